@@ -1,0 +1,1 @@
+"""What every storage driver must do."""

@@ -1,0 +1,48 @@
+"""Runs a model in two lanes, so that a query never waits behind a long text or an import."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Protocol
+
+import numpy as np
+
+from memport.adapters.embedding.loading import Loading
+from memport.ports import Vector
+from memport.ports.models import ModelId
+
+_QUICK_TEXTS = 4
+_SLOW_STEP = 16
+
+
+class Model(Protocol):
+    id: ModelId
+
+    def encode(self, texts: Sequence[str], *, query: bool) -> Vector: ...
+
+
+class ThreadedEmbedder:
+    def __init__(self, name: str, load: Callable[[], Model], patience_seconds: float | None) -> None:
+        self.loading = Loading(name, load, patience_seconds)
+        self._quick = ThreadPoolExecutor(1, "embed-quick")
+        self._slow = ThreadPoolExecutor(1, "embed-slow")
+
+    async def model(self) -> ModelId:
+        return (await self.loading.get()).id
+
+    async def embed_query(self, text: str) -> Vector:
+        vector: Vector = (await self._encode(self._quick, [text], query=True))[0]
+        return vector
+
+    async def embed_passages(self, texts: Sequence[str]) -> Vector:
+        if len(texts) <= _QUICK_TEXTS:
+            return await self._encode(self._quick, texts)
+        # In order of length, so that a step's texts can share a batch. Callers take turns step by step.
+        order = sorted(range(len(texts)), key=lambda position: len(texts[position]))
+        steps = [order[start : start + _SLOW_STEP] for start in range(0, len(order), _SLOW_STEP)]
+        vectors = [await self._encode(self._slow, [texts[position] for position in step]) for step in steps]
+        return np.concatenate(vectors)[np.argsort(order)]
+
+    async def _encode(self, lane: ThreadPoolExecutor, texts: Sequence[str], *, query: bool = False) -> Vector:
+        model = await self.loading.get()
+        return await asyncio.get_running_loop().run_in_executor(lane, lambda: model.encode(texts, query=query))

@@ -1,0 +1,62 @@
+"""Loads a model away from the event loop."""
+
+import asyncio
+import logging
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Generic, TypeVar
+
+from memport.domain.model.errors import MemportError, Unavailable
+
+T = TypeVar("T")
+
+log = logging.getLogger("memport")
+
+
+class Loading(Generic[T]):
+    """A load that failed is tried again by the next caller."""
+
+    def __init__(self, name: str, load: Callable[[], T], patience_seconds: float | None) -> None:
+        self._name = name
+        self._load = load
+        self._patience = patience_seconds
+        self._future: Future[T] | None = None
+
+    @property
+    def is_done(self) -> bool:
+        return self._future is not None and self._future.done() and self._future.exception() is None
+
+    def start(self) -> Future[T]:
+        if self._future is None or (self._future.done() and not self.is_done):
+            self._future = Future()
+            self._future.set_running_or_notify_cancel()
+            # A daemon thread, so that a slow download cannot keep the process from ending.
+            threading.Thread(target=self._run, args=[self._future], daemon=True).start()
+        return self._future
+
+    async def get(self) -> T:
+        future = self.start()
+        if future.done():
+            return future.result()
+        try:
+            return await asyncio.wait_for(asyncio.wrap_future(future), self._patience)
+        except TimeoutError:
+            raise Unavailable(
+                f"The model {self._name} is still downloading or loading. Nothing was changed; try again shortly."
+            ) from None
+
+    def _run(self, future: Future[T]) -> None:
+        try:
+            future.set_result(self._load())
+        except MemportError as error:
+            log.error("%s", error)
+            future.set_exception(error)
+        except Exception as error:
+            reason = str(error).strip().partition("\n")[0][:200]
+            failure = Unavailable(
+                f"Cannot load the model {self._name} ({reason}). Check its name and the connection to "
+                "huggingface.co. The next call tries again."
+            )
+            log.error("%s", failure)
+            future.set_exception(failure)

@@ -1,0 +1,80 @@
+"""all-MiniLM-L6-v2 on onnxruntime."""
+
+import logging
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from memport.domain.model.embedding import DEFAULT_MODEL
+from memport.ports import Vector
+from memport.ports.models import ModelId
+
+log = logging.getLogger("memport")
+
+_REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+_FILES = ("tokenizer.json", "onnx/model.onnx")
+_TOKENS = 256
+# Far more text than those tokens can cover. Tokenising the rest would be wasted.
+_CHARS = 20_000
+_BATCH_TOKENS = 512
+_MOST_THREADS = 4
+
+
+def load(cache: Path) -> "MiniLm":
+    for snapshot in cache.glob(f"models--{_REPOSITORY.replace('/', '--')}/snapshots/*"):
+        if all((snapshot / name).is_file() for name in _FILES):
+            try:
+                return MiniLm(*(snapshot / name for name in _FILES))
+            except Exception:
+                log.warning("The model in %s is damaged.", snapshot)
+                return _download(cache, again=True)
+    return _download(cache, again=False)
+
+
+def _download(cache: Path, *, again: bool) -> "MiniLm":
+    from huggingface_hub import hf_hub_download
+
+    log.info("Downloading %s (90 MB) to %s. This happens once.", _REPOSITORY, cache)
+    return MiniLm(*(Path(hf_hub_download(_REPOSITORY, name, cache_dir=cache, force_download=again)) for name in _FILES))
+
+
+class MiniLm:
+    id = ModelId(*DEFAULT_MODEL)
+
+    def __init__(self, tokenizer: Path, weights: Path) -> None:
+        self._tokenizer = Tokenizer.from_file(str(tokenizer))
+        # The file asks for padding and for a cut at 128 tokens.
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(_TOKENS)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = min(_MOST_THREADS, os.cpu_count() or 1)
+        # Threads that spin after a run would take the cores that the rest of a call needs.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
+
+    def encode(self, texts: Sequence[str], *, query: bool) -> Vector:
+        """Only texts of one token count share a batch: with no padding, a vector's bits never depend on others."""
+        tokens = [self._tokenizer.encode(text[:_CHARS]).ids for text in texts]
+        by_length = defaultdict(list)
+        for position, ids in enumerate(tokens):
+            by_length[len(ids)].append(position)
+        vectors = np.empty((len(texts), self.id.width), np.float32)
+        for length, positions in by_length.items():
+            size = _BATCH_TOKENS // length
+            for start in range(0, len(positions), size):
+                batch = positions[start : start + size]
+                vectors[batch] = self._run([tokens[position] for position in batch])
+        return vectors
+
+    def _run(self, tokens: list[list[int]]) -> Vector:
+        ids = np.array(tokens, np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        means = self._session.run(None, inputs)[0].mean(axis=1)
+        vectors: Vector = means / np.sqrt((means * means).sum(axis=1, keepdims=True))
+        return vectors

@@ -1,0 +1,81 @@
+"""Reading text as people's editors save it, and writing files that are whole or absent."""
+
+import codecs
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from memport.domain.model import limits
+from memport.domain.model.errors import InvalidInput, Unavailable, quoted
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def read_utf8(path: Path) -> bytes:
+    """The file's text as UTF-8 with no byte order mark."""
+    try:
+        if not path.is_file():
+            raise InvalidInput(f"There is no file at {quoted(str(path), 300)}. Check the path.")
+        if path.stat().st_size > limits.BUNDLE_BYTES:
+            raise InvalidInput(f"{path} is over the limit of {limits.BUNDLE_BYTES // 2**20:,} MB. Split it.")
+        data = path.read_bytes()
+    except (OSError, ValueError) as error:
+        raise InvalidInput(f"Cannot read {quoted(str(path), 300)}: {getattr(error, 'strerror', error)}.") from None
+    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None) or _unmarked_utf16(data)
+    try:
+        return data.decode(encoding).encode() if encoding else data.removeprefix(codecs.BOM_UTF8)
+    except UnicodeError:
+        raise InvalidInput(f"{path} starts as {encoding.upper()} but is not. Save it as UTF-8.") from None  # type: ignore[union-attr]
+
+
+def _unmarked_utf16(data: bytes) -> str | None:
+    """Our files start with ASCII, which UTF-16 pads with zeros."""
+    if len(data) >= 4 and data[0] and data[2] and not data[1] and not data[3]:
+        return "utf-16-le"
+    return "utf-16-be" if len(data) >= 4 and data[1] and data[3] and not data[0] and not data[2] else None
+
+
+def read_text(path: Path) -> str:
+    """With every kind of line end as a line feed."""
+    data = read_utf8(path)
+    try:
+        return data.decode().replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InvalidInput(f"{path}:{line}: this is neither UTF-8 nor UTF-16. Save the file as UTF-8.") from None
+
+
+@contextmanager
+def atomic_write(path: Path) -> Iterator[BinaryIO]:
+    """The file appears whole and synced, readable by its owner alone, or not at all."""
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".memport-", suffix=".part")
+        try:
+            with os.fdopen(descriptor, "wb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            Path(draft).replace(path)
+        finally:
+            Path(draft).unlink(missing_ok=True)
+        _sync_directory(path.parent)
+    except OSError as error:
+        raise Unavailable(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _sync_directory(directory: Path) -> None:
+    if os.name == "posix":
+        descriptor = os.open(directory, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -1,0 +1,113 @@
+"""Records as the rows of a format 1 bundle, both ways."""
+
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from typing import Any, TypeVar
+
+import attrs
+from cattrs.gen import make_dict_structure_fn, override
+
+from memport.adapters.formats import structuring
+from memport.domain.model import attributes, times
+from memport.ports import Entity, Memory, Record, Relation, Skill
+
+R = TypeVar("R", bound=Record | Relation)
+
+# Other fields have the same name in a bundle.
+_KEYS = {
+    "id": "ref",
+    "version_of": "versionOfRef",
+    "source_episode_id": "sourceEpisodeRef",
+    "superseded_by": "supersededByRef",
+    "supersedes": "supersedesRef",
+    "from_id": "fromRef",
+    "to_id": "toRef",
+}
+# mem-port requires these, even as null.
+_NULLABLE = ("source_episode_id", "supersedes")
+_STATUS_FOR_ARCHIVED = (Memory, Skill)
+
+_converter = structuring.make_converter()
+
+
+@lru_cache(maxsize=1_000)
+def loose(key: str) -> str:
+    """A key, whatever its letter case and underscores."""
+    return key.strip().lower().replace("_", "")
+
+
+def loosened(row: object) -> dict[str, Any]:
+    """By loose key, with nulls left out."""
+    if not isinstance(row, Mapping):
+        raise ValueError("must be a JSON object")
+    return {loose(key): value for key, value in row.items() if value is not None}
+
+
+def moment(value: object, _: object = None) -> str:
+    return times.parse(structuring.text(value))
+
+
+def _importance(value: object, _: object) -> float:
+    if not 0 <= (importance := structuring.number(value)) <= 1:
+        raise ValueError(f"must be from 0 to 1, not {importance}")
+    return importance
+
+
+def _attributes(value: object, _: object) -> str:
+    return attributes.dump(structuring.mapping(value), most_chars=None)
+
+
+def _number(value: object, _: object) -> int:
+    if (number := structuring.integer(value)) < 0:
+        raise ValueError("must not be negative")
+    return number
+
+
+@cache
+def _reader(record_type: type) -> Any:
+    hooks = {"importance": _importance, "attributes": _attributes, "number": _number}
+    overrides: dict[str, Any] = {
+        field.name: override(
+            rename=loose(_KEYS.get(field.name, field.name)),
+            struct_hook=moment if field.name.endswith("_at") else hooks.get(field.name),
+        )
+        for field in attrs.fields(record_type)
+        if field.init
+    }
+    return make_dict_structure_fn(record_type, _converter, **overrides)
+
+
+def read_row(record_type: type[R], row: dict[str, Any], exported_at: str) -> R:
+    """Takes a loosened row. mem-port exports no creation dates, so the nearest known date stands in."""
+    if "createdat" not in row:
+        born = row.get("occurredat") or row.get("decidedat") or exported_at
+        row = {"createdat": born, "occurredat": born, "decidedat": born} | row
+    row = {"updatedat": row["createdat"]} | row
+    if record_type in _STATUS_FOR_ARCHIVED and "status" in row:
+        status = str(row["status"]).strip().lower()
+        if status not in ("active", "archived"):
+            raise ValueError("status must be active or archived")
+        row["archived"] = status == "archived"
+    try:
+        record: R = _reader(record_type)(row)
+    except ExceptionGroup as error:
+        named = (problem.partition(" ") for problem in structuring.problems(error))
+        raise ValueError("; ".join(f"{_KEYS.get(name, name)} {rest}" for name, _, rest in named)) from None
+    return record
+
+
+def write_row(record: Record | Relation) -> dict[str, Any]:
+    row: dict[str, Any] = {}
+    for field in attrs.fields(type(record)):
+        value = getattr(record, field.name)
+        if field.init and (value is not None or field.name in _NULLABLE):
+            row[_KEYS.get(field.name, field.name)] = times.display(value) if field.name.endswith("_at") else value
+    if record.attributes != attributes.NONE or isinstance(record, Entity | Relation):
+        row["attributes"] = attributes.load(record.attributes)
+    else:
+        del row["attributes"]
+    if isinstance(record, _STATUS_FOR_ARCHIVED):
+        row["status"] = "archived" if row.pop("archived") else "active"
+    if isinstance(record, Record) and not isinstance(record, Entity):
+        row["contentHash"] = record.content_hash
+    return row

@@ -1,0 +1,33 @@
+"""Values as Postgres stores them."""
+
+import re
+import struct
+from typing import Any
+
+import numpy as np
+
+from memport.ports import Vector
+
+_ESCAPED = re.compile("\x01([\x01\x02])")
+
+
+def stored(value: Any) -> Any:
+    """Text cannot hold NUL, so it is escaped in a way that keeps both equality and order."""
+    if isinstance(value, str):
+        return value.replace("\x01", "\x01\x02").replace("\x00", "\x01\x01")
+    return [stored(item) for item in value] if isinstance(value, list) else value
+
+
+def loaded(value: Any) -> Any:
+    if isinstance(value, str) and "\x01" in value:
+        return _ESCAPED.sub(lambda escape: chr(ord(escape[1]) - 1), value)
+    return [loaded(item) for item in value] if isinstance(value, list) else value
+
+
+def vector_bytes(vector: Vector) -> bytes:
+    """pgvector's binary form, which needs no type look-up and so works whatever schema holds the type."""
+    return struct.pack(">HH", len(vector), 0) + vector.astype(">f4").tobytes()
+
+
+def vector_rows(rows: list[bytes]) -> Vector:
+    return np.array([np.frombuffer(row, dtype=">f4", offset=4) for row in rows], dtype=np.float32)

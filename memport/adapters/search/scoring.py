@@ -1,0 +1,68 @@
+"""Word scores over several shelves as if they were one collection, and picking the best rows."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memport.adapters.search.shelf import Shelf
+from memport.adapters.search.terms import PIECE, WHOLE
+
+Scores = NDArray[np.float32]
+
+_SATURATION = 1.2
+# Lower than BM25's usual 0.75: a longer memory mostly says more, rather than the same at length.
+_LENGTH_PENALTY = 0.3
+# What holding an identifier inside a longer one is worth, against holding it alone.
+_PIECE_WORTH = 0.5
+
+
+def _rarity(holders: int, total: int) -> float:
+    return math.log(1 + (total - holders + 0.5) / (holders + 0.5))
+
+
+def word_scores(shelves: Sequence[Shelf], terms: Sequence[str]) -> list[Scores]:
+    """BM25 for every row. Its statistics count live rows only, so past deletions leave no trace."""
+    total = sum(len(shelf.rows) for shelf in shelves)
+    mean_length = max(1, sum(shelf.total_length for shelf in shelves)) / max(1, total)
+    scores = [np.zeros(len(shelf.ids), np.float32) for shelf in shelves]
+    for term in terms:
+        found = [shelf.words.find(term, shelf.alive.values) for shelf in shelves]
+        rarity = _rarity(sum(len(rows) for rows, _ in found), total)
+        for shelf, own, (rows, counts) in zip(shelves, scores, found, strict=True):
+            length = 1 - _LENGTH_PENALTY + _LENGTH_PENALTY / mean_length * shelf.lengths.values[rows]
+            own[rows] += rarity * counts / (counts + _SATURATION * length)
+    return scores
+
+
+def identifier_scores(shelves: Sequence[Shelf], terms: Sequence[str]) -> list[Scores]:
+    """From 0 to 1 for every row. An identifier that many rows hold tells little, and counts for little."""
+    total = sum(len(shelf.rows) for shelf in shelves)
+    scores = [np.zeros(len(shelf.ids), np.float32) for shelf in shelves]
+    attainable = 0.0
+    for whole in (term for term in terms if term.startswith(WHOLE)):
+        alone = [shelf.words.find(whole, shelf.alive.values)[0] for shelf in shelves]
+        inside = [shelf.words.find(PIECE + whole[1:], shelf.alive.values)[0] for shelf in shelves]
+        if holders := sum(map(len, alone)) or sum(map(len, inside)):
+            weight = (_rarity(holders, total) / _rarity(1, total)) ** 2
+            attainable += weight
+            for own, alone_rows, inside_rows in zip(scores, alone, inside, strict=True):
+                own[np.setdiff1d(inside_rows, alone_rows, assume_unique=True)] += weight * _PIECE_WORTH
+                own[alone_rows] += weight
+    return [own / np.float32(max(1.0, attainable)) for own in scores]
+
+
+def best_rows(shelf: Shelf, scores: Scores, allowed: NDArray[np.bool_], count: int) -> list[int]:
+    """The top `count` of the allowed rows, in no order. Ties at the cut are settled by content."""
+    rows = np.flatnonzero(allowed)
+    if len(rows) <= count:
+        return list(rows.tolist())
+    own = scores[rows]
+    cut = np.partition(own, -count)[-count]
+    above, tied = rows[own > cut], rows[own == cut]
+    room = count - len(above)
+    checksums = shelf.checksums.values[tied]
+    tied = tied[checksums <= np.partition(checksums, room - 1)[room - 1]]
+    settled = sorted(tied.tolist(), key=lambda row: (shelf.checksums.values[row], shelf.ids[row]))
+    return [*above.tolist(), *settled[:room]]

@@ -1,0 +1,95 @@
+"""Keeps shelves in step with their stores, within a memory budget."""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import Sequence
+from weakref import WeakValueDictionary
+
+from memport.adapters.search.shelf import Entry, Shelf
+from memport.ports import Commit, Head, LibraryStore, Record, kind_of
+from memport.ports.models import ModelId
+
+# Small enough that loading one page does not hold up other calls for long.
+_PAGE = 250
+_INLINE_CHARS = 5_000
+
+
+class Shelves:
+    def __init__(self, budget_bytes: int) -> None:
+        self._budget = budget_bytes
+        # The least recently used comes first.
+        self._shelves: OrderedDict[tuple[str, str], Shelf] = OrderedDict()
+        self._locks: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
+
+    @property
+    def size_bytes(self) -> int:
+        return sum(shelf.size_bytes for shelf in self._shelves.values())
+
+    async def current(
+        self, library_id: str, kind: str, store: LibraryStore, model: ModelId, head: Head | None = None
+    ) -> Shelf:
+        """The shelf at `head` or later. With no head, any loaded shelf will do."""
+        key = (library_id, kind)
+        async with self._locks.setdefault(key, asyncio.Lock()):
+            shelf = self._shelves.get(key)
+            if shelf is None or head not in (None, shelf.head):
+                if shelf is None or shelf.is_mostly_dead or not await self._follow_log(shelf, kind, store):
+                    self._shelves.pop(key, None)
+                    shelf = await self._build(kind, store, model)
+                self._shelves[key] = shelf
+                self._evict(sparing=library_id)
+            self._shelves.move_to_end(key)
+            return shelf
+
+    async def _build(self, kind: str, store: LibraryStore, model: ModelId) -> Shelf:
+        # Writes that land during the scan are read again from the log, which starts at this head.
+        shelf = Shelf(model, await store.bulk.head())
+        after = None
+        while records := await store.records(kind).page(after, _PAGE):
+            await self._replace(shelf, kind, store, [], records)
+            after = records[-1].id
+        return shelf
+
+    async def _follow_log(self, shelf: Shelf, kind: str, store: LibraryStore) -> bool:
+        """False if the log does not lead from the shelf's head to the store's."""
+        head = await store.bulk.head()
+        if head.revision <= shelf.head.revision:
+            return head == shelf.head
+        log = await store.bulk.log(shelf.head.revision, head.revision - shelf.head.revision + 1)
+        if not _continues(log, shelf.head):
+            return False
+        ids = sorted({key for commit in log[1:] for key in commit.ids or () if kind_of(key) == kind})
+        for start in range(0, len(ids), _PAGE):
+            page = ids[start : start + _PAGE]
+            await self._replace(shelf, kind, store, page, await store.records(kind).get(page))
+        shelf.head = head
+        return True
+
+    async def _replace(
+        self, shelf: Shelf, kind: str, store: LibraryStore, old_ids: Sequence[str], records: Sequence[Record]
+    ) -> None:
+        live = [record for record in records if not record.archived]
+        embeddings = await store.records(kind).embeddings([record.id for record in live]) if live else {}
+        if sum(len(record.main_text) + len(record.extra_text) for record in live) > _INLINE_CHARS:
+            entries = await asyncio.to_thread(list, map(Entry.of, live))
+        else:
+            entries = [Entry.of(record) for record in live]
+        # No await from here on: a search sees a record's old row or its new one.
+        for record_id in old_ids:
+            shelf.remove(record_id)
+        shelf.add(entries, embeddings)
+        if shelf.vectors and shelf.vectors.size_bytes > self._budget:
+            shelf.vectors = None
+
+    def _evict(self, sparing: str) -> None:
+        excess = self.size_bytes - self._budget
+        for key in [key for key in self._shelves if key[0] != sparing]:
+            if excess <= 0:
+                return
+            excess -= self._shelves.pop(key).size_bytes
+
+
+def _continues(log: Sequence[Commit], head: Head) -> bool:
+    """The token tells this history from that of a store restored to the same revision."""
+    starts_at_head = bool(log) and (log[0].revision, log[0].token) == (head.revision, head.token)
+    return starts_at_head and all(commit.ids is not None for commit in log[1:])

@@ -1,0 +1,87 @@
+"""A database per library, and a system database that lists them and holds the accounts."""
+
+import asyncio
+import re
+from contextlib import suppress
+from typing import Self
+
+from memport.adapters.surreal import schema
+from memport.adapters.surreal.database import MOVED, Connection, Database
+from memport.adapters.surreal.store import SurrealControl, SurrealLibrary
+from memport.adapters.versions import refuse_newer
+from memport.domain.model.names import SYSTEM_LIBRARY
+from memport.ports import BeforeUpgrade, Conflict, LibraryStore, Misconfigured, StoreConfig, Unavailable, storage_name
+
+_TRIES = 8
+
+
+class SurrealProvider:
+    def __init__(self, connection: Connection, config: StoreConfig) -> None:
+        self._connection = connection
+        self._config = config
+        self._system = self._database(SYSTEM_LIBRARY)
+        self.control = SurrealControl(self._system)
+
+    @classmethod
+    async def start(cls, connection: Connection, config: StoreConfig) -> Self:
+        try:
+            if not re.fullmatch(r"[A-Za-z0-9_-]+", config.namespace):
+                raise Misconfigured("MEM_PORT_DB_NAMESPACE may hold only letters, digits, '_' and '-'.")
+            provider = cls(connection, config)
+            await _migrate(provider._system, schema.SYSTEM_MIGRATIONS)
+        except BaseException:
+            await connection.close()
+            raise
+        return provider
+
+    async def open(self, library_id: str, before_upgrade: BeforeUpgrade | None = None) -> LibraryStore | None:
+        database = self._database(library_id)
+        # Asked of the list, since merely using a database creates it.
+        if not await self._system.read("record::exists(type::record('library', $name))", name=database.name):
+            return None
+        store = SurrealLibrary(database)
+        if before_upgrade and await _version(database) < len(schema.LIBRARY_MIGRATIONS):
+            await before_upgrade(store)
+        await _migrate(database, schema.LIBRARY_MIGRATIONS)
+        return store
+
+    async def create(self, library_id: str) -> LibraryStore:
+        database = self._database(library_id)
+        await _migrate(database, schema.LIBRARY_MIGRATIONS)
+        # A conflict means that a rival has just listed it.
+        with suppress(Conflict):
+            await self._system.write(
+                ["UPSERT type::record('library', $name) SET library_id = $library_id"],
+                {"name": database.name, "library_id": library_id},
+            )
+        return SurrealLibrary(database)
+
+    async def library_ids(self) -> list[str]:
+        return sorted(await self._system.read("SELECT VALUE library_id FROM library"))
+
+    async def close(self) -> None:
+        await self._connection.close()
+
+    def _database(self, library_id: str) -> Database:
+        return Database(self._connection, self._config.namespace, storage_name(library_id, self._config.prefix))
+
+
+async def _version(database: Database) -> int:
+    return int(await database.read("$schema_version ?? 0"))
+
+
+async def _migrate(database: Database, migrations: list[list[str]]) -> None:
+    for attempt in range(_TRIES):
+        try:
+            version = await _version(database)
+            refuse_newer(version, len(migrations))
+            if version < len(migrations):
+                guard = f"IF ($schema_version ?? 0) != {version} {{ THROW '{MOVED}' }}"
+                steps = [statement for migration in migrations[version:] for statement in migration]
+                stamp = f"DEFINE PARAM OVERWRITE $schema_version VALUE {len(migrations)}"
+                await database.write([guard, *steps, stamp], {})
+        except Conflict:
+            await asyncio.sleep(0.02 * attempt)
+        else:
+            return
+    raise Unavailable("Another replica is preparing the store. Try again.")

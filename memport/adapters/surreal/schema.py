@@ -1,0 +1,38 @@
+"""Each list entry takes a database up one version. A released entry is never edited."""
+
+
+def _table(name: str, *indexed: str, kind: str = "NORMAL") -> list[str]:
+    indexes = [f"DEFINE INDEX by_{field.rstrip('.*')} ON `{name}` FIELDS {field}" for field in indexed]
+    return [f"DEFINE TABLE `{name}` TYPE {kind} SCHEMALESS", *indexes]
+
+
+LIBRARY_MIGRATIONS: list[list[str]] = [
+    [
+        *_table("entity", "name_keys.*", "created_at", "version_of"),
+        *_table("episode", "occurred_at"),
+        *_table("memory", "created_at", "version_of"),
+        *_table("skill", "name"),
+        *_table("adr", "number"),
+        *_table("mentions", kind="RELATION"),
+        *_table("relates_to", "from_id", "to_id", kind="RELATION"),
+        # Vectors as bytes load and scan twenty times faster than as arrays of floats.
+        *_table("embedding"),
+        *_table("commit_log"),
+        *_table("head"),
+        "CREATE head:current SET revision = 0, token = '', last_adr_number = 0",
+    ],
+]
+
+SYSTEM_MIGRATIONS: list[list[str]] = [
+    [
+        *_table("library"),
+        *_table("user"),
+        *_table("key"),
+        *_table("workspace"),
+        *_table("grant"),
+        *_table("sign_in"),
+        *_table("audit", "created_at"),
+        *_table("head"),
+        "CREATE head:current SET revision = 0",
+    ],
+]

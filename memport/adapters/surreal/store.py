@@ -1,0 +1,71 @@
+"""One library, or the accounts, in one SurrealDB database."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import TypeVar
+
+from memport.adapters.surreal.database import Database
+from memport.adapters.surreal.tables import SurrealGraph, SurrealRecords, SurrealTable, pairs
+from memport.adapters.surreal.writes import Writes, library_writes
+from memport.ports import (
+    AccountRecord,
+    Adr,
+    Batch,
+    Commit,
+    Entity,
+    Episode,
+    Head,
+    LibraryStore,
+    Memory,
+    Skill,
+    from_row,
+)
+
+A = TypeVar("A", bound=AccountRecord)
+
+_LARGE_BATCH = 100
+
+
+class SurrealBulk:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def head(self) -> Head:
+        return from_row(Head, await self._database.read("SELECT * FROM ONLY head:current"))
+
+    async def log(self, first_revision: int, limit: int) -> list[Commit]:
+        rows = await self._database.read(f"SELECT * FROM commit_log:{first_revision:d}.. LIMIT {limit:d}")
+        return [Commit(row["revision"], row["token"], tuple(row["ids"]) if "ids" in row else None) for row in rows]
+
+    async def commit(self, batch: Batch) -> None:
+        large = len(batch.records) > _LARGE_BATCH
+        writes = await asyncio.to_thread(library_writes, batch) if large else library_writes(batch)
+        await self._database.write(writes.statements, writes.values)
+
+
+class SurrealLibrary(LibraryStore):
+    def __init__(self, database: Database) -> None:
+        self.entities = SurrealRecords(database, "entity", Entity)
+        self.episodes = SurrealRecords(database, "episode", Episode)
+        self.memories = SurrealRecords(database, "memory", Memory)
+        self.skills = SurrealRecords(database, "skill", Skill)
+        self.adrs = SurrealRecords(database, "adr", Adr)
+        self.graph = SurrealGraph(database)
+        self.bulk = SurrealBulk(database)
+
+
+class SurrealControl:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def table(self, record_type: type[A]) -> SurrealTable[A]:
+        return SurrealTable(self._database, record_type.kind, record_type)
+
+    async def revision(self) -> int:
+        return int(await self._database.read("SELECT VALUE revision FROM ONLY head:current"))
+
+    async def commit(self, revision: int, put: Sequence[AccountRecord] = (), delete: Sequence[str] = ()) -> None:
+        writes = Writes(revision)
+        writes.delete("deleted", pairs(delete))
+        writes.put(put)
+        await self._database.write(writes.statements, writes.values)

@@ -1,0 +1,35 @@
+"""The vectors kept for a record."""
+
+import numpy as np
+from attrs import cmp_using, field, frozen
+from numpy.typing import NDArray
+
+Vector = NDArray[np.float32]
+
+# The name and width under which mem-port's bundles know all-MiniLM-L6-v2.
+DEFAULT_MODEL = ("local-minilm-l6-v2", 384)
+
+
+@frozen
+class Embedding:
+    """One float32 row per passage of the record. Rows of different models are never compared."""
+
+    model: str
+    vectors: Vector = field(eq=cmp_using(eq=np.array_equal))
+
+    @classmethod
+    def from_bytes(cls, model: str, width: int, data: bytes) -> "Embedding":
+        return cls(model, np.frombuffer(data, dtype="<f4").reshape(-1, width))
+
+    @property
+    def width(self) -> int:
+        return int(self.vectors.shape[1])
+
+    def to_bytes(self) -> bytes:
+        return self.vectors.astype("<f4", copy=False).tobytes()
+
+    def cosines(self, query: Vector) -> NDArray[np.float64]:
+        """Row by row in float64: a matrix product's last bits would depend on a row's position."""
+        rows, wide = self.vectors.astype(np.float64), query.astype(np.float64)
+        lengths = np.sqrt((rows * rows).sum(axis=1) * (wide * wide).sum())
+        return np.asarray(np.clip((rows * wide).sum(axis=1) / np.maximum(lengths, 1e-300), -1.0, 1.0))

@@ -1,0 +1,15 @@
+"""Bounds on what a caller may send. Each is far above real use."""
+
+TEXT_CHARS = 1_000_000
+NAME_CHARS = 1_000
+QUERY_CHARS = 10_000
+LIST_ITEMS = 1_000
+ATTRIBUTE_CHARS = 100_000
+ATTRIBUTE_DEPTH = 32
+ALSO_LIBRARIES = 16
+REQUEST_BYTES = 64 * 2**20
+BUNDLE_BYTES = 2 * 2**30
+# Past any real count, and within every engine's integers.
+LARGEST_NUMBER = 1_000_000_000
+# Claude Code cuts a result at 25,000 tokens.
+REPLY_CHARS = 60_000

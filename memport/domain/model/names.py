@@ -1,0 +1,43 @@
+"""How entity names and library ids are compared, and how engines name a library."""
+
+import hashlib
+import re
+import unicodedata
+
+from memport.domain.model.errors import InvalidInput, quoted
+
+SYSTEM_LIBRARY = "_memport_system"
+_LONGEST_KEY = 200
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def name_key(name: str) -> str:
+    """Equal for names that differ only in case, spacing or Unicode form, and short enough to index."""
+    folded = " ".join(unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold()).split())
+    return folded if len(folded) <= _LONGEST_KEY else folded[:_LONGEST_KEY] + digest(folded)
+
+
+def library_key(library_id: str, field: str = "library-id") -> str:
+    """The one spelling of a library id: only letter case is ignored."""
+    key = library_id.strip().lower()
+    if not key:
+        raise InvalidInput(f"{field} is empty. Name a library, such as 'personal'.")
+    if key == SYSTEM_LIBRARY:
+        raise InvalidInput(f"{field} '{SYSTEM_LIBRARY}' is reserved. Choose another name.")
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in key):
+        raise InvalidInput(f"{field} {quoted(library_id)} holds a control character. Remove it.")
+    return key
+
+
+def storage_name(library_id: str, prefix: str = "") -> str:
+    """A name of at most 63 of `[a-z0-9_]`, different for every prefix and library."""
+    readable = re.sub(r"[^a-z0-9]+", "_", f"{prefix or 'lib_'}{library_id}".lower())[:30]
+    return f"{readable}_{digest(f'{len(prefix)}:{prefix}{library_id}')[:32]}"
+
+
+def file_stem(library_id: str) -> str:
+    """The id itself where it is safe in a file name, else a name that is."""
+    return library_id if re.fullmatch(r"[a-z0-9][a-z0-9._-]{0,79}", library_id) else storage_name(library_id)

@@ -1,0 +1,40 @@
+"""Cuts a record's text into passages short enough for a model to read whole.
+
+Stored vectors line up with these passages, so a change here needs a store migration.
+"""
+
+import re
+
+from memport.domain.model.records import Record
+
+# In UTF-8 bytes, which track a model's tokens across scripts better than characters do.
+_PASSAGE_BYTES = 600
+_SENTENCE = re.compile(r".+?(?:[.!?]\s+|[。！？]|\n+|\Z)", re.DOTALL)
+_WORD = re.compile(r"\S{1,100}\s{0,50}|\s{1,100}")
+
+
+def main_passages(record: Record) -> list[str]:
+    """The main text whole, which is what a bundle's `embedding` stands for, then its parts if it is long."""
+    text = record.main_text
+    return [text, *_split(text)] if _size(text) > _PASSAGE_BYTES else [text]
+
+
+def passages(record: Record) -> list[str]:
+    return main_passages(record) + _split(record.extra_text)
+
+
+def _size(text: str) -> int:
+    return len(text.encode())
+
+
+def _split(text: str) -> list[str]:
+    """Packs whole sentences. A short last sentence also opens the next passage, to keep a thought whole."""
+    found: list[str] = []
+    current = previous = ""
+    for sentence in _SENTENCE.findall(text):
+        for piece in [sentence] if _size(sentence) <= _PASSAGE_BYTES else _WORD.findall(sentence):
+            if _size(current + piece) > _PASSAGE_BYTES:
+                found.append(current)
+                current = previous if _size(previous) <= _PASSAGE_BYTES // 4 else ""
+            current, previous = current + piece, piece
+    return [stripped for passage in (*found, current) if (stripped := passage.strip())]

@@ -1,0 +1,189 @@
+"""Open libraries, and the one way in which they are written."""
+
+import asyncio
+import logging
+import random
+from collections import OrderedDict
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AsyncExitStack, suppress
+from typing import TypeVar
+
+from attrs import Factory, define, frozen
+
+from memport.domain.model.errors import Conflict, Unavailable
+from memport.domain.model.names import library_key
+from memport.domain.services.change import Change
+from memport.domain.services.snapshots import read_whole
+from memport.domain.services.unborn import UnbornLibrary
+from memport.domain.services.vectors import KnownVectors, Progress, embed_records, no_progress
+from memport.ports import RECORD_TYPES, Batch, LibraryStore, StoreProvider, kind_of
+from memport.ports.index import SearchIndex
+from memport.ports.models import Embedder, Reranker
+from memport.ports.system import Clock, IdSource, SafetyCopies
+
+T = TypeVar("T")
+
+log = logging.getLogger("memport")
+
+_TRIES = 60
+# An engine must hold a transaction in memory. Words always commit at once; vectors past this many
+# records follow in further commits, and are simply computed again if a crash cuts those short.
+_VECTORS_PER_COMMIT = 2_000
+_FRESH_VECTORS_PER_COMMIT = 250
+_EMBEDDING_PATIENCE_SECONDS = 25
+
+
+@frozen
+class Ports:
+    provider: StoreProvider
+    embedder: Embedder
+    index: SearchIndex
+    clock: Clock
+    ids: IdSource
+    safety_copies: SafetyCopies
+    reranker: Reranker | None = None
+
+
+@define
+class _Shared:
+    """What all callers of one library have in common. Dropping it is safe: commits check the revision."""
+
+    store: LibraryStore | None = None
+    opening: asyncio.Lock = Factory(asyncio.Lock)
+    writing: asyncio.Lock = Factory(asyncio.Lock)
+    commits: int = 0
+    embedding: asyncio.Task[None] | None = None
+    embedding_progress: str = ""
+
+
+class Libraries:
+    def __init__(self, ports: Ports, most_open: int) -> None:
+        self.ports = ports
+        self._most_open = most_open
+        self._open: OrderedDict[str, _Shared] = OrderedDict()
+
+    def open(self, library_id: str, author: str | None = None) -> "Library":
+        key = library_key(library_id)
+        shared = self._open[key] = self._open.pop(key, None) or _Shared()
+        if len(self._open) > self._most_open:
+            self._open.popitem(last=False)
+        return Library(key, author, self.ports, shared)
+
+    async def aclose(self) -> None:
+        """End background embedding. What it has committed stays."""
+        tasks = [shared.embedding for shared in self._open.values() if shared.embedding]
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+
+@frozen(eq=False)
+class Library:
+    id: str
+    author: str | None
+    ports: Ports
+    _shared: _Shared
+
+    @property
+    def writers_paused(self) -> asyncio.Lock:
+        """Held, it keeps this process from committing."""
+        return self._shared.writing
+
+    async def store(self) -> LibraryStore:
+        if self._shared.store is None:
+            async with self._shared.opening:
+                self._shared.store = self._shared.store or await self.ports.provider.open(self.id, self._copy)
+        return self._shared.store or UnbornLibrary(self.ports.provider, self.id)
+
+    async def _copy(self, store: LibraryStore) -> None:
+        place = await self.ports.safety_copies.save(await read_whole(store, self.id, self.ports.clock.now()), "upgrade")
+        log.warning("Upgrading library %r. Its content before the upgrade is in %s", self.id, place)
+
+    async def write(
+        self,
+        work: Callable[[Change], Awaitable[T]],
+        known: KnownVectors | None = None,
+        progress: Progress = no_progress,
+    ) -> T:
+        """Decide and embed with no lock held, then queue to commit. If a rival came first, decide again."""
+        known = {} if known is None else known
+        shared, commits_before = self._shared, self._shared.commits
+        postponed: list[str] = []
+        queued = False
+
+        async def attempt(batch: Batch) -> T:
+            nonlocal queued
+            change = Change(store, batch, self.ports.ids, self.ports.clock.now(), self.author)
+            result = await work(change)
+            embeddings = await embed_records(self.ports.embedder, list(change.to_embed.values()), known, progress)
+            batch.embeddings.update(embeddings[:_VECTORS_PER_COMMIT])
+            postponed[:] = [record_id for record_id, _ in embeddings[_VECTORS_PER_COMMIT:]]
+            if not queued:
+                await held.enter_async_context(shared.writing)
+                queued = True
+                if shared.commits != commits_before:
+                    raise Conflict
+            return result
+
+        async with AsyncExitStack() as held:
+            for tried in range(_TRIES):
+                store = await self.store()
+                try:
+                    result = await store.transaction(attempt)
+                    break
+                except Conflict:
+                    await asyncio.sleep(random.random() * min(tried, 10) / 500)
+            else:
+                raise Unavailable("Other replicas keep writing to this library. Nothing was saved; try again.")
+            shared.commits += 1
+        if postponed:
+            with suppress(Unavailable):
+                await self._embed_in_background(postponed, known, progress)
+        return result
+
+    async def searchable(self, kinds: Sequence[str]) -> LibraryStore:
+        """The store, once the index has caught up with it and every live record has vectors."""
+        store, model = await self.store(), await self.ports.embedder.model()
+        if missing := await self.ports.index.catch_up(self.id, store, model, kinds):
+            running = self._shared.embedding
+            task = running if running and not running.done() else self._embed_in_background(missing, {}, self._log)
+            if not (await asyncio.wait([task], timeout=_EMBEDDING_PATIENCE_SECONDS))[0]:
+                raise Unavailable(
+                    f"This library is being embedded with {model.name} ({self._shared.embedding_progress}). "
+                    "Lists and saves work meanwhile; search again shortly."
+                )
+            task.result()
+            if task is running:
+                return await self.searchable(kinds)
+            await self.ports.index.catch_up(self.id, store, model, kinds)
+        return store
+
+    async def reindex(self, progress: Progress) -> int:
+        """Embed the live records that lack vectors of the current model, and count them."""
+        model = await self.ports.embedder.model()
+        missing = await self.ports.index.catch_up(self.id, await self.store(), model, list(RECORD_TYPES))
+        await self._embed_in_background(missing, {}, progress)
+        return len(missing)
+
+    def _embed_in_background(self, ids: Sequence[str], known: KnownVectors, progress: Progress) -> asyncio.Task[None]:
+        self._shared.embedding = asyncio.create_task(self._embed(ids, known, progress))
+        return self._shared.embedding
+
+    async def _embed(self, ids: Sequence[str], known: KnownVectors, progress: Progress) -> None:
+        """Every step commits, so a crash loses one step at most."""
+        step = _VECTORS_PER_COMMIT if known else _FRESH_VECTORS_PER_COMMIT
+        for start in range(0, len(ids), step):
+            self._shared.embedding_progress = f"{start:,} of {len(ids):,} records done"
+            await self._embed_step(ids[start : start + step], known or {})
+            progress("Indexing", min(start + step, len(ids)), len(ids))
+
+    async def _embed_step(self, ids: Sequence[str], known: KnownVectors) -> None:
+        async def work(change: Change) -> None:
+            for kind in {kind_of(record_id) for record_id in ids}:
+                records = await change.store.records(kind).get([key for key in ids if kind_of(key) == kind])
+                change.to_embed.update((record.id, record) for record in records)
+
+        await self.write(work, known)
+
+    def _log(self, stage: str, done: int, total: int) -> None:
+        log.info("%s library %r: %d of %d records", stage, self.id, done, total)

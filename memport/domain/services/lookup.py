@@ -1,0 +1,54 @@
+"""Finding one record, and what it is tied to."""
+
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+from memport.domain.model.errors import InvalidInput, NotFound, quoted
+from memport.ports import RECORD_TYPES, Entity, LibraryStore, OneOf, Record, Relation, kind_of
+
+R = TypeVar("R", bound=Record)
+
+
+async def require(store: LibraryStore, record_type: type[R], record_id: str, field: str) -> R:
+    kind = record_type.kind
+    if kind_of(record_id) != kind:
+        raise InvalidInput(f"{field} must be an id that starts with '{kind}:', not {quoted(record_id)}.")
+    found: Sequence[R] = await store.records(kind).get([record_id])
+    if not found:
+        raise NotFound(f"{field}: this library has no {quoted(record_id)}. Search for it to get its id.")
+    return found[0]
+
+
+async def require_live(store: LibraryStore, record_type: type[R], record_id: str, field: str) -> R:
+    record = await require(store, record_type, record_id, field)
+    refuse_archived(record, field)
+    return record
+
+
+def refuse_archived(record: Record, field: str) -> None:
+    if current := record.version_of or getattr(record, "superseded_by", None):
+        raise InvalidInput(f"{field}: {record.id} has been replaced by {current}. Use that id.")
+    if record.archived:
+        raise InvalidInput(f"{field}: {record.id} is archived. Restore it first.")
+
+
+async def require_any(store: LibraryStore, record_id: str, field: str = "id") -> Record | Relation:
+    kind = kind_of(record_id)
+    if kind in RECORD_TYPES:
+        return await require(store, RECORD_TYPES[kind], record_id, field)
+    if kind != Relation.kind:
+        kinds = ", ".join(f"{name}:" for name in (*RECORD_TYPES, Relation.kind))
+        raise InvalidInput(f"{field} must start with one of {kinds}, not {quoted(record_id)}.")
+    for relation in await store.graph.relations.get([record_id]):
+        return relation
+    raise NotFound(f"{field}: this library has no {quoted(record_id)}. get_entity lists relations with their ids.")
+
+
+async def pointing_at(store: LibraryStore, kind: str, field: str, ids: Sequence[str]) -> Sequence[Any]:
+    """Records whose link field names one of these, the latest changed first."""
+    return await store.records(kind).find([OneOf(field, ids)], newest="updated_at")
+
+
+async def mentioned_entities(store: LibraryStore, record_id: str) -> list[Entity]:
+    entities = await store.entities.get([mention.entity_id for mention in await store.graph.mentions([record_id])])
+    return sorted((entity for entity in entities if not entity.archived), key=lambda one: (one.name, one.id))

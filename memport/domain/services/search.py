@@ -1,0 +1,132 @@
+"""Search: the index proposes, the ranking orders, and the finalists are scored exactly."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from attrs import evolve, frozen
+
+from memport.domain.model.passages import main_passages, passages
+from memport.domain.services import ranking
+from memport.domain.services.conditions import unexpired
+from memport.domain.services.library import Library, Ports
+from memport.domain.services.ranking import Ranked
+from memport.ports import Embedding, Filter, LibraryStore, Record, Vector, kind_of
+from memport.ports.index import COSINE_ERROR, Query
+
+_POOL = 100
+_RERANKED = 30
+
+
+@frozen
+class Hit:
+    library_id: str
+    record: Record
+    # The cosine to the record's main text, or to the best part of it if it is long.
+    score: float
+    # The cosine of each passage.
+    cosines: Sequence[float]
+
+
+async def search(
+    where: Mapping[Library, Mapping[str, Filter]],
+    text: str,
+    *,
+    limit: int,
+    offset: int = 0,
+    min_score: float | None = None,
+    semantic: bool = False,
+) -> list[Hit]:
+    """Search the given kinds of each library, under their filters, as one collection."""
+    ports = next(iter(where)).ports
+    vector, stores = await asyncio.gather(ports.embedder.embed_query(text), _searchable(where))
+    now, wanted = ports.clock.now(), offset + limit
+    filters = {
+        (library.id, kind): [*conditions, *unexpired(kind, now)]
+        for library, kinds in where.items()
+        for kind, conditions in kinds.items()
+    }
+    # The pool grows in steps, so that pages of one search are cut from the same order.
+    query = Query(text, vector, filters, _POOL * (1 + (wanted - 1) // _POOL), semantic)
+    candidates = await ports.index.candidates(stores, await ports.embedder.model(), query)
+    ranked = ranking.by_meaning(candidates) if semantic else ranking.fuse(candidates)
+    if min_score is not None:
+        ranked = [one for one in ranked if one.candidate.cosine >= min_score - COSINE_ERROR]
+    reranking = ports.reranker is not None and not semantic
+    finalists = await _finalists(stores, query, ranked, max(wanted, _RERANKED) if reranking else wanted, min_score)
+    hits = {id(one): hit for one, hit in finalists}
+    order = ranking.in_order([one for one, _ in finalists])
+    if reranking:
+        order[:_RERANKED] = await _rerank(ports, text, order[:_RERANKED], [hits[id(one)] for one in order[:_RERANKED]])
+    return [hits[id(one)] for one in (order if semantic else ranking.successors_first(order))[offset:wanted]]
+
+
+def best_passage(ports: Ports, text: str, hit: Hit) -> str:
+    """The passage that holds most of the query's words and, among those, is closest in meaning."""
+    texts = passages(hit.record)
+    # A long text's first passage is the whole of it.
+    skipped = 1 if len(main_passages(hit.record)) > 1 else 0
+    if len(texts) == 1:
+        return texts[0]
+    overlaps = ports.index.word_overlap(text, texts[skipped:])
+    scored = zip(overlaps, hit.cosines[skipped:], texts[skipped:], strict=False)
+    return max(scored, default=(0, 0.0, texts[0]))[2]
+
+
+async def _searchable(where: Mapping[Library, Mapping[str, Filter]]) -> dict[str, LibraryStore]:
+    return {library.id: await library.searchable(list(kinds)) for library, kinds in where.items()}
+
+
+async def _finalists(
+    stores: Mapping[str, LibraryStore], query: Query, ranked: list[Ranked], wanted: int, min_score: float | None
+) -> list[tuple[Ranked, Hit]]:
+    """Scores candidates exactly, best first, until no other could be among the wanted."""
+    finalists: list[tuple[Ranked, Hit]] = []
+    while ranked and len(finalists) < wanted:
+        last = ranked[: wanted - len(finalists)][-1]
+        bar = last.relevance - 2 * COSINE_ERROR * last.slope
+        leaders = {one.candidate.id for one in ranked if one.relevance >= bar}
+        # A successor may be moved up from anywhere.
+        leaders |= {one.candidate.id for one in ranked if leaders.intersection(one.candidate.predecessors)}
+        taken = [one for one in ranked if one.candidate.id in leaders]
+        ranked = [one for one in ranked if one.candidate.id not in leaders]
+        stored = await _load(stores, taken, query.vector)
+        for one in taken:
+            if found := stored.get((one.candidate.library_id, one.candidate.id)):
+                exact, hit = _scored(one, *found, query)
+                if min_score is None or hit.score >= min_score:
+                    finalists.append((exact, hit))
+    return finalists
+
+
+async def _load(
+    stores: Mapping[str, LibraryStore], ranked: Sequence[Ranked], vector: Vector
+) -> dict[tuple[str, str], tuple[Record, Embedding]]:
+    """Leaves out what has been removed since the index caught up."""
+    groups = defaultdict(list)
+    for one in ranked:
+        groups[one.candidate.library_id, kind_of(one.candidate.id)].append(one.candidate.id)
+    loaded = {}
+    for (library_id, kind), ids in groups.items():
+        table = stores[library_id].records(kind)
+        records, embeddings = await asyncio.gather(table.get(ids), table.embeddings(ids))
+        for record in records:
+            embedding = embeddings.get(record.id)
+            if not record.archived and embedding and embedding.width == len(vector):
+                loaded[library_id, record.id] = record, embedding
+    return loaded
+
+
+def _scored(one: Ranked, record: Record, embedding: Embedding, query: Query) -> tuple[Ranked, Hit]:
+    cosines = embedding.cosines(query.vector).tolist()
+    if query.semantic:
+        return evolve(one, relevance=cosines[0]), Hit(one.candidate.library_id, record, cosines[0], cosines)
+    score = max(cosines[: len(main_passages(record))])
+    exact = evolve(one, relevance=one.relevance + one.slope * (max(cosines) - one.candidate.cosine))
+    return exact, Hit(one.candidate.library_id, record, score, cosines)
+
+
+async def _rerank(ports: Ports, text: str, order: Sequence[Ranked], hits: Sequence[Hit]) -> list[Ranked]:
+    assert ports.reranker is not None
+    judged = await ports.reranker.relevance(text, [best_passage(ports, text, hit) for hit in hits])
+    return ranking.with_second_opinion(order, judged)

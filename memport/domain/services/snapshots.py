@@ -1,0 +1,59 @@
+"""Reads a library into a snapshot, and writes one back exactly as it is."""
+
+from collections.abc import AsyncIterator, Sequence
+from itertools import islice
+from typing import TypeVar
+
+from memport.domain.model.snapshot import Snapshot
+from memport.domain.services.vectors import Progress, no_progress
+from memport.ports import RECORD_TYPES, Batch, LibraryStore, Table
+
+R = TypeVar("R")
+
+_PAGE = 1_000
+_VECTORS_PER_COMMIT = 2_000
+
+
+async def pages(table: Table[R]) -> AsyncIterator[Sequence[R]]:
+    after = None
+    while page := await table.page(after, _PAGE):
+        yield page
+        after = page[-1].id  # type: ignore[attr-defined]
+
+
+async def read_whole(
+    store: LibraryStore, library_id: str, now: str, *, vectors: bool = True, progress: Progress = no_progress
+) -> Snapshot:
+    """Consistent only if the head has not moved meanwhile."""
+    snapshot = Snapshot(library_id, now, last_adr_number=(await store.bulk.head()).last_adr_number)
+    total = 0 if progress is no_progress else sum([await store.records(kind).count() for kind in RECORD_TYPES])
+    for kind in RECORD_TYPES:
+        async for page in pages(store.records(kind)):
+            snapshot.records += page
+            if vectors:
+                snapshot.embeddings |= await store.records(kind).embeddings([record.id for record in page])
+            progress("Reading", len(snapshot.records), total)
+    snapshot.relations = [relation async for page in pages(store.graph.relations) for relation in page]
+    snapshot.mentions = await store.graph.mentions()
+    return snapshot
+
+
+async def write_whole(store: LibraryStore, snapshot: Snapshot, progress: Progress = no_progress) -> None:
+    """Replaces the library's content. Records and edges commit at once, and vectors follow in steps."""
+    embeddings = iter(snapshot.embeddings.items())
+
+    async def content(batch: Batch) -> None:
+        batch.clear = True
+        batch.last_adr_number = max(batch.last_adr_number, snapshot.last_adr_number)
+        batch.put(*snapshot.records, *snapshot.relations)
+        batch.linked.update(snapshot.mentions)
+        await vectors(batch)
+
+    async def vectors(batch: Batch) -> None:
+        batch.embeddings.update(islice(embeddings, _VECTORS_PER_COMMIT))
+
+    await store.transaction(content)
+    for done in range(_VECTORS_PER_COMMIT, len(snapshot.embeddings), _VECTORS_PER_COMMIT):
+        progress("Writing", done, len(snapshot.embeddings))
+        await store.transaction(vectors)
+    progress("Writing", len(snapshot.embeddings), len(snapshot.embeddings))

@@ -1,0 +1,43 @@
+"""Gives records their vectors, computing only those that are not known already."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from memport.domain.model.passages import passages
+from memport.ports import Embedding, Record, Vector
+from memport.ports.models import Embedder
+
+# By passage text, for the current model.
+KnownVectors = dict[str, Vector]
+# Called with a stage's name, how much of it is done, and its size.
+Progress = Callable[[str, int, int], None]
+
+_STEP = 256
+
+
+def no_progress(stage: str, done: int, total: int) -> None:
+    pass
+
+
+async def embed_records(
+    embedder: Embedder, records: Sequence[Record], known: KnownVectors, progress: Progress = no_progress
+) -> list[tuple[str, Embedding]]:
+    """Adds what it computes to `known`."""
+    if not records:
+        return []
+    model = await embedder.model()
+    embeddings = []
+    for start in range(0, len(records), _STEP):
+        texts = {record.id: passages(record) for record in records[start : start + _STEP]}
+        if new := list(dict.fromkeys(text for own in texts.values() for text in own if text not in known)):
+            known.update(zip(new, await embedder.embed_passages(new), strict=True))
+            progress("Embedding", min(start + _STEP, len(records)), len(records))
+        embeddings += [(key, Embedding(model.name, _rows(own, known))) for key, own in texts.items()]
+        await asyncio.sleep(0)
+    return embeddings
+
+
+def _rows(texts: list[str], known: KnownVectors) -> Vector:
+    return known[texts[0]][np.newaxis] if len(texts) == 1 else np.stack([known[text] for text in texts])

@@ -1,0 +1,105 @@
+"""The only place that picks adapters."""
+
+from collections.abc import AsyncIterator
+from contextlib import aclosing, asynccontextmanager
+from functools import partial
+from importlib.util import find_spec
+from typing import Any
+
+from attrs import frozen
+
+from memport.adapters import drivers
+from memport.adapters.embedding.embedder import Model, ThreadedEmbedder
+from memport.adapters.embedding.loading import Loading
+from memport.adapters.embedding.transformers import CrossEncoderReranker, SentenceModel
+from memport.adapters.passwords import Argon2Passwords
+from memport.adapters.safety_copies import BundleFolder
+from memport.adapters.search.index import InProcessIndex
+from memport.adapters.system import RandomIds, SystemClock
+from memport.domain.model.errors import Misconfigured
+from memport.domain.services.accounts import Accounts
+from memport.domain.services.library import Libraries, Ports
+from memport.entrypoints.settings import PREFIX, Settings
+from memport.ports import StoreProvider
+from memport.ports.system import Clock, IdSource
+
+_ONNX_MODELS = ("xenova/all-minilm-l6-v2", "sentence-transformers/all-minilm-l6-v2", "all-minilm-l6-v2")
+
+
+@frozen
+class Memport:
+    """The services, wired."""
+
+    settings: Settings
+    libraries: Libraries
+    accounts: Accounts
+    index: InProcessIndex
+    models: tuple[Loading[Any], ...]
+
+    @property
+    def ports(self) -> Ports:
+        return self.libraries.ports
+
+
+@asynccontextmanager
+async def open_provider(settings: Settings, url: str | None = None) -> AsyncIterator[StoreProvider]:
+    provider = await drivers.connect(settings.store_config(url))
+    try:
+        yield provider
+    finally:
+        await provider.close()
+
+
+@asynccontextmanager
+async def open_memport(settings: Settings, patience_seconds: float | None = None) -> AsyncIterator[Memport]:
+    """`patience_seconds` is how long a call waits for a model before it says so. None waits it out."""
+    embedder = make_embedder(settings, patience_seconds)
+    async with open_provider(settings) as provider:
+        memport = assemble(settings, provider, embedder, patience_seconds=patience_seconds)
+        async with aclosing(memport.libraries):
+            yield memport
+
+
+def assemble(
+    settings: Settings,
+    provider: StoreProvider,
+    embedder: ThreadedEmbedder,
+    *,
+    clock: Clock | None = None,
+    ids: IdSource | None = None,
+    patience_seconds: float | None = None,
+) -> Memport:
+    clock, ids = clock or SystemClock(), ids or RandomIds()
+    reranker = None
+    if settings.rerank_model:
+        _require_sentence_transformers("RERANK_MODEL")
+        reranker = CrossEncoderReranker(settings.rerank_model, settings.model_cache_dir, patience_seconds)
+    index = InProcessIndex(int(settings.index_memory_mb * 2**20))
+    copies = BundleFolder(settings.data_dir / "backups" / "automatic", settings.backups_kept)
+    return Memport(
+        settings,
+        Libraries(Ports(provider, embedder, index, clock, ids, copies, reranker), settings.db_max_sessions),
+        Accounts(provider.control, clock, ids, Argon2Passwords()),
+        index,
+        tuple(model.loading for model in (embedder, reranker) if model),
+    )
+
+
+def make_embedder(settings: Settings, patience_seconds: float | None = None) -> ThreadedEmbedder:
+    name, cache = settings.embedding_model, settings.model_cache_dir
+    if name.lower() not in _ONNX_MODELS:
+        _require_sentence_transformers("EMBEDDING_MODEL")
+        return ThreadedEmbedder(name, partial(SentenceModel, name, cache), patience_seconds)
+
+    def load() -> Model:
+        # Imported in the loading thread, to keep start-up short.
+        from memport.adapters.embedding import onnx
+
+        return onnx.load(cache)
+
+    return ThreadedEmbedder(name, load, patience_seconds)
+
+
+def _require_sentence_transformers(setting: str) -> None:
+    if find_spec("sentence_transformers") is None:
+        raise Misconfigured(f"That {PREFIX}{setting} needs sentence-transformers. Install memport[sentence-transformers].")

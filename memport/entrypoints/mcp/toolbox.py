@@ -1,0 +1,52 @@
+"""Calls a tool by name, whatever carried the request."""
+
+import logging
+import time
+from collections.abc import Callable
+from typing import Any
+
+from memport.domain.model.errors import InvalidInput, MemportError, Unavailable, quoted
+from memport.entrypoints.logs import log_crash
+from memport.entrypoints.mcp import arguments as tool_arguments
+from memport.entrypoints.mcp.replies import Reply
+from memport.entrypoints.mcp.tool import Call, Caller, Tool
+from memport.entrypoints.mcp.tools import TOOLS
+
+log = logging.getLogger("memport.calls")
+
+# Told of each call's tool, outcome and seconds.
+Observer = Callable[[str, str, float], None]
+
+
+def offered(caller: Caller) -> dict[str, type[Tool]]:
+    return {name: tool for name, tool in TOOLS.items() if tool.reads_only} if caller.read_only else TOOLS
+
+
+async def run_tool(call: Call, name: str, arguments: dict[str, Any]) -> Reply:
+    """Raises what the tool raises."""
+    tool = offered(call.caller).get(name)
+    if tool is None:
+        hint = " This connection is read-only." if call.caller.read_only else ""
+        raise InvalidInput(f"Unknown tool {quoted(name)}.{hint}")
+    return await tool_arguments.parse(tool, arguments).run(call)
+
+
+async def answer(call: Call, name: str, arguments: dict[str, Any], observer: Observer | None = None) -> Reply:
+    """Turns every failure into a reply, and logs the call without its content."""
+    started, outcome = time.perf_counter(), "ok"
+    try:
+        reply = await run_tool(call, name, arguments)
+    except MemportError as error:
+        reply = Reply(str(error), is_error=True)
+        outcome = "unavailable" if isinstance(error, Unavailable) else "refused"
+    except MemoryError:
+        reply, outcome = Reply("The daemon has too little memory for this. Send less at once.", is_error=True), "unavailable"
+    except Exception as error:
+        log_crash(error)
+        reply, outcome = Reply("memport failed unexpectedly. The daemon's log says where.", is_error=True), "crashed"
+    seconds, tool = time.perf_counter() - started, name if name in TOOLS else "unknown"
+    fields = {"tool": tool, "library": call.caller.library_id, "duration_ms": round(seconds * 1000, 1), "outcome": outcome}
+    log.info("call", extra={"fields": fields})
+    if observer:
+        observer(tool, outcome, seconds)
+    return reply

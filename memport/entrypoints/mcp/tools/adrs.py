@@ -1,0 +1,146 @@
+"""Tools for architecture decision records."""
+
+from attrs import frozen
+
+from memport.domain.model import limits
+from memport.domain.model.errors import InvalidInput
+from memport.domain.model.records import Adr, AdrStatus
+from memport.domain.services import adrs, history, lookup
+from memport.domain.services.conditions import one_of, tagged
+from memport.entrypoints.mcp import rows
+from memport.entrypoints.mcp.arguments import Moment, Name, Note, Reference, Text, argument, given
+from memport.entrypoints.mcp.replies import Reply, listing, whole
+from memport.entrypoints.mcp.tool import Call, ReadingTool, Tool, entity_refs, hard_delete, page_offset
+from memport.entrypoints.mcp.tools.records import forgotten, updated
+from memport.entrypoints.mcp.tools.searching import SearchTool
+
+_FIELDS = ("title", "context", "decision", "consequences", "alternatives", "status", "tags", "decided_at")
+
+
+@frozen(kw_only=True)
+class SaveAdr(Tool):
+    """Record a significant technical decision with its reasons, as a numbered ADR. To reverse an earlier
+    decision, supersede its ADR."""
+
+    tool_name = "save_adr"
+
+    title: Text = argument("")
+    context: Text = argument("The problem and the forces on it")
+    decision: Text = argument("What was chosen")
+    consequences: Note | None = argument("", None)
+    alternatives: Note | None = argument("What was rejected, and why", None)
+    status: AdrStatus = argument("", "proposed")
+    supersedes: Reference | None = argument("The ADR that it replaces: an id, 3 or ADR-0003", None)
+    tags: tuple[Name, ...] = argument("", ())
+    source: Name = argument("", "manual")
+    decided_at: Moment | None = argument("ISO date or time. Default: now", None)
+    entity_refs: tuple[Name, ...] = entity_refs()
+
+    async def run(self, call: Call) -> Reply:
+        adr = await adrs.save(call.library, given(self, *_FIELDS, "source"), self.supersedes, self.entity_refs)
+        return Reply(f"Saved {adr.label} ({adr.id})" + (f", superseding {adr.supersedes}" if adr.supersedes else ""))
+
+
+@frozen(kw_only=True)
+class SearchAdrs(SearchTool):
+    """Find out why something is built as it is. Check before proposing a change of design."""
+
+    tool_name = "search_adrs"
+
+    status: AdrStatus | None = argument("", None)
+    tags: tuple[Name, ...] = argument("Any of these", ())
+
+    async def run(self, call: Call) -> Reply:
+        where = [*one_of("status", self.status), *tagged(self.tags)]
+        fields = "id number adr title context decision consequences status tags"
+        return await self.found(call, "adr", where, fields, "decided_at author")
+
+
+@frozen(kw_only=True)
+class ListAdrs(ReadingTool):
+    """List ADRs, the highest number first."""
+
+    tool_name = "list_adrs"
+
+    status: AdrStatus | None = argument("", None)
+    tag: Name | None = argument("", None)
+    source: Name | None = argument("", None)
+    limit: int = argument("", 20, bounds=(1, 200))
+    offset: int = page_offset()
+
+    async def run(self, call: Call) -> Reply:
+        found = await adrs.newest(
+            call.library, status=self.status, tag=self.tag, source=self.source, limit=self.limit, offset=self.offset
+        )
+        shown = [
+            rows.row(one, "id number adr title decision status tags source") | {"supersedes": one.supersedes} | rows.row(one, "decided_at author")
+            for one in found
+        ]
+        return listing(shown, offset=self.offset)
+
+
+@frozen(kw_only=True)
+class GetAdr(ReadingTool):
+    """Get an ADR in full, with what it supersedes and what supersedes it."""
+
+    tool_name = "get_adr"
+
+    number: int | None = argument("", None, bounds=(0, limits.LARGEST_NUMBER))
+    id: Reference | None = argument("An id, or a label such as ADR-0003", None)
+
+    async def run(self, call: Call) -> Reply:
+        if self.id is None and self.number is None:
+            raise InvalidInput("Give number or id.")
+        store = await call.library.store()
+        adr = await adrs.find(store, self.id or str(self.number), "id" if self.id else "number")
+        older = await store.adrs.get([adr.supersedes] if adr.supersedes else [])
+        fields = (
+            "id number adr title context decision consequences alternatives status tags source archived "
+            "decided_at created_at updated_at"
+        )
+        ties = {
+            "supersedes": rows.brief(older[0]) if older else None,
+            "superseded_by": rows.briefs(await adrs.successors(store, adr)),
+            "mentioned_entities": rows.briefs(await lookup.mentioned_entities(store, adr.id)),
+        }
+        return whole(rows.row(adr, fields) | ties | rows.row(adr, "author version_of"))
+
+
+@frozen(kw_only=True)
+class UpdateAdr(Tool):
+    """Accept or deprecate an ADR, or amend one that is still proposed. Give only what changes."""
+
+    tool_name = "update_adr"
+
+    adr_id: Reference = argument("An id, 3 or ADR-0003")
+    status: AdrStatus | None = argument("", None)
+    title: Text | None = argument("", None)
+    context: Text | None = argument("", None)
+    decision: Text | None = argument("", None)
+    consequences: Note | None = argument("", None)
+    alternatives: Note | None = argument("", None)
+    supersedes: Reference | None = argument("An ADR that it replaces", None)
+    tags: tuple[Name, ...] | None = argument("", None)
+    decided_at: Moment | None = argument("ISO date or time", None)
+    entity_refs: tuple[Name, ...] | None = argument("Replaces the entities that it mentions", None)
+
+    async def run(self, call: Call) -> Reply:
+        if not given(self, *_FIELDS, "supersedes", "entity_refs"):
+            raise InvalidInput("Give status, or a field to amend.")
+        adr, version = await adrs.update(call.library, self.adr_id, given(self, *_FIELDS), self.supersedes, self.entity_refs)
+        return updated(f"{adr.label} ({adr.id}), {adr.status}", version)
+
+
+@frozen(kw_only=True)
+class ForgetAdr(Tool):
+    """Archive an ADR that was saved by mistake. A decision that has changed should be superseded instead."""
+
+    tool_name = "forget_adr"
+    destructive = True
+
+    adr_id: Reference = argument("")
+    hard: bool = hard_delete()
+
+    async def run(self, call: Call) -> Reply:
+        record_id = await history.forget(call.library, self.adr_id, hard=self.hard, field="adr_id", kind=Adr)
+        return forgotten(record_id, hard=self.hard)

@@ -1,0 +1,53 @@
+"""Tools for episodes."""
+
+from attrs import frozen
+
+from memport.domain.services import episodes
+from memport.entrypoints.mcp import rows
+from memport.entrypoints.mcp.arguments import LastMoment, Moment, Name, Text, argument
+from memport.entrypoints.mcp.replies import Reply, listing
+from memport.entrypoints.mcp.tool import Call, ReadingTool, Tool, entity_refs, page_offset
+
+
+@frozen(kw_only=True)
+class SaveEpisode(Tool):
+    """Record what happened in a piece of work, a meeting or an incident. Then save its lasting facts as
+    memories with source_episode_id."""
+
+    tool_name = "save_episode"
+
+    title: Text = argument("")
+    content: Text = argument("What happened, and how it ended")
+    source: Name = argument("Who recorded it, such as the copilot's name")
+    occurred_at: Moment | None = argument("ISO date or time. Default: now", None)
+    entity_refs: tuple[Name, ...] = entity_refs()
+
+    async def run(self, call: Call) -> Reply:
+        episode = await episodes.save(
+            call.library,
+            title=self.title,
+            content=self.content,
+            source=self.source,
+            occurred_at=self.occurred_at,
+            entity_refs=self.entity_refs,
+        )
+        return Reply(f"Saved episode {episode.id}")
+
+
+@frozen(kw_only=True)
+class ListEpisodes(ReadingTool):
+    """List episodes, newest first, to see what happened lately."""
+
+    tool_name = "list_episodes"
+
+    since: Moment | None = argument("ISO date or time", None)
+    until: LastMoment | None = argument("ISO date or time, included", None)
+    source: Name | None = argument("", None)
+    limit: int = argument("", 20, bounds=(1, 200))
+    offset: int = page_offset()
+
+    async def run(self, call: Call) -> Reply:
+        found = await episodes.newest(
+            call.library, since=self.since, until=self.until, source=self.source, limit=self.limit, offset=self.offset
+        )
+        return listing([rows.row(one, "id title content source occurred_at author") for one in found], offset=self.offset)

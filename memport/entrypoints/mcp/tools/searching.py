@@ -1,0 +1,33 @@
+"""What the three search tools share."""
+
+from typing import Literal
+
+from attrs import frozen
+
+from memport.domain.services.search import search
+from memport.entrypoints.mcp import rows
+from memport.entrypoints.mcp.arguments import Words, argument
+from memport.entrypoints.mcp.replies import Reply, listing
+from memport.entrypoints.mcp.tool import Call, ReadingTool, page_offset
+from memport.ports import Filter
+
+
+@frozen(kw_only=True)
+class SearchTool(ReadingTool):
+    query: Words = argument("A question, keywords or an identifier")
+    limit: int = argument("", 10, bounds=(1, 100))
+    offset: int = page_offset()
+    min_score: float | None = argument("Lowest cosine similarity to return", None, bounds=(-1, 1))
+    mode: Literal["hybrid", "semantic"] = argument("semantic ranks by meaning alone", "hybrid")
+
+    async def found(self, call: Call, kind: str, where: Filter, fields: str, later_fields: str) -> Reply:
+        hits = await search(
+            {call.library: {kind: where}},
+            self.query,
+            limit=self.limit,
+            offset=self.offset,
+            min_score=self.min_score,
+            semantic=self.mode == "semantic",
+        )
+        shown = [rows.row(hit.record, fields) | {"score": hit.score} | rows.row(hit.record, later_fields) for hit in hits]
+        return listing(shown, offset=self.offset)

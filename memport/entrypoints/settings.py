@@ -1,0 +1,163 @@
+"""Settings: flags beat the environment, which beats the `.env` file."""
+
+import io
+import ipaddress
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal, Self
+from urllib.parse import urlsplit
+
+import attrs
+import platformdirs
+from dotenv.parser import parse_stream
+
+from memport.adapters.files import read_text
+from memport.adapters.formats import structuring
+from memport.domain.model.errors import InvalidInput, Misconfigured, quoted
+from memport.ports import StoreConfig
+
+PREFIX = "MEM_PORT_"
+_ALSO_BARE = ("PORT", "MCP_APPS")
+_STORE_SCHEMES = {
+    "surreal-embedded": ("surrealkv",),
+    "surreal-remote": ("ws", "wss", "http", "https"),
+    "postgres": ("postgres", "postgresql"),
+}
+
+
+def _setting(default: Any, meaning: str, *, bounds: tuple[float, float] | None = None, secret: bool = False) -> Any:
+    return attrs.field(default=default, repr=not secret, metadata={"meaning": meaning, "bounds": bounds})
+
+
+@attrs.frozen(kw_only=True)
+class Settings:
+    host: str = _setting("127.0.0.1", "The address to listen on")
+    port: int = _setting(8787, "The port. A bare `PORT` also sets it", bounds=(0, 65535))
+    public_url: str | None = _setting(None, "The address that clients use, when a name or proxy stands in front")
+    allowed_hosts: str = _setting("", "Further host names to answer to, with commas between")
+    trusted_proxies: int = _setting(0, "How many proxies in front add to `X-Forwarded-For`", bounds=(0, 10))
+    data_dir: Path = _setting(None, "Holds the embedded store, exports and backups. Default: `mem-port` in the system's application data folder")
+    model_cache_dir: Path = _setting(None, "Holds downloaded models. Default: `models` in the data directory")
+    embedding_model: str = _setting("Xenova/all-MiniLM-L6-v2", "A sentence-transformers model or a folder")
+    rerank_model: str | None = _setting(None, "A cross-encoder that reorders the best results, at a cost in time")
+    index_memory_mb: float = _setting(1024, "The memory budget of the search index", bounds=(0, 2**30))
+    mcp_apps: bool = _setting(True, "Offer rendered results. A bare `MCP_APPS` also sets it; the header beats both")
+    db_url: str | None = _setting(None, "`surrealkv://PATH`, `ws://`, `wss://` or `postgres://`. Default: embedded, in the data directory", secret=True)
+    store: Literal["surreal-embedded", "surreal-remote", "postgres"] | None = _setting(None, "`surreal-embedded`, `surreal-remote` or `postgres`. If set, it must agree with the URL")
+    db_namespace: str = _setting("memport", "The SurrealDB namespace; on Postgres, the start of schema names")
+    db_prefix: str = _setting("", "Keeps several installations apart in one namespace")
+    db_user: str | None = _setting(None, "The database user")
+    db_pass: str | None = _setting(None, "That user's password", secret=True)
+    db_token: str | None = _setting(None, "A SurrealDB token, in place of user and password", secret=True)
+    db_max_sessions: int = _setting(256, "Open libraries. Past this, the least recently used is closed", bounds=(1, 10**6))
+    db_pool_size: int = _setting(10, "Postgres connections", bounds=(1, 1000))
+    auth: Literal["off", "required"] | None = _setting(None, "`off` or `required`. Default: off on loopback, required elsewhere")
+    admin_user: str = _setting("admin", "The first admin's name, used only while there is no admin")
+    admin_password: str | None = _setting(None, "The first admin's password, likewise", secret=True)
+    session_ttl_hours: float = _setting(12, "How long a sign-in to the admin panel lasts", bounds=(0.0001, 10**5))
+    api_key: str | None = _setting(None, "The key that commands show to a daemon that requires one", secret=True)
+    backups_kept: int = _setting(10, "Automatic backups kept for each library", bounds=(1, 10**6))
+    log_format: Literal["text", "json"] = _setting("text", "`text` or `json`")
+    log_level: Literal["debug", "info", "warning", "error"] = _setting("info", "`debug`, `info`, `warning` or `error`")
+
+    @classmethod
+    def load(cls, environment: Mapping[str, str] | None = None, **flags: Any) -> Self:
+        environment = os.environ if environment is None else environment
+        values: dict[str, Any] = {}
+        for source in (_env_file(environment), environment):
+            for field in attrs.fields(cls):
+                name = field.name.upper()
+                for variable in ([name] if name in _ALSO_BARE else []) + [PREFIX + name]:
+                    if source.get(variable, "").strip():
+                        values[field.name] = variable, source[variable]
+        values |= {name: (f"--{name.replace('_', '-')}", value) for name, value in flags.items() if value is not None}
+        if unknown := values.keys() - attrs.fields_dict(cls).keys():
+            raise Misconfigured(f"There is no setting called {min(unknown)}.")
+        read = {name: _read(attrs.fields_dict(cls)[name], *given) for name, given in values.items()}
+        data_dir = read.setdefault("data_dir", platformdirs.user_data_path("mem-port", appauthor=False, roaming=True))
+        read.setdefault("model_cache_dir", data_dir / "models")
+        settings = cls(**read)
+        settings._check()
+        return settings
+
+    def _check(self) -> None:
+        scheme = self.store_config().url.partition("://")[0].lower()
+        if self.store and scheme not in _STORE_SCHEMES[self.store]:
+            wanted = _STORE_SCHEMES[self.store][0]
+            raise Misconfigured(f"{PREFIX}STORE is {self.store}, so {PREFIX}DB_URL must start with {wanted}://.")
+        try:
+            public = urlsplit(self.public_url or "http://unset")
+            usable = public.scheme in ("http", "https") and public.hostname and public.port != 0
+        except ValueError:
+            usable = False
+        if not usable:
+            raise Misconfigured(f"{PREFIX}PUBLIC_URL must look like https://memory.example.com, not {quoted(self.public_url)}.")
+
+    @property
+    def on_loopback(self) -> bool:
+        return is_loopback(self.host)
+
+    @property
+    def auth_required(self) -> bool:
+        return self.auth == "required" if self.auth else not self.on_loopback
+
+    @property
+    def local_url(self) -> str:
+        """Where a command on this machine finds the daemon."""
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
+        return f"http://{f'[{host}]' if ':' in host else host}:{self.port}"
+
+    @property
+    def base_url(self) -> str | None:
+        return self.public_url and self.public_url.rstrip("/").removesuffix("/mcp")
+
+    def store_config(self, url: str | None = None) -> StoreConfig:
+        url = url or self.db_url or "surrealkv://"
+        return StoreConfig(
+            url=f"surrealkv://{self.data_dir / 'store'}" if url == "surrealkv://" else url,
+            namespace=self.db_namespace,
+            prefix=self.db_prefix,
+            user=self.db_user,
+            password=self.db_pass,
+            token=self.db_token,
+            pool_size=self.db_pool_size,
+        )
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+_converter = structuring.make_converter()
+_converter.register_structure_hook(Path, lambda value, _: Path(str(value).strip()).expanduser().resolve())
+
+
+def _read(field: "attrs.Attribute[Any]", source: str, value: Any) -> Any:
+    try:
+        read = _converter.structure(value.strip() if isinstance(value, str) and field.repr else value, field.type)  # type: ignore[arg-type]
+        if (bounds := field.metadata["bounds"]) and not bounds[0] <= read <= bounds[1]:
+            raise ValueError(f"must be from {bounds[0]} to {bounds[1]}, not {quoted(value)}")
+    except (ValueError, RuntimeError, OSError) as problem:
+        raise Misconfigured(f"{source} {problem}.") from None
+    return read
+
+
+def _env_file(environment: Mapping[str, str]) -> dict[str, str]:
+    named = environment.get(f"{PREFIX}ENV_FILE")
+    path = Path(named or ".env").expanduser()
+    if not named and not path.is_file():
+        return {}
+    try:
+        bindings = list(parse_stream(io.StringIO(read_text(path))))
+    except InvalidInput as error:
+        raise Misconfigured(f"{PREFIX}ENV_FILE: {error}") from None
+    for binding in bindings:
+        # The file may be another program's too, so only our own lines must be right.
+        if (binding.error or (binding.key and binding.value is None)) and PREFIX in binding.original.string.upper():
+            blank_lines = binding.original.string.removesuffix(binding.original.string.lstrip()).count("\n")
+            raise Misconfigured(f"{path}:{binding.original.line + blank_lines}: write a setting as NAME=value, with any quotes closed.")
+    return {binding.key.upper(): binding.value for binding in bindings if binding.key and binding.value}

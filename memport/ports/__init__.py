@@ -1,0 +1,50 @@
+"""Everything that a storage driver needs. The names in `__all__` are public."""
+
+from memport.domain.model.accounts import (
+    ACCOUNT_TYPES,
+    AccountRecord,
+    ApiKey,
+    AuditEntry,
+    Grant,
+    SignIn,
+    User,
+    Workspace,
+)
+from memport.domain.model.embedding import Embedding, Vector
+from memport.domain.model.errors import Conflict, Misconfigured, OutcomeUnknown, Unavailable
+from memport.domain.model.names import storage_name
+from memport.domain.model.records import (
+    RECORD_TYPES,
+    Adr,
+    Entity,
+    Episode,
+    Memory,
+    Mention,
+    Record,
+    Relation,
+    Skill,
+    kind_of,
+)
+from memport.ports.batch import LOG_LENGTH, Batch, Commit, Head, Rollback
+from memport.ports.filters import Between, Condition, Filter, Mentions, OneOf, Overlaps, UnsetOrAfter
+from memport.ports.rows import columns, from_row, to_row
+from memport.ports.store import (
+    BeforeUpgrade,
+    BulkStore,
+    ControlStore,
+    GraphStore,
+    LibraryStore,
+    RecordStore,
+    StoreConfig,
+    StoreProvider,
+    Table,
+)
+
+__all__ = [
+    "ACCOUNT_TYPES", "LOG_LENGTH", "RECORD_TYPES", "AccountRecord", "Adr", "ApiKey", "AuditEntry", "Batch",
+    "BeforeUpgrade", "Between", "BulkStore", "Commit", "Condition", "Conflict", "ControlStore", "Embedding",
+    "Entity", "Episode", "Filter", "Grant", "GraphStore", "Head", "LibraryStore", "Memory", "Mention",
+    "Mentions", "Misconfigured", "OneOf", "OutcomeUnknown", "Overlaps", "Record", "RecordStore", "Relation",
+    "Rollback", "SignIn", "Skill", "StoreConfig", "StoreProvider", "Table", "Unavailable", "UnsetOrAfter",
+    "User", "Vector", "Workspace", "columns", "from_row", "kind_of", "storage_name", "to_row",
+]  # fmt: skip

@@ -1,0 +1,63 @@
+"""The search index: a cache over the stores that proposes candidates. The domain ranks them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Protocol
+
+from attrs import define, frozen
+
+from memport.domain.model.embedding import Vector
+from memport.ports.filters import Filter
+from memport.ports.models import ModelId
+from memport.ports.store import LibraryStore
+
+# How far a candidate's cosine may be from the exact one.
+COSINE_ERROR = 0.003
+# How many memories on either side, within an episode, count as a memory's context.
+CONTEXT_REACH = 2
+
+
+@frozen
+class Query:
+    text: str
+    vector: Vector
+    # The filter for each library and kind to search.
+    where: Mapping[tuple[str, str], Filter]
+    # How many candidates to take by meaning, and again by words.
+    pool: int
+    # By the first vector alone, and not by words.
+    semantic: bool = False
+
+
+@define
+class Candidate:
+    """Its numbers depend on the libraries' content alone, never on the order of past writes."""
+
+    library_id: str
+    id: str
+    cosine: float
+    # BM25.
+    words: float = 0.0
+    # From 0 to 1: how much of the query's identifiers it holds exactly, the rare ones counting most.
+    identifiers: float = 0.0
+    # Memories saved next to it under the same episode.
+    neighbours: tuple[str, ...] = ()
+    # The ADRs that it superseded, directly or not.
+    predecessors: tuple[str, ...] = ()
+
+
+class SearchIndex(Protocol):
+    async def catch_up(
+        self, library_id: str, store: LibraryStore, model: ModelId, kinds: Sequence[str]
+    ) -> list[str]:
+        """Bring these kinds up to the store's head. Returns the live records that lack vectors."""
+
+    async def candidates(self, stores: Mapping[str, LibraryStore], model: ModelId, query: Query) -> list[Candidate]:
+        """From live records of the libraries, as of their last catch-up or later."""
+
+    async def memories_worded_like(
+        self, library_id: str, store: LibraryStore, model: ModelId, text: str, limit: int
+    ) -> list[str]:
+        """Live memories that hold most of the text's words, the closest first."""
+
+    def word_overlap(self, query: str, texts: Sequence[str]) -> list[int]:
+        """How many of the query's terms each text holds."""

@@ -1,0 +1,180 @@
+"""The storage port. `contract_tests` holds every driver to what these docstrings say.
+
+Ids and timestamps are strings, an unset optional stays unset, and text compares by code point. Every
+method raises `Unavailable` in place of an engine's own exception.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from typing import Any, Protocol, TypeVar, cast
+
+from attrs import field, frozen
+
+from memport.domain.model.accounts import AccountRecord
+from memport.domain.model.embedding import Embedding, Vector
+from memport.domain.model.errors import Conflict, OutcomeUnknown, Unavailable
+from memport.domain.model.records import Adr, Entity, Episode, Memory, Mention, Record, Relation, Skill
+from memport.ports.batch import Batch, Commit, Head, Rollback
+from memport.ports.filters import Filter
+
+T = TypeVar("T")
+A = TypeVar("A", bound=AccountRecord)
+R_co = TypeVar("R_co", covariant=True)
+
+_PAUSES_BEFORE_LOOKING = (0.0, 0.2, 1.0)
+
+
+class Table(Protocol[R_co]):
+    async def get(self, ids: Sequence[str]) -> Sequence[R_co]:
+        """The rows with these distinct ids, in the order asked. Unknown ids are left out."""
+
+    async def find(
+        self, where: Filter = (), *, newest: str | None = None, limit: int | None = None, offset: int = 0
+    ) -> Sequence[R_co]:
+        """Matching rows by ascending id or, given the field `newest`, by that field and id, descending."""
+
+    async def count(self, where: Filter = ()) -> int: ...
+
+    async def page(self, after: str | None, limit: int) -> Sequence[R_co]:
+        """The next rows by ascending id, at a cost that does not grow with the table."""
+
+
+class RecordStore(Table[R_co], Protocol[R_co]):
+    """The shape of all five record stores. Their writes go through a `Batch`."""
+
+    async def embeddings(self, ids: Sequence[str]) -> dict[str, Embedding]:
+        """The stored vectors, bit for bit, of those records that have any."""
+
+    async def nearest(self, model: str, vector: Vector, where: Filter, limit: int) -> list[str]:
+        """Ids of matching records by their best row's cosine, descending, then by ascending id.
+
+        Records with no vectors, or with vectors of another model or width, are left out.
+        """
+
+
+class GraphStore(Protocol):
+    @property
+    def relations(self) -> Table[Relation]: ...
+
+    async def mentions(self, ids: Sequence[str] | None = None) -> list[Mention]:
+        """Sorted mentions with one of these records or entities at either end. None asks for all."""
+
+
+class BulkStore(Protocol):
+    async def head(self) -> Head: ...
+
+    async def log(self, first_revision: int, limit: int) -> list[Commit]:
+        """Kept commits from that revision on, oldest first."""
+
+    async def commit(self, batch: Batch) -> None:
+        """Durably apply the batch, set `batch.head` and log `batch.log_entry`: all of it or none.
+
+        Raises `Conflict` if the revision is no longer that of `batch.base`, and `OutcomeUnknown` if the
+        engine may have committed without saying so.
+        """
+
+
+class LibraryStore(Protocol):
+    """One library. Drivers subclass this, set the seven sub-stores and inherit the rest."""
+
+    entities: RecordStore[Entity]
+    episodes: RecordStore[Episode]
+    memories: RecordStore[Memory]
+    skills: RecordStore[Skill]
+    adrs: RecordStore[Adr]
+    graph: GraphStore
+    bulk: BulkStore
+
+    def records(self, kind: str) -> RecordStore[Any]:
+        stores: dict[str, RecordStore[Record]] = {
+            "entity": self.entities,
+            "episode": self.episodes,
+            "memory": self.memories,
+            "skill": self.skills,
+            "adr": self.adrs,
+        }
+        return stores[kind]
+
+    async def transaction(self, work: Callable[[Batch], Awaitable[T]]) -> T:
+        """Commit what `work` buffers, unless it raises or the library has changed since it began."""
+        batch = Batch(await self.bulk.head())
+        try:
+            result = await work(batch)
+        except Rollback as rollback:
+            return cast(T, rollback.payload)
+        if not batch.is_empty:
+            await _commit_once(self.bulk, batch)
+        return result
+
+
+async def _commit_once(bulk: BulkStore, batch: Batch) -> None:
+    """Commit, and if the outcome is unknown, look in the log before sending the batch again."""
+    try:
+        return await bulk.commit(batch)
+    except OutcomeUnknown as error:
+        lost = error
+    for pause in _PAUSES_BEFORE_LOOKING:
+        await asyncio.sleep(pause)
+        # The revision check makes a second sending harmless, even if the first is still on its way.
+        with suppress(Unavailable, Conflict):
+            logged = await bulk.log(batch.head.revision, 1)
+            if not logged:
+                return await bulk.commit(batch)
+            if logged[0].token == batch.token:
+                return None
+            break
+    else:
+        raise OutcomeUnknown(f"{lost} The change may or may not be stored: look before you repeat it.")
+    raise Conflict("Another writer committed first.")
+
+
+class ControlStore(Protocol):
+    """Accounts, kept apart from every library under a revision of their own."""
+
+    def table(self, record_type: type[A]) -> Table[A]: ...
+
+    async def revision(self) -> int: ...
+
+    async def commit(
+        self, revision: int, put: Sequence[AccountRecord] = (), delete: Sequence[str] = ()
+    ) -> None:
+        """Delete, then put, and advance the revision by one. Raises as `BulkStore.commit` does."""
+
+
+BeforeUpgrade = Callable[[LibraryStore], Awaitable[None]]
+
+
+class StoreProvider(Protocol):
+    """One engine. Library ids arrive in their one spelling, and may hold any printable text."""
+
+    @property
+    def control(self) -> ControlStore: ...
+
+    async def open(self, library_id: str, before_upgrade: BeforeUpgrade | None = None) -> LibraryStore | None:
+        """The library, or None, creating nothing, if there is none.
+
+        An older schema is upgraded, after `before_upgrade` has had the chance to read it. A newer one
+        raises `Misconfigured` and stays untouched.
+        """
+
+    async def create(self, library_id: str) -> LibraryStore:
+        """Open the library, making it first if need be. Safe when replicas race."""
+
+    async def library_ids(self) -> list[str]:
+        """Sorted."""
+
+    async def close(self) -> None: ...
+
+
+@frozen
+class StoreConfig:
+    """What a driver's `async def connect(config) -> StoreProvider` is given."""
+
+    url: str = field(repr=False)
+    namespace: str = "memport"
+    prefix: str = ""
+    user: str | None = None
+    password: str | None = field(default=None, repr=False)
+    token: str | None = field(default=None, repr=False)
+    pool_size: int = 10

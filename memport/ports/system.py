@@ -1,0 +1,27 @@
+"""Time, ids, safety copies and password hashes."""
+
+from typing import Protocol
+
+from memport.domain.model.snapshot import Snapshot
+
+
+class Clock(Protocol):
+    def now(self) -> str:
+        """A timestamp later than every one given before."""
+
+
+class IdSource(Protocol):
+    def new(self, kind: str) -> str:
+        """`kind:` and 20 of `[a-z0-9]`."""
+
+
+class SafetyCopies(Protocol):
+    async def save(self, snapshot: Snapshot, reason: str) -> str:
+        """Durably keep what is about to be replaced, and say where."""
+
+
+class Passwords(Protocol):
+    async def hash(self, password: str) -> str: ...
+
+    async def verify(self, password: str, password_hash: str | None) -> bool:
+        """With no hash it is false, and takes just as long."""
