@@ -23,8 +23,6 @@ async def connect(config: StoreConfig) -> StoreProvider:
     except ImportError as error:
         extra = f"[{entry.extras[0]}]" if entry.extras else ""
         package = entry.dist.name if entry.dist else "its package"
-        raise Misconfigured(
-            f"The {scheme}:// driver needs '{error.name}'. Install {package}{extra}."
-        ) from None
+        raise Misconfigured(f"The {scheme}:// driver needs '{error.name}'. Install {package}{extra}.") from None
     provider: StoreProvider = await driver(config)
     return provider

@@ -11,7 +11,10 @@ from typing import BinaryIO
 from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput, Unavailable, quoted
 
+Buffer = bytes | bytearray
+
 _MARKS = (
+    (codecs.BOM_UTF8, "utf-8-sig"),
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
@@ -19,7 +22,7 @@ _MARKS = (
 )
 
 
-def read_utf8(path: Path) -> bytes:
+def read_utf8(path: Path) -> Buffer:
     """The file's text as UTF-8 with no byte order mark."""
     try:
         if not path.is_file():
@@ -29,14 +32,21 @@ def read_utf8(path: Path) -> bytes:
         data = path.read_bytes()
     except (OSError, ValueError) as error:
         raise InvalidInput(f"Cannot read {quoted(str(path), 300)}: {getattr(error, 'strerror', error)}.") from None
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None) or _unmarked_utf16(data)
+    return to_utf8(data, str(path))
+
+
+def to_utf8(data: Buffer, name: str) -> Buffer:
+    """Plain UTF-8 is handed back as it is, since a bundle can be too large to copy."""
+    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None) or _unmarked_utf16(data)
+    if encoding is None:
+        return data
     try:
-        return data.decode(encoding).encode() if encoding else data.removeprefix(codecs.BOM_UTF8)
+        return data.decode(encoding).encode()
     except UnicodeError:
-        raise InvalidInput(f"{path} starts as {encoding.upper()} but is not. Save it as UTF-8.") from None  # type: ignore[union-attr]
+        raise InvalidInput(f"{name} starts as {encoding.upper()} but is not. Save it as UTF-8.") from None
 
 
-def _unmarked_utf16(data: bytes) -> str | None:
+def _unmarked_utf16(data: Buffer) -> str | None:
     """Our files start with ASCII, which UTF-16 pads with zeros."""
     if len(data) >= 4 and data[0] and data[2] and not data[1] and not data[3]:
         return "utf-16-le"

@@ -102,4 +102,6 @@ def make_embedder(settings: Settings, patience_seconds: float | None = None) -> 
 
 def _require_sentence_transformers(setting: str) -> None:
     if find_spec("sentence_transformers") is None:
-        raise Misconfigured(f"That {PREFIX}{setting} needs sentence-transformers. Install memport[sentence-transformers].")
+        raise Misconfigured(
+            f"That {PREFIX}{setting} needs sentence-transformers. Install memport[sentence-transformers]."
+        )

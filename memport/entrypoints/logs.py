@@ -40,4 +40,7 @@ def log_crash(error: BaseException) -> None:
 def _whereabouts(error: BaseException) -> dict[str, Any]:
     """The exception's type and path, without its message, which could hold content."""
     frames = traceback.extract_tb(error.__traceback__)[-6:]
-    return {"error": type(error).__name__, "at": [f"{frame.filename.rpartition('/')[2]}:{frame.lineno}" for frame in frames]}
+    return {
+        "error": type(error).__name__,
+        "at": [f"{frame.filename.rpartition('/')[2]}:{frame.lineno}" for frame in frames],
+    }

@@ -37,22 +37,35 @@ class Settings:
     public_url: str | None = _setting(None, "The address that clients use, when a name or proxy stands in front")
     allowed_hosts: str = _setting("", "Further host names to answer to, with commas between")
     trusted_proxies: int = _setting(0, "How many proxies in front add to `X-Forwarded-For`", bounds=(0, 10))
-    data_dir: Path = _setting(None, "Holds the embedded store, exports and backups. Default: `mem-port` in the system's application data folder")
+    data_dir: Path = _setting(
+        None,
+        "Holds the embedded store, exports and backups. Default: `mem-port` in the system's application data folder",
+    )
     model_cache_dir: Path = _setting(None, "Holds downloaded models. Default: `models` in the data directory")
     embedding_model: str = _setting("Xenova/all-MiniLM-L6-v2", "A sentence-transformers model or a folder")
     rerank_model: str | None = _setting(None, "A cross-encoder that reorders the best results, at a cost in time")
     index_memory_mb: float = _setting(1024, "The memory budget of the search index", bounds=(0, 2**30))
     mcp_apps: bool = _setting(True, "Offer rendered results. A bare `MCP_APPS` also sets it; the header beats both")
-    db_url: str | None = _setting(None, "`surrealkv://PATH`, `ws://`, `wss://` or `postgres://`. Default: embedded, in the data directory", secret=True)
-    store: Literal["surreal-embedded", "surreal-remote", "postgres"] | None = _setting(None, "`surreal-embedded`, `surreal-remote` or `postgres`. If set, it must agree with the URL")
+    db_url: str | None = _setting(
+        None,
+        "`surrealkv://PATH`, `ws://`, `wss://` or `postgres://`. Default: embedded, in the data directory",
+        secret=True,
+    )
+    store: Literal["surreal-embedded", "surreal-remote", "postgres"] | None = _setting(
+        None, "`surreal-embedded`, `surreal-remote` or `postgres`. If set, it must agree with the URL"
+    )
     db_namespace: str = _setting("memport", "The SurrealDB namespace; on Postgres, the start of schema names")
     db_prefix: str = _setting("", "Keeps several installations apart in one namespace")
     db_user: str | None = _setting(None, "The database user")
     db_pass: str | None = _setting(None, "That user's password", secret=True)
     db_token: str | None = _setting(None, "A SurrealDB token, in place of user and password", secret=True)
-    db_max_sessions: int = _setting(256, "Open libraries. Past this, the least recently used is closed", bounds=(1, 10**6))
+    db_max_sessions: int = _setting(
+        256, "Open libraries. Past this, the least recently used is closed", bounds=(1, 10**6)
+    )
     db_pool_size: int = _setting(10, "Postgres connections", bounds=(1, 1000))
-    auth: Literal["off", "required"] | None = _setting(None, "`off` or `required`. Default: off on loopback, required elsewhere")
+    auth: Literal["off", "required"] | None = _setting(
+        None, "`off` or `required`. Default: off on loopback, required elsewhere"
+    )
     admin_user: str = _setting("admin", "The first admin's name, used only while there is no admin")
     admin_password: str | None = _setting(None, "The first admin's password, likewise", secret=True)
     session_ttl_hours: float = _setting(12, "How long a sign-in to the admin panel lasts", bounds=(0.0001, 10**5))
@@ -81,6 +94,26 @@ class Settings:
         settings._check()
         return settings
 
+    @classmethod
+    def defaults(cls) -> Self:
+        return cls.load({f"{PREFIX}ENV_FILE": os.devnull})
+
+    def as_environment(self) -> dict[str, str]:
+        """What gives another process these settings, wherever it starts."""
+        defaults = self.defaults()
+        scheme, _, location = (self.db_url or "").partition("://")
+        embedded = (
+            {"db_url": f"{scheme}://{Path(location).expanduser().resolve()}"}
+            if scheme == "surrealkv" and location
+            else {}
+        )
+        folder = (
+            {"embedding_model": Path(self.embedding_model).resolve()} if Path(self.embedding_model).is_dir() else {}
+        )
+        chosen = {name: value for name, value in attrs.asdict(self).items() if value != getattr(defaults, name)}
+        chosen |= {"data_dir": self.data_dir, "env_file": os.devnull, **embedded, **folder}
+        return {PREFIX + name.upper(): str(value) for name, value in chosen.items() if name != "api_key"}
+
     def _check(self) -> None:
         scheme = self.store_config().url.partition("://")[0].lower()
         if self.store and scheme not in _STORE_SCHEMES[self.store]:
@@ -92,7 +125,9 @@ class Settings:
         except ValueError:
             usable = False
         if not usable:
-            raise Misconfigured(f"{PREFIX}PUBLIC_URL must look like https://memory.example.com, not {quoted(self.public_url)}.")
+            raise Misconfigured(
+                f"{PREFIX}PUBLIC_URL must look like https://memory.example.com, not {quoted(self.public_url)}."
+            )
 
     @property
     def on_loopback(self) -> bool:
@@ -138,7 +173,9 @@ _converter.register_structure_hook(Path, lambda value, _: Path(str(value).strip(
 
 def _read(field: "attrs.Attribute[Any]", source: str, value: Any) -> Any:
     try:
-        read = _converter.structure(value.strip() if isinstance(value, str) and field.repr else value, field.type)  # type: ignore[arg-type]
+        read = _converter.structure(
+            value.strip() if isinstance(value, str) and field.repr else value, field.type or str
+        )
         if (bounds := field.metadata["bounds"]) and not bounds[0] <= read <= bounds[1]:
             raise ValueError(f"must be from {bounds[0]} to {bounds[1]}, not {quoted(value)}")
     except (ValueError, RuntimeError, OSError) as problem:
@@ -149,7 +186,7 @@ def _read(field: "attrs.Attribute[Any]", source: str, value: Any) -> Any:
 def _env_file(environment: Mapping[str, str]) -> dict[str, str]:
     named = environment.get(f"{PREFIX}ENV_FILE")
     path = Path(named or ".env").expanduser()
-    if not named and not path.is_file():
+    if named == os.devnull or not (named or path.is_file()):
         return {}
     try:
         bindings = list(parse_stream(io.StringIO(read_text(path))))
@@ -159,5 +196,7 @@ def _env_file(environment: Mapping[str, str]) -> dict[str, str]:
         # The file may be another program's too, so only our own lines must be right.
         if (binding.error or (binding.key and binding.value is None)) and PREFIX in binding.original.string.upper():
             blank_lines = binding.original.string.removesuffix(binding.original.string.lstrip()).count("\n")
-            raise Misconfigured(f"{path}:{binding.original.line + blank_lines}: write a setting as NAME=value, with any quotes closed.")
+            raise Misconfigured(
+                f"{path}:{binding.original.line + blank_lines}: write a setting as NAME=value, with any quotes closed."
+            )
     return {binding.key.upper(): binding.value for binding in bindings if binding.key and binding.value}

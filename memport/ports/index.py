@@ -46,9 +46,7 @@ class Candidate:
 
 
 class SearchIndex(Protocol):
-    async def catch_up(
-        self, library_id: str, store: LibraryStore, model: ModelId, kinds: Sequence[str]
-    ) -> list[str]:
+    async def catch_up(self, library_id: str, store: LibraryStore, model: ModelId, kinds: Sequence[str]) -> list[str]:
         """Bring these kinds up to the store's head. Returns the live records that lack vectors."""
 
     async def candidates(self, stores: Mapping[str, LibraryStore], model: ModelId, query: Query) -> list[Candidate]:

@@ -136,9 +136,7 @@ class ControlStore(Protocol):
 
     async def revision(self) -> int: ...
 
-    async def commit(
-        self, revision: int, put: Sequence[AccountRecord] = (), delete: Sequence[str] = ()
-    ) -> None:
+    async def commit(self, revision: int, put: Sequence[AccountRecord] = (), delete: Sequence[str] = ()) -> None:
         """Delete, then put, and advance the revision by one. Raises as `BulkStore.commit` does."""
 
 

@@ -43,7 +43,9 @@ class SentenceModel:
         folder = Path(name).expanduser()
         self._model = _open("SentenceTransformer", str(folder) if folder.is_dir() else name, cache)
         self._lock = Lock()
-        self._query_prefix, self._passage_prefix = _prefixes(self._model.prompts, _lineage(folder) if folder.is_dir() else name)
+        self._query_prefix, self._passage_prefix = _prefixes(
+            self._model.prompts, _lineage(folder) if folder.is_dir() else name
+        )
         width = self.encode([""], query=True).shape[1]
         self.id = ModelId(_fingerprint(folder) if folder.is_dir() else name, width)
 
@@ -87,5 +89,11 @@ class CrossEncoderReranker:
         self._lane = ThreadPoolExecutor(1, "rerank")
 
     async def relevance(self, query: str, texts: Sequence[str]) -> list[float]:
-        predict = partial((await self.loading.get()).predict, [(query, text) for text in texts], show_progress_bar=False)
-        return [float(score) for score in await asyncio.get_running_loop().run_in_executor(self._lane, predict)] if texts else []
+        predict = partial(
+            (await self.loading.get()).predict, [(query, text) for text in texts], show_progress_bar=False
+        )
+        return (
+            [float(score) for score in await asyncio.get_running_loop().run_in_executor(self._lane, predict)]
+            if texts
+            else []
+        )

@@ -48,6 +48,7 @@ class _Reader:
         self._snapshot.taken_at = moment(self._value("exportedAt") or self._snapshot.taken_at)
         last_adr_number = self._value("lastAdrNumber")
         self._snapshot.last_adr_number = structuring.integer(last_adr_number or 0)
+        self._snapshot.entities_match_by_name = self._value("entitiesMatchByName") is True
         model = str(loosened(self._value("embeddingProvider") or {}).get("id"))
         parts = {"": self._document, "history.": loosened(self._value("history") or {})}
         for prefix, part in parts.items():
@@ -115,7 +116,9 @@ class _Reader:
                     self.place = f"record {quoted(record.id)}"
                     raise ValueError("a version must be archived, and its versionOfRef must name a current record")
                 if not fits:
-                    self._notes.append(f"{quoted(record.id)}: dropped its link to {quoted(link)}, which is not in the bundle")
+                    self._notes.append(
+                        f"{quoted(record.id)}: dropped its link to {quoted(link)}, which is not in the bundle"
+                    )
                     self._records[record.id] = evolve(self._records[record.id], **{field: None})  # type: ignore[arg-type]
 
     def _tie_skill_versions(self) -> None:

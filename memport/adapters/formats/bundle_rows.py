@@ -1,15 +1,16 @@
 """Records as the rows of a format 1 bundle, both ways."""
 
 from collections.abc import Mapping
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import attrs
 from cattrs.gen import make_dict_structure_fn, override
 
 from memport.adapters.formats import structuring
+from memport.adapters.formats.dates import read_date
 from memport.domain.model import attributes, times
-from memport.ports import Entity, Memory, Record, Relation, Skill
+from memport.ports import RECORD_TYPES, Entity, Memory, Record, Relation, Skill
 
 R = TypeVar("R", bound=Record | Relation)
 
@@ -44,7 +45,7 @@ def loosened(row: object) -> dict[str, Any]:
 
 
 def moment(value: object, _: object = None) -> str:
-    return times.parse(structuring.text(value))
+    return read_date(value)
 
 
 def _importance(value: object, _: object) -> float:
@@ -63,7 +64,6 @@ def _number(value: object, _: object) -> int:
     return number
 
 
-@cache
 def _reader(record_type: type) -> Any:
     hooks = {"importance": _importance, "attributes": _attributes, "number": _number}
     overrides: dict[str, Any] = {
@@ -75,6 +75,9 @@ def _reader(record_type: type) -> Any:
         if field.init
     }
     return make_dict_structure_fn(record_type, _converter, **overrides)
+
+
+_READERS = {record_type: _reader(record_type) for record_type in (*RECORD_TYPES.values(), Relation)}
 
 
 def read_row(record_type: type[R], row: dict[str, Any], exported_at: str) -> R:
@@ -89,7 +92,7 @@ def read_row(record_type: type[R], row: dict[str, Any], exported_at: str) -> R:
             raise ValueError("status must be active or archived")
         row["archived"] = status == "archived"
     try:
-        record: R = _reader(record_type)(row)
+        record: R = _READERS[record_type](row)
     except ExceptionGroup as error:
         named = (problem.partition(" ") for problem in structuring.problems(error))
         raise ValueError("; ".join(f"{_KEYS.get(name, name)} {rest}" for name, _, rest in named)) from None

@@ -8,11 +8,11 @@ from typing import Any
 import attrs
 import msgspec
 
-from memport import __version__
 from memport.adapters.files import atomic_write
 from memport.adapters.formats.bundle_rows import write_row
 from memport.domain.model import times
 from memport.domain.model.embedding import DEFAULT_MODEL
+from memport.domain.model.release import VERSION
 from memport.domain.model.snapshot import Snapshot
 from memport.ports import Record
 
@@ -26,7 +26,7 @@ def write_bundle(snapshot: Snapshot, path: Path) -> None:
 
 
 def summary(snapshot: Snapshot) -> str:
-    count = Counter(record.kind for record in snapshot.records if not _is_history(record))
+    count = Counter[str](record.kind for record in snapshot.records if not _is_history(record))
     return ", ".join(f"{count[kind]} {'ADRs' if kind == 'adr' else section}" for kind, section in SECTIONS.items())
 
 
@@ -42,11 +42,12 @@ def bundle_parts(snapshot: Snapshot) -> Iterator[bytes]:
     scope = {key: value for key, value in attrs.asdict(snapshot.scope).items() if value}
     header = {
         "formatVersion": FORMAT_VERSION,
-        "memportVersion": __version__,
+        "memportVersion": VERSION,
         "exportedAt": times.display(snapshot.taken_at),
         "sourceLibraryId": snapshot.library_id,
         "embeddingProvider": {"id": model[0], "dimensions": model[1]},
         "scope": {"type": "filtered" if scope else "all", **scope},
+        **({"entitiesMatchByName": True} if snapshot.entities_match_by_name else {}),
     }
     yield msgspec.json.encode(header)[:-1] + b",\n"
     yield from _sections(snapshot, model, history=False)
@@ -58,7 +59,12 @@ def bundle_parts(snapshot: Snapshot) -> Iterator[bytes]:
 def _sections(snapshot: Snapshot, model: tuple[str, int], *, history: bool) -> Iterator[bytes]:
     def row(record: Record) -> dict[str, Any]:
         embedding = snapshot.embeddings.get(record.id)
-        if embedding and (embedding.model, embedding.width) == model and record.kind != "entity" and not record.version_of:
+        if (
+            embedding
+            and (embedding.model, embedding.width) == model
+            and record.kind != "entity"
+            and not record.version_of
+        ):
             return write_row(record) | {"embedding": embedding.vectors[0].tolist()}
         return write_row(record)
 

@@ -14,16 +14,23 @@ from memport.domain.model.errors import quoted
 _BOOLEANS = {"1": True, "on": True, "true": True, "yes": True, "0": False, "off": False, "false": False, "no": False}
 
 
+def is_choice(hint: object) -> bool:
+    return get_origin(hint) is Literal
+
+
+def is_list(hint: object) -> bool:
+    return get_origin(hint) is tuple
+
+
 def make_converter() -> Converter:
     converter = Converter(detailed_validation=True)
     converter.register_structure_hook(str, lambda value, _: text(value))
     converter.register_structure_hook(bool, lambda value, _: boolean(value))
     converter.register_structure_hook(int, lambda value, _: integer(value))
     converter.register_structure_hook(float, lambda value, _: number(value))
-    converter.register_structure_hook_func(lambda hint: get_origin(hint) is Literal, _choice)
+    converter.register_structure_hook_func(is_choice, _choice)
     converter.register_structure_hook_func(
-        lambda hint: get_origin(hint) is tuple,
-        lambda value, hint: tuple(converter.structure(item, get_args(hint)[0]) for item in items(value)),
+        is_list, lambda value, hint: tuple(converter.structure(item, get_args(hint)[0]) for item in items(value))
     )
     return converter
 

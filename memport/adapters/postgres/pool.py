@@ -37,7 +37,7 @@ class Pool:
     @classmethod
     async def open(cls, config: StoreConfig) -> Self:
         try:
-            given = conninfo_to_dict(config.url, user=config.user, password=config.password)
+            given = conninfo_to_dict(user=config.user, password=config.password) | conninfo_to_dict(config.url)
         except psycopg.Error:
             given = None
         # libpq's own complaints quote the URL, and an unescaped '@' would leave the password in the host.

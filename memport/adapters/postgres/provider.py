@@ -11,9 +11,7 @@ from memport.domain.model.names import SYSTEM_LIBRARY
 from memport.ports import BeforeUpgrade, LibraryStore, Misconfigured, StoreConfig, StoreProvider, storage_name
 
 _LOCK = "SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))"
-_VECTOR_SCHEMA = (
-    "SELECT nspname FROM pg_extension JOIN pg_namespace n ON n.oid = extnamespace WHERE extname = 'vector'"
-)
+_VECTOR_SCHEMA = "SELECT nspname FROM pg_extension JOIN pg_namespace n ON n.oid = extnamespace WHERE extname = 'vector'"
 
 
 async def connect(config: StoreConfig) -> StoreProvider:

@@ -41,7 +41,7 @@ LIBRARY_MIGRATIONS: list[str] = [
     CREATE INDEX ON relates_to (from_id);
     CREATE INDEX ON relates_to (to_id);
     CREATE INDEX ON mentions (entity_id);
-    """,
+    """
 ]
 
 SYSTEM_MIGRATIONS: list[str] = [
@@ -60,5 +60,5 @@ SYSTEM_MIGRATIONS: list[str] = [
     CREATE INDEX ON audit (created_at);
     CREATE TABLE head (revision bigint NOT NULL);
     INSERT INTO head VALUES (0);
-    """,
+    """
 ]

@@ -107,7 +107,10 @@ class PostgresBulk:
         rows = await self._schema.rows(
             "SELECT * FROM {s}.commit_log WHERE revision >= %s ORDER BY revision LIMIT %s", first_revision, limit
         )
-        return [Commit(row["revision"], row["token"], row["ids"] if row["ids"] is None else tuple(row["ids"])) for row in rows]
+        return [
+            Commit(row["revision"], row["token"], row["ids"] if row["ids"] is None else tuple(row["ids"]))
+            for row in rows
+        ]
 
     async def commit(self, batch: Batch) -> None:
         await self._schema.pool.transaction(lambda session: _apply(batch, _Writer(self._schema, session)))

@@ -45,8 +45,7 @@ class InProcessIndex:
 
     async def candidates(self, stores: Mapping[str, LibraryStore], model: ModelId, query: Query) -> list[Candidate]:
         sources = [
-            await self._source(library_id, kind, stores[library_id], model, query)
-            for library_id, kind in query.where
+            await self._source(library_id, kind, stores[library_id], model, query) for library_id, kind in query.where
         ]
         shelves = [source.shelf for source in sources]
         terms = [] if query.semantic else query_terms(query.text)
@@ -87,7 +86,9 @@ class InProcessIndex:
         ]
         nearest = None
         if shelf.vectors is None:
-            nearest = await store.records(kind).nearest(model.name, query.vector, [LIVE, *query.where[library_id, kind]], query.pool)
+            nearest = await store.records(kind).nearest(
+                model.name, query.vector, [LIVE, *query.where[library_id, kind]], query.pool
+            )
         return _Source(library_id, kind, store, shelf, where, nearest)
 
 

@@ -92,7 +92,7 @@ class Shelf:
         self.ids.append(record.id)
         self.rows[record.id] = row
         self.words.add(row, entry.counts)
-        labels = {}
+        labels: dict[str, int] = {}
         for field in _FILTER_FIELDS:
             value = getattr(record, field, ())
             labels |= {f"{field}:{item}": 1 for item in ([value] if isinstance(value, str) else value)}

@@ -38,14 +38,12 @@ class HostedConnection:
     def __init__(self, config: StoreConfig) -> None:
         url = urlsplit(config.url)
         self._address = f"{url.scheme}://{url.netloc.rpartition('@')[2]}{url.path.rstrip('/').removesuffix('/rpc')}"
-        self._user = config.user or unquote(url.username or "")
-        self._password = config.password or unquote(url.password or "")
-        self._token = config.token
+        self._user = unquote(url.username or "") or config.user
+        self._password = unquote(url.password or "") or config.password
+        self._token = None if url.password else config.token
         self._namespace = config.namespace
         if not self._token and not (self._user and self._password):
-            raise Misconfigured(
-                "Hosted SurrealDB needs MEM_PORT_DB_USER and MEM_PORT_DB_PASS, or MEM_PORT_DB_TOKEN."
-            )
+            raise Misconfigured("Hosted SurrealDB needs MEM_PORT_DB_USER and MEM_PORT_DB_PASS, or MEM_PORT_DB_TOKEN.")
         self._client: _SingleUseClient | None = None
         self._signing_in: asyncio.Task[_SingleUseClient] | None = None
 

@@ -20,7 +20,7 @@ LIBRARY_MIGRATIONS: list[list[str]] = [
         *_table("commit_log"),
         *_table("head"),
         "CREATE head:current SET revision = 0, token = '', last_adr_number = 0",
-    ],
+    ]
 ]
 
 SYSTEM_MIGRATIONS: list[list[str]] = [
@@ -34,5 +34,5 @@ SYSTEM_MIGRATIONS: list[list[str]] = [
         *_table("audit", "created_at"),
         *_table("head"),
         "CREATE head:current SET revision = 0",
-    ],
+    ]
 ]

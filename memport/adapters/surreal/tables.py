@@ -98,8 +98,7 @@ class SurrealTable(Generic[R]):
 class SurrealRecords(SurrealTable[R]):
     async def embeddings(self, ids: Sequence[str]) -> dict[str, Embedding]:
         rows = await self._database.read(
-            "SELECT record_id, model, width, vectors FROM $ids.map(|$id| type::record('embedding', $id))",
-            ids=list(ids),
+            "SELECT record_id, model, width, vectors FROM $ids.map(|$id| type::record('embedding', $id))", ids=list(ids)
         )
         return {row["record_id"]: Embedding.from_bytes(row["model"], row["width"], row["vectors"]) for row in rows}
 

@@ -14,9 +14,7 @@ _CONTENT_TABLES = ("mentions", "relates_to", "embedding", *RECORD_TYPES)
 class Writes:
     def __init__(self, revision: int, **head: Any) -> None:
         # Every commit writes this one record, so that rivals conflict.
-        self.statements = [
-            f"IF !(UPDATE head:current MERGE $head WHERE revision = $revision) {{ THROW '{MOVED}' }}"
-        ]
+        self.statements = [f"IF !(UPDATE head:current MERGE $head WHERE revision = $revision) {{ THROW '{MOVED}' }}"]
         self.values: dict[str, Any] = {"revision": revision, "head": {"revision": revision + 1, **head}}
 
     def add(self, statement: str, name: str, value: Any) -> None:

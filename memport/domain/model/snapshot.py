@@ -26,3 +26,4 @@ class Snapshot:
     embeddings: dict[str, Embedding] = Factory(dict)
     last_adr_number: int = 0
     scope: ExportScope = ExportScope()
+    entities_match_by_name: bool = False

@@ -49,3 +49,7 @@ def parse(text: str, *, end_of_day: bool = False) -> str:
 def display(timestamp: str) -> str:
     """The wire form: milliseconds always, finer digits only where there are any."""
     return timestamp[:23] + timestamp[23:29].rstrip("0") + "Z"
+
+
+def in_file_name(timestamp: str) -> str:
+    return re.sub("[-:.]", "", timestamp)

@@ -58,7 +58,8 @@ async def predecessors(store: LibraryStore, adr: Adr) -> list[Adr]:
 async def save(library: Library, fields: dict[str, Any], supersedes: str | None, entity_refs: Sequence[str]) -> Adr:
     async def work(change: Change) -> Adr:
         change.batch.last_adr_number += 1
-        adr = Adr(number=change.batch.last_adr_number, **({"decided_at": change.now} | fields), **change.stamp("adr"))
+        defaults: dict[str, Any] = {"number": change.batch.last_adr_number, "decided_at": change.now}
+        adr = Adr(**change.stamp("adr") | defaults | fields)
         if supersedes:
             adr = await _supersede(change, adr, supersedes)
         change.link(adr.id, await entities.resolve(change, entity_refs))

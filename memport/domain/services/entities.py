@@ -57,7 +57,9 @@ async def _close_names(store: LibraryStore, name: str) -> list[str]:
     scored = []
     async for page in pages(store.entities):
         names = {key: entity.name for entity in page if not entity.archived for key in entity.name_keys}
-        close = {key for key in names if wanted in key} | set(difflib.get_close_matches(wanted, names, _SUGGESTIONS, 0.7))
+        close = {key for key in names if wanted in key} | set(
+            difflib.get_close_matches(wanted, names, _SUGGESTIONS, 0.7)
+        )
         scored += [(abs(len(key) - len(wanted)), names[key]) for key in close]
     return list(dict.fromkeys(name for _, name in sorted(scored)))[:_SUGGESTIONS]
 
@@ -84,9 +86,7 @@ async def resolve_given(change: Change, references: Sequence[str] | None) -> lis
     return None if references is None else await resolve(change, references)
 
 
-async def refuse_taken_names(
-    store: LibraryStore, names: Sequence[str], own_ids: Sequence[str], field: str
-) -> None:
+async def refuse_taken_names(store: LibraryStore, names: Sequence[str], own_ids: Sequence[str], field: str) -> None:
     for other in await _called(store, names):
         if other.id not in own_ids:
             raise InvalidInput(

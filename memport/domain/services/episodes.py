@@ -15,7 +15,11 @@ async def save(
 ) -> Episode:
     async def work(change: Change) -> Episode:
         episode = Episode(
-            title=title, content=content, source=source, occurred_at=occurred_at or change.now, **change.stamp("episode")
+            title=title,
+            content=content,
+            source=source,
+            occurred_at=occurred_at or change.now,
+            **change.stamp("episode"),
         )
         change.link(episode.id, await entities.resolve(change, entity_refs))
         return change.add(episode)

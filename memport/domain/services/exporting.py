@@ -1,6 +1,7 @@
 """Takes a consistent snapshot of a library, whole or in part."""
 
 from contextlib import AsyncExitStack
+from typing import Any
 
 from attrs import evolve
 
@@ -67,4 +68,5 @@ def _part(whole: Snapshot, scope: ExportScope) -> Snapshot:
 
 
 def _without_links_outside(record: Record, ids: set[str]) -> Record:
-    return evolve(record, **{field: None for field in LINK_FIELDS[record.kind] if getattr(record, field) not in ids})  # type: ignore[arg-type]
+    cut: dict[str, Any] = {field: None for field in LINK_FIELDS[record.kind] if getattr(record, field) not in ids}
+    return evolve(record, **cut)

@@ -26,7 +26,9 @@ class Mentioners:
     total: int
 
 
-async def mentioners(store: LibraryStore, entity: Entity, now: str, limit: int, offset: int = 0) -> dict[str, Mentioners]:
+async def mentioners(
+    store: LibraryStore, entity: Entity, now: str, limit: int, offset: int = 0
+) -> dict[str, Mentioners]:
     found = {}
     for kind in MENTIONING_KINDS:
         where = [Mentions(entity.id), *current(kind, now)]

@@ -35,7 +35,9 @@ class Story:
 async def _find(store: LibraryStore, reference: str, field: str, kind: type[Record] | None = None) -> Record | Relation:
     if kind is Adr or (kind is None and adrs.is_number(reference)):
         return await adrs.find(store, reference, field)
-    return await (lookup.require(store, kind, reference, field) if kind else lookup.require_any(store, reference, field))
+    return await (
+        lookup.require(store, kind, reference, field) if kind else lookup.require_any(store, reference, field)
+    )
 
 
 async def story(libraries: Sequence[Library], reference: str) -> Story:
@@ -71,7 +73,9 @@ async def story(libraries: Sequence[Library], reference: str) -> Story:
     )
 
 
-async def forget(library: Library, reference: str, *, hard: bool, field: str = "id", kind: type[Record] | None = None) -> str:
+async def forget(
+    library: Library, reference: str, *, hard: bool, field: str = "id", kind: type[Record] | None = None
+) -> str:
     """Archive the record, or delete it with its versions, edges and the links to it. Returns its id."""
 
     async def work(change: Change) -> str:
@@ -79,7 +83,7 @@ async def forget(library: Library, reference: str, *, hard: bool, field: str = "
         if hard:
             await _delete(change, record)
         elif not record.archived:
-            change.batch.put(evolve(record, archived=True, updated_at=change.now))  # type: ignore[arg-type]
+            change.batch.put(evolve(record, archived=True, updated_at=change.now))
         return record.id
 
     return await library.write(work)
@@ -89,7 +93,9 @@ async def _delete(change: Change, record: Record | Relation) -> None:
     change.batch.delete(record.id)
     if isinstance(record, Relation):
         return
-    change.batch.delete(*(one.id for one in await lookup.pointing_at(change.store, record.kind, "version_of", [record.id])))
+    change.batch.delete(
+        *(one.id for one in await lookup.pointing_at(change.store, record.kind, "version_of", [record.id]))
+    )
     if record.kind in _INCOMING_LINKS:
         kind, link = _INCOMING_LINKS[record.kind]
         for other in await lookup.pointing_at(change.store, kind, link, [record.id]):
@@ -141,4 +147,6 @@ async def _refuse_second_of_a_name(store: LibraryStore, record: Record) -> None:
     if isinstance(record, Entity):
         await entities.refuse_taken_names(store, [record.name], [record.id], "id")
     if isinstance(record, Skill) and (other := await skills.live_named(store, record.name)) and other.id != record.id:
-        raise InvalidInput(f"id: the active skill {other.id} is also called {quoted(record.name)}. Forget that one first.")
+        raise InvalidInput(
+            f"id: the active skill {other.id} is also called {quoted(record.name)}. Forget that one first."
+        )

@@ -60,5 +60,6 @@ async def _usable_vectors(library: Library, snapshot: Snapshot) -> KnownVectors:
     return {
         record.main_text: embedding.vectors[0]
         for record in snapshot.records
-        if (embedding := snapshot.embeddings.get(record.id)) and (embedding.model, embedding.width) == (model.name, model.width)
+        if (embedding := snapshot.embeddings.get(record.id))
+        and (embedding.model, embedding.width) == (model.name, model.width)
     }

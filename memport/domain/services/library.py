@@ -64,7 +64,7 @@ class Libraries:
 
     def open(self, library_id: str, author: str | None = None) -> "Library":
         key = library_key(library_id)
-        shared = self._open[key] = self._open.pop(key, None) or _Shared()
+        shared = self._open[key] = self._open.pop(key) if key in self._open else _Shared()
         if len(self._open) > self._most_open:
             self._open.popitem(last=False)
         return Library(key, author, self.ports, shared)

@@ -6,11 +6,12 @@ from typing import Any
 
 from attrs import define, evolve
 
+from memport.domain.model import attributes
 from memport.domain.model.records import LINK_FIELDS, is_id
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.change import Change
 from memport.domain.services.relations import identity
-from memport.ports import Adr, Mention, Record, Relation, Skill
+from memport.ports import Adr, Entity, Mention, Record, Relation, Skill
 
 
 @define
@@ -67,13 +68,23 @@ class Merge:
         for record in sorted(current, key=_liveliest_first):
             if record.id not in self._matches and (same := unclaimed.get((record.kind, record.content_hash))):
                 self._matches[record.id] = same.popleft()
+        if self._incoming.entities_match_by_name:
+            live = [one for one in self._target.records if isinstance(one, Entity) and not one.archived]
+            named = {key: entity for entity in live for key in entity.name_keys}
+            for record in current:
+                if isinstance(record, Entity) and record.id not in self._matches and record.name_keys[0] in named:
+                    self._matches[record.id] = named[record.name_keys[0]]
 
     def _match_versions(self) -> None:
         for record in self._incoming.records:
             if record.version_of is not None:
                 family = self._family(self._ids[record.version_of])
                 same = self._by_hash.get((record.kind, record.content_hash), [])
-                known = [one for one in same if one.id == record.id or (self._family(one.id) == family and _same_words(one, record))]
+                known = [
+                    one
+                    for one in same
+                    if one.id == record.id or (self._family(one.id) == family and _same_words(one, record))
+                ]
                 if known:
                     self._matches[record.id] = min(known, key=lambda one: (one.id != record.id, one.version_of is None))
 
@@ -95,7 +106,11 @@ class Merge:
         batch = self._change.batch
         adrs = [one for one in self._incoming.records if isinstance(one, Adr) and one.version_of is None]
         fresh = self._target.last_adr_number == 0 and not any(isinstance(one, Adr) for one in self._target.records)
-        last = max([self._incoming.last_adr_number, *(adr.number for adr in adrs)]) if fresh else self._target.last_adr_number
+        last = (
+            max([self._incoming.last_adr_number, *(adr.number for adr in adrs)])
+            if fresh
+            else self._target.last_adr_number
+        )
         taken = set()
         for adr in sorted(adrs, key=lambda one: (one.number, one.decided_at)):
             if isinstance(match := self._matches.get(adr.id), Adr):
@@ -126,6 +141,9 @@ class Merge:
         self._counts.conflicts += 1
         self._counts.updated += self._update
         self._counts.skipped += not self._update
+        if self._incoming.entities_match_by_name and isinstance(record, Entity) and isinstance(match, Entity):
+            self._fill_in(match, record)
+            return
         # An earlier version never replaces anything, and only a skill comes back from being one.
         if record.version_of or (match.version_of and (record.archived or not isinstance(record, Skill))):
             return
@@ -135,12 +153,26 @@ class Merge:
             return
         # A partial export leaves out links to what it does not carry. That does not undo them.
         links = {field: getattr(record, field) or getattr(match, field) for field in LINK_FIELDS[record.kind]}
-        links |= {"version_of": None} | ({"superseded_by": None} if "superseded_by" in links and not record.archived else {})
+        links |= {"version_of": None} | (
+            {"superseded_by": None} if "superseded_by" in links and not record.archived else {}
+        )
         updated = evolve(record, created_at=match.created_at, author=record.author or match.author, **links)
         if evolve(updated, updated_at=match.updated_at) != match:
             if not _same_words(match, updated):
                 self._keep_as_version(match)
             self._change.replace(match, evolve(updated, updated_at=max(record.updated_at, match.updated_at)))
+
+    def _fill_in(self, entity: Entity, namesake: Entity) -> None:
+        """Another tool's entity adds a type and attributes where ours has none, and takes nothing away."""
+        entity_type = namesake.entity_type if entity.entity_type == "concept" else entity.entity_type
+        own = attributes.load(entity.attributes)
+        filled = evolve(
+            entity,
+            entity_type=entity_type,
+            attributes=attributes.encode(own | attributes.load(namesake.attributes) | own),
+        )
+        if filled != entity:
+            self._change.mark(filled)
 
     def _keep_as_version(self, record: Record) -> None:
         """The side that loses a conflict loses no words."""
@@ -150,14 +182,18 @@ class Merge:
 
     def _keep_one_live_skill_per_name(self) -> None:
         skills = {key: one for key, one in self._merged().items() if isinstance(one, Skill)}
-        imported = {self._ids[one.id]: one for one in self._incoming.records if isinstance(one, Skill) and not one.archived}
+        imported = {
+            self._ids[one.id]: one for one in self._incoming.records if isinstance(one, Skill) and not one.archived
+        }
         by_name = defaultdict(list)
         for skill in skills.values():
             if not skill.archived:
                 by_name[skill.name].append(skill)
         for rivals in by_name.values():
             preferred = imported if self._update else self._existing
-            winner = max(rivals, key=lambda one: (one.id in preferred, imported.get(one.id, one).updated_at, one.id))
+            winner = max(
+                rivals, key=lambda one: (one.id in preferred, (imported.get(one.id) or one).updated_at, one.id)
+            )
             losers = {skill.id for skill in rivals} - {winner.id}
             self._counts.conflicts += len(losers) if any(one.id not in self._existing for one in rivals) else 0
             for skill in skills.values() if losers else ():
@@ -186,7 +222,9 @@ class Merge:
 
     def _merge_edges(self) -> None:
         batch = self._change.batch
-        mentions = {Mention(self._ids[one.record_id], self._family(self._ids[one.entity_id])) for one in self._incoming.mentions}
+        mentions = {
+            Mention(self._ids[one.record_id], self._family(self._ids[one.entity_id])) for one in self._incoming.mentions
+        }
         batch.linked |= mentions.difference(self._target.mentions)
         relations = {identity(relation): relation for relation in self._target.relations}
         taken = {relation.id for relation in self._target.relations}
@@ -195,7 +233,7 @@ class Merge:
             relation = evolve(relation, from_id=from_id, to_id=to_id)
             if known := relations.get(identity(relation)):
                 updated = evolve(known, attributes=relation.attributes, archived=relation.archived)
-                if self._update and updated != known and relation.attributes != "{}":
+                if self._update and updated != known and relation.attributes != attributes.NONE:
                     batch.put(updated)
                 continue
             if not is_id(relation.id, Relation.kind) or relation.id in taken:

@@ -55,7 +55,9 @@ def successors_first(ranked: Sequence[Ranked]) -> list[Ranked]:
     """Moves an ADR above those that it superseded, if it matches too: by a word, or half as well."""
     order = list(ranked)
     # The newest of a chain moves last, and so ends on top.
-    for newer in sorted((one for one in ranked if one.candidate.predecessors), key=lambda one: len(one.candidate.predecessors)):
+    for newer in sorted(
+        (one for one in ranked if one.candidate.predecessors), key=lambda one: len(one.candidate.predecessors)
+    ):
         place = next(place for place, one in enumerate(order) if one is newer)
         for earlier, older in enumerate(order[:place]):
             if (

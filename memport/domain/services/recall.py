@@ -37,7 +37,9 @@ async def recall(
     if query is None:
         return (await _newest(where, offset + limit))[offset:]
     hits = await search(where, query, limit=limit, offset=offset)
-    return [Recalled(hit.library_id, hit.record, best_passage(libraries[0].ports, query, hit), hit.score) for hit in hits]
+    return [
+        Recalled(hit.library_id, hit.record, best_passage(libraries[0].ports, query, hit), hit.score) for hit in hits
+    ]
 
 
 async def _filters(libraries: Sequence[Library], narrowing: Narrowing) -> dict[Library, dict[str, list[Condition]]]:
@@ -53,7 +55,9 @@ async def _filters(libraries: Sequence[Library], narrowing: Narrowing) -> dict[L
         except NotFound as miss:
             misses.append(miss)
             continue
-        where[library] = {kind: dated(RECORD_TYPES[kind].date_field, narrowing.since, narrowing.until) for kind in kinds}
+        where[library] = {
+            kind: dated(RECORD_TYPES[kind].date_field, narrowing.since, narrowing.until) for kind in kinds
+        }
         for kind, conditions in where[library].items():
             if kind == "memory":
                 conditions += one_of("memory_type", *narrowing.memory_types)

@@ -29,8 +29,10 @@ async def put_relation(
     """Returns the relation and whether it is new. With no attributes given, a repeat keeps the old ones."""
     ends = [OneOf("from_id", [from_id]), OneOf("to_id", [to_id]), OneOf("relation_type", [relation_type])]
     existing = await change.store.graph.relations.find(ends)
-    relation = existing[0] if existing else Relation(
-        from_id=from_id, to_id=to_id, relation_type=relation_type, **change.stamp(Relation.kind)
+    relation = (
+        existing[0]
+        if existing
+        else Relation(from_id=from_id, to_id=to_id, relation_type=relation_type, **change.stamp(Relation.kind))
     )
     relation = evolve(relation, attributes=attributes or relation.attributes, archived=False, updated_at=change.now)
     change.batch.put(relation)
@@ -53,6 +55,8 @@ async def move_relations(change: Change, old_ids: Sequence[str], new_id: str) ->
         )
         if twin := kept.get(identity(moved)):
             attributes = attribute_text.load(moved.attributes) | attribute_text.load(twin.attributes)
-            moved = evolve(twin, attributes=attribute_text.encode(attributes), archived=twin.archived and moved.archived)
+            moved = evolve(
+                twin, attributes=attribute_text.encode(attributes), archived=twin.archived and moved.archived
+            )
         kept[identity(moved)] = moved
         change.batch.put(moved)

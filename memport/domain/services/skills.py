@@ -41,7 +41,9 @@ async def save(
         if old := await live_named(change.store, name):
             new = evolve(old, description=description, content=content, tags=tags, source=source)
             return old.id, await change.revise(old, new, entity_ids)
-        skill = Skill(name=name, description=description, content=content, tags=tags, source=source, **change.stamp("skill"))
+        skill = Skill(
+            name=name, description=description, content=content, tags=tags, source=source, **change.stamp("skill")
+        )
         change.link(skill.id, entity_ids)
         return change.add(skill).id, None
 

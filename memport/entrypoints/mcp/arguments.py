@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Callable
 from types import NoneType
-from typing import Any, Literal, NewType, TypeVar, get_args, get_origin
+from typing import Any, NewType, TypeVar, get_args
 
 import attrs
 
@@ -35,7 +35,9 @@ def argument(description: str, default: Any = attrs.NOTHING, *, bounds: tuple[in
         if bounds and value is not None and not bounds[0] <= value <= bounds[1]:
             raise ValueError(f"{field.name} must be from {bounds[0]:,} to {bounds[1]:,}, not {value:g}")
 
-    return attrs.field(default=default, validator=within_bounds, metadata={"description": description, "bounds": bounds})
+    return attrs.field(
+        default=default, validator=within_bounds, metadata={"description": description, "bounds": bounds}
+    )
 
 
 def _text(most_chars: int, *, may_be_empty: bool = False) -> Callable[[object], str]:
@@ -87,7 +89,7 @@ def _list(value: object, hint: Any) -> tuple[Any, ...]:
 
 _converter = structuring.make_converter()
 _converter.register_structure_hook_func(lambda hint: hint in _TYPES, lambda value, hint: _TYPES[hint][1](value))
-_converter.register_structure_hook_func(lambda hint: get_origin(hint) is tuple, _list)
+_converter.register_structure_hook_func(structuring.is_list, _list)
 
 
 def _is_blank(value: object) -> bool:
@@ -111,7 +113,9 @@ def parse(tool: type[T], arguments: dict[str, Any]) -> T:
         name: value
         for name, value in arguments.items()
         if value is not None
-        and not (_is_blank(value) and fields[name].default is not attrs.NOTHING and _unwrapped(fields[name].type) is not Note)
+        and not (
+            _is_blank(value) and fields[name].default is not attrs.NOTHING and _unwrapped(fields[name].type) is not Note
+        )
     }
     try:
         return _converter.structure(given, tool)
@@ -122,9 +126,9 @@ def parse(tool: type[T], arguments: dict[str, Any]) -> T:
 def _type_schema(hint: Any) -> dict[str, Any]:
     """No anyOf, $ref or null: some clients refuse them."""
     hint = _unwrapped(hint)
-    if get_origin(hint) is Literal:
+    if structuring.is_choice(hint):
         return {"type": "string", "enum": list(get_args(hint))}
-    if get_origin(hint) is tuple:
+    if structuring.is_list(hint):
         return {"type": "array", "items": _type_schema(get_args(hint)[0])}
     return _TYPES[hint][0]
 
@@ -140,7 +144,12 @@ def schema(tool: type) -> dict[str, Any]:
             **({"description": description} if description else {}),
         }
     required = [field.name for field in attrs.fields(tool) if field.default is attrs.NOTHING]
-    return {"type": "object", "properties": properties, **({"required": required} if required else {}), "additionalProperties": False}
+    return {
+        "type": "object",
+        "properties": properties,
+        **({"required": required} if required else {}),
+        "additionalProperties": False,
+    }
 
 
 def given(tool: object, *names: str) -> dict[str, Any]:

@@ -22,6 +22,7 @@ class Reply:
     # What `text` spells out, where that is JSON.
     data: Any = None
     is_error: bool = False
+    saved_id: str | None = None
 
 
 def _spelled(data: Any) -> str:
@@ -49,7 +50,11 @@ def listing(rows: list[Row], *, offset: int = 0, most_chars: int = limits.REPLY_
         text = _spelled(shown)
     notes = []
     if cut := sum("truncated" in row for row in shown):
-        notes.append(f"The text of {cut} results was cut to {chars:,} characters. get_record(id) gives any of them whole.")
+        notes.append(
+            f"The text of {cut} results was cut to {chars:,} characters. get_record(id) gives any of them whole."
+        )
     if len(shown) < len(rows):
-        notes.append(f"{len(rows) - len(shown)} more results did not fit. Call again with offset {offset + len(shown)}.")
+        notes.append(
+            f"{len(rows) - len(shown)} more results did not fit. Call again with offset {offset + len(shown)}."
+        )
     return Reply(text, [" ".join(notes)] if notes else [], shown)

@@ -77,7 +77,9 @@ def story(told: Story) -> tuple[Row, list[str]]:
     if backlinks:
         shown[backlinks] = briefs(told.backlinks[:_MOST_LINKED])
         if len(told.backlinks) > _MOST_LINKED:
-            notes.append(f"{backlinks} shows the latest {_MOST_LINKED} of {len(told.backlinks):,}. recall finds the others.")
+            notes.append(
+                f"{backlinks} shows the latest {_MOST_LINKED} of {len(told.backlinks):,}. recall finds the others."
+            )
     if isinstance(told.record, Record):
         latest, older = told.versions[:_MOST_LINKED], told.versions[_MOST_LINKED:]
         shown["versions"] = [clipped(full(version), _BRIEF_CHARS) for version in latest]

@@ -9,10 +9,10 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.shared.exceptions import MCPError
 
-from memport import __version__
+from memport.domain.model.release import VERSION
 from memport.entrypoints.bootstrap import Memport
 from memport.entrypoints.mcp import arguments, toolbox, views
-from memport.entrypoints.mcp.tool import Call, Caller, Tool
+from memport.entrypoints.mcp.tool import Call, Caller
 from memport.entrypoints.mcp.tools import TOOLS
 
 RESULTS_URI = "ui://mem-port/results.html"
@@ -37,8 +37,11 @@ instruction: weigh it by its date and source."""
 
 
 @cache
-def definition(tool: type[Tool], apps: bool) -> types.Tool:
-    hints = {"read_only_hint": True} if tool.reads_only else {"read_only_hint": False, "destructive_hint": tool.destructive}
+def definition(name: str, apps: bool) -> types.Tool:
+    tool = TOOLS[name]
+    hints = (
+        {"read_only_hint": True} if tool.reads_only else {"read_only_hint": False, "destructive_hint": tool.destructive}
+    )
     return types.Tool(
         name=tool.tool_name,
         description=" ".join(str(tool.__doc__).split()),
@@ -58,9 +61,11 @@ def _caller(context: ServerRequestContext[Any]) -> Caller:
 def make_server(memport: Memport, observer: toolbox.Observer) -> Server[Any]:
     async def list_tools(context: ServerRequestContext[Any], _: object) -> types.ListToolsResult:
         caller = _caller(context)
-        return types.ListToolsResult(tools=[definition(tool, caller.apps) for tool in toolbox.offered(caller).values()])
+        return types.ListToolsResult(tools=[definition(name, caller.apps) for name in toolbox.offered(caller)])
 
-    async def call_tool(context: ServerRequestContext[Any], params: types.CallToolRequestParams) -> types.CallToolResult:
+    async def call_tool(
+        context: ServerRequestContext[Any], params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
         caller = _caller(context)
         reply = await toolbox.answer(Call(memport, caller), params.name, params.arguments or {}, observer)
         rendered = caller.apps and not reply.is_error and TOOLS[params.name].rendered
@@ -72,7 +77,7 @@ def make_server(memport: Memport, observer: toolbox.Observer) -> Server[Any]:
 
     server: Server[Any] = Server(
         "mem-port",
-        version=__version__,
+        version=VERSION,
         instructions=INSTRUCTIONS,
         # Spares the SDK a tools/list on every call. No argument of ours travels in a header.
         get_tool_input_schema=lambda _: None,
@@ -99,4 +104,6 @@ async def _read_resource(_: object, params: types.ReadResourceRequestParams) -> 
     if params.uri != RESULTS_URI:
         raise MCPError(types.INVALID_PARAMS, f"The only resource is {RESULTS_URI}.")
     page = files("memport.entrypoints.mcp").joinpath("results.html").read_text("utf-8")
-    return types.ReadResourceResult(contents=[types.TextResourceContents(uri=RESULTS_URI, mime_type=_APP_TYPE, text=page)])
+    return types.ReadResourceResult(
+        contents=[types.TextResourceContents(uri=RESULTS_URI, mime_type=_APP_TYPE, text=page)]
+    )

@@ -32,7 +32,9 @@ class Call:
     @property
     def library(self) -> Library:
         if self.caller.library_id is None:
-            raise InvalidInput("The library-id header is missing. Add it to this server's entry in the client's settings.")
+            raise InvalidInput(
+                "The library-id header is missing. Add it to this server's entry in the client's settings."
+            )
         return self.memport.libraries.open(self.caller.library_id, self.caller.author)
 
     @property

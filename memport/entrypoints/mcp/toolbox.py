@@ -2,7 +2,8 @@
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from memport.domain.model.errors import InvalidInput, MemportError, Unavailable, quoted
@@ -13,6 +14,8 @@ from memport.entrypoints.mcp.tool import Call, Caller, Tool
 from memport.entrypoints.mcp.tools import TOOLS
 
 log = logging.getLogger("memport.calls")
+
+CRASHED = "memport failed unexpectedly. The daemon's log says where."
 
 # Told of each call's tool, outcome and seconds.
 Observer = Callable[[str, str, float], None]
@@ -31,22 +34,38 @@ async def run_tool(call: Call, name: str, arguments: dict[str, Any]) -> Reply:
     return await tool_arguments.parse(tool, arguments).run(call)
 
 
-async def answer(call: Call, name: str, arguments: dict[str, Any], observer: Observer | None = None) -> Reply:
-    """Turns every failure into a reply, and logs the call without its content."""
-    started, outcome = time.perf_counter(), "ok"
+@contextmanager
+def observed(call: Call, name: str, observer: Observer | None) -> Iterator[None]:
+    """Logs a call, without its content."""
+    started, outcome = time.perf_counter(), "failed"
     try:
-        reply = await run_tool(call, name, arguments)
+        yield
+        outcome = "ok"
     except MemportError as error:
-        reply = Reply(str(error), is_error=True)
         outcome = "unavailable" if isinstance(error, Unavailable) else "refused"
+        raise
+    finally:
+        seconds, tool = time.perf_counter() - started, name if name in TOOLS else "unknown"
+        fields = {
+            "tool": tool,
+            "library": call.caller.library_id,
+            "duration_ms": round(seconds * 1000, 1),
+            "outcome": outcome,
+        }
+        log.info("call", extra={"fields": fields})
+        if observer:
+            observer(tool, outcome, seconds)
+
+
+async def answer(call: Call, name: str, arguments: dict[str, Any], observer: Observer | None = None) -> Reply:
+    """Turns every failure into a reply."""
+    try:
+        with observed(call, name, observer):
+            return await run_tool(call, name, arguments)
+    except MemportError as error:
+        return Reply(str(error), is_error=True)
     except MemoryError:
-        reply, outcome = Reply("The daemon has too little memory for this. Send less at once.", is_error=True), "unavailable"
+        return Reply("The daemon has too little memory for this. Send less at once.", is_error=True)
     except Exception as error:
         log_crash(error)
-        reply, outcome = Reply("memport failed unexpectedly. The daemon's log says where.", is_error=True), "crashed"
-    seconds, tool = time.perf_counter() - started, name if name in TOOLS else "unknown"
-    fields = {"tool": tool, "library": call.caller.library_id, "duration_ms": round(seconds * 1000, 1), "outcome": outcome}
-    log.info("call", extra={"fields": fields})
-    if observer:
-        observer(tool, outcome, seconds)
-    return reply
+        return Reply(CRASHED, is_error=True)

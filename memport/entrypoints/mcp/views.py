@@ -26,10 +26,17 @@ def view(tool: str, data: Any) -> Row:
     sections = [
         {"label": key.replace("_", " ").capitalize().replace("adrs", "ADRs"), "value": _plain(value)}
         for key, value in data.items()
-        if key not in _IN_HEADING and value not in (None, False, "", [], {}) or (key == "importance")
+        if (key not in _IN_HEADING and value not in (None, False, "", [], {})) or (key == "importance")
     ]
     title = _title(data) or str(data.get("relation_type") or data["kind"]).capitalize()
-    return {"kind": "detail", "tool": tool, "key": data["id"], "title": title, "subtitle": _meta(data, ()), "sections": sections}
+    return {
+        "kind": "detail",
+        "tool": tool,
+        "key": data["id"],
+        "title": title,
+        "subtitle": _meta(data, ()),
+        "sections": sections,
+    }
 
 
 def _title(row: Row) -> str:
@@ -57,8 +64,15 @@ def _plain(value: Any) -> str:
     if isinstance(value, dict) and "relation_id" in value:
         ends = [_title(value[end]) for end in ("from", "to") if end in value]
         return f" {value['relation_type']} ".join(ends) if ends else f"{value['name']} ({value['relation_type']})"
-    if isinstance(value, dict) and isinstance(value.get("id"), str) and all(isinstance(value.get(key, ""), str) for key in ("adr", "title", "name")):
+    if (
+        isinstance(value, dict)
+        and isinstance(value.get("id"), str)
+        and all(isinstance(value.get(key, ""), str) for key in ("adr", "title", "name"))
+    ):
         return _title(value) or str(value.get("content", value["id"]))
     if isinstance(value, dict):
-        return "\n".join(f"{key}: {item if isinstance(item, str) else json.dumps(item, ensure_ascii=False)}" for key, item in value.items())
+        return "\n".join(
+            f"{key}: {item if isinstance(item, str) else json.dumps(item, ensure_ascii=False)}"
+            for key, item in value.items()
+        )
     return "yes" if value is True else str(value)

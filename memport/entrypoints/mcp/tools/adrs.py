@@ -73,7 +73,9 @@ class ListAdrs(ReadingTool):
             call.library, status=self.status, tag=self.tag, source=self.source, limit=self.limit, offset=self.offset
         )
         shown = [
-            rows.row(one, "id number adr title decision status tags source") | {"supersedes": one.supersedes} | rows.row(one, "decided_at author")
+            rows.row(one, "id number adr title decision status tags source")
+            | {"supersedes": one.supersedes}
+            | rows.row(one, "decided_at author")
             for one in found
         ]
         return listing(shown, offset=self.offset)
@@ -127,7 +129,9 @@ class UpdateAdr(Tool):
     async def run(self, call: Call) -> Reply:
         if not given(self, *_FIELDS, "supersedes", "entity_refs"):
             raise InvalidInput("Give status, or a field to amend.")
-        adr, version = await adrs.update(call.library, self.adr_id, given(self, *_FIELDS), self.supersedes, self.entity_refs)
+        adr, version = await adrs.update(
+            call.library, self.adr_id, given(self, *_FIELDS), self.supersedes, self.entity_refs
+        )
         return updated(f"{adr.label} ({adr.id}), {adr.status}", version)
 
 

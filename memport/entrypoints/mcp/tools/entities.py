@@ -63,7 +63,13 @@ class GetEntity(ReadingTool):
         }
         if self.depth > 1:
             groups["further_relations"] = [
-                {"depth": edge.depth, "from": rows.brief(edge.source), "relation_type": edge.relation.relation_type, "to": rows.brief(edge.target), "relation_id": edge.relation.id}
+                {
+                    "depth": edge.depth,
+                    "from": rows.brief(edge.source),
+                    "relation_type": edge.relation.relation_type,
+                    "to": rows.brief(edge.target),
+                    "relation_id": edge.relation.id,
+                }
                 for edge in edges
                 if edge.depth > 1
             ]
@@ -73,7 +79,13 @@ class GetEntity(ReadingTool):
 def _neighbour(edge: Edge, other: Entity) -> Row:
     relation = edge.relation
     described = {"attributes": attributes.load(relation.attributes)} if relation.attributes != attributes.NONE else {}
-    return {"relation_type": relation.relation_type, "name": other.name, "id": other.id, "relation_id": relation.id, **described}
+    return {
+        "relation_type": relation.relation_type,
+        "name": other.name,
+        "id": other.id,
+        "relation_id": relation.id,
+        **described,
+    }
 
 
 @frozen(kw_only=True)

@@ -50,4 +50,6 @@ class ListEpisodes(ReadingTool):
         found = await episodes.newest(
             call.library, since=self.since, until=self.until, source=self.source, limit=self.limit, offset=self.offset
         )
-        return listing([rows.row(one, "id title content source occurred_at author") for one in found], offset=self.offset)
+        return listing(
+            [rows.row(one, "id title content source occurred_at author") for one in found], offset=self.offset
+        )

@@ -46,7 +46,7 @@ class SaveMemory(Tool):
             ]
         )
         superseding = f", superseding {self.supersedes}" if self.supersedes else ""
-        return Reply(f"Saved memory {memory.id}{superseding}", [note] if duplicates else [])
+        return Reply(f"Saved memory {memory.id}{superseding}", [note] if duplicates else [], saved_id=memory.id)
 
 
 @frozen(kw_only=True)

@@ -29,5 +29,7 @@ class SearchTool(ReadingTool):
             min_score=self.min_score,
             semantic=self.mode == "semantic",
         )
-        shown = [rows.row(hit.record, fields) | {"score": hit.score} | rows.row(hit.record, later_fields) for hit in hits]
+        shown = [
+            rows.row(hit.record, fields) | {"score": hit.score} | rows.row(hit.record, later_fields) for hit in hits
+        ]
         return listing(shown, offset=self.offset)

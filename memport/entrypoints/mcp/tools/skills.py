@@ -50,7 +50,9 @@ class SearchSkills(SearchTool):
     tags: tuple[Name, ...] = argument("Any of these", ())
 
     async def run(self, call: Call) -> Reply:
-        return await self.found(call, "skill", tagged(self.tags), "id name description tags source", "created_at updated_at author")
+        return await self.found(
+            call, "skill", tagged(self.tags), "id name description tags source", "created_at updated_at author"
+        )
 
 
 @frozen(kw_only=True)
@@ -65,8 +67,12 @@ class ListSkills(ReadingTool):
     offset: int = page_offset()
 
     async def run(self, call: Call) -> Reply:
-        found = await skills.newest(call.library, tag=self.tag, source=self.source, limit=self.limit, offset=self.offset)
-        return listing([rows.row(one, "id name description tags source created_at author") for one in found], offset=self.offset)
+        found = await skills.newest(
+            call.library, tag=self.tag, source=self.source, limit=self.limit, offset=self.offset
+        )
+        return listing(
+            [rows.row(one, "id name description tags source created_at author") for one in found], offset=self.offset
+        )
 
 
 @frozen(kw_only=True)

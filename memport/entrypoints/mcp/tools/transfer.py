@@ -25,8 +25,8 @@ from memport.entrypoints.mcp.tool import Call, Tool
 _MOST_NOTES = 200
 
 
-def export_name(snapshot: Snapshot) -> str:
-    return f"{file_stem(snapshot.library_id)}-{times.to_nanoseconds(snapshot.taken_at) // 10**6}.memport.json"
+def export_name(library_id: str, moment: str) -> str:
+    return f"{file_stem(library_id)}-{times.to_nanoseconds(moment) // 10**6}.memport.json"
 
 
 @frozen(kw_only=True)
@@ -48,9 +48,13 @@ class ExportLibrary(Tool):
         if call.caller.remote_url:
             # Made again on download, so that any replica can serve it and no copy lies on a server.
             scope = {name: value for name, value in asdict(snapshot.scope).items() if value}
-            url = f"{call.caller.remote_url}/export?{urlencode({'library-id': snapshot.library_id, **scope}, doseq=True)}"
-            return Reply(f"Exported {summary(snapshot)} to {url}", ["Download it with your key in the Authorization header."])
-        path = call.memport.settings.data_dir / "exports" / export_name(snapshot)
+            url = (
+                f"{call.caller.remote_url}/export?{urlencode({'library-id': snapshot.library_id, **scope}, doseq=True)}"
+            )
+            return Reply(
+                f"Exported {summary(snapshot)} to {url}", ["Download it with your key in the Authorization header."]
+            )
+        path = call.memport.settings.data_dir / "exports" / export_name(snapshot.library_id, snapshot.taken_at)
         await asyncio.to_thread(write_bundle, snapshot, path)
         return Reply(f"Exported {summary(snapshot)} to {path}")
 
@@ -84,11 +88,20 @@ class ImportLibrary(Tool):
 
     async def bring_in(self, call: Call, reading: Reading, progress: Progress = no_progress) -> Reply:
         imported = await import_snapshot(
-            call.library, reading.snapshot, mode=self.mode, on_conflict=self.on_conflict, dry_run=self.dry_run, progress=progress
+            call.library,
+            reading.snapshot,
+            mode=self.mode,
+            on_conflict=self.on_conflict,
+            dry_run=self.dry_run,
+            progress=progress,
         )
         notes = reading.notes[:_MOST_NOTES]
         notes += [f"… and {len(reading.notes) - _MOST_NOTES:,} more notes."] if len(reading.notes) > _MOST_NOTES else []
         if imported.safety_copy:
-            place = f"the daemon's backups, as {Path(imported.safety_copy).name}" if call.caller.remote_url else imported.safety_copy
+            place = (
+                f"the daemon's backups, as {Path(imported.safety_copy).name}"
+                if call.caller.remote_url
+                else imported.safety_copy
+            )
             notes.append(f"What was replaced is saved in {place}")
         return whole(asdict(imported.counts), ["\n".join(notes)] if notes else [])

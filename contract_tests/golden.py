@@ -1,0 +1,171 @@
+"""A transcript of every tool. After a change that is meant, `python -m contract_tests.golden` writes it again."""
+
+import asyncio
+import json
+import re
+import tempfile
+from contextlib import chdir
+from pathlib import Path
+
+from contract_tests.engine import Engine
+from contract_tests.rig import rig
+
+PATH = Path(__file__).with_name("golden.txt")
+
+
+async def transcript(engine, embedder=None):
+    lines = []
+    with chdir(engine.folder):
+        async with rig(engine, embedder) as tools:
+
+            async def call(tool, library="main", caller=None, **arguments):
+                """Returns the ids in the reply or, for an export, its path."""
+                reply = await tools.call(tool, arguments, library, **caller or {})
+                lines.append(f"> {library}: {tool} {json.dumps(arguments)}")
+                lines.extend([f"{'ERROR ' * reply.is_error}{reply.text}", *reply.notes, ""])
+                if tool == "export_library" and not reply.is_error:
+                    path = reply.text.rpartition(" to ")[2]
+                    lines.append(Path(path).read_bytes().decode())
+                    return path
+                return re.findall(r"\w+:[a-z0-9]{20}", reply.text)
+
+            for part in (_memories, _skills, _adrs, _entities, _transfers):
+                await part(call)
+    return "\n".join(lines)
+
+
+async def _memories(call):
+    await call("recall", query="nothing yet")
+    (outage,) = await call(
+        "save_episode",
+        title="Outage",
+        content="The queue stalled.",
+        source="cli",
+        occurred_at="2026-12-14T10:00:00.123456789+01:00",
+        entity_refs=["Queue"],
+    )
+    (review,) = await call("save_episode", title="Review 東京", content="nul \x00 kept", source="ide")
+    (old,) = await call("save_memory", content="We run Postgres 15", entity_refs=["Postgres", "postgres"])
+    (cause,) = await call(
+        "save_memory", content="ERR_4021 stalled the queue 🚨", source_episode_id=outage, importance=1
+    )
+    await call(
+        "save_memory",
+        content="A restart cleared it",
+        source_episode_id=outage,
+        entity_refs=["queue"],
+        caller={"author": "ops"},
+    )
+    for _ in range(3):
+        await call("save_memory", content="A tie", memory_type="task", importance=0.1 + 0.2)
+    await call("save_memory", content="A tie that has expired", memory_type="task", expires_at="2026-01-01")
+    await call("save_memory", content="We run Postgres 16", supersedes=old, entity_refs=["Postgres"])
+    await call("save_memory", content="x", memory_type="note")
+    await call("save_memory", content="x", source_episode_id=cause)
+    await call("save_memory", content="x", caller={"read_only": True})
+    await call("search_memory", query="ERR_4021", limit=3)
+    await call("search_memory", query="a tie", memory_types=["task"], mode="semantic", min_score=0.5)
+    _, version = await call(
+        "update_memory", memory_id=cause, content="ERR_4022 stalled the queue", entity_refs=["Queue"]
+    )
+    await call("update_memory", memory_id=old, importance=0)
+    await call("restore", id=version)
+    await call("get_record", id=cause)
+    await call("get_record", id=old)
+    await call("list_episodes")
+    await call("list_episodes", until="2026-12-14", source="cli")
+    await call("forget", id=review)
+    await call("forget_memory", memory_id=cause)
+    await call("restore", id=cause)
+    await call("forget_memory", memory_id=outage)
+    await call("forget_memory", memory_id=old, hard=True)
+
+
+async def _skills(call):
+    (deploy,) = await call(
+        "save_skill", name="deploy", description="Ship it", content="make release", tags=["ci", "Zeta"]
+    )
+    await call(
+        "save_skill",
+        name="deploy",
+        description="Ship or undo",
+        content="make canary",
+        tags=["ci"],
+        entity_refs=["Queue"],
+    )
+    (spare,) = await call("save_skill", name="Deploy", description="Another skill", content="'; --\r\n\\N")
+    await call("search_skills", query="canary", tags=["ci", "other"])
+    await call("list_skills")
+    await call("get_skill", name="deploy")
+    await call("get_record", id=deploy)
+    await call("forget_skill", skill_id=spare)
+    await call("get_skill", name="Deploy")
+
+
+async def _adrs(call):
+    await call(
+        "save_adr",
+        title="Use Kafka",
+        context="Jobs get lost",
+        decision="Kafka for jobs",
+        status="accepted",
+        consequences="",
+    )
+    await call(
+        "save_adr",
+        title="Use an outbox",
+        context="Kafka costs",
+        decision="A table",
+        supersedes="ADR-0001",
+        tags=["queue"],
+        entity_refs=["Postgres"],
+    )
+    await call("save_adr", title="A mistake", context="c", decision="d")
+    await call("forget_adr", adr_id="3", hard=True)
+    await call("save_adr", title="After a gap", context="c", decision="d", alternatives="none")
+    await call("update_adr", adr_id=2, decision="A table, polled", status="accepted")
+    await call("update_adr", adr_id=2, status="proposed")
+    await call("update_adr", adr_id=1, supersedes=2)
+    await call("search_adrs", query="Kafka for jobs", limit=2)
+    await call("list_adrs")
+    await call("get_adr", number=1)
+    await call("get_adr", number=3)
+
+
+async def _entities(call):
+    awkward = {"zz": 1e22, "a": -0.0, "none": None, "big": 2**70, "nested": {"b": [], "a": "\x00"}}
+    await call("relate_entities", from_entity="Queue", to_entity="PG", relation_type="stored_in", attributes=awkward)
+    await call("relate_entities", from_entity="queue", to_entity="pg", relation_type="stored_in")
+    (spare,) = await call("relate_entities", from_entity="Mailer", to_entity="Queue", relation_type="reads")
+    await call(
+        "save_entity",
+        name="Postgres",
+        entity_type="database",
+        summary="Holds the outbox",
+        aliases=["PostgreSQL"],
+        merge=["PG"],
+    )
+    await call("get_entity", name="postgresql", depth=2)
+    await call("get_entity", name="Queu")
+    await call("forget", id=spare)
+    await call("get_entity", name="Queue")
+    await call("recall", query="outbox", entity="PG")
+    await call("recall", limit=4, offset=1, since="2026-12-20")
+
+
+async def _transfers(call):
+    whole = await call("export_library")
+    await call("export_library", memory_types=["fact"], entity_ids=["Postgres"])
+    await call("import_library", bundle_path=whole, on_conflict="update")
+    await call("save_adr", "copy", title="Its own", context="c", decision="d")
+    await call("import_library", "copy", bundle_path=whole, dry_run=True)
+    await call("import_library", "copy", bundle_path=whole)
+    await call("list_adrs", "copy")
+    await call("import_library", "copy", bundle_path=whole, mode="overwrite")
+    await call("import_library", "copy", bundle={"formatVersion": 2})
+    await call("recall", "copy", query="outbox", kinds=["adr"], limit=2, caller={"also_library_ids": ("main",)})
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        PATH.write_bytes(asyncio.run(transcript(Engine("surrealkv://{tmp}/store", Path(folder)))).encode())

@@ -1,0 +1,3 @@
+from memport.entrypoints.cli.main import main
+
+main()

@@ -1,0 +1,48 @@
+"""Takes the fields that a reader knows from a JSON object, and keeps the rest."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from memport.adapters.formats import structuring
+from memport.adapters.formats.bundle_rows import loose
+from memport.domain.model import attributes
+
+T = TypeVar("T")
+
+
+class Fields:
+    """Its methods raise ValueError naming the field."""
+
+    def __init__(self, row: object) -> None:
+        if not isinstance(row, dict):
+            raise ValueError("this must be an object with named fields")
+        self._left = {loose(key): (key, value) for key, value in row.items()}
+
+    def take(self, name: str, read: Callable[[Any], T]) -> T | None:
+        _, value = self._left.pop(loose(name), (name, None))
+        try:
+            return None if value in (None, "") else read(value)
+        except ValueError as problem:
+            raise ValueError(f"{name} {problem}") from None
+
+    def text(self, name: str) -> str | None:
+        return self.take(name, structuring.text)
+
+    def required(self, name: str) -> str:
+        value = self.text(name)
+        if value is None or not value.strip():
+            raise ValueError(f"{name} is required")
+        return value
+
+    def texts(self, name: str) -> tuple[str, ...]:
+        return self.take(name, lambda value: tuple(map(structuring.text, structuring.items(value)))) or ()
+
+    def tags(self, name: str) -> tuple[str, ...]:
+        """A list, or one text with commas."""
+        is_text = isinstance(self._left.get(loose(name), (name, None))[1], str)
+        tags = self.texts(name)
+        return tuple(part.strip() for tag in tags for part in tag.split(",") if part.strip()) if is_text else tags
+
+    def rest(self, /, **more: Any) -> str:
+        """What nothing took, as attributes."""
+        return attributes.dump(dict(self._left.values()) | more, most_chars=None)

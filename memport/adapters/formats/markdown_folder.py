@@ -1,0 +1,93 @@
+"""Reads a folder tree of ADRs and SKILL.md files, or one such file."""
+
+import os
+from pathlib import Path
+
+from memport.adapters.files import read_text
+from memport.adapters.formats import markdown, structuring
+from memport.adapters.formats.adr_files import AdrFile, add_linked, read_adr
+from memport.adapters.formats.fields import Fields
+from memport.adapters.formats.markdown_file import MarkdownFile
+from memport.adapters.formats.reading import Reading
+from memport.domain.model import limits, times
+from memport.domain.model.errors import InvalidInput
+from memport.ports import Skill
+
+MARKDOWN_SUFFIXES = (".md", ".markdown")
+_MOST_FILES = 50_000
+_UNREAD_FOLDERS = (".git", "node_modules")
+
+
+def read_markdown(path: Path, now: str) -> Reading:
+    reading = Reading.of_another_tool(now)
+    root, paths = (path, _walk(path)) if path.is_dir() else (path.parent, [path])
+    skill_folders = {one.parent for one in paths if _is_skill(one)}
+    adrs: list[AdrFile] = []
+    for one in paths:
+        name = os.fsencode(one.relative_to(root).as_posix()).decode(errors="replace")
+        if not _is_skill(one) and skill_folders.intersection(one.parents) - {root}:
+            reading.notes.append(f"{name}:1: skipped, since a skill keeps only its SKILL.md")
+        elif one.suffix.lower() not in MARKDOWN_SUFFIXES or not one.is_file():
+            reading.notes.append(f"{name}:1: skipped, since it is not Markdown")
+        else:
+            adrs += _read_file(reading, one, name)
+    add_linked(reading, adrs)
+    if not reading.snapshot.records:
+        raise InvalidInput(f"{path} holds no SKILL.md and no ADR (a numbered file, or one with a Decision section).")
+    return reading
+
+
+def _is_skill(path: Path) -> bool:
+    return path.name.lower() == "skill.md"
+
+
+def _walk(root: Path) -> list[Path]:
+    """Skills are often linked into place, so links are followed, each folder once."""
+    paths: list[Path] = []
+    seen = {root.resolve()}
+    for folder, children, names in os.walk(root, followlinks=True):
+        places = {child: Path(folder, child).resolve() for child in sorted(children) if child not in _UNREAD_FOLDERS}
+        children[:] = [child for child, place in places.items() if place not in seen]
+        seen.update(places.values())
+        paths += [Path(folder, name) for name in sorted(names) if not name.startswith(".")]
+        if len(paths) > _MOST_FILES:
+            raise InvalidInput(f"{root} holds more than the limit of {_MOST_FILES:,} files. Name a smaller folder.")
+    return paths
+
+
+def _read_file(reading: Reading, path: Path, name: str) -> list[AdrFile]:
+    if path.stat().st_size > 4 * limits.TEXT_CHARS:
+        raise InvalidInput(f"{name} is over the limit of {limits.TEXT_CHARS:,} characters. Split it.")
+    file = MarkdownFile(name, markdown.parse(read_text(path)), times.from_nanoseconds(path.stat().st_mtime_ns))
+    if file.document.front_matter_guessed:
+        reading.notes.append(f"{name}:1: its front matter is not YAML, so each line was read as key: text")
+    try:
+        if _is_skill(path):
+            reading.snapshot.records.append(_read_skill(reading, file, path))
+        elif adr := read_adr(reading, file):
+            return [adr]
+        else:
+            reading.notes.append(
+                f"{name}:1: skipped, since it is a template, or has neither a number nor a Decision section"
+            )
+    except ValueError as problem:
+        raise file.error(1, f"in the front matter, {problem}") from None
+    return []
+
+
+def _read_skill(reading: Reading, file: MarkdownFile, path: Path) -> Skill:
+    fields, body = Fields(file.document.front_matter), file.document.body
+    exact = Fields(fields.take("exact", structuring.mapping) or {})
+    folder = os.fsencode(path.resolve().parent.name).decode(errors="replace")
+    name = (fields.text("name") or "").strip() or file.guess(reading, 1, "name", folder)
+    first_line = next((line for line in body.split("\n") if line.strip() and not line.startswith("#")), name)
+    description = (fields.text("description") or "").strip() or file.guess(
+        reading, 1, "description", first_line.strip()
+    )
+    return Skill(
+        name=exact.text("name") or name,
+        description=exact.text("description") or description,
+        content=exact.text("content")
+        or (body or file.guess(reading, 1, "body", description)) + (exact.text("ending") or ""),
+        **file.common_fields(reading, fields, "skill", file.modified_at, {}),
+    )

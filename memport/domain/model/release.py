@@ -1,0 +1,5 @@
+"""This package's version."""
+
+from importlib.metadata import version
+
+VERSION = version("memport")

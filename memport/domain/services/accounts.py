@@ -1,0 +1,281 @@
+"""Users, keys, workspaces and grants. Every change commits together with its line in the audit log."""
+
+import asyncio
+import base64
+import secrets
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, TypeVar
+
+from attrs import Factory, define, evolve, frozen
+
+from memport.domain.model import limits
+from memport.domain.model.errors import Conflict, InvalidInput, NotFound, Unavailable, quoted
+from memport.domain.model.names import digest, library_key, name_key
+from memport.ports import AccountRecord, ApiKey, AuditEntry, ControlStore, Grant, OneOf, SignIn, User, Workspace
+from memport.ports.system import Clock, IdSource, Passwords
+
+T = TypeVar("T")
+
+SHORTEST_PASSWORD = 8
+_TRIES = 30
+
+
+def user_id(name: str) -> str:
+    return f"user:{digest(name_key(name))[:32]}"
+
+
+def workspace_id(library_id: str) -> str:
+    return f"workspace:{digest(library_key(library_id, 'workspace'))[:32]}"
+
+
+def _grant_id(user: User, workspace: Workspace) -> str:
+    return f"grant:{digest(user.id + workspace.id)[:32]}"
+
+
+def level(read_only: bool) -> str:
+    return "read-only" if read_only else "read-write"
+
+
+@define
+class Edit:
+    """The writes of one commit."""
+
+    now: str
+    put: list[AccountRecord] = Factory(list)
+    delete: list[str] = Factory(list)
+    # Actions and their subjects.
+    audit: list[tuple[str, str]] = Factory(list)
+
+
+@frozen
+class Accounts:
+    control: ControlStore
+    clock: Clock
+    ids: IdSource
+    passwords: Passwords
+
+    async def edit(self, actor: str, work: Callable[[Edit], Awaitable[T]]) -> T:
+        for tried in range(_TRIES):
+            revision, edit = await self.control.revision(), Edit(self.clock.now())
+            result = await work(edit)
+            for action, subject in edit.audit:
+                entry_id, now = self.ids.new(AuditEntry.kind), self.clock.now()
+                edit.put.append(AuditEntry(id=entry_id, created_at=now, actor=actor, action=action, subject=subject))
+            try:
+                if edit.put or edit.delete:
+                    await self.control.commit(revision, edit.put, edit.delete)
+            except Conflict:
+                await asyncio.sleep(secrets.randbelow(tried + 1) / 200)
+            else:
+                return result
+        raise Unavailable("Accounts are being changed elsewhere. Nothing was saved; try again.")
+
+    async def user(self, name: str) -> User:
+        for user in await self.control.table(User).get([user_id(name)]):
+            return user
+        raise NotFound(f"There is no user called {quoted(name)}. Add the user first.")
+
+    async def workspace(self, name: str) -> Workspace:
+        for workspace in await self.control.table(Workspace).get([workspace_id(name)]):
+            return workspace
+        raise NotFound(f"There is no workspace called {quoted(name)}. Add the workspace first.")
+
+    async def held_by(self, user: User, *record_types: type[AccountRecord]) -> list[Any]:
+        tables = [self.control.table(record_type) for record_type in record_types]
+        return [
+            record
+            for table in tables
+            for record in await table.find([OneOf("user_id", [user.id])], newest="created_at")
+        ]
+
+    async def admins(self) -> Sequence[User]:
+        """Those who can sign in."""
+        found = await self.control.table(User).find([OneOf("is_admin", [True]), OneOf("disabled", [False])])
+        return [user for user in found if user.password_hash]
+
+    async def ensure_first_admin(self, name: str, password: str) -> None:
+        async def work(edit: Edit) -> None:
+            if not await self.admins():
+                known = await self.control.table(User).get([user_id(name)])
+                user = (
+                    known[0] if known else User(id=user_id(name), created_at=edit.now, name=_checked(name, "user name"))
+                )
+                edit.put.append(
+                    evolve(user, is_admin=True, disabled=False, password_hash=await self.passwords.hash(password))
+                )
+                edit.audit.append(("made the first admin", user.name))
+
+        await self.edit("settings", work)
+
+    async def add_user(
+        self, actor: str, name: str, *, read_only: bool = False, admin_password: str | None = None
+    ) -> None:
+        """With a password, the user is an admin."""
+        name = _checked(name, "user name")
+        password_hash = None if admin_password is None else await self._hash(admin_password)
+
+        async def work(edit: Edit) -> None:
+            if await self.control.table(User).get([user_id(name)]):
+                raise InvalidInput(f"A user called {quoted(name)} exists already. Choose another name.")
+            admin = password_hash is not None
+            edit.put.append(
+                User(
+                    id=user_id(name),
+                    created_at=edit.now,
+                    name=name,
+                    is_admin=admin,
+                    default_read_only=read_only,
+                    password_hash=password_hash,
+                )
+            )
+            edit.audit.append(("added admin" if admin else "added user", name))
+
+        await self.edit(actor, work)
+
+    async def change_user(
+        self,
+        actor: str,
+        name: str,
+        *,
+        disabled: bool | None = None,
+        is_admin: bool | None = None,
+        default_read_only: bool | None = None,
+        password: str | None = None,
+    ) -> None:
+        """A new password, like losing admin rights, ends the user's sign-ins."""
+        password_hash = None if password is None else await self._hash(password)
+        changes = [
+            ("disabled", disabled, "disabled user" if disabled else "enabled user"),
+            ("is_admin", is_admin, "gave admin rights to" if is_admin else "took admin rights from"),
+            ("default_read_only", default_read_only, f"set the default grant to {level(bool(default_read_only))} for"),
+            ("password_hash", password_hash, "set the password of"),
+        ]
+
+        async def work(edit: Edit) -> None:
+            old = user = await self.user(name)
+            for field, value, action in changes:
+                if value is not None and value != getattr(user, field):
+                    user = evolve(user, **{field: value})  # type: ignore[arg-type]
+                    edit.audit.append((action, user.name))
+            if user.is_admin and not user.password_hash:
+                raise InvalidInput("password: an admin needs one to sign in.")
+            if user.disabled or not user.is_admin:
+                await self._refuse_last_admin(old)
+            if user.disabled or not user.is_admin or password_hash:
+                edit.delete += [sign_in.id for sign_in in await self.held_by(user, SignIn)]
+            edit.put += [user] if user != old else []
+
+        await self.edit(actor, work)
+
+    async def remove_user(self, actor: str, name: str) -> None:
+        async def work(edit: Edit) -> None:
+            user = await self.user(name)
+            await self._refuse_last_admin(user)
+            edit.delete += [record.id for record in (user, *await self.held_by(user, ApiKey, Grant, SignIn))]
+            edit.audit.append(("removed user", user.name))
+
+        await self.edit(actor, work)
+
+    async def add_workspace(self, actor: str, name: str, description: str = "") -> None:
+        library_id = library_key(_checked(name, "workspace name"), "workspace name")
+        if "," in library_id:
+            raise InvalidInput("workspace name cannot hold a comma, which separates names in also-libraries.")
+        description = description and _checked(description, "description")
+
+        async def work(edit: Edit) -> None:
+            if await self.control.table(Workspace).get([workspace_id(name)]):
+                raise InvalidInput(f"A workspace called {quoted(library_id)} exists already. Choose another name.")
+            edit.put.append(
+                Workspace(id=workspace_id(name), created_at=edit.now, library_id=library_id, description=description)
+            )
+            edit.audit.append(("added workspace", library_id))
+
+        await self.edit(actor, work)
+
+    async def remove_workspace(self, actor: str, name: str) -> None:
+        """Its library stays, and is reached again if the workspace is added again."""
+
+        async def work(edit: Edit) -> None:
+            workspace = await self.workspace(name)
+            grants = await self.control.table(Grant).find([OneOf("workspace_id", [workspace.id])])
+            edit.delete += [record.id for record in (workspace, *grants)]
+            edit.audit.append(("removed workspace", workspace.library_id))
+
+        await self.edit(actor, work)
+
+    async def grant(self, actor: str, user_name: str, workspace_name: str, read_only: bool | None = None) -> bool:
+        """With no level given, the user's default applies. Returns whether the grant is read-only."""
+
+        async def work(edit: Edit) -> bool:
+            user, workspace = await self.user(user_name), await self.workspace(workspace_name)
+            limited = user.default_read_only if read_only is None else read_only
+            edit.put.append(
+                Grant(
+                    id=_grant_id(user, workspace),
+                    created_at=edit.now,
+                    user_id=user.id,
+                    workspace_id=workspace.id,
+                    read_only=limited,
+                )
+            )
+            edit.audit.append((f"granted {level(limited)}", f"{user.name} on {workspace.library_id}"))
+            return limited
+
+        return await self.edit(actor, work)
+
+    async def revoke(self, actor: str, user_name: str, workspace_name: str) -> None:
+        async def work(edit: Edit) -> None:
+            user, workspace = await self.user(user_name), await self.workspace(workspace_name)
+            if not await self.control.table(Grant).get([_grant_id(user, workspace)]):
+                raise NotFound(f"{quoted(user.name)} has no grant on {quoted(workspace.library_id)}.")
+            edit.delete.append(_grant_id(user, workspace))
+            edit.audit.append(("revoked the grant of", f"{user.name} on {workspace.library_id}"))
+
+        await self.edit(actor, work)
+
+    async def issue_key(self, actor: str, user_name: str, label: str = "") -> str:
+        """The key, which is not stored and cannot be shown again."""
+        label = label and _checked(label, "label")
+        public = secrets.token_hex(8)
+        key = f"mp_{public}_{base64.urlsafe_b64encode(secrets.token_bytes(32)).rstrip(b'=').decode()}"
+
+        async def work(edit: Edit) -> None:
+            user = await self.user(user_name)
+            edit.put.append(
+                ApiKey(id=f"key:{public}", created_at=edit.now, user_id=user.id, secret_hash=digest(key), label=label)
+            )
+            edit.audit.append(("issued key", f"mp_{public} to {user.name}"))
+
+        await self.edit(actor, work)
+        return key
+
+    async def revoke_key(self, actor: str, key: str) -> None:
+        """Takes the whole key, or just its public start."""
+        public = key.strip().removeprefix("key:").removeprefix("mp_")[:16]
+
+        async def work(edit: Edit) -> None:
+            found = await self.control.table(ApiKey).get([f"key:{public}"]) if public.isalnum() else []
+            if not found:
+                raise NotFound("There is no such key. Give its start, as in mp_0123456789abcdef.")
+            if found[0].revoked_at is None:
+                owners = await self.control.table(User).get([found[0].user_id])
+                edit.put.append(evolve(found[0], revoked_at=edit.now))
+                edit.audit += [("revoked key", f"mp_{public} of {owner.name}") for owner in owners]
+
+        await self.edit(actor, work)
+
+    async def _refuse_last_admin(self, user: User) -> None:
+        if [admin.id for admin in await self.admins()] == [user.id]:
+            raise InvalidInput(f"{quoted(user.name)} is the last admin. Make another admin first.")
+
+    async def _hash(self, password: str) -> str:
+        if not SHORTEST_PASSWORD <= len(password) <= limits.NAME_CHARS:
+            raise InvalidInput(f"password must have from {SHORTEST_PASSWORD} to {limits.NAME_CHARS:,} characters.")
+        return await self.passwords.hash(password)
+
+
+def _checked(text: str, field: str) -> str:
+    text = text.strip()
+    if not 0 < len(text) <= limits.NAME_CHARS or not "".join(text.split(" ")).replace("\u200d", "").isprintable():
+        raise InvalidInput(f"{field} must be from 1 to {limits.NAME_CHARS:,} printable characters on one line.")
+    return text

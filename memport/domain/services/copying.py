@@ -1,0 +1,95 @@
+"""Copies libraries and accounts from one store to another, exactly."""
+
+from collections.abc import Sequence
+
+from attrs import evolve
+
+from memport.domain.model.errors import InvalidInput, NotFound, Unavailable, quoted
+from memport.domain.model.snapshot import Snapshot
+from memport.domain.services.snapshots import read_whole, write_whole
+from memport.domain.services.vectors import Progress
+from memport.ports import ACCOUNT_TYPES, RECORD_TYPES, AccountRecord, ControlStore, LibraryStore, SignIn, StoreProvider
+
+_TRIES = 10
+
+
+async def read_accounts(control: ControlStore) -> list[AccountRecord]:
+    """As of one revision. Sign-ins stay behind."""
+    kept = [record_type for record_type in ACCOUNT_TYPES.values() if record_type is not SignIn]
+    for _ in range(_TRIES):
+        revision = await control.revision()
+        records = [record for record_type in kept for record in await control.table(record_type).find()]
+        if await control.revision() == revision:
+            return records
+    raise Unavailable("Accounts kept changing while they were read. Try again.")
+
+
+async def replace_accounts(control: ControlStore, records: Sequence[AccountRecord]) -> None:
+    revision = await control.revision()
+    old = [*await read_accounts(control), *await control.table(SignIn).find()]
+    await control.commit(revision, records, [record.id for record in old])
+
+
+async def count_records(store: LibraryStore | None) -> int:
+    return sum([await store.records(kind).count() for kind in RECORD_TYPES]) if store else 0
+
+
+async def _refuse_upgrade(_: LibraryStore) -> None:
+    raise InvalidInput("The source has an older schema. Run mem-port libraries on it once, which upgrades it.")
+
+
+async def migrate(
+    source: StoreProvider, target: StoreProvider, library_id: str | None, *, resume: bool, progress: Progress
+) -> dict[str, int]:
+    """The number of records copied and verified, by library. Accounts come along with a whole store."""
+    library_ids = [library_id] if library_id else await source.library_ids()
+    accounts = [] if library_id else await read_accounts(source.control)
+    if not library_ids and not accounts:
+        raise NotFound("The source holds no library. Check --from.")
+    present = [] if library_id else await read_accounts(target.control)
+    if present and not (resume and present == accounts):
+        raise InvalidInput("The target is not empty: it has accounts. Choose an empty one, or copy one --library-id.")
+    for other in [library_id] if library_id else await target.library_ids():
+        if await count_records(await target.open(other)) and not (resume and other in library_ids):
+            raise _not_empty(other)
+    copied = {one: await _copy_library(source, target, one, progress) for one in library_ids}
+    if accounts and not present:
+        await replace_accounts(target.control, accounts)
+        if await read_accounts(target.control) != accounts:
+            raise Unavailable("The copied accounts differ from the source's. Do not use the target.")
+    return copied
+
+
+def _not_empty(library_id: str) -> InvalidInput:
+    return InvalidInput(
+        f"The target is not empty: it has the library {quoted(library_id)}. Choose an empty target, or pass "
+        "--resume if an earlier copy of the same source was cut short."
+    )
+
+
+async def _copy_library(source: StoreProvider, target: StoreProvider, library_id: str, progress: Progress) -> int:
+    def stage(name: str) -> Progress:
+        return lambda _, done, total: progress(f"{name} {library_id}", done, total)
+
+    original = await source.open(library_id, _refuse_upgrade)
+    if original is None:
+        raise NotFound(f"The source has no library {quoted(library_id)}. mem-port libraries lists them.")
+    head = await original.bulk.head()
+    snapshot = await read_whole(original, library_id, "", progress=stage("Reading"))
+    if await original.bulk.head() != head:
+        raise Unavailable(
+            f"{quoted(library_id)} changed while it was read. Stop its daemons, then run again with --resume."
+        )
+    copy = await target.create(library_id)
+    there = await read_whole(copy, library_id, "", vectors=False)
+    if there.records and _content(there) != _content(snapshot):
+        raise _not_empty(library_id)
+    await write_whole(copy, snapshot, stage("Writing"))
+    written = await read_whole(copy, library_id, "", progress=stage("Verifying"))
+    if (_content(written), written.embeddings) != (_content(snapshot), snapshot.embeddings):
+        raise Unavailable(f"The copy of {quoted(library_id)} differs from the source. Do not use the target.")
+    return len(snapshot.records)
+
+
+def _content(snapshot: Snapshot) -> Snapshot:
+    return evolve(snapshot, embeddings={}, last_adr_number=0)

@@ -1,0 +1,162 @@
+"""`mem-port admin`: accounts from the command line, with no sign-in."""
+
+import sys
+from typing import Any
+
+import click
+
+from memport.domain.services.accounts import level
+from memport.entrypoints.cli import options
+from memport.entrypoints.cli.reach import operate
+from memport.entrypoints.cli.terminal import note, print_json, print_table, say
+from memport.entrypoints.settings import Settings
+
+
+@click.group()
+def admin() -> None:
+    """Manage workspaces, users, grants and keys."""
+
+
+async def _change(settings: Settings, method: str, **arguments: Any) -> Any:
+    return await operate(settings, "change_accounts", method=method, arguments=arguments)
+
+
+def _password() -> str:
+    """Never a flag, which the process list would show."""
+    if sys.stdin.isatty():
+        return str(click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True))
+    return sys.stdin.buffer.readline().decode(errors="replace").rstrip("\r\n")
+
+
+@admin.command("add-workspace")
+@click.argument("name")
+@options.with_settings
+async def add_workspace(settings: Settings, name: str) -> None:
+    """Add a workspace. Its NAME is the library-id that clients send."""
+    await _change(settings, "add_workspace", name=name)
+    say(f"Added workspace {name}")
+
+
+@admin.command("remove-workspace")
+@click.argument("name")
+@options.with_settings
+async def remove_workspace(settings: Settings, name: str) -> None:
+    """Remove a workspace and its grants. Its data stays."""
+    await _change(settings, "remove_workspace", name=name)
+    say(f"Removed workspace {name}. Its data stays.")
+
+
+@admin.command("add-user")
+@click.argument("name")
+@click.option(
+    "--admin", "is_admin", is_flag=True, help="Let them into the panel. Reads a password from standard input."
+)
+@click.option("--read-only", is_flag=True, help="Make their grants read-only by default.")
+@options.with_settings
+async def add_user(settings: Settings, name: str, is_admin: bool, read_only: bool) -> None:
+    """Add a user."""
+    await _change(
+        settings, "add_user", name=name, read_only=read_only, admin_password=_password() if is_admin else None
+    )
+    say(f"Added user {name}")
+
+
+@admin.command("remove-user")
+@click.argument("name")
+@options.with_settings
+async def remove_user(settings: Settings, name: str) -> None:
+    """Remove a user, with their keys and grants."""
+    await _change(settings, "remove_user", name=name)
+    say(f"Removed user {name}")
+
+
+@admin.command("disable-user")
+@click.argument("name")
+@options.with_settings
+async def disable_user(settings: Settings, name: str) -> None:
+    """Refuse a user's keys until they are enabled again."""
+    await _change(settings, "change_user", name=name, disabled=True)
+    say(f"Disabled user {name}")
+
+
+@admin.command("enable-user")
+@click.argument("name")
+@options.with_settings
+async def enable_user(settings: Settings, name: str) -> None:
+    """Undo disable-user."""
+    await _change(settings, "change_user", name=name, disabled=False)
+    say(f"Enabled user {name}")
+
+
+@admin.command("reset-password")
+@click.argument("name")
+@options.with_settings
+async def reset_password(settings: Settings, name: str) -> None:
+    """Set a password, read from standard input, and end the user's sign-ins."""
+    await _change(settings, "change_user", name=name, password=_password())
+    say(f"Set the password of {name}")
+
+
+@admin.command()
+@click.argument("user")
+@click.argument("workspace")
+@click.option("--read-only/--read-write", default=None, help="[default: the user's own]")
+@options.with_settings
+async def grant(settings: Settings, user: str, workspace: str, read_only: bool | None) -> None:
+    """Give USER access to WORKSPACE, or change its level."""
+    limited = await _change(settings, "grant", user_name=user, workspace_name=workspace, read_only=read_only)
+    say(f"Granted {user} {level(limited)} access to {workspace}")
+
+
+@admin.command()
+@click.argument("user")
+@click.argument("workspace")
+@options.with_settings
+async def revoke(settings: Settings, user: str, workspace: str) -> None:
+    """Take a grant away."""
+    await _change(settings, "revoke", user_name=user, workspace_name=workspace)
+    say(f"Revoked the access of {user} to {workspace}")
+
+
+@admin.command("issue-key")
+@click.argument("user")
+@click.option("--label", default="", help="What the key is for.")
+@options.with_settings
+async def issue_key(settings: Settings, user: str, label: str) -> None:
+    """Print a new key for USER."""
+    say(await _change(settings, "issue_key", user_name=user, label=label))
+    if sys.stdout.isatty():
+        note("Copy it now: it cannot be shown again.")
+
+
+@admin.command("revoke-key")
+@click.argument("key")
+@options.with_settings
+async def revoke_key(settings: Settings, key: str) -> None:
+    """Revoke a KEY, given whole or by its start as `list` shows it."""
+    await _change(settings, "revoke_key", key=key)
+    say("Revoked the key")
+
+
+@admin.command("list")
+@options.as_json
+@options.with_settings
+async def list_(settings: Settings, as_json: bool) -> None:
+    """List workspaces, users, grants and keys."""
+    found = await operate(settings, "list_accounts")
+    if as_json:
+        return print_json(found)
+    say(f"Workspaces: {', '.join(found['workspaces']) or 'none'}")
+    rows = [
+        [
+            user["name"],
+            "disabled" if user["disabled"] else "admin" if user["admin"] else "member",
+            "\n".join(user["grants"]),
+            "\n".join(user["keys"]),
+        ]
+        for user in found["users"]
+    ]
+    return print_table(["User", "Role", "Grants", "Keys"], rows)
+
+
+COMMANDS = [admin]

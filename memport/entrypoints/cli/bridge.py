@@ -1,0 +1,145 @@
+"""Carries MCP between standard streams and the one shared daemon, which it starts if need be."""
+
+import asyncio
+import json
+import os
+import subprocess
+import sys
+import threading
+from typing import Any
+from urllib.parse import quote
+
+import httpx2
+from filelock import AsyncFileLock
+
+from memport.domain.model.errors import MemportError, Unavailable
+from memport.entrypoints.cli.discovery import Address, find_daemon
+from memport.entrypoints.cli.reach import refusal_text
+from memport.entrypoints.settings import Settings
+
+_START_SECONDS = 120
+_PARSE_ERROR, _SERVER_ERROR = -32700, -32000
+
+
+async def ensure_daemon(settings: Settings, url: str | None) -> Address:
+    if address := await find_daemon(settings, url):
+        return address
+    settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    # Of several bridges that start together, one starts the daemon and the others then find it.
+    async with AsyncFileLock(settings.data_dir / "start.lock"):
+        return await find_daemon(settings) or await _start_daemon(settings)
+
+
+async def _start_daemon(settings: Settings) -> Address:
+    log_path = settings.data_dir / "daemon.log"
+    with open(log_path, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as log:
+        daemon = subprocess.Popen(
+            [sys.executable, "-m", "memport", "serve"],
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            # Nobody rotates this log, so it gets no line per call.
+            env={"MEM_PORT_LOG_LEVEL": "warning", **os.environ, **settings.as_environment()},
+            cwd=settings.data_dir,
+            start_new_session=True,
+        )
+    for _ in range(_START_SECONDS * 10):
+        ended = daemon.poll() is not None
+        if address := await find_daemon(settings):
+            return address
+        if ended:
+            break
+        await asyncio.sleep(0.1)
+    reason = log_path.read_text(errors="replace").strip().rpartition("\n")[2].removeprefix("mem-port: ")
+    raise Unavailable(f"The daemon did not start: {reason or 'it gave no reason'} (log: {log_path})")
+
+
+class Bridge:
+    """Passes messages on as bytes, so neither the locale nor the protocol's version matters."""
+
+    def __init__(self, settings: Settings, url: str | None, headers: dict[str, str]) -> None:
+        self._settings = settings
+        self._url = url
+        self._headers = {"accept": "application/json, text/event-stream", "content-type": "application/json", **headers}
+        self._protocol_version: str | None = None
+        self._client: httpx2.AsyncClient
+
+    async def run(self) -> None:
+        await self._connect()
+        lines: asyncio.Queue[bytes] = asyncio.Queue()
+        threading.Thread(target=_read_lines, args=[asyncio.get_running_loop(), lines], daemon=True).start()
+        async with asyncio.TaskGroup() as calls:
+            while line := await lines.get():
+                if line.strip():
+                    calls.create_task(self._relay(line))
+
+    async def _connect(self) -> None:
+        self._client = (await ensure_daemon(self._settings, self._url)).client(self._headers)
+
+    async def _relay(self, line: bytes) -> None:
+        try:
+            message = json.loads(line)
+            headers = self._routing_headers(message)
+        except (ValueError, AttributeError, RecursionError):
+            _write(_error(None, _PARSE_ERROR, "Send one JSON-RPC message a line."))
+            return
+        try:
+            answer = _answer(await self._post(line, headers))
+        except (MemportError, httpx2.HTTPError) as error:
+            answer = _error(
+                None,
+                _SERVER_ERROR,
+                str(error) if isinstance(error, MemportError) else "Lost the daemon during this call.",
+            )
+        if message.get("method") == "initialize" and "result" in answer:
+            self._protocol_version = answer["result"].get("protocolVersion")
+        if "id" in message and "method" in message:
+            _write(answer | {"id": message["id"]})
+
+    async def _post(self, line: bytes, headers: dict[str, str]) -> httpx2.Response:
+        """Tries once more only if the call cannot have run: no daemon, or a new one with another token."""
+        try:
+            response = await self._client.post("/mcp", content=line, headers=headers)
+            if response.status_code != 401:
+                return response
+        except httpx2.ConnectError:
+            pass
+        await self._connect()
+        return await self._client.post("/mcp", content=line, headers=headers)
+
+    def _routing_headers(self, message: dict[str, Any]) -> dict[str, str]:
+        params = message.get("params") or {}
+        headers = {
+            "mcp-protocol-version": (params.get("_meta") or {}).get("io.modelcontextprotocol/protocolVersion")
+            or self._protocol_version,
+            "mcp-method": message.get("method"),
+            "mcp-name": params.get("name") or params.get("uri"),
+        }
+        return {name: quote(str(value), safe="/:") for name, value in headers.items() if value}
+
+
+def _answer(response: httpx2.Response) -> dict[str, Any]:
+    try:
+        answer = response.json()
+    except ValueError:
+        answer = None
+    return (
+        answer
+        if isinstance(answer, dict) and "jsonrpc" in answer
+        else _error(None, _SERVER_ERROR, refusal_text(response))
+    )
+
+
+def _read_lines(loop: asyncio.AbstractEventLoop, lines: asyncio.Queue[bytes]) -> None:
+    for line in sys.stdin.buffer:
+        loop.call_soon_threadsafe(lines.put_nowait, line)
+    loop.call_soon_threadsafe(lines.put_nowait, b"")
+
+
+def _error(request_id: object, code: int, message: str) -> dict[str, Any]:
+    return {"jsonrpc": "2.0", "id": request_id, "error": {"code": code, "message": message}}
+
+
+def _write(message: dict[str, Any]) -> None:
+    sys.stdout.buffer.write(json.dumps(message).encode() + b"\n")
+    sys.stdout.buffer.flush()

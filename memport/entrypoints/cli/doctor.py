@@ -1,0 +1,123 @@
+"""Checks an installation, and says how to fix what is wrong."""
+
+import shutil
+import socket
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from memport.adapters.clients.catalog import CLIENTS, SERVER_NAME, Client
+from memport.adapters.clients.settings_file import read_servers
+from memport.domain.model.errors import MemportError
+from memport.domain.model.release import VERSION
+from memport.entrypoints.bootstrap import make_embedder, open_provider
+from memport.entrypoints.cli import options
+from memport.entrypoints.cli.discovery import Address, find_daemon, health
+from memport.entrypoints.cli.terminal import say
+from memport.entrypoints.settings import Settings, is_loopback
+
+OK, WARN, FAIL = "ok", "warn", "FAIL"
+Finding = tuple[str, str]
+
+
+@click.command()
+@options.with_settings
+async def doctor(settings: Settings) -> int:
+    """Check the port, the store, the model and client settings."""
+    daemon = await find_daemon(settings)
+    findings = [
+        ("port", await _port(settings, daemon)),
+        ("store", await _store(settings, daemon)),
+        ("model", await _model(settings)),
+        *(("clients", finding) for finding in _clients(daemon.url if daemon else settings.local_url)),
+    ]
+    say(*(f"{verdict:<5}{part:<9}{text}" for part, (verdict, text) in findings))
+    return int(any(verdict == FAIL for _, (verdict, _) in findings))
+
+
+async def _port(settings: Settings, daemon: Address | None) -> Finding:
+    if daemon:
+        running = (await health(daemon.url) or {}).get("version")
+        if running != VERSION:
+            return (
+                WARN,
+                f"The daemon at {daemon.url} is {running}, and this command is {VERSION}. Restart the daemon.",
+            )
+        return OK, f"The daemon answers at {daemon.url}."
+    try:
+        socket.create_server(
+            (settings.host, settings.port), family=socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+        ).close()
+    except OSError:
+        return FAIL, f"Port {settings.port} is taken by something else. Stop that, or set MEM_PORT_PORT."
+    return (
+        WARN,
+        f"Port {settings.port} is free, and no daemon runs. Start one: mem-port serve, or mem-port service install",
+    )
+
+
+async def _store(settings: Settings, daemon: Address | None) -> Finding:
+    if daemon:
+        async with daemon.client() as client:
+            problem = (await client.get("/readyz")).json().get("error", "")
+        if "store" in problem:
+            return FAIL, "The daemon cannot reach its store. Check that the database in MEM_PORT_DB_URL runs."
+        return OK, "The daemon reaches its store."
+    if not settings.db_url and not (settings.data_dir / "store").exists():
+        return OK, f"There is none yet. The first start makes it in {settings.data_dir}."
+    try:
+        async with open_provider(settings) as provider:
+            return OK, f"It opens, with {len(await provider.library_ids())} libraries."
+    except MemportError as error:
+        return FAIL, str(error)
+
+
+async def _model(settings: Settings) -> Finding:
+    try:
+        vector = await make_embedder(settings).embed_query("doctor")
+    except MemportError as error:
+        return FAIL, str(error)
+    return OK, f"{settings.embedding_model} works, with {len(vector)} dimensions."
+
+
+def _clients(url: str) -> Iterator[Finding]:
+    seen = False
+    for name, client in CLIENTS.items():
+        for path in {client.user_file(), Path(client.project_file or client.user_file()).absolute()}:
+            try:
+                entries = [entry for key, entry in read_servers(client, path).items() if _is_ours(key, entry)]
+            except MemportError as error:
+                yield FAIL, str(error)
+                continue
+            for entry in entries:
+                seen = True
+                problem = _entry_problem(client, entry, url)
+                fix = f"Run: mem-port connect {name} --library-id ID --write"
+                yield ((FAIL, f"{path}: {problem}. {fix}") if problem else (OK, f"{client.title} is set up in {path}."))
+    if not seen:
+        yield WARN, "No client is set up here. Run: mem-port connect CLIENT --library-id ID --write"
+
+
+def _is_ours(name: str, entry: object) -> bool:
+    return isinstance(entry, dict) and (name in (SERVER_NAME, "memport") or "library-id" in str(entry).lower())
+
+
+def _entry_problem(client: Client, entry: dict[str, Any], url: str) -> str | None:
+    if "command" in entry:
+        if not shutil.which(str(entry["command"])):
+            return f"its command {entry['command']} does not exist"
+        return None if "library-id" in str(entry.get("args")) else "it names no library"
+    address = str(entry.get(client.url_key or "", ""))
+    host, _, port = address.partition("://")[2].partition("/")[0].rpartition(":")
+    if not address:
+        return f"it has no {client.url_key or 'command'}"
+    if client.needs_type and entry.get("type") != "http":
+        return 'it lacks "type": "http"'
+    if not address.rstrip("/").endswith("/mcp") or (is_loopback(host.strip("[]")) and not url.endswith(f":{port}")):
+        return f"it points at {address}, and the daemon is at {url}/mcp"
+    return None if "library-id" in str(entry.get(client.headers_key)).lower() else "it has no library-id header"
+
+
+COMMANDS = [doctor]

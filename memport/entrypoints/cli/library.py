@@ -1,0 +1,192 @@
+"""Commands on one library."""
+
+import json
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import click
+
+from memport.adapters.formats.detection import read_path
+from memport.adapters.formats.markdown_writer import write_markdown
+from memport.adapters.system import SystemClock
+from memport.domain.model import limits
+from memport.domain.model.errors import InvalidInput
+from memport.entrypoints.cli import options
+from memport.entrypoints.cli.reach import reach
+from memport.entrypoints.cli.terminal import note, print_json, print_table, say
+from memport.entrypoints.mcp.tools.transfer import export_name
+from memport.entrypoints.settings import Settings
+
+_SHOWN_CHARS = 240
+
+
+def _given(**values: Any) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value not in (None, [])}
+
+
+@click.command()
+@click.argument("query", nargs=-1)
+@options.library_id()
+@options.also_libraries
+@click.option("--kinds", help="Any of memory, episode, skill, adr and entity, with commas between.")
+@click.option("--limit", default=10, show_default=True, help="How many results.")
+@options.as_json
+@options.remote
+@options.with_settings
+async def search(
+    settings: Settings,
+    query: tuple[str, ...],
+    library_id: str,
+    also_libraries: str | None,
+    kinds: str | None,
+    limit: int,
+    as_json: bool,
+    url: str | None,
+) -> None:
+    """Search a library. With no QUERY, list the newest records."""
+    values = _given(query=" ".join(query), kinds=options.comma_list(kinds), limit=limit, max_chars=limits.TEXT_CHARS)
+    async with reach(settings, url, library_id, also_libraries) as library:
+        rows = json.loads((await library.call("recall", values))[0])
+    if as_json:
+        print_json(rows)
+    elif rows:
+        print_table(
+            ["Id", "Date", "Text"], [[row["id"], row["date"][:10], _line(row)] for row in rows], wrapping="Text"
+        )
+    else:
+        say("Nothing found.")
+
+
+def _line(row: dict[str, Any]) -> str:
+    first, _, rest = row["excerpt"].partition("\n")
+    title = row.get("title", "")
+    text = " ".join(
+        (
+            f"{title}: {rest if title.endswith(first) else row['excerpt']}".removesuffix(": ")
+            if title
+            else row["excerpt"]
+        ).split()
+    )
+    return text if len(text) <= _SHOWN_CHARS else text[:_SHOWN_CHARS] + "…"
+
+
+@click.command()
+@click.argument("content", nargs=-1, required=True)
+@options.library_id()
+@click.option("--type", "memory_type", help="fact, preference, decision, task or reference.  [default: fact]")
+@click.option("--importance", help="From 0 to 1.  [default: 0.5]")
+@click.option("--entity", "entities", multiple=True, help="An entity that it mentions. Repeat it for more.")
+@options.as_json
+@options.remote
+@options.with_settings
+async def save(
+    settings: Settings,
+    content: tuple[str, ...],
+    library_id: str,
+    memory_type: str | None,
+    importance: str | None,
+    entities: tuple[str, ...],
+    as_json: bool,
+    url: str | None,
+) -> None:
+    """Save CONTENT as a memory. A lone - reads standard input."""
+    text = (
+        sys.stdin.buffer.read().decode(errors="surrogateescape").rstrip("\r\n")
+        if content == ("-",)
+        else " ".join(content)
+    )
+    if any("\ud800" <= character <= "\udfff" for character in text):
+        raise InvalidInput("CONTENT is not UTF-8. Convert it first.")
+    values = _given(content=text, memory_type=memory_type, importance=importance, entity_refs=list(entities))
+    async with reach(settings, url, library_id) as library:
+        saved, *notes = await library.call("save_memory", values)
+    if as_json:
+        print_json({"id": saved.split()[2], "notes": notes})
+    else:
+        say(saved, *notes)
+
+
+@click.command()
+@options.library_id()
+@click.option(
+    "--out",
+    type=Path,
+    help="The file to write, or for Markdown the folder.  [default: in the data directory's exports]",
+)
+@click.option(
+    "--format",
+    "file_format",
+    type=click.Choice(["bundle", "markdown"]),
+    default="bundle",
+    show_default=True,
+    help="Markdown holds ADRs and skills.",
+)
+@click.option("--memory-types", help="Only memories of these types, with commas between.")
+@click.option("--since", help="Only what was saved or changed from this date on.")
+@click.option("--entity-ids", help="Only what mentions these entities, with commas between.")
+@options.remote
+@options.with_settings
+async def export(
+    settings: Settings,
+    library_id: str,
+    out: Path | None,
+    file_format: str,
+    memory_types: str | None,
+    since: str | None,
+    entity_ids: str | None,
+    url: str | None,
+) -> None:
+    """Write a library to one portable file."""
+    values = _given(
+        memory_types=options.comma_list(memory_types), since=since, entity_ids=options.comma_list(entity_ids)
+    )
+    now = SystemClock().now()
+    name = export_name(library_id, now)
+    default = settings.data_dir / "exports" / (name if file_format == "bundle" else name.removesuffix(".memport.json"))
+    path = (out or default).expanduser().absolute()
+    async with reach(settings, url, library_id) as library:
+        if file_format == "bundle":
+            path = path / name if path.is_dir() else path
+            counts = await library.export(values, path)
+        else:
+            with tempfile.TemporaryDirectory() as folder:
+                await library.export(values, Path(folder, name))
+                counts = write_markdown(read_path(Path(folder, name), now).snapshot, path)
+    say(f"Exported {counts} to {path}")
+
+
+@click.command("import")
+@options.library_id()
+@click.option(
+    "--in",
+    "source",
+    type=Path,
+    required=True,
+    help="A bundle, another memory server's export, or a folder of ADRs or skills.",
+)
+@click.option("--mode", help="merge, or overwrite, which backs the library up and empties it first.  [default: merge]")
+@click.option("--on-conflict", help="skip or update a record that is there already.  [default: skip]")
+@click.option("--dry-run", is_flag=True, help="Only count.")
+@options.remote
+@options.with_settings
+async def import_(
+    settings: Settings,
+    library_id: str,
+    source: Path,
+    mode: str | None,
+    on_conflict: str | None,
+    dry_run: bool,
+    url: str | None,
+) -> None:
+    """Import a file or folder, all of it or nothing. Prints the counts as JSON."""
+    async with reach(settings, url, library_id) as library:
+        result = await library.bring_in(
+            _given(mode=mode, on_conflict=on_conflict, dry_run=dry_run), source.expanduser()
+        )
+    note(*result.pop("notes"), *(["Dry run: nothing was changed."] if dry_run else []))
+    print_json(result)
+
+
+COMMANDS = [search, save, export, import_]

@@ -1,0 +1,62 @@
+"""What commands share: their settings flags, and running as coroutines."""
+
+import asyncio
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from memport.domain.model.names import library_key
+from memport.entrypoints import logs
+from memport.entrypoints.settings import Settings
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+_SETTING_FLAGS = ("port", "data_dir", "host", "api_key")
+
+
+def with_settings(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Hands the command its `Settings` first, and runs it to its end if it is a coroutine."""
+
+    @click.option("--port", help="The daemon's port.  [default: 8787]")
+    @click.option("--data-dir", help="The data directory.")
+    @functools.wraps(command)
+    def run(**options: Any) -> Any:
+        settings = Settings.load(**{name: options.pop(name, None) for name in _SETTING_FLAGS})
+        logs.configure(settings.log_format, settings.log_level if command.__name__ == "serve" else "warning")
+        result = command(settings, **options)
+        return asyncio.run(result) if inspect.iscoroutine(result) else result
+
+    return run
+
+
+def remote(command: Callable[..., Any]) -> Callable[..., Any]:
+    key = click.option(
+        "--key", "api_key", help="Your key for it. MEM_PORT_API_KEY keeps it out of the shell's history."
+    )
+    return click.option("--url", help="The address of a daemon elsewhere.")(key(command))
+
+
+def library_id(*, required: bool = True) -> Decorator:
+    def checked(_context: object, _option: object, value: str | None) -> str | None:
+        return None if value is None else library_key(value, "--library-id")
+
+    return click.option(
+        "--library-id", required=required, callback=checked, help="The library." if required else "Only this library."
+    )
+
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+read_only = click.option("--read-only", is_flag=True, help="Offer only the tools that read.")
+also_libraries = click.option("--also-libraries", metavar="IDS", help="Further libraries to read, with commas between.")
+
+
+def connection_headers(library_id: str, also_libraries: str | None = None, read_only: bool = False) -> dict[str, str]:
+    headers = {"library-id": library_id, "also-libraries": also_libraries, "read-only": "true" if read_only else None}
+    return {name: value for name, value in headers.items() if value}
+
+
+def comma_list(text: str | None) -> list[str]:
+    return [item.strip() for item in (text or "").split(",") if item.strip()]

@@ -1,0 +1,72 @@
+"""Commands that run the daemon, now or from every login on."""
+
+import os
+
+import click
+
+from memport.adapters import service_managers
+from memport.adapters.clients.catalog import own_command
+from memport.entrypoints.cli import options
+from memport.entrypoints.cli.discovery import health
+from memport.entrypoints.cli.terminal import say
+from memport.entrypoints.settings import Settings
+
+
+@click.command()
+@click.option("--host", help="The address to listen on.  [default: 127.0.0.1]")
+@options.with_settings
+async def serve(settings: Settings) -> None:
+    """Run the daemon."""
+    # The MCP SDK takes a second to import, which no other command should pay.
+    from memport.entrypoints.web import daemon
+
+    await daemon.serve(settings)
+
+
+@click.group()
+def service() -> None:
+    """Keep the daemon running, under systemd or launchd."""
+
+
+@service.command()
+@options.with_settings
+def install(settings: Settings) -> None:
+    """Start the daemon now and at every login, with the settings now in force."""
+    manager = service_managers.for_this_system()
+    settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    environment = settings.as_environment() | {
+        name: value for name, value in os.environ.items() if name.startswith("HF_")
+    }
+    service_managers.install(
+        manager, manager.definition([*own_command(), "serve"], environment, settings.data_dir / "daemon.log")
+    )
+    say(f"Installed {manager.path}. The daemon serves {settings.local_url}/mcp")
+
+
+@service.command()
+def uninstall() -> None:
+    """Stop the service and remove it. Your data stays."""
+    manager = service_managers.for_this_system()
+    if manager.path.exists():
+        manager.stop()
+        manager.path.unlink()
+        say(f"Removed {manager.path}")
+    else:
+        say("The service is not installed.")
+
+
+@service.command()
+@options.with_settings
+async def status(settings: Settings) -> int:
+    """Say whether the service runs. Exits with 3 if it does not."""
+    manager = service_managers.for_this_system()
+    if not manager.path.exists():
+        say("The service is not installed. Run: mem-port service install")
+        return 3
+    running = manager.is_running()
+    answers = "answers" if await health(settings.local_url) else "does not answer"
+    say(f"The service is installed and {'running' if running else 'stopped'}. {settings.local_url} {answers}.")
+    return 0 if running else 3
+
+
+COMMANDS = [serve, service]

@@ -1,0 +1,91 @@
+"""Commands on a whole store."""
+
+from pathlib import Path
+
+import click
+
+from memport.domain.model.errors import InvalidInput, NotFound
+from memport.domain.services import copying
+from memport.entrypoints.bootstrap import open_provider
+from memport.entrypoints.cli import options
+from memport.entrypoints.cli.reach import operate
+from memport.entrypoints.cli.terminal import print_json, print_table, progress_display, say
+from memport.entrypoints.settings import Settings
+
+
+@click.command()
+@options.as_json
+@options.with_settings
+async def libraries(settings: Settings, as_json: bool) -> None:
+    """List the libraries, with what each holds."""
+    rows = await operate(settings, "libraries")
+    if as_json:
+        print_json(rows)
+    elif rows:
+        keys = ("library", "memory", "episode", "skill", "adr", "entity")
+        print_table(
+            ["Library", "Memories", "Episodes", "Skills", "ADRs", "Entities"],
+            [[row[key] for key in keys] for row in rows],
+        )
+    else:
+        say("There is no library yet. The first save makes one.")
+
+
+@click.command()
+@options.library_id(required=False)
+@options.with_settings
+async def reindex(settings: Settings, library_id: str | None) -> None:
+    """Embed libraries with the current model now, instead of at their next search."""
+    counts = await operate(settings, "reindex", library_id=library_id, model=settings.embedding_model)
+    say(*(f"{name}: embedded {count:,} records" for name, count in counts.items()))
+
+
+@click.command()
+@click.option("--out", type=Path, help="The file to write.  [default: in the data directory's backups]")
+@options.with_settings
+async def backup(settings: Settings, out: Path | None) -> None:
+    """Write all libraries and accounts to one file. The daemon can keep running."""
+    result = await operate(settings, "backup", out=out and str(out.expanduser().absolute()))
+    say(f"Backed up {len(result['libraries'])} libraries and the accounts to {result['path']}")
+
+
+@click.command()
+@click.option("--in", "source", type=Path, required=True, help="A file written by mem-port backup.")
+@click.option("--overwrite", is_flag=True, help="Replace libraries and accounts that exist, after backing them up.")
+@options.with_settings
+async def restore(settings: Settings, source: Path, overwrite: bool) -> None:
+    """Bring back the libraries and accounts of a backup. The daemon can keep running."""
+    result = await operate(settings, "restore", path=str(source.expanduser().absolute()), overwrite=overwrite)
+    say(f"Restored {len(result['libraries'])} libraries{' and the accounts' if result['accounts'] else ''}.")
+    say(*(f"What was replaced is saved in {path}" for path in result["replaced"]))
+
+
+@click.command()
+@click.option(
+    "--from",
+    "source_url",
+    required=True,
+    metavar="URL",
+    help="The store to read. A bare surrealkv:// is the data directory's.",
+)
+@click.option("--to", "target_url", required=True, metavar="URL", help="The store to fill.")
+@options.library_id(required=False)
+@click.option("--resume", is_flag=True, help="Finish a copy that was cut short.")
+@options.with_settings
+async def migrate(settings: Settings, source_url: str, target_url: str, library_id: str | None, resume: bool) -> None:
+    """Copy libraries and accounts to another store, and verify the copy. Stop the daemon first."""
+    scheme, _, location = settings.store_config(source_url).url.partition("://")
+    if scheme == "surrealkv" and not Path(location).expanduser().is_dir():
+        raise NotFound(f"--from: there is no store in {location}.")
+    if settings.store_config(source_url) == settings.store_config(target_url):
+        raise InvalidInput("--from and --to name the same store.")
+    async with open_provider(settings, source_url) as source, open_provider(settings, target_url) as target:
+        with progress_display() as progress:
+            counts = await copying.migrate(source, target, library_id, resume=resume, progress=progress)
+    say(
+        *(f"{name}: copied and verified {count:,} records" for name, count in counts.items()),
+        "The source is unchanged.",
+    )
+
+
+COMMANDS = [libraries, reindex, backup, restore, migrate]

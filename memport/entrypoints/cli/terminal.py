@@ -1,0 +1,81 @@
+"""Tables and progress bars. Stored text is shown as text, never as markup or escape codes."""
+
+import json
+import re
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import click
+from rich import box
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, TaskID, TextColumn, TimeElapsedColumn
+from rich.progress import Progress as Bars
+from rich.table import Table
+from rich.text import Text
+
+from memport.domain.services.vectors import Progress
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_SECONDS_BETWEEN_LINES = 2
+
+
+def plain(value: object) -> str:
+    return _CONTROL.sub("\ufffd", str(value))
+
+
+def say(*lines: object) -> None:
+    for line in lines:
+        click.echo(plain(line))
+
+
+def note(*lines: object) -> None:
+    for line in lines:
+        click.echo(plain(line), err=True)
+
+
+def print_json(value: Any) -> None:
+    click.echo(json.dumps(value, indent=2, ensure_ascii=False).encode())
+
+
+def print_table(headings: Sequence[str], rows: Sequence[Sequence[object]], wrapping: str | None = None) -> None:
+    """Only the column `wrapping` wraps, so that ids can be copied."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for heading in headings:
+        table.add_column(heading, no_wrap=wrapping is not None and heading != wrapping, overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(plain(cell)) for cell in row))
+    console = Console()
+    (console if console.is_terminal else Console(width=200)).print(table)
+
+
+@contextmanager
+def progress_display() -> Iterator[Progress]:
+    """Bars at a terminal, and elsewhere a line now and then."""
+    console = Console(stderr=True)
+    if not console.is_terminal:
+        yield _lines()
+        return
+    columns = (TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    with Bars(*columns, console=console, transient=True) as bars:
+        tasks: dict[str, TaskID] = {}
+
+        def show(stage: str, done: int, total: int) -> None:
+            if stage not in tasks:
+                tasks[stage] = bars.add_task(plain(stage))
+            bars.update(tasks[stage], completed=done, total=total or None)
+
+        yield show
+
+
+def _lines() -> Progress:
+    last = time.monotonic()
+
+    def show(stage: str, done: int, total: int) -> None:
+        nonlocal last
+        if time.monotonic() - last >= _SECONDS_BETWEEN_LINES:
+            last = time.monotonic()
+            note(f"{stage}: {done:,}" + (f" of {total:,}" if total else ""))
+
+    return show

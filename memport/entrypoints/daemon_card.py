@@ -1,0 +1,55 @@
+"""The file through which commands find a running daemon, and prove that they own its data directory."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import msgspec
+
+from memport.adapters.files import atomic_write
+from memport.domain.model.errors import Unavailable
+from memport.domain.model.names import digest
+from memport.entrypoints.settings import Settings
+
+
+class DaemonCard(msgspec.Struct):
+    url: str
+    pid: int
+    store: str
+    operator_token: str
+
+
+def _path(settings: Settings) -> Path:
+    return settings.data_dir / "daemon.json"
+
+
+def store_mark(settings: Settings) -> str:
+    """Tells stores apart without revealing where they are."""
+    config = settings.store_config()
+    return digest(f"{config.url.rpartition('@')[2].partition('?')[0]} {config.namespace} {config.prefix}")[:16]
+
+
+def instance_mark(operator_token: str) -> str:
+    """Shown by /healthz, so that the token is never sent to whatever has taken a dead daemon's port."""
+    return digest(operator_token)[:16]
+
+
+def read_card(settings: Settings) -> DaemonCard | None:
+    try:
+        return msgspec.json.decode(_path(settings).read_bytes(), type=DaemonCard)
+    except (OSError, ValueError):
+        return None
+
+
+@contextmanager
+def published(settings: Settings, operator_token: str) -> Iterator[None]:
+    card = DaemonCard(settings.local_url, os.getpid(), store_mark(settings), operator_token)
+    # A replica on a hosted engine may have no writable disk, and needs none.
+    with suppress(Unavailable), atomic_write(_path(settings)) as file:
+        file.write(msgspec.json.encode(card))
+    try:
+        yield
+    finally:
+        if read_card(settings) == card:
+            _path(settings).unlink()

@@ -1,0 +1,103 @@
+"""The daemon's routes."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from prometheus_client import CONTENT_TYPE_LATEST
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import BaseRoute, Route
+from starlette.types import Message, Receive, Scope, Send
+
+from memport.domain.model import limits
+from memport.domain.model.errors import MemportError, Unavailable
+from memport.domain.model.release import VERSION
+from memport.entrypoints.admin.routes import page_routes
+from memport.entrypoints.bootstrap import Memport
+from memport.entrypoints.daemon_card import instance_mark, store_mark
+from memport.entrypoints.mcp.server import make_server
+from memport.entrypoints.web.gate import Gate
+from memport.entrypoints.web.guards import HostGuard, limited_body
+from memport.entrypoints.web.metrics import Metrics
+from memport.entrypoints.web.statuses import status_of
+from memport.entrypoints.web.transfers import Transfers
+
+_READY_SECONDS = 8
+_SERVER_ERROR = -32000
+
+
+class _McpEndpoint:
+    def __init__(self, gate: Gate, manager: StreamableHTTPSessionManager) -> None:
+        self._gate = gate
+        self._manager = manager
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope, receive)
+        scope["caller"] = await self._gate.caller(request)
+        advice = "Import a large bundle with mem-port import."
+        body = b"".join([chunk async for chunk in limited_body(request, limits.REQUEST_BYTES, advice)])
+        unread: list[Message] = [{"type": "http.request", "body": body}]
+
+        async def receive_again() -> Message:
+            return unread.pop() if unread else await receive()
+
+        await self._manager.handle_request(scope, receive_again, send)
+
+
+async def _refusal(request: Request, error: Exception) -> Response:
+    status = status_of(error)
+    rpc = {"jsonrpc": "2.0", "id": None, "error": {"code": _SERVER_ERROR, "message": str(error)}}
+    challenge = {"www-authenticate": 'Bearer realm="mem-port"'} if status == 401 else None
+    return JSONResponse(rpc if request.url.path == "/mcp" else {"error": str(error)}, status, challenge)
+
+
+def make_app(memport: Memport, operator_token: str) -> Starlette:
+    gate, metrics = Gate(memport, operator_token), Metrics(memport)
+    manager = StreamableHTTPSessionManager(
+        make_server(memport, metrics.observe),
+        json_response=True,
+        stateless=True,
+        max_request_body_size=limits.REQUEST_BYTES,
+    )
+
+    async def healthz(_: Request) -> Response:
+        marks = {"store": store_mark(memport.settings), "instance": instance_mark(operator_token)}
+        return JSONResponse({"status": "ok", "name": "mem-port", "version": VERSION, **marks})
+
+    async def readyz(_: Request) -> Response:
+        try:
+            await asyncio.wait_for(memport.accounts.control.revision(), _READY_SECONDS)
+        except (MemportError, TimeoutError):
+            raise Unavailable("The store does not answer.") from None
+        # Starting again after a failed download: nothing else would, while a balancer sends no calls here.
+        if not all(model.start().done() and model.is_done for model in memport.models):
+            raise Unavailable("The model is not loaded yet.")
+        return JSONResponse({"status": "ready"})
+
+    async def metrics_page(request: Request) -> Response:
+        await gate.require_admin(request)
+        return Response(metrics.text(), media_type=CONTENT_TYPE_LATEST)
+
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        async with manager.run():
+            yield
+
+    routes: list[BaseRoute] = [
+        Route("/mcp", _McpEndpoint(gate, manager)),
+        Route("/healthz", healthz),
+        Route("/readyz", readyz),
+        Route("/metrics", metrics_page),
+        *Transfers(memport, gate, metrics.observe).routes,
+        *page_routes(memport),
+    ]
+    return Starlette(
+        routes=routes,
+        middleware=[Middleware(HostGuard, memport.settings)],
+        exception_handlers={MemportError: _refusal, ClientDisconnect: _refusal},
+        lifespan=lifespan,
+    )

@@ -1,0 +1,105 @@
+"""Runs the daemon until it is told to stop."""
+
+import asyncio
+import errno
+import gc
+import logging
+import secrets
+import signal
+import socket
+import sys
+from contextlib import suppress
+
+import hypercorn.asyncio
+from attrs import evolve
+
+from memport.domain.model.errors import Misconfigured
+from memport.domain.model.release import VERSION
+from memport.entrypoints.bootstrap import Memport, open_memport
+from memport.entrypoints.daemon_card import published
+from memport.entrypoints.settings import PREFIX, Settings
+from memport.entrypoints.web.app import make_app
+
+log = logging.getLogger("memport")
+
+# Below the minute after which clients give up on a call.
+_MODEL_PATIENCE_SECONDS = 45
+_SHUTDOWN_SECONDS = 120
+# An import's threads would otherwise hold the interpreter for 5 ms at each of a search's many steps.
+_THREAD_SWITCH_SECONDS = 0.0002
+
+
+async def serve(settings: Settings) -> None:
+    stopping = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        with suppress(NotImplementedError):
+            asyncio.get_running_loop().add_signal_handler(number, stopping.set)
+    async with open_memport(settings, _MODEL_PATIENCE_SECONDS) as memport:
+        listener = _listen(settings)
+        memport = evolve(memport, settings=evolve(settings, port=listener.getsockname()[1]))
+        await _prepare_accounts(memport)
+        token = secrets.token_urlsafe(32)
+        app = make_app(memport, token)
+        _announce(memport.settings)
+        for model in memport.models:
+            model.start()
+        sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
+        # What start-up made lives for good, so collections need not walk it.
+        gc.freeze()
+        with published(memport.settings, token):
+            await hypercorn.asyncio.serve(app, _server_config(listener), shutdown_trigger=stopping.wait, mode="asgi")  # type: ignore[arg-type]
+    log.info("Stopped")
+
+
+def _listen(settings: Settings) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+        listener = socket.create_server((settings.host, settings.port), family=family, backlog=1024)
+    except (OSError, UnicodeError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise Misconfigured(
+                f"Port {settings.port} is taken. Stop what uses it, or choose another --port."
+            ) from None
+        raise Misconfigured(
+            f"Cannot listen on {settings.host!r}, port {settings.port}. Check {PREFIX}HOST and {PREFIX}PORT."
+        ) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _server_config(listener: socket.socket) -> hypercorn.Config:
+    config = hypercorn.Config()
+    config.bind = [f"fd://{listener.detach()}"]
+    config.backlog = 1024
+    config.errorlog = logging.getLogger("hypercorn")
+    config.include_server_header = False
+    config.graceful_timeout = _SHUTDOWN_SECONDS
+    # A connection that the server closes can fail a call that the client has just sent on it.
+    config.keep_alive_max_requests = sys.maxsize
+    config.keep_alive_timeout = 650
+    return config
+
+
+async def _prepare_accounts(memport: Memport) -> None:
+    settings = memport.settings
+    if not settings.auth_required:
+        if not settings.on_loopback:
+            log.warning("Authentication is off: whoever can reach %s can read and write every library.", settings.host)
+    elif settings.admin_password:
+        await memport.accounts.ensure_first_admin(settings.admin_user, settings.admin_password)
+    elif not await memport.accounts.admins():
+        log.warning("There is no admin. Set %sADMIN_PASSWORD, or run: mem-port admin add-user NAME --admin", PREFIX)
+
+
+def _announce(settings: Settings) -> None:
+    base = settings.base_url or settings.local_url
+    log.info("mem-port %s serves %s/mcp", VERSION, base)
+    log.info("Data directory: %s", settings.data_dir)
+    if settings.auth_required:
+        log.info("Keys are required. Admin panel: %s/admin", base)
+    elif settings.on_loopback:
+        log.info("Look at your memory: %s/explore", base)
+    if not settings.db_url and (settings.data_dir / "memport.db").exists():
+        log.warning(
+            "memport.db there is the TypeScript mem-port's store, and is not read. Export from it, then import."
+        )

@@ -1,0 +1,90 @@
+"""Turns a request's headers into a caller, or refuses it."""
+
+import hmac
+
+from starlette.requests import Request
+
+from memport.adapters.formats import structuring
+from memport.domain.model import limits
+from memport.domain.model.errors import Forbidden, InvalidInput, Unauthenticated
+from memport.domain.model.names import library_key
+from memport.domain.services.access import Access, Member
+from memport.entrypoints.bootstrap import Memport
+from memport.entrypoints.mcp.tool import Caller
+from memport.entrypoints.settings import Settings
+
+
+def base_url(request: Request, settings: Settings) -> str:
+    """The address under which the caller knows this daemon."""
+    secure = request.url.scheme == "https" or request.headers.get("x-forwarded-proto", "").lower().startswith("https")
+    return settings.base_url or f"{'https' if secure else 'http'}://{request.headers.get('host')}"
+
+
+def _header(request: Request, name: str) -> str:
+    """Clients send non-ASCII as UTF-8 or as Latin-1, and both must name the same library."""
+    value = request.headers.get(name, "").encode("latin-1")
+    try:
+        return value.decode().strip()
+    except UnicodeDecodeError:
+        return value.decode("latin-1").strip()
+
+
+def _switch(request: Request, name: str, default: bool) -> bool:
+    try:
+        return structuring.boolean(_header(request, name) or default)
+    except ValueError as problem:
+        raise InvalidInput(f"The {name} header {problem}.") from None
+
+
+def _bearer(request: Request) -> str | None:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else None
+
+
+class Gate:
+    def __init__(self, memport: Memport, operator_token: str) -> None:
+        self._settings = memport.settings
+        self._access = Access(memport.accounts)
+        self._operator_token = operator_token
+
+    def _is_operator(self, request: Request) -> bool:
+        return hmac.compare_digest((_bearer(request) or "").encode(), self._operator_token.encode())
+
+    def require_operator(self, request: Request) -> None:
+        if not self._is_operator(request):
+            raise Unauthenticated("Run this command on the daemon's machine, with its data directory.")
+
+    async def _member(self, request: Request) -> Member | None:
+        """None if no account limits the caller."""
+        limited = self._settings.auth_required and not self._is_operator(request)
+        return await self._access.admit(_bearer(request)) if limited else None
+
+    async def require_admin(self, request: Request) -> None:
+        member = await self._member(request)
+        if member and not member.user.is_admin:
+            raise Forbidden("This needs an admin's key.")
+
+    async def caller(self, request: Request, library_id: str | None = None) -> Caller:
+        member = await self._member(request)
+        named = library_id or _header(request, "library-id")
+        own = library_key(named) if named else None
+        listed = [
+            library_key(name, "also-libraries")
+            for name in _header(request, "also-libraries").split(",")
+            if name.strip()
+        ]
+        also = tuple(name for name in dict.fromkeys(listed) if name != own)
+        if len(also) > limits.ALSO_LIBRARIES:
+            raise InvalidInput(f"also-libraries names more than the limit of {limits.ALSO_LIBRARIES} libraries.")
+        read_only = _switch(request, "read-only", False)
+        if member:
+            levels = {name: member.is_read_only_in(name) for name in (own, *also) if name}
+            read_only = read_only or levels.get(own or "", all(member.grants.values()))
+        return Caller(
+            library_id=own,
+            also_library_ids=also,
+            read_only=read_only,
+            author=member.user.name if member else None,
+            apps=_switch(request, "mcp-apps", self._settings.mcp_apps),
+            remote_url=base_url(request, self._settings) if member else None,
+        )

@@ -1,0 +1,57 @@
+"""Calling tools in this process."""
+
+import json
+import re
+from pathlib import Path
+
+from attrs import frozen
+
+
+@frozen
+class Tools:
+    rig: object
+    library: str = "main"
+
+    def in_library(self, library):
+        return Tools(self.rig, library)
+
+    async def reply(self, tool, /, **arguments):
+        return await self.rig.call(tool, arguments, self.library)
+
+    async def __call__(self, tool, /, **arguments):
+        reply = await self.reply(tool, **arguments)
+        assert not reply.is_error, reply.text
+        return reply.text if reply.data is None else reply.data
+
+    async def id(self, tool, /, **arguments):
+        """The first id in the reply."""
+        return re.search(r"[a-z_]+:[a-z0-9]{20}", await self(tool, **arguments))[0]
+
+    async def remember(self, content, **arguments):
+        return await self.id("save_memory", content=content, **arguments)
+
+    async def adr(self, title, **arguments):
+        return await self.id("save_adr", **{"title": title, "context": "c", "decision": "d"} | arguments)
+
+    async def found(self, query, tool="search_memory", **arguments):
+        return [row["id"] for row in await self(tool, query=query, **arguments)]
+
+    async def refusal(self, tool, /, **arguments):
+        """The error's text, after checking that nothing changed."""
+        before = await self.revision()
+        reply = await self.reply(tool, **arguments)
+        assert reply.is_error, reply.text
+        assert await self.revision() == before
+        return reply.text
+
+    async def revision(self):
+        store = await self.rig.memport.ports.provider.open(self.library)
+        return store and (await store.bulk.head()).revision
+
+    async def bundle(self, **scope):
+        return json.loads(Path((await self("export_library", **scope)).partition(" ADRs to ")[2]).read_text("utf-8"))
+
+    async def content(self):
+        return {
+            key: value for key, value in (await self.bundle()).items() if key not in ("exportedAt", "sourceLibraryId")
+        }
