@@ -27,7 +27,7 @@ def moment(second=0, nanosecond=0):
     return f"2026-12-14T09:30:{second:02}.{nanosecond:09}Z"
 
 
-def make(record_type, number, text="text", *, everything=False, **fields):
+def make(record_type, number, text="text", /, *, everything=False, **fields):
     """Built from the class's own fields, so a field added later is tested without a change here."""
     values = {}
     for field in attrs.fields(record_type):
@@ -51,8 +51,8 @@ def entity(number, name="name"):
     return make(Entity, number, name=name)
 
 
-def relation(number, source, target, **fields):
-    return make(Relation, number, from_id=source.id, to_id=target.id, **fields)
+def relation(number, source, target, text="text", **fields):
+    return make(Relation, number, text, from_id=source.id, to_id=target.id, **fields)
 
 
 def embedding(*rows, model="model"):

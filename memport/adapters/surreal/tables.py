@@ -29,7 +29,8 @@ def records(parameter: str) -> str:
 
 
 def pairs(ids: Sequence[str] | set[str]) -> list[list[str]]:
-    return [record_id.split(":", 1) for record_id in ids]
+    """Table and key. An id that lacks either names nothing, and the engine would refuse it."""
+    return [[table, key] for table, _, key in (record_id.partition(":") for record_id in ids) if table and key]
 
 
 class SurrealTable(Generic[R]):
@@ -39,7 +40,7 @@ class SurrealTable(Generic[R]):
         self._type = record_type
 
     async def get(self, ids: Sequence[str]) -> list[R]:
-        own = [pair for pair in pairs(ids) if pair[0] == self._name and len(pair) == 2]
+        own = [pair for pair in pairs(ids) if pair[0] == self._name]
         return await self._select(f"{records('ids')}", {"ids": own}) if own else []
 
     async def find(

@@ -11,6 +11,11 @@ from memport.ports import LOG_LENGTH, RECORD_TYPES, Batch, Relation, columns, to
 _CONTENT_TABLES = ("mentions", "relates_to", "embedding", *RECORD_TYPES)
 
 
+def _record(id_text: str) -> str:
+    """Given the id whole, the engine would read a key of digits alone as a number."""
+    return f"type::record({id_text}.split(':')[0], {id_text}.split(':')[1])"
+
+
 class Writes:
     def __init__(self, revision: int, **head: Any) -> None:
         # Every commit writes this one record, so that rivals conflict.
@@ -36,7 +41,7 @@ class Writes:
             fields = ", ".join(f"`{field}` = $input.`{field}`" for field in columns(record_type) if field != "id")
             target = f"INTO `{record_type.kind}` ${name}"
             if record_type is Relation:
-                ends = "{in: type::record($row.from_id), out: type::record($row.to_id)}"
+                ends = f"{{in: {_record('$row.from_id')}, out: {_record('$row.to_id')}}}"
                 target = f"RELATION INTO relates_to (${name}.map(|$row| object::extend($row, {ends})))"
             self.add(f"INSERT {target} ON DUPLICATE KEY UPDATE {fields} RETURN NONE", name, rows)
 
@@ -65,7 +70,7 @@ def library_writes(batch: Batch) -> Writes:
     )
     writes.add(
         "INSERT RELATION IGNORE INTO mentions "
-        "($linked.map(|$ends| {id: $ends, in: type::record($ends[0]), out: type::record($ends[1])})) RETURN NONE",
+        f"($linked.map(|$ends| {{id: $ends, in: {_record('$ends[0]')}, out: {_record('$ends[1]')}}})) RETURN NONE",
         "linked",
         [[mention.record_id, mention.entity_id] for mention in batch.linked],
     )
