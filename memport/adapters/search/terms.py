@@ -11,6 +11,8 @@ from functools import lru_cache
 
 import Stemmer
 
+from memport.adapters.search.english import BASE_FORMS, STOP_WORDS
+
 WHOLE = "="
 PIECE = "~"
 
@@ -28,19 +30,6 @@ _MEMBER_BREAK = re.compile(r"(?<=\D)\.|\.(?=\D)")
 _CONTRACTION = re.compile(r"'(?:s|t|d|m|re|ve|ll)$", re.IGNORECASE)
 _CODE_NUMBER = re.compile(r"(?!(?:19|20)\d\d$)\d{3,}")
 _LONGEST_PATH_PIECE = 4
-
-_STOP_WORDS = frozenset(
-    re.findall(
-        r"\w+",
-        """a about after again all also am an and any are aren as at be because been before being both but by
-        can could couldn did didn do does doesn doing don during each for from had hadn has hasn have haven
-        having he her here hers herself him himself his how i if in into is isn it its itself just me more most
-        my myself no nor not of on once only or other our ours ourselves own same she should shouldn so some
-        such than that the their theirs them themselves then there these they this those through to too until
-        very was wasn we were weren what when where which while who whom why will with would wouldn you your
-        yours yourself""",
-    )
-)
 
 _thread = threading.local()
 
@@ -93,4 +82,4 @@ def _stems(words: list[str]) -> tuple[str, ...]:
     # A stemmer keeps state, so each thread has its own.
     if not hasattr(_thread, "stemmer"):
         _thread.stemmer = Stemmer.Stemmer("english", 0)
-    return tuple(_thread.stemmer.stemWords([word for word in words if word not in _STOP_WORDS]))
+    return tuple(_thread.stemmer.stemWords([BASE_FORMS.get(word, word) for word in words if word not in STOP_WORDS]))
