@@ -12,18 +12,10 @@ from memport.domain.model.snapshot import Snapshot
 from memport.ports import Embedding, Memory
 from tests.support.parts import MODELS
 
-_AREAS = "checkout ledger billing search mailer gateway catalog identity reporting shipping pricing inventory".split()
-_PARTS = "service worker queue cache database dashboard importer scheduler webhook client index pipeline".split()
-_EVENTS = (
-    "times out,was rolled back,needs a second approver,runs out of memory,retries twice,drops duplicates,"
-    "is deployed by hand,logs every request,rejects expired tokens,was moved to a new region,leaks connections,"
-    "is throttled,fails its health check,keeps a week of history,rotates its keys,skips empty batches"
-).split(",")
-_CONDITIONS = (
-    "during the nightly backup,after a schema change,when the disk is nearly full,on the first of the month,"
-    "under heavy load,in the staging cluster,for customers in Japan,since the last upgrade,behind the proxy,"
-    "whenever the certificate is renewed,before a public holiday,if the clock drifts,on a cold start"
-).split(",")
+_AREAS = ["checkout", "ledger", "billing", "search", "mailer", "gateway", "catalog", "identity", "reporting", "shipping", "pricing", "inventory"]
+_PARTS = ["service", "worker", "queue", "cache", "database", "dashboard", "importer", "scheduler", "webhook", "client", "index", "pipeline"]
+_EVENTS = ["times out", "was rolled back", "needs a second approver", "runs out of memory", "retries twice", "drops duplicates", "is deployed by hand", "logs every request", "rejects expired tokens", "was moved to a new region", "leaks connections", "is throttled", "fails its health check", "keeps a week of history", "rotates its keys", "skips empty batches"]
+_CONDITIONS = ["during the nightly backup", "after a schema change", "when the disk is nearly full", "on the first of the month", "under heavy load", "in the staging cluster", "for customers in Japan", "since the last upgrade", "behind the proxy", "whenever the certificate is renewed", "before a public holiday", "if the clock drifts", "on a cold start"]
 SUBJECTS = [f"The {area} {part}" for area in _AREAS for part in _PARTS]
 
 IDENTIFIER_SHAPES = (
@@ -79,7 +71,9 @@ def write_memories(path, count, first=0, *, vectors=True):
     snapshot = Snapshot("bench", times.parse("2026-01-01"))
     for number in range(first, first + count):
         phrases, at = _phrases(r), times.from_nanoseconds((1_700_000_000 + number) * 10**9)
-        memory = Memory(id=f"memory:{noise.bytes(10).hex()}", created_at=at, updated_at=at, content=_sentence(phrases, number))
+        memory = Memory(
+            id=f"memory:{noise.bytes(10).hex()}", created_at=at, updated_at=at, content=_sentence(phrases, number)
+        )
         snapshot.records.append(memory)
         if vectors:
             vector = sum(map(_phrase_vector, phrases)) + noise.standard_normal(384, np.float32) / 40

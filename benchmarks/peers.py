@@ -69,7 +69,13 @@ def memory_service(home):
     shutil.copy(weights, folder)
     tokenizer = json.loads((weights.parents[1] / "tokenizer.json").read_text("utf-8"))
     (folder / "tokenizer.json").write_text(json.dumps(tokenizer | {"padding": None}))
-    switched_off = ("MDNS_ENABLED", "SEMANTIC_DEDUP_ENABLED", "QUALITY_SYSTEM_ENABLED", "BACKUP_ENABLED", "MEMORY_ONNX_ALLOW_DOWNLOAD")
+    switched_off = (
+        "MDNS_ENABLED",
+        "SEMANTIC_DEDUP_ENABLED",
+        "QUALITY_SYSTEM_ENABLED",
+        "BACKUP_ENABLED",
+        "MEMORY_ONNX_ALLOW_DOWNLOAD",
+    )
     environment = {f"MCP_{name}": "false" for name in switched_off} | {
         "PATH": os.environ["PATH"],
         "HOME": str(home),
@@ -78,7 +84,15 @@ def memory_service(home):
         "MCP_ALLOW_ANONYMOUS_ACCESS": "true",
     }
     port = free_port()
-    command = [_installed_memory_service(), "server", "--streamable-http", "--sse-host", "127.0.0.1", "--sse-port", str(port)]
+    command = [
+        _installed_memory_service(),
+        "server",
+        "--streamable-http",
+        "--sse-host",
+        "127.0.0.1",
+        "--sse-port",
+        str(port),
+    ]
     with (home / "log").open("wb") as log:
         process = subprocess.Popen(command, env=environment, cwd=home, stdout=log, stderr=log)
     try:

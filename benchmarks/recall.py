@@ -43,7 +43,9 @@ def identifiers_first(open_library, searches):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("locomo", help="a file in LoCoMo's layout")
-    parser.add_argument("--peer", action="append", default=[], metavar="URL", help="the /mcp of a mem-port-compatible server")
+    parser.add_argument(
+        "--peer", action="append", default=[], metavar="URL", help="the /mcp of a mem-port-compatible server"
+    )
     parser.add_argument("--alone", action="store_true", help="leave mcp-memory-service out")
     parser.add_argument("--set", action="append", default=[], metavar="name=value", help="a setting of our daemon")
     parser.add_argument("--chart", help="where to draw the chart")
@@ -53,11 +55,19 @@ def main():
     def show(measure, results, suffix=""):
         for name, values in results.items():
             mean = statistics.mean(map(float, values))
-            report.row(measure, name + suffix, f"{mean:.3f}", f"± {statistics.stdev(map(float, values)) / len(values) ** 0.5:.3f}")
+            report.row(
+                measure,
+                name + suffix,
+                f"{mean:.3f}",
+                f"± {statistics.stdev(map(float, values)) / len(values) ** 0.5:.3f}",
+            )
             if measure == "Recall@10":
                 bars[name + suffix] = mean
 
-    with tempfile.TemporaryDirectory() as folder, Daemon(Path(folder, "data"), **dict(one.split("=", 1) for one in options.set)) as daemon:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Daemon(Path(folder, "data"), **dict(one.split("=", 1) for one in options.set)) as daemon,
+    ):
 
         def ours():
             return nullcontext(MemPortLibrary(f"{daemon.url}/mcp"))

@@ -74,7 +74,9 @@ def at_size(folder, size, small):
     """Leaves the daemon running, restarted once."""
     daemon, importing, label = Daemon(folder / str(size)).start(), 0, f"{size:,} memories"
     for first in range(0, size, BUNDLE):
-        importing += seconds(upload, daemon, "main", corpus.write_memories(folder / "bundle.json", min(size, BUNDLE), first))
+        importing += seconds(
+            upload, daemon, "main", corpus.write_memories(folder / "bundle.json", min(size, BUNDLE), first)
+        )
     report.row(label, "import with vectors", f"{importing:.1f} s", f"{importing / size * 1e6:.0f} µs a record")
     stopping = seconds(daemon.stop)
     starting = seconds(lambda: searching(daemon.start(ready=False).wire())(QUESTIONS[0]))
@@ -102,7 +104,11 @@ def beside_an_import(folder, daemon):
                 times.append(seconds(search, QUESTIONS[len(times) % len(QUESTIONS)]) * 1000)
             importing.result()
         measure = f"Beside an import of 10,000 {'with' if vectors else 'without'} vectors"
-        versus(measure, {"idle p50": idle, "search p95": statistics.quantiles(times, n=20)[-1], "slowest search": max(times)}, "idle p50")
+        versus(
+            measure,
+            {"idle p50": idle, "search p95": statistics.quantiles(times, n=20)[-1], "slowest search": max(times)},
+            "idle p50",
+        )
 
 
 def variants(folder, postgres_url):
@@ -118,8 +124,16 @@ def variants(folder, postgres_url):
                 for command in ("add-workspace main", "add-user bench", "grant bench main", "issue-key bench"):
                     key = daemon.run("admin", *command.split()).stdout.strip()
             wires[name] = daemon.wire(key=key)
-        versus("Search p50 at 10,000", medians(QUESTIONS, {name: searching(wire) for name, wire in wires.items()}), "embedded")
-        versus("Save p50 at 10,000", medians(NEW_MEMORIES, {name: saving(wire) for name, wire in wires.items()}), "embedded")
+        versus(
+            "Search p50 at 10,000",
+            medians(QUESTIONS, {name: searching(wire) for name, wire in wires.items()}),
+            "embedded",
+        )
+        versus(
+            "Save p50 at 10,000",
+            medians(NEW_MEMORIES, {name: saving(wire) for name, wire in wires.items()}),
+            "embedded",
+        )
 
 
 def against_peers(folder, daemon, urls, alone):
@@ -129,13 +143,18 @@ def against_peers(folder, daemon, urls, alone):
             library, bundle = MemPortLibrary(url), corpus.write_memories(folder / "bundle.json", 10_000)
             document = json.loads(bundle.read_bytes())
             for start in range(0, 10_000, 250):
-                library.wire("import_library", bundle=document | {"memories": document["memories"][start : start + 250]})
+                library.wire(
+                    "import_library", bundle=document | {"memories": document["memories"][start : start + 250]}
+                )
             searchers[url] = library.search
         if not alone:
             service = stack.enter_context(memory_service(folder / "peer"))
             for text in corpus.sentences(10_000):
                 assert service.save(text)
-            searchers |= {"mcp-memory-service": service.search, "mcp-memory-service, mode: hybrid": partial(service.search, mode="hybrid")}
+            searchers |= {
+                "mcp-memory-service": service.search,
+                "mcp-memory-service, mode: hybrid": partial(service.search, mode="hybrid"),
+            }
         searchers["memport"] = searching(daemon.wire())
         times = medians(QUESTIONS[:100], searchers)
     versus("Search p50 at 10,000", times, "memport")
@@ -144,9 +163,13 @@ def against_peers(folder, daemon, urls, alone):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sizes", type=int, nargs="*", default=[1_000, 10_000, 100_000], help="with 10000 come the comparisons")
+    parser.add_argument(
+        "--sizes", type=int, nargs="*", default=[1_000, 10_000, 100_000], help="with 10000 come the comparisons"
+    )
     parser.add_argument("--postgres", metavar="URL", help="also compare this database with embedded")
-    parser.add_argument("--peer", action="append", default=[], metavar="URL", help="the /mcp of a mem-port-compatible server")
+    parser.add_argument(
+        "--peer", action="append", default=[], metavar="URL", help="the /mcp of a mem-port-compatible server"
+    )
     parser.add_argument("--alone", action="store_true", help="leave mcp-memory-service out")
     parser.add_argument("--chart", help="where to draw the chart")
     options, bars = parser.parse_args(), {}
@@ -156,14 +179,22 @@ def main():
             upload(small, str(size), corpus.write_memories(folder / "bundle.json", 1_000))
             daemon, times = at_size(folder, size, small if size > 1_000 else None)
             with daemon:
-                bars |= {"floor: an empty call and the model": times["floor"], f"memport, {size:,}": times["search p50"]}
+                bars |= {
+                    "floor: an empty call and the model": times["floor"],
+                    f"memport, {size:,}": times["search p50"],
+                }
                 if size == 10_000:
                     peers = against_peers(folder, daemon, options.peer, options.alone)
                     bars |= {f"{peer}, 10,000": value for peer, value in peers.items() if peer != "memport"}
                     beside_an_import(folder, daemon)
                     variants(folder, options.postgres)
     if options.chart:
-        report.chart(options.chart, "Search p50 by library size (lower is better)", dict(sorted(bars.items(), key=lambda bar: bar[1])), "%.1f ms")
+        report.chart(
+            options.chart,
+            "Search p50 by library size (lower is better)",
+            dict(sorted(bars.items(), key=lambda bar: bar[1])),
+            "%.1f ms",
+        )
 
 
 if __name__ == "__main__":

@@ -5,7 +5,9 @@ from typing import Protocol
 
 from attrs import define, frozen
 
-from memport.domain.model.embedding import Vector
+from memport.domain.model.embedding import Embedding, Vector
+from memport.domain.model.records import Record
+from memport.ports.batch import Batch
 from memport.ports.filters import Filter
 from memport.ports.models import ModelId
 from memport.ports.store import LibraryStore
@@ -56,6 +58,12 @@ class SearchIndex(Protocol):
         self, library_id: str, store: LibraryStore, model: ModelId, text: str, limit: int
     ) -> list[str]:
         """Live memories that hold most of the text's words, the closest first."""
+
+    def held(self, library_id: str, kind: str, ids: Sequence[str]) -> dict[str, tuple[Record, Embedding]]:
+        """Those of the records that it happens to hold whole."""
+
+    def observe(self, library_id: str, batch: Batch) -> None:
+        """Hear of a commit of this process. Only a short cut: catching up would learn the same."""
 
     def word_overlap(self, query: str, texts: Sequence[str]) -> list[int]:
         """How many of the query's terms each text holds."""

@@ -53,8 +53,8 @@ class MiniLm:
         self._tokenizer.enable_truncation(_TOKENS)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = min(_MOST_THREADS, os.cpu_count() or 1)
-        # Threads that spin after a run would take the cores that the rest of a call needs.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
+        # Threads that spin while they wait would take the cores that the rest of a call needs.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
 

@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 from attrs import frozen
+from numpy.typing import NDArray
 
 from memport.adapters.search.scoring import Scores, best_rows, identifier_scores, word_scores
 from memport.adapters.search.shelf import Shelf
 from memport.adapters.search.shelves import Shelves
 from memport.adapters.search.terms import query_terms
 from memport.adapters.search.vectors import VectorTable
-from memport.ports import Filter, LibraryStore, Mentions, OneOf
+from memport.ports import Batch, Embedding, Filter, LibraryStore, Mentions, OneOf, Record
 from memport.ports.filters import LIVE
 from memport.ports.index import Candidate, Query
 from memport.ports.models import ModelId
@@ -62,15 +63,21 @@ class InProcessIndex:
     ) -> list[str]:
         shelf = await self._shelves.current(library_id, "memory", store, model)
         terms = query_terms(text)
-        holders = [shelf.words.find(term, shelf.alive.values)[0] for term in terms]
-        rarest = sorted((rows for rows in holders if len(rows)), key=len)[:_RAREST_TERMS]
-        if not rarest:
-            return []
-        rows, shared = np.unique(np.concatenate(rarest), return_counts=True)
-        scores = np.zeros(len(shelf.ids), np.float32)
-        scores[rows] = shared + 1 / (2 + np.abs(shelf.lengths.values[rows] - len(terms)))
-        best = best_rows(shelf, scores, scores > len(rarest) / 2, limit)
-        return sorted(shelf.ids[row] for row in best)
+        counted = sorted((shelf.words.count(term, shelf.survivors), term) for term in terms)
+        rarest = [term for holders, term in counted if holders][:_RAREST_TERMS]
+        shared = np.zeros(len(shelf.ids), np.int8)
+        for term in rarest:
+            shared[shelf.words.find(term, shelf.survivors)[0]] += 1
+        rows = np.flatnonzero(shared > len(rarest) // 2)
+        closeness = shared[rows] + 1 / (2 + np.abs(shelf.lengths.values[rows] - len(terms)))
+        return sorted(shelf.ids[row] for row in best_rows(shelf, rows, closeness.astype(np.float32), limit))
+
+    def held(self, library_id: str, kind: str, ids: Sequence[str]) -> dict[str, tuple[Record, Embedding]]:
+        shelf = self._shelves.loaded(library_id, kind)
+        return {record_id: shelf.held[record_id] for record_id in ids if record_id in shelf.held} if shelf else {}
+
+    def observe(self, library_id: str, batch: Batch) -> None:
+        self._shelves.observe(library_id, batch)
 
     def word_overlap(self, query: str, texts: Sequence[str]) -> list[int]:
         wanted = set(query_terms(query))
@@ -92,6 +99,11 @@ class InProcessIndex:
         return _Source(library_id, kind, store, shelf, where, nearest)
 
 
+def _best(shelf: Shelf, scores: Scores, allowed: NDArray[np.bool_], count: int) -> list[int]:
+    rows = np.flatnonzero(allowed)
+    return best_rows(shelf, rows, scores[rows], count)
+
+
 def _pool(source: _Source, query: Query, words: Scores, identifiers: Scores) -> list[Candidate]:
     shelf = source.shelf
     allowed = shelf.alive.values
@@ -99,14 +111,16 @@ def _pool(source: _Source, query: Query, words: Scores, identifiers: Scores) -> 
         allowed = allowed & shelf.meeting(condition)
     if shelf.vectors and source.nearest is None:
         cosines = shelf.vectors.cosines(query.vector, first_only=query.semantic)
-        rows = set(best_rows(shelf, cosines, allowed, query.pool))
+        rows = set(_best(shelf, cosines, allowed, query.pool))
     else:
         cosines = np.zeros(len(shelf.ids), np.float32)
         rows = {shelf.rows[record_id] for record_id in source.nearest or () if record_id in shelf.rows}
     neighbours: dict[int, list[int]] = {}
     if not query.semantic:
-        rows.update(best_rows(shelf, words, allowed & (words > 0), query.pool))
-        rows.update(best_rows(shelf, identifiers * 1000 + words, allowed & (identifiers > 0), query.pool))
+        rows.update(_best(shelf, words, allowed & (words > 0), query.pool))
+        if identifiers.any():
+            rows.update(_best(shelf, identifiers * 1000 + words, allowed & (identifiers > 0), query.pool))
+    if shelf.has_episodes and not query.semantic:
         rows.update([near for row in rows for near in shelf.neighbours(row) if allowed[near]])
         neighbours = {row: shelf.neighbours(row) for row in rows}
     chosen = list(rows)
@@ -118,8 +132,8 @@ def _pool(source: _Source, query: Query, words: Scores, identifiers: Scores) -> 
             cosine,
             word_score,
             identifier_score,
-            tuple(shelf.ids[near] for near in neighbours.get(row, ())),
-            shelf.predecessors(shelf.ids[row]),
+            tuple(shelf.ids[near] for near in neighbours[row]) if neighbours else (),
+            shelf.predecessors(shelf.ids[row]) if source.kind == "adr" else (),
         )
         for row, cosine, word_score, identifier_score in numbers
     ]

@@ -29,12 +29,12 @@ class Postings:
                 entries = self._entries[term] = array("I")
             entries.append(row << _COUNT_BITS | min(count, _LARGEST_COUNT))
 
-    def frequency(self, term: str) -> int:
-        """Counts removed rows too."""
-        return len(self._entries.get(term, ()))
+    def count(self, term: str, alive: NDArray[np.bool_] | None) -> int:
+        return len(self._entries.get(term, ())) if alive is None else len(self.find(term, alive)[0])
 
-    def find(self, term: str, alive: NDArray[np.bool_]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-        """The rows still alive, and the term's count in each."""
-        entries = np.array(self._entries.get(term, ()), dtype=np.intp)
-        entries = entries[alive[entries >> _COUNT_BITS]]
-        return entries >> _COUNT_BITS, entries & _LARGEST_COUNT
+    def find(self, term: str, alive: NDArray[np.bool_] | None) -> tuple[NDArray[np.intp], NDArray[np.uint32]]:
+        """The rows still alive, and the term's count in each. None says that all are alive."""
+        entries = np.array(self._entries.get(term, ()), dtype=np.uint32)
+        if alive is not None:
+            entries = entries[alive[entries >> _COUNT_BITS]]
+        return (entries >> _COUNT_BITS).astype(np.intp), entries & np.uint32(_LARGEST_COUNT)

@@ -28,7 +28,7 @@ def word_scores(shelves: Sequence[Shelf], terms: Sequence[str]) -> list[Scores]:
     mean_length = max(1, sum(shelf.total_length for shelf in shelves)) / max(1, total)
     scores = [np.zeros(len(shelf.ids), np.float32) for shelf in shelves]
     for term in terms:
-        found = [shelf.words.find(term, shelf.alive.values) for shelf in shelves]
+        found = [shelf.words.find(term, shelf.survivors) for shelf in shelves]
         rarity = _rarity(sum(len(rows) for rows, _ in found), total)
         for shelf, own, (rows, counts) in zip(shelves, scores, found, strict=True):
             length = 1 - _LENGTH_PENALTY + _LENGTH_PENALTY / mean_length * shelf.lengths.values[rows]
@@ -42,8 +42,8 @@ def identifier_scores(shelves: Sequence[Shelf], terms: Sequence[str]) -> list[Sc
     scores = [np.zeros(len(shelf.ids), np.float32) for shelf in shelves]
     attainable = 0.0
     for whole in (term for term in terms if term.startswith(WHOLE)):
-        alone = [shelf.words.find(whole, shelf.alive.values)[0] for shelf in shelves]
-        inside = [shelf.words.find(PIECE + whole[1:], shelf.alive.values)[0] for shelf in shelves]
+        alone = [shelf.words.find(whole, shelf.survivors)[0] for shelf in shelves]
+        inside = [shelf.words.find(PIECE + whole[1:], shelf.survivors)[0] for shelf in shelves]
         if holders := sum(map(len, alone)) or sum(map(len, inside)):
             weight = (_rarity(holders, total) / _rarity(1, total)) ** 2
             attainable += weight
@@ -53,12 +53,10 @@ def identifier_scores(shelves: Sequence[Shelf], terms: Sequence[str]) -> list[Sc
     return [own / np.float32(max(1.0, attainable)) for own in scores]
 
 
-def best_rows(shelf: Shelf, scores: Scores, allowed: NDArray[np.bool_], count: int) -> list[int]:
-    """The top `count` of the allowed rows, in no order. Ties at the cut are settled by content."""
-    rows = np.flatnonzero(allowed)
+def best_rows(shelf: Shelf, rows: NDArray[np.intp], own: Scores, count: int) -> list[int]:
+    """The top `count` of the rows by their own scores, in no order. Ties at the cut are settled by content."""
     if len(rows) <= count:
         return list(rows.tolist())
-    own = scores[rows]
     cut = np.partition(own, -count)[-count]
     above, tied = rows[own > cut], rows[own == cut]
     room = count - len(above)

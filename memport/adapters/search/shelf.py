@@ -21,6 +21,8 @@ from memport.ports.models import ModelId
 _FILTER_FIELDS = ("memory_type", "status", "tags")
 _TIMESTAMP = "S30"
 _BYTES_PER_ROW = 300
+# Up to this much is also held whole, so that most libraries answer without reading records back.
+_HELD_BYTES = 24 * 2**20
 
 
 @frozen
@@ -35,6 +37,10 @@ class Entry:
         return cls(record, Counter(terms(f"{record.main_text}\n{record.extra_text}")))
 
 
+def _whole_size(record: Record, embedding: Embedding) -> int:
+    return embedding.vectors.nbytes + len(record.main_text) + len(record.extra_text) + 2 * _BYTES_PER_ROW
+
+
 class Shelf:
     def __init__(self, model: ModelId, head: Head) -> None:
         self.model = model
@@ -42,6 +48,8 @@ class Shelf:
         self.ids: list[str] = []
         self.rows: dict[str, int] = {}
         self.unembedded: set[str] = set()
+        self.held: dict[str, tuple[Record, Embedding]] = {}
+        self._held_bytes = 0
         self.words = Postings()
         # None once the vectors alone have outgrown the memory budget.
         self.vectors: VectorTable | None = VectorTable(model.width)
@@ -60,13 +68,22 @@ class Shelf:
     @property
     def size_bytes(self) -> int:
         vectors = self.vectors.size_bytes if self.vectors else 0
-        return vectors + self.words.size_bytes + _BYTES_PER_ROW * len(self.ids)
+        return vectors + self._held_bytes + self.words.size_bytes + _BYTES_PER_ROW * len(self.ids)
+
+    @property
+    def survivors(self) -> NDArray[np.bool_] | None:
+        """The mask of live rows, or None while no row has died."""
+        return None if len(self.ids) == len(self.rows) else self.alive.values
+
+    @property
+    def has_episodes(self) -> bool:
+        return bool(self._episode_of)
 
     @property
     def is_mostly_dead(self) -> bool:
         return len(self.ids) > 2 * len(self.rows) + 1_000
 
-    def add(self, entries: Sequence[Entry], embeddings: Mapping[str, Embedding]) -> None:
+    def add(self, entries: Sequence[Entry], embeddings: Mapping[str, Embedding | None]) -> None:
         vectors = []
         embedded = []
         for entry in entries:
@@ -74,6 +91,9 @@ class Shelf:
             if embedding and (embedding.model, embedding.width) == (self.model.name, self.model.width):
                 vectors.append(embedding.vectors)
                 embedded.append(entry)
+                if self.vectors and self._held_bytes < _HELD_BYTES:
+                    self.held[entry.record.id] = entry.record, embedding
+                    self._held_bytes += _whole_size(entry.record, embedding)
             else:
                 self.unembedded.add(entry.record.id)
         if self.vectors:
@@ -107,6 +127,8 @@ class Shelf:
 
     def remove(self, record_id: str) -> None:
         self.unembedded.discard(record_id)
+        if record_id in self.held:
+            self._held_bytes -= _whole_size(*self.held.pop(record_id))
         row = self.rows.pop(record_id, None)
         if row is not None:
             self.alive.values[row] = False
@@ -115,6 +137,9 @@ class Shelf:
             self._supersedes.pop(record_id, None)
             if row in self._episode_of:
                 self._episode_of.pop(row).remove(row)
+
+    def drop_vectors(self) -> None:
+        self.vectors, self.held, self._held_bytes = None, {}, 0
 
     def meeting(self, condition: Condition) -> NDArray[np.bool_]:
         """A mask over the rows."""

@@ -2,11 +2,11 @@
 
 import asyncio
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from weakref import WeakValueDictionary
 
 from memport.adapters.search.shelf import Entry, Shelf
-from memport.ports import Commit, Head, LibraryStore, Record, kind_of
+from memport.ports import RECORD_TYPES, Batch, Commit, Embedding, Head, LibraryStore, Record, kind_of
 from memport.ports.models import ModelId
 
 # Small enough that loading one page does not hold up other calls for long.
@@ -41,6 +41,23 @@ class Shelves:
             self._shelves.move_to_end(key)
             return shelf
 
+    def loaded(self, library_id: str, kind: str) -> Shelf | None:
+        return self._shelves.get((library_id, kind))
+
+    def observe(self, library_id: str, batch: Batch) -> None:
+        """Spares the next search reading back a small commit of this process. Any other is left to the log."""
+        added = [record for record in batch.records.values() if not record.archived]
+        complete = {record.id for record in added} == {key for key, value in batch.embeddings.items() if value}
+        if batch.clear or not complete or len(batch.records) > _PAGE or _chars(added) > _INLINE_CHARS:
+            return
+        for kind in RECORD_TYPES:
+            shelf, lock = self._shelves.get((library_id, kind)), self._locks.get((library_id, kind))
+            if shelf and shelf.head == batch.base and not shelf.is_mostly_dead and not (lock and lock.locked()):
+                entries = [Entry.of(record) for record in added if record.kind == kind]
+                self._apply(shelf, [*batch.deleted, *batch.records], entries, batch.embeddings)
+                shelf.head = batch.head
+        self._evict(sparing=library_id)
+
     async def _build(self, kind: str, store: LibraryStore, model: ModelId) -> Shelf:
         # Writes that land during the scan are read again from the log, which starts at this head.
         shelf = Shelf(model, await store.bulk.head())
@@ -70,16 +87,21 @@ class Shelves:
     ) -> None:
         live = [record for record in records if not record.archived]
         embeddings = await store.records(kind).embeddings([record.id for record in live]) if live else {}
-        if sum(len(record.main_text) + len(record.extra_text) for record in live) > _INLINE_CHARS:
+        if _chars(live) > _INLINE_CHARS:
             entries = await asyncio.to_thread(list, map(Entry.of, live))
         else:
             entries = [Entry.of(record) for record in live]
-        # No await from here on: a search sees a record's old row or its new one.
+        self._apply(shelf, old_ids, entries, embeddings)
+
+    def _apply(
+        self, shelf: Shelf, old_ids: Sequence[str], entries: Sequence[Entry], embeddings: Mapping[str, Embedding | None]
+    ) -> None:
+        """In one step, so that a search sees a record's old row or its new one."""
         for record_id in old_ids:
             shelf.remove(record_id)
         shelf.add(entries, embeddings)
         if shelf.vectors and shelf.vectors.size_bytes > self._budget:
-            shelf.vectors = None
+            shelf.drop_vectors()
 
     def _evict(self, sparing: str) -> None:
         excess = self.size_bytes - self._budget
@@ -87,6 +109,10 @@ class Shelves:
             if excess <= 0:
                 return
             excess -= self._shelves.pop(key).size_bytes
+
+
+def _chars(records: Sequence[Record]) -> int:
+    return sum(len(record.main_text) + len(record.extra_text) for record in records)
 
 
 def _continues(log: Sequence[Commit], head: Head) -> bool:

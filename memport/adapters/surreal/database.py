@@ -12,6 +12,9 @@ _CONFLICT_SIGNS = (MOVED, "can be retried", "write conflict")
 
 
 class Connection(Protocol):
+    # Answers that hold until the next write, where no other process can write. Otherwise None.
+    remembered: dict[tuple[str, str], Any] | None
+
     async def query(self, text: str, values: dict[str, Any], *, writes: bool) -> dict[str, Any]:
         """The raw RPC response."""
 
@@ -35,6 +38,16 @@ class Database:
     async def read(self, text: str, **values: Any) -> Any:
         """The result of the last statement."""
         return await self._run(text, values, writes=False)
+
+    async def read_often(self, text: str) -> Any:
+        """For what every call asks, such as the revision."""
+        # Taken before the read: a write that ends meanwhile replaces it, and so drops this answer.
+        remembered = self.connection.remembered
+        if remembered is None:
+            return await self.read(text)
+        if (self.name, text) not in remembered:
+            remembered[self.name, text] = await self.read(text)
+        return remembered[self.name, text]
 
     async def write(self, statements: list[str], values: dict[str, Any]) -> None:
         await self._run(";\n".join(["BEGIN", *statements, "COMMIT"]), values, writes=True)

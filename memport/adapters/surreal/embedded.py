@@ -52,6 +52,8 @@ class EmbeddedConnection:
         self._running: set[asyncio.Future[bytes]] = set()
         self._traffic = 0
         self._closed = False
+        self._writing = 0
+        self.remembered: dict[tuple[str, str], Any] | None = {}
 
     async def query(self, text: str, values: dict[str, Any], *, writes: bool) -> dict[str, Any]:
         request = cbor2.dumps({"id": "1", "method": "query", "params": [text, values]})
@@ -62,6 +64,9 @@ class EmbeddedConnection:
                 running = asyncio.ensure_future((await self._ready_engine()).execute(request))
                 self._running.add(running)
                 running.add_done_callback(self._running.discard)
+                if writes:
+                    self._count_writes(1)
+                    running.add_done_callback(lambda _: self._count_writes(-1))
             reply = await asyncio.shield(running)
         except RuntimeError as error:
             raise Unavailable(f"The store in {self._directory} failed: {error}") from None
@@ -78,6 +83,11 @@ class EmbeddedConnection:
             self._closed = True
             await self._close_engine()
             self._lock.release()
+
+    def _count_writes(self, change: int) -> None:
+        """Nothing is remembered while a write runs, since readers see its effect before we hear of its end."""
+        self._writing += change
+        self.remembered = None if self._writing else {}
 
     def _require_disk_space(self, request_bytes: int) -> None:
         needed = _RESERVED_DISK_BYTES + 4 * request_bytes

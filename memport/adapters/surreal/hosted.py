@@ -35,6 +35,8 @@ class _SingleUseClient(AsyncWsSurrealConnection):
 
 
 class HostedConnection:
+    remembered: dict[tuple[str, str], Any] | None = None
+
     def __init__(self, config: StoreConfig) -> None:
         url = urlsplit(config.url)
         self._address = f"{url.scheme}://{url.netloc.rpartition('@')[2]}{url.path.rstrip('/').removesuffix('/rpc')}"

@@ -31,7 +31,7 @@ class SurrealBulk:
         self._database = database
 
     async def head(self) -> Head:
-        return from_row(Head, await self._database.read("SELECT * FROM ONLY head:current"))
+        return from_row(Head, await self._database.read_often("SELECT * FROM ONLY head:current"))
 
     async def log(self, first_revision: int, limit: int) -> list[Commit]:
         rows = await self._database.read(f"SELECT * FROM commit_log:{first_revision:d}.. LIMIT {limit:d}")
@@ -62,7 +62,7 @@ class SurrealControl:
         return SurrealTable(self._database, record_type.kind, record_type)
 
     async def revision(self) -> int:
-        return int(await self._database.read("SELECT VALUE revision FROM ONLY head:current"))
+        return int(await self._database.read_often("SELECT VALUE revision FROM ONLY head:current"))
 
     async def commit(self, revision: int, put: Sequence[AccountRecord] = (), delete: Sequence[str] = ()) -> None:
         writes = Writes(revision)

@@ -16,7 +16,7 @@ from memport.domain.services.change import Change
 from memport.domain.services.snapshots import read_whole
 from memport.domain.services.unborn import UnbornLibrary
 from memport.domain.services.vectors import KnownVectors, Progress, embed_records, no_progress
-from memport.ports import RECORD_TYPES, Batch, LibraryStore, StoreProvider, kind_of
+from memport.ports import RECORD_TYPES, Batch, Embedding, LibraryStore, Record, StoreProvider, kind_of
 from memport.ports.index import SearchIndex
 from memport.ports.models import Embedder, Reranker
 from memport.ports.system import Clock, IdSource, SafetyCopies
@@ -110,9 +110,10 @@ class Library:
         shared, commits_before = self._shared, self._shared.commits
         postponed: list[str] = []
         queued = False
+        decided: Batch | None = None
 
         async def attempt(batch: Batch) -> T:
-            nonlocal queued
+            nonlocal queued, decided
             change = Change(store, batch, self.ports.ids, self.ports.clock.now(), self.author)
             result = await work(change)
             embeddings = await embed_records(self.ports.embedder, list(change.to_embed.values()), known, progress)
@@ -123,11 +124,12 @@ class Library:
                 queued = True
                 if shared.commits != commits_before:
                     raise Conflict
+            decided = batch
             return result
 
         async with AsyncExitStack() as held:
             for tried in range(_TRIES):
-                store = await self.store()
+                store, decided = await self.store(), None
                 try:
                     result = await store.transaction(attempt)
                     break
@@ -135,7 +137,9 @@ class Library:
                     await asyncio.sleep(random.random() * min(tried, 10) / 500)
             else:
                 raise Unavailable("Other replicas keep writing to this library. Nothing was saved; try again.")
-            shared.commits += 1
+            if decided and not decided.is_empty:
+                shared.commits += 1
+                self.ports.index.observe(self.id, decided)
         if postponed:
             with suppress(Unavailable):
                 await self._embed_in_background(postponed, known, progress)
@@ -157,6 +161,17 @@ class Library:
                 return await self.searchable(kinds)
             await self.ports.index.catch_up(self.id, store, model, kinds)
         return store
+
+    async def with_vectors(self, kind: str, ids: Sequence[str]) -> dict[str, tuple[Record, Embedding]]:
+        """Records that the index proposed, less those that have been removed or changed beyond use since."""
+        found = self.ports.index.held(self.id, kind, ids)
+        if rest := [record_id for record_id in ids if record_id not in found]:
+            table, model = (await self.store()).records(kind), await self.ports.embedder.model()
+            records, embeddings = await asyncio.gather(table.get(rest), table.embeddings(rest))
+            for record in records:
+                if not record.archived and (embedding := embeddings.get(record.id)) and embedding.model == model.name:
+                    found[record.id] = record, embedding
+        return found
 
     async def reindex(self, progress: Progress) -> int:
         """Embed the live records that lack vectors of the current model, and count them."""

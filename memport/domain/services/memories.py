@@ -6,14 +6,15 @@ from typing import Any
 
 from attrs import evolve
 
+from memport.domain.model.errors import MemportError
 from memport.domain.model.records import MemoryType
 from memport.domain.services import entities, lookup
 from memport.domain.services.change import Change
 from memport.domain.services.library import Library
-from memport.ports import Embedding, Episode, Memory
+from memport.ports import Episode, Memory, Vector
 
 _NEAR_DUPLICATE_COSINE = 0.85
-_LOOK_ALIKES = 8
+_LOOK_ALIKES = 5
 _NAMED_DUPLICATES = 3
 # The start of a text is enough to tell whether it is there already.
 _COMPARED_CHARS = 2_000
@@ -52,24 +53,32 @@ async def save(
     (vector,), look_alikes = await asyncio.gather(
         library.ports.embedder.embed_passages([content]), _worded_like(library, content)
     )
-    saved = await library.write(work, {content: vector})
-    closest = sorted(
-        (-float(embedding.cosines(vector)[0]), other.id, other)
-        for other, embedding in look_alikes
-        if other.id != supersedes and not (other.expires_at and other.expires_at <= saved.created_at)
-    )
-    return saved, [other for cosine, _, other in closest if -cosine >= _NEAR_DUPLICATE_COSINE][:_NAMED_DUPLICATES]
+    saved, near = await asyncio.gather(library.write(work, {content: vector}), _near(library, look_alikes, vector))
+    current = [
+        one for one in near if one.id != supersedes and not (one.expires_at and one.expires_at <= saved.created_at)
+    ]
+    return saved, current[:_NAMED_DUPLICATES]
 
 
-async def _worded_like(library: Library, content: str) -> list[tuple[Memory, Embedding]]:
+async def _worded_like(library: Library, content: str) -> list[str]:
     store, model, index = await library.store(), await library.ports.embedder.model(), library.ports.index
     await index.catch_up(library.id, store, model, ["memory"])
-    ids = await index.memories_worded_like(library.id, store, model, content[:_COMPARED_CHARS], _LOOK_ALIKES)
-    if not ids:
+    return await index.memories_worded_like(library.id, store, model, content[:_COMPARED_CHARS], _LOOK_ALIKES)
+
+
+async def _near(library: Library, ids: Sequence[str], vector: Vector) -> list[Memory]:
+    """The closest first. It runs beside the commit, whose success it must not hide."""
+    try:
+        found = await library.with_vectors("memory", ids)
+    except MemportError:
         return []
-    memories, embeddings = await asyncio.gather(store.memories.get(ids), store.memories.embeddings(ids))
-    usable = {key: embedding for key, embedding in embeddings.items() if embedding.model == model.name}
-    return [(memory, usable[memory.id]) for memory in memories if memory.id in usable]
+    cosines = {key: float(embedding.cosines(vector)[0]) for key, (_, embedding) in found.items()}
+    near = [
+        found[key][0]
+        for key in sorted(found, key=lambda key: (-cosines[key], key))
+        if cosines[key] >= _NEAR_DUPLICATE_COSINE
+    ]
+    return [record for record in near if isinstance(record, Memory)]
 
 
 async def update(

@@ -41,9 +41,11 @@ def fuse(candidates: Sequence[Candidate]) -> list[Ranked]:
     good = GOOD_MATCH * max(own.values())
     ranked = []
     for one in candidates:
-        context = max([own.get((one.library_id, near), 0.0) for near in one.neighbours], default=0.0)
-        relevance = own[one.library_id, one.id] + CONTEXT_WEIGHT * max(0.0, context - good)
-        ranked.append(Ranked(one, relevance + IDENTIFIER_WEIGHT * one.identifiers, slope))
+        relevance = own[one.library_id, one.id] + IDENTIFIER_WEIGHT * one.identifiers
+        if one.neighbours:
+            context = max(own.get((one.library_id, near), 0.0) for near in one.neighbours)
+            relevance += CONTEXT_WEIGHT * max(0.0, context - good)
+        ranked.append(Ranked(one, relevance, slope))
     return in_order(ranked)
 
 

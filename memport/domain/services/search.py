@@ -1,8 +1,7 @@
 """Search: the index proposes, the ranking orders, and the finalists are scored exactly."""
 
 import asyncio
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from attrs import evolve, frozen
 
@@ -11,7 +10,7 @@ from memport.domain.services import ranking
 from memport.domain.services.conditions import unexpired
 from memport.domain.services.library import Library, Ports
 from memport.domain.services.ranking import Ranked
-from memport.ports import Embedding, Filter, LibraryStore, Record, Vector, kind_of
+from memport.ports import Embedding, Filter, LibraryStore, Record, kind_of
 from memport.ports.index import COSINE_ERROR, Query
 
 _POOL = 100
@@ -53,7 +52,7 @@ async def search(
     if min_score is not None:
         ranked = [one for one in ranked if one.candidate.cosine >= min_score - COSINE_ERROR]
     reranking = ports.reranker is not None and not semantic
-    finalists = await _finalists(stores, query, ranked, max(wanted, _RERANKED) if reranking else wanted, min_score)
+    finalists = await _finalists(where, query, ranked, max(wanted, _RERANKED) if reranking else wanted, min_score)
     hits = {id(one): hit for one, hit in finalists}
     order = ranking.in_order([one for one, _ in finalists])
     if reranking:
@@ -78,7 +77,7 @@ async def _searchable(where: Mapping[Library, Mapping[str, Filter]]) -> dict[str
 
 
 async def _finalists(
-    stores: Mapping[str, LibraryStore], query: Query, ranked: list[Ranked], wanted: int, min_score: float | None
+    libraries: Iterable[Library], query: Query, ranked: list[Ranked], wanted: int, min_score: float | None
 ) -> list[tuple[Ranked, Hit]]:
     """Scores candidates exactly, best first, until no other could be among the wanted."""
     finalists: list[tuple[Ranked, Hit]] = []
@@ -90,7 +89,7 @@ async def _finalists(
         leaders |= {one.candidate.id for one in ranked if leaders.intersection(one.candidate.predecessors)}
         taken = [one for one in ranked if one.candidate.id in leaders]
         ranked = [one for one in ranked if one.candidate.id not in leaders]
-        stored = await _load(stores, taken, query.vector)
+        stored = await _load(libraries, taken)
         for one in taken:
             if found := stored.get((one.candidate.library_id, one.candidate.id)):
                 exact, hit = _scored(one, *found, query)
@@ -100,20 +99,14 @@ async def _finalists(
 
 
 async def _load(
-    stores: Mapping[str, LibraryStore], ranked: Sequence[Ranked], vector: Vector
+    libraries: Iterable[Library], ranked: Sequence[Ranked]
 ) -> dict[tuple[str, str], tuple[Record, Embedding]]:
-    """Leaves out what has been removed since the index caught up."""
-    groups = defaultdict(list)
-    for one in ranked:
-        groups[one.candidate.library_id, kind_of(one.candidate.id)].append(one.candidate.id)
-    loaded = {}
-    for (library_id, kind), ids in groups.items():
-        table = stores[library_id].records(kind)
-        records, embeddings = await asyncio.gather(table.get(ids), table.embeddings(ids))
-        for record in records:
-            embedding = embeddings.get(record.id)
-            if not record.archived and embedding and embedding.width == len(vector):
-                loaded[library_id, record.id] = record, embedding
+    loaded: dict[tuple[str, str], tuple[Record, Embedding]] = {}
+    for library in libraries:
+        ids = [one.candidate.id for one in ranked if one.candidate.library_id == library.id]
+        for kind in set(map(kind_of, ids)):
+            found = await library.with_vectors(kind, [record_id for record_id in ids if kind_of(record_id) == kind])
+            loaded |= {(library.id, record_id): both for record_id, both in found.items()}
     return loaded
 
 

@@ -15,12 +15,12 @@ from memport.entrypoints.settings import Settings
 @click.command()
 @click.option("--host", help="The address to listen on.  [default: 127.0.0.1]")
 @options.with_settings
-async def serve(settings: Settings) -> None:
+def serve(settings: Settings) -> None:
     """Run the daemon."""
     # The MCP SDK takes a second to import, which no other command should pay.
     from memport.entrypoints.web import daemon
 
-    await daemon.serve(settings)
+    daemon.run(settings)
 
 
 @click.group()

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
+import msgspec
 from attrs import frozen
 
 from memport.domain.model import limits
@@ -26,7 +27,8 @@ class Reply:
 
 
 def _spelled(data: Any) -> str:
-    return json.dumps(data, indent=2, ensure_ascii=False)
+    # With an indent, json falls back to pure Python.
+    return msgspec.json.format(json.dumps(data, ensure_ascii=False), indent=2)
 
 
 def whole(data: Any, notes: Sequence[str] = ()) -> Reply:

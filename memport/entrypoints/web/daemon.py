@@ -29,7 +29,16 @@ _SHUTDOWN_SECONDS = 120
 _THREAD_SWITCH_SECONDS = 0.0002
 
 
-async def serve(settings: Settings) -> None:
+def run(settings: Settings) -> None:
+    if sys.platform == "win32":
+        asyncio.run(_serve(settings))
+    else:
+        import uvloop
+
+        uvloop.run(_serve(settings))
+
+
+async def _serve(settings: Settings) -> None:
     stopping = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         with suppress(NotImplementedError):
