@@ -12,10 +12,67 @@ from memport.domain.model.snapshot import Snapshot
 from memport.ports import Embedding, Memory
 from tests.support.parts import MODELS
 
-_AREAS = ["checkout", "ledger", "billing", "search", "mailer", "gateway", "catalog", "identity", "reporting", "shipping", "pricing", "inventory"]
-_PARTS = ["service", "worker", "queue", "cache", "database", "dashboard", "importer", "scheduler", "webhook", "client", "index", "pipeline"]
-_EVENTS = ["times out", "was rolled back", "needs a second approver", "runs out of memory", "retries twice", "drops duplicates", "is deployed by hand", "logs every request", "rejects expired tokens", "was moved to a new region", "leaks connections", "is throttled", "fails its health check", "keeps a week of history", "rotates its keys", "skips empty batches"]
-_CONDITIONS = ["during the nightly backup", "after a schema change", "when the disk is nearly full", "on the first of the month", "under heavy load", "in the staging cluster", "for customers in Japan", "since the last upgrade", "behind the proxy", "whenever the certificate is renewed", "before a public holiday", "if the clock drifts", "on a cold start"]
+_AREAS = [
+    "checkout",
+    "ledger",
+    "billing",
+    "search",
+    "mailer",
+    "gateway",
+    "catalog",
+    "identity",
+    "reporting",
+    "shipping",
+    "pricing",
+    "inventory",
+]
+_PARTS = [
+    "service",
+    "worker",
+    "queue",
+    "cache",
+    "database",
+    "dashboard",
+    "importer",
+    "scheduler",
+    "webhook",
+    "client",
+    "index",
+    "pipeline",
+]
+_EVENTS = [
+    "times out",
+    "was rolled back",
+    "needs a second approver",
+    "runs out of memory",
+    "retries twice",
+    "drops duplicates",
+    "is deployed by hand",
+    "logs every request",
+    "rejects expired tokens",
+    "was moved to a new region",
+    "leaks connections",
+    "is throttled",
+    "fails its health check",
+    "keeps a week of history",
+    "rotates its keys",
+    "skips empty batches",
+]
+_CONDITIONS = [
+    "during the nightly backup",
+    "after a schema change",
+    "when the disk is nearly full",
+    "on the first of the month",
+    "under heavy load",
+    "in the staging cluster",
+    "for customers in Japan",
+    "since the last upgrade",
+    "behind the proxy",
+    "whenever the certificate is renewed",
+    "before a public holiday",
+    "if the clock drifts",
+    "on a cold start",
+]
 SUBJECTS = [f"The {area} {part}" for area in _AREAS for part in _PARTS]
 
 IDENTIFIER_SHAPES = (

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from memport.adapters.search.scoring import Scores, best_rows, identifier_scores, word_scores
 from memport.adapters.search.shelf import Shelf
 from memport.adapters.search.shelves import Shelves
-from memport.adapters.search.terms import query_terms
+from memport.adapters.search.terms import identifier_worths, query_terms
 from memport.adapters.search.vectors import VectorTable
 from memport.ports import Batch, Embedding, Filter, LibraryStore, Mentions, OneOf, Record
 from memport.ports.filters import LIVE
@@ -49,8 +49,8 @@ class InProcessIndex:
             await self._source(library_id, kind, stores[library_id], model, query) for library_id, kind in query.where
         ]
         shelves = [source.shelf for source in sources]
-        terms = [] if query.semantic else query_terms(query.text)
-        scores = zip(sources, word_scores(shelves, terms), identifier_scores(shelves, terms), strict=True)
+        terms, exact = ([], {}) if query.semantic else (query_terms(query.text), identifier_worths(query.text))
+        scores = zip(sources, word_scores(shelves, terms), identifier_scores(shelves, exact), strict=True)
         # Every shelf is read before the next await, while its rows still match the scores.
         pools = [_pool(source, query, words, identifiers) for source, words, identifiers in scores]
         for source, pool in zip(sources, pools, strict=True):

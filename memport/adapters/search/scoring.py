@@ -1,13 +1,13 @@
 """Word scores over several shelves as if they were one collection, and picking the best rows."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from memport.adapters.search.shelf import Shelf
-from memport.adapters.search.terms import PIECE, WHOLE
+from memport.adapters.search.terms import PIECE
 
 Scores = NDArray[np.float32]
 
@@ -36,16 +36,18 @@ def word_scores(shelves: Sequence[Shelf], terms: Sequence[str]) -> list[Scores]:
     return scores
 
 
-def identifier_scores(shelves: Sequence[Shelf], terms: Sequence[str]) -> list[Scores]:
+def identifier_scores(shelves: Sequence[Shelf], worths: Mapping[str, float]) -> list[Scores]:
     """From 0 to 1 for every row. An identifier that many rows hold tells little, and counts for little."""
     total = sum(len(shelf.rows) for shelf in shelves)
     scores = [np.zeros(len(shelf.ids), np.float32) for shelf in shelves]
     attainable = 0.0
-    for whole in (term for term in terms if term.startswith(WHOLE)):
+    for whole, worth in worths.items():
         alone = [shelf.words.find(whole, shelf.survivors)[0] for shelf in shelves]
-        inside = [shelf.words.find(PIECE + whole[1:], shelf.survivors)[0] for shelf in shelves]
+        # A plain word inside a path is already matched as a word.
+        piece = "" if whole[1:].isalpha() and worth < 1 else PIECE + whole[1:]
+        inside = [shelf.words.find(piece, shelf.survivors)[0] for shelf in shelves]
         if holders := sum(map(len, alone)) or sum(map(len, inside)):
-            weight = (_rarity(holders, total) / _rarity(1, total)) ** 2
+            weight = worth * (_rarity(holders, total) / _rarity(1, total)) ** 2
             attainable += weight
             for own, alone_rows, inside_rows in zip(scores, alone, inside, strict=True):
                 own[np.setdiff1d(inside_rows, alone_rows, assume_unique=True)] += weight * _PIECE_WORTH

@@ -29,6 +29,7 @@ _PIECE_BREAK = re.compile(r"[/\\@:]+")
 _MEMBER_BREAK = re.compile(r"(?<=\D)\.|\.(?=\D)")
 _CONTRACTION = re.compile(r"'(?:s|t|d|m|re|ve|ll)$", re.IGNORECASE)
 _CODE_NUMBER = re.compile(r"(?!(?:19|20)\d\d$)\d{3,}")
+_PROSE = re.compile(r"[A-Z]+|[A-Za-z][^\W\d_A-Z]*(?:[A-Z][a-z]*)?|[^\W\d_]+[-/'][^\W\d_]+|\d+[a-z]{0,3}|(?:\w\.)+[a-z]")
 _LONGEST_PATH_PIECE = 4
 
 _thread = threading.local()
@@ -38,8 +39,7 @@ def terms(text: str) -> list[str]:
     """In order, with repeats."""
     found: list[str] = []
     if not text.isascii():
-        decomposed = unicodedata.normalize("NFKD", text).translate(_UNDECOMPOSED)
-        text = unicodedata.normalize("NFC", _ACCENTS.sub("", decomposed))
+        text = _unaccented(text)
         for run in _UNSPACED_RUN.findall(text):
             found += run
             found += (run[start : start + 2] for start in range(len(run) - 1))
@@ -54,11 +54,31 @@ def query_terms(text: str) -> list[str]:
     return sorted(set(terms(text)))
 
 
+def identifier_worths(query: str) -> dict[str, float]:
+    """How much it says to hold each of the query's tokens exactly, by `=whole` term, sorted.
+
+    A token that could be ordinary prose, such as `follow-up`, `100` or `GitHub`, counts for its share of the query.
+    """
+    tokens = [_CONTRACTION.sub("", token) for token in _TOKEN.findall(_UNSPACED_RUN.sub(" ", _unaccented(query)))]
+    tokens = [token for token in tokens if _token_terms(token)]
+    worth = {WHOLE + _whole(token): 1 / len(tokens) if _PROSE.fullmatch(token) else 1.0 for token in tokens}
+    return dict(sorted(worth.items()))
+
+
+def _unaccented(text: str) -> str:
+    decomposed = unicodedata.normalize("NFKD", text).translate(_UNDECOMPOSED)
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", decomposed))
+
+
+def _whole(token: str) -> str:
+    return token.casefold().replace("\\", "/")
+
+
 @lru_cache(maxsize=50_000)
 def _token_terms(token: str) -> tuple[str, ...]:
     token = _CONTRACTION.sub("", token)
     parts = [part.casefold() for part in _PART_BREAK.split(token) if part]
-    whole = token.casefold().replace("\\", "/")
+    whole = _whole(token)
     if parts == [whole]:
         return (*_stems(parts), WHOLE + whole) if _CODE_NUMBER.fullmatch(whole) else _stems(parts)
     joined = ["".join(parts)] if whole.isalnum() else []

@@ -47,8 +47,8 @@ def parse(text: str, *, end_of_day: bool = False) -> str:
 
 
 def display(timestamp: str) -> str:
-    """The wire form: milliseconds always, finer digits only where there are any."""
-    return timestamp[:23] + timestamp[23:29].rstrip("0") + "Z"
+    """The wire form, as mem-port writes it: no trailing zeros, but `.000` for a whole second."""
+    return f"{timestamp[:20]}{timestamp[20:29].rstrip('0') or '000'}Z"
 
 
 def in_file_name(timestamp: str) -> str:

@@ -11,7 +11,6 @@ from starlette.middleware import Middleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
-from starlette.types import Message, Receive, Scope, Send
 
 from memport.domain.model import limits
 from memport.domain.model.errors import MemportError, Unavailable
@@ -21,31 +20,14 @@ from memport.entrypoints.bootstrap import Memport
 from memport.entrypoints.daemon_card import instance_mark, store_mark
 from memport.entrypoints.mcp.server import make_server
 from memport.entrypoints.web.gate import Gate
-from memport.entrypoints.web.guards import HostGuard, limited_body
+from memport.entrypoints.web.guards import HostGuard
+from memport.entrypoints.web.mcp_endpoint import McpEndpoint
 from memport.entrypoints.web.metrics import Metrics
 from memport.entrypoints.web.statuses import status_of
 from memport.entrypoints.web.transfers import Transfers
 
 _READY_SECONDS = 8
 _SERVER_ERROR = -32000
-
-
-class _McpEndpoint:
-    def __init__(self, gate: Gate, manager: StreamableHTTPSessionManager) -> None:
-        self._gate = gate
-        self._manager = manager
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request = Request(scope, receive)
-        scope["caller"] = await self._gate.caller(request)
-        advice = "Import a large bundle with mem-port import."
-        body = b"".join([chunk async for chunk in limited_body(request, limits.REQUEST_BYTES, advice)])
-        unread: list[Message] = [{"type": "http.request", "body": body}]
-
-        async def receive_again() -> Message:
-            return unread.pop() if unread else await receive()
-
-        await self._manager.handle_request(scope, receive_again, send)
 
 
 async def _refusal(request: Request, error: Exception) -> Response:
@@ -88,7 +70,7 @@ def make_app(memport: Memport, operator_token: str) -> Starlette:
             yield
 
     routes: list[BaseRoute] = [
-        Route("/mcp", _McpEndpoint(gate, manager)),
+        Route("/mcp", McpEndpoint(memport, gate, manager)),
         Route("/healthz", healthz),
         Route("/readyz", readyz),
         Route("/metrics", metrics_page),

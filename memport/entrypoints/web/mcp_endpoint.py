@@ -1,0 +1,66 @@
+"""Admits a request to `/mcp`, and hands it to the SDK."""
+
+import json
+import re
+
+from attrs import frozen
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.types import Message, Receive, Scope, Send
+
+from memport.domain.model import limits
+from memport.entrypoints.bootstrap import Memport
+from memport.entrypoints.mcp import toolbox
+from memport.entrypoints.mcp.tool import Call
+from memport.entrypoints.web.gate import Gate
+from memport.entrypoints.web.guards import limited_body
+
+_SURROGATE_ESCAPE = re.compile(rb"\\u[dD][89a-fA-F]")
+
+
+@frozen
+class McpEndpoint:
+    _memport: Memport
+    _gate: Gate
+    _manager: StreamableHTTPSessionManager
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope, receive)
+        scope["caller"] = await self._gate.caller(request)
+        advice = "Import a large bundle with mem-port import."
+        body = b"".join([chunk async for chunk in limited_body(request, limits.REQUEST_BYTES, advice)])
+        unread: list[Message] = [{"type": "http.request", "body": body}]
+
+        async def receive_again() -> Message:
+            return unread.pop() if unread else await receive()
+
+        refusal = await _refuse_half_characters(Call(self._memport, scope["caller"]), body)
+        await (refusal or self._manager.handle_request)(scope, receive_again, send)
+
+
+async def _refuse_half_characters(call: Call, body: bytes) -> Response | None:
+    """A client that cuts an emoji in two would get only "Parse error" from the SDK. The tool names the field."""
+    if not _SURROGATE_ESCAPE.search(body):
+        return None
+    try:
+        message = json.loads(body)
+        request_id, name, arguments = (
+            message["id"],
+            str(message["params"]["name"]),
+            dict(message["params"]["arguments"]),
+        )
+        json.dumps(arguments, ensure_ascii=False).encode()
+    except UnicodeEncodeError:
+        reply = await toolbox.answer(call, name, arguments)
+        result = {
+            "content": [{"type": "text", "text": reply.text}],
+            "isError": reply.is_error,
+            "resultType": "complete",
+        }
+        return Response(
+            json.dumps({"jsonrpc": "2.0", "id": request_id, "result": result}), media_type="application/json"
+        )
+    except (ValueError, KeyError, TypeError, RecursionError):
+        pass
+    return None

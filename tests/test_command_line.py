@@ -1,0 +1,120 @@
+"""Commands, settings, and the Python API."""
+
+import json
+import socket
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import memport
+from memport.entrypoints.settings import Settings
+from tests.support.daemon import Daemon, run
+from tests.support.parts import MODELS, ROOT, SAMPLES
+
+TEAM = SAMPLES / "team.memport.json"
+
+
+def one_line(done):
+    assert (done.returncode != 0, done.stdout, done.stderr.count("\n")) == (True, "", 1), done.stderr
+    return done.stderr
+
+
+def test_a_locked_directory_a_taken_port_and_a_bad_setting_get_one_line(daemon, tmp_path):
+    assert f"{daemon.data_dir}/store is in use" in one_line(run(daemon.data_dir))
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "is taken" in one_line(run(tmp_path, "--port", taken.getsockname()[1]))
+    assert "MEM_PORT_AUTH must be one of off, required" in one_line(run(tmp_path, "serve", auth="maybe"))
+    assert "Missing option '--library-id'" in one_line(run(tmp_path, "export"))
+    assert "There is no file" in one_line(daemon.run("import", "--library-id", "x", "--in", tmp_path / "absent"))
+    assert "since must be a date" in one_line(daemon.run("export", "--library-id", "x", "--since", "soon"))
+    assert run(tmp_path, "-v").stdout == f"{memport.__version__}\n"
+    assert f"Data directory: {daemon.data_dir}" in daemon.log
+
+
+def test_flags_beat_the_environment_which_beats_the_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    Path(".env").write_text("MEM_PORT_PORT=1\nMEM_PORT_DATA_DIR='~/mém ory'\nMCP_APPS=off\nnot ours at all\n", "utf-8")
+    settings = Settings.load({})
+    assert (settings.port, settings.mcp_apps, settings.model_cache_dir) == (1, False, tmp_path / "mém ory" / "models")
+    assert [Settings.load(given).port for given in ({"PORT": "2"}, {"PORT": "2", "MEM_PORT_PORT": "3"})] == [2, 3]
+    assert Settings.load({"MEM_PORT_PORT": "3"}, port="4", data_dir="here").data_dir == tmp_path / "here"
+    assert Settings.load(settings.as_environment()) == settings
+
+
+@pytest.mark.parametrize(
+    ("host", "auth", "required"),
+    [
+        ("127.0.0.1", None, False),
+        ("::1", None, False),
+        ("0.0.0.0", None, True),
+        ("0.0.0.0", "OFF", False),
+        ("localhost", "required", True),
+    ],
+)
+def test_keys_are_required_off_loopback_unless_said_otherwise(host, auth, required):
+    assert Settings.load({}, host=host, auth=auth).auth_required is required
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "message"),
+    [
+        ("PORT", "70000", "from 0 to 65535"),
+        ("DB_POOL_SIZE", "many", "whole number"),
+        ("STORE", "postgres", "DB_URL must start with postgres://"),
+        ("PUBLIC_URL", "memory.example.com", "must look like https://"),
+        ("ENV_FILE", "absent.env", "There is no file"),
+    ],
+)
+def test_a_bad_setting_is_named(name, value, message):
+    with pytest.raises(memport.Misconfigured, match=f"MEM_PORT_{name}.*{message}"):
+        Settings.load({f"MEM_PORT_{name}": value})
+
+
+@pytest.mark.parametrize("through_daemon", [True, False])
+def test_commands_do_the_same_with_and_without_a_daemon(daemon, tmp_path, through_daemon):
+    def command(name, *arguments, library="commands", **options):
+        arguments = (name, "--library-id", library, *arguments)
+        done = daemon.run(*arguments, **options) if through_daemon else run(tmp_path / "data", *arguments, **options)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    assert json.loads(command("import", "--in", TEAM))["created"] == 55
+    saved = json.loads(command("save", "-", "--type", "task", "--json", stdin="[bold]año\x1b[31m\n", LC_ALL="C"))
+    assert json.loads(command("search", "año", "--json"))[0]["excerpt"] == "[bold]año\x1b[31m"
+    table = command("search", "--limit", "1", "bold")
+    assert saved["id"] in table and "[bold]año\ufffd[31m" in table
+    assert "0 episodes, 5 memories" in command("export", "--memory-types", "task", "--out", tmp_path / "tasks.json")
+    assert "3 skills, 4 ADRs" in command("export", "--format", "markdown", "--out", tmp_path / "notes")
+    assert json.loads(command("import", "--in", tmp_path / "notes"))["created"] == 0
+
+
+def test_the_smoke_script_passes(daemon):
+    done = subprocess.run([ROOT / "scripts" / "smoke.sh", daemon.url], capture_output=True, text=True)
+    assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "All good."), done.stdout + done.stderr
+
+
+@pytest.mark.anyio
+async def test_the_python_api(tmp_path):
+    async with memport.open("Notes", author="script", data_dir=tmp_path, model_cache_dir=MODELS) as library:
+        memory = await library.save("The office dog is a beagle", entity_refs=["office"])
+        assert [(row["id"], row["author"]) for row in await library.recall("pet", kinds=["memory"])] == [
+            (memory, "script")
+        ]
+        await library.export(tmp_path / "notes.json")
+        await library.forget(memory, hard=True)
+        with pytest.raises(memport.NotFound):
+            await library.get(memory)
+        assert (await library.call("import_library", bundle_path=str(tmp_path / "notes.json")))["created"] == 1
+
+
+def test_json_logs_are_json(tmp_path):
+    with Daemon(tmp_path / "data", log_format="json", mcp_apps="off") as daemon:
+        daemon.wire('a\\"b')("list_adrs")
+        for header, rendered in (({}, 0), ({"mcp_apps": "on"}, 11)):
+            assert sum("_meta" in tool for tool in daemon.wire(**header).request("tools/list", {})["tools"]) == rendered
+    events = [json.loads(line) for line in daemon.log.splitlines()]
+    assert [(event["tool"], event["library"], event["outcome"]) for event in events if "tool" in event] == [
+        ("list_adrs", 'a\\"b', "ok")
+    ]

@@ -1,0 +1,260 @@
+"""Choosing a driver, starting on it, and what happens when its database misbehaves."""
+
+import asyncio
+import sys
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import EntryPoint
+from pathlib import Path
+
+import psycopg
+import pytest
+from surrealdb.connections.async_ws import AsyncWsSurrealConnection
+
+from contract_tests.engine import Engine
+from contract_tests.rig import rig
+from memport.adapters import drivers
+from memport.adapters.postgres import schema as postgres_schema
+from memport.adapters.surreal import schema as surreal_schema
+from memport.ports import Misconfigured, StoreConfig
+from tests.support.daemon import Daemon, ToolError, run
+from tests.support.parts import free_port, wait_for
+from tests.support.postgres import Postgres
+from tests.support.proxy import CuttingProxy
+from tests.support.relay import Relay
+from tests.support.tools import Tools
+
+pytestmark = pytest.mark.anyio
+
+
+async def refusal(url, **config):
+    with pytest.raises(Exception, match=".") as caught:
+        await drivers.connect(StoreConfig(url, **config))
+    assert "secret" not in str(caught.value) and type(caught.value).__module__.startswith("memport")
+    return str(caught.value)
+
+
+async def test_a_url_that_no_driver_can_use_is_explained_without_its_password():
+    assert "Use wss://" in await refusal("https://root:secret@127.0.0.1")
+    assert "one of postgres://" in await refusal("mysql://root:secret@127.0.0.1")
+    assert "one of postgres://" in await refusal("root:secret@127.0.0.1")
+    assert "percent-encoded" in await refusal("postgres://root:se@secret@127.0.0.1/db")
+    assert "percent-encoded" in await refusal("postgres://root:secret%zz@127.0.0.1/db")
+    assert "MEM_PORT_DB_TOKEN" in await refusal("ws://127.0.0.1:1")
+    for scheme in ("ws", "postgres"):
+        assert "Cannot " in await refusal(f"{scheme}://root:secret@127.0.0.1:{free_port()}")
+
+
+async def test_two_drivers_for_one_scheme_are_an_error(monkeypatch):
+    claims = [EntryPoint("twice", f"{name}:connect", "memport.drivers") for name in ("one", "other")]
+    monkeypatch.setattr(drivers, "entry_points", lambda group: claims)
+    assert "Two drivers claim twice://: one:connect and other:connect" in await refusal("twice://")
+
+
+def test_a_missing_extra_says_what_to_install(tmp_path):
+    without = [sys.executable, "-c", "import sys; sys.modules['psycopg'] = None; import memport.__main__"]
+    done = run(tmp_path, "libraries", command=without, db_url="postgres://127.0.0.1:1/db")
+    assert (done.returncode, "Install memport[postgres]" in done.stderr) == (1, True)
+
+
+async def token_of(url, **credentials):
+    async with AsyncWsSurrealConnection(url) as client:
+        return (await client.signin({"namespace": "memport", **credentials})).access
+
+
+async def test_hosted_start_up_checks_credentials_level_and_version(relay, tmp_path):
+    url = f"ws://127.0.0.1:{relay.port}/rpc"
+    for config in (
+        {"user": "team", "password": "team-secret"},
+        {"token": await token_of(url, username="team", password="team-secret")},
+    ):
+        await (await drivers.connect(StoreConfig(url, prefix="checks", **config))).close()
+    assert "refused MEM_PORT_DB_USER" in await refusal(url, user="root", password="wrong-secret")
+    assert "refused MEM_PORT_DB_TOKEN" in await refusal(url, token="a.secret.token")
+    assert "a database user is not enough" in await refusal(url, user="narrow", password="narrow-secret")
+    assert "below namespace level" in await refusal(
+        url, token=await token_of(url, database="one", username="narrow", password="narrow-secret")
+    )
+    with Relay(tmp_path, claimed_version="surrealdb-2.3.10") as old:
+        assert "is surrealdb-2.3.10. Upgrade" in await refusal(old.url)
+
+
+async def test_hosted_signs_in_again_when_its_session_expires(relay, tmp_path):
+    async with rig(Engine(f"ws://brief:brief-secret@127.0.0.1:{relay.port}", tmp_path)) as opened:
+        connection = opened.memport.ports.provider._connection
+        first, client = await Tools(opened).remember("before"), connection._client
+        await asyncio.sleep(3.2)
+        assert await Tools(opened).found(None, "recall") == [first]
+        assert connection._client is not client
+
+
+async def test_postgres_finds_pgvector_in_any_schema_or_says_how_to_add_it(postgres_url, tmp_path):
+    name = f"db_{uuid.uuid4().hex[:8]}"
+    with psycopg.connect(postgres_url, autocommit=True) as connection:
+        connection.execute(f"CREATE ROLE {name} LOGIN PASSWORD 'own-secret'")
+        connection.execute(f"CREATE DATABASE {name} OWNER {name}")
+        url = f"postgres://{name}:own-secret@{connection.info.host}:{connection.info.port}/{name}"
+    assert "run CREATE EXTENSION vector in this database as a superuser" in await refusal(url)
+    assert "password authentication failed" in await refusal(url.replace("own-", "wrong-"))
+    with psycopg.connect(postgres_url, dbname=name, autocommit=True) as connection:
+        connection.execute(f'CREATE SCHEMA "Ext" AUTHORIZATION {name}; CREATE EXTENSION vector SCHEMA "Ext"')
+    async with rig(Engine(url, tmp_path), index_memory_mb=0) as opened:
+        assert [await Tools(opened).remember("found")] == await Tools(opened).found("found")
+
+
+async def test_replicas_can_start_together_on_an_empty_database(server_url, tmp_path):
+    config = Engine(server_url, tmp_path).config
+    providers = await asyncio.gather(*(drivers.connect(config) for _ in range(4)))
+    await asyncio.gather(*(provider.create("main") for provider in providers))
+    assert await providers[0].library_ids() == ["main"]
+    await asyncio.gather(*(provider.close() for provider in providers))
+
+
+def test_two_daemons_see_each_others_changes_on_the_next_call(server_url, tmp_path):
+    settings = {"db_url": server_url, "db_prefix": uuid.uuid4().hex[:8], "auth": "required"}
+    with Daemon(tmp_path / "a", **settings) as first, Daemon(tmp_path / "b", **settings) as second:
+        for command in ("add-workspace main", "add-user dev", "grant dev main", "issue-key dev"):
+            key = first.run("admin", *command.split()).stdout.strip()
+        one, two = first.wire(key=key), second.wire(key=key)
+
+        def seen(wire):
+            return [row["content"] for row in wire("search_memory", query="anything")]
+
+        assert seen(two) == []
+        memory = one("save_memory", content="saved").split()[-1]
+        assert seen(two) == ["saved"]
+        two("update_memory", memory_id=memory, content="edited")
+        assert seen(one) == ["edited"]
+        one("forget", id=memory, hard=True)
+        assert seen(two) == []
+        bundle = {
+            "formatVersion": 1,
+            "entities": [],
+            "episodes": [],
+            "edges": [],
+            "memories": [{"ref": "m", "content": "imported"}],
+        }
+        two("save_memory", content="replaced")
+        one("import_library", bundle=bundle, mode="overwrite")
+        assert seen(two) == ["imported"]
+
+        def save(number):
+            (first, second)[number % 2].wire(key=key)(
+                "save_adr", title=str(number), context="c", decision="d", entity_refs=["one"]
+            )
+
+        with ThreadPoolExecutor(24) as pool:
+            list(pool.map(save, range(24)))
+        assert [row["number"] for row in one("list_adrs", limit=50)] == list(range(24, 0, -1))
+        assert len(two("recall", kinds=["entity"])) == 1
+
+        first.run("admin", "grant", "dev", "main", "--read-only")
+        with pytest.raises(ToolError, match="Unknown tool"):
+            two("save_memory", content="x")
+        first.run("admin", "revoke-key", key)
+        with pytest.raises(ToolError, match="valid key"):
+            two("list_adrs")
+
+
+@pytest.mark.parametrize("lose", ["request", "answer"])
+async def test_a_commit_whose_connection_is_cut_is_applied_exactly_once(server_url, tmp_path, lose):
+    with CuttingProxy(server_url) as proxy:
+        async with rig(Engine(proxy.url, tmp_path)) as opened:
+            tools = Tools(opened)
+            await tools.adr("before")
+            proxy.lose = lose
+            await tools.adr("cut", entity_refs=["e"])
+            assert proxy.cuts == 1
+            assert [(row["number"], row["title"]) for row in await tools("list_adrs")] == [(2, "cut"), (1, "before")]
+            assert len(await tools.found("cut", "recall")) == 3
+
+
+@pytest.mark.parametrize("engine_name", ["hosted", "postgres"])
+def test_a_database_that_is_down_gives_clear_errors_and_the_daemon_recovers(engine_name, tmp_path):
+    with (
+        Relay(tmp_path / "db") if engine_name == "hosted" else Postgres() as server,
+        Daemon(tmp_path / "data", db_url=server.url) as daemon,
+    ):
+        wire = daemon.wire()
+        wire("save_memory", content="before")
+        server.stop()
+        with pytest.raises(ToolError, match=r"Cannot reach \w+ at .*127\.0\.0\.1"):
+            wire("save_memory", content="refused")
+        assert (daemon.get("/readyz").status_code, daemon.get("/healthz").status_code) == (503, 200)
+        server.start()
+        wait_for(lambda: daemon.get("/readyz").is_success, "the daemon to recover")
+        wire("save_memory", content="after")
+        assert [row["excerpt"] for row in wire("recall")] == ["after", "before"]
+        assert "secret" not in daemon.log
+
+
+async def test_an_upgrade_saves_a_bundle_first_and_a_newer_store_is_refused_untouched(store_url, tmp_path, monkeypatch):
+    engine = Engine(store_url, tmp_path)
+    async with rig(engine, data_dir=tmp_path) as opened:
+        memory = await Tools(opened).remember("kept")
+    with monkeypatch.context() as later_release:
+        later_release.setattr(
+            surreal_schema, "LIBRARY_MIGRATIONS", [*surreal_schema.LIBRARY_MIGRATIONS, ["DEFINE TABLE later"]]
+        )
+        later_release.setattr(
+            postgres_schema,
+            "LIBRARY_MIGRATIONS",
+            [*postgres_schema.LIBRARY_MIGRATIONS, "ALTER TABLE memory ADD later text"],
+        )
+        for _ in range(2):
+            async with rig(engine, data_dir=tmp_path) as opened:
+                assert await Tools(opened).found("kept") == [memory]
+    (copy,) = tmp_path.glob("backups/automatic/main/*-before-upgrade.memport.json")
+    assert '"content":"kept"' in copy.read_text()
+    async with rig(engine, data_dir=tmp_path) as opened:
+        assert (
+            "schema version 2, and this memport knows up to 1"
+            in (await Tools(opened).reply("save_memory", content="x")).text
+        )
+    monkeypatch.setattr(surreal_schema, "SYSTEM_MIGRATIONS", [])
+    monkeypatch.setattr(postgres_schema, "SYSTEM_MIGRATIONS", [])
+    with pytest.raises(Misconfigured, match="left untouched"):
+        await drivers.connect(engine.config)
+
+
+async def test_libraries_past_the_open_limit_are_closed_and_open_again(engine):
+    async with rig(engine, db_max_sessions=2) as opened:
+        libraries = [Tools(opened, str(number)) for number in range(5)]
+        await asyncio.gather(*(library.adr(title) for title in "abc" for library in libraries))
+        assert len(opened.memport.libraries._open) == 2
+        assert [[row["number"] for row in await library("list_adrs")] for library in libraries] == [[3, 2, 1]] * 5
+
+
+async def test_calls_go_on_while_the_embedded_engine_is_reopened(engine, monkeypatch):
+    monkeypatch.setattr("memport.adapters.surreal.embedded._REOPEN_AFTER_BYTES", 20_000)
+    async with rig(engine) as opened:
+        tools = Tools(opened)
+        done = await asyncio.gather(
+            *(call for n in range(60) for call in (tools.remember(f"note {n}"), tools.found("note")))
+        )
+        assert set(await tools.found("note", limit=100)) == set(done[::2])
+        assert list((engine.folder / "store" / "sstables").iterdir())
+
+
+def test_migrate_copies_everything_exactly_and_refuses_a_used_target(server_url, tmp_path):
+    data, prefix = tmp_path / "data", {"db_prefix": uuid.uuid4().hex[:8]}
+
+    def command(*arguments, **settings):
+        return run(data, *arguments, **prefix | settings)
+
+    def exported(**settings):
+        command("export", "--library-id", "team", "--out", tmp_path / "out.json", **settings)
+        return (tmp_path / "out.json").read_text("utf-8").splitlines()[1:], command(
+            "admin", "list", "--json", **settings
+        ).stdout
+
+    command("import", "--library-id", "team", "--in", Path(__file__).parent / "samples" / "team.memport.json")
+    command("admin", "add-user", "dev")
+    before = exported()
+    migrate = ("migrate", "--from", "surrealkv://", "--to", server_url)
+    assert "team: copied and verified 55 records" in command(*migrate).stdout
+    assert exported(db_url=server_url) == exported() == before
+    assert "The target is not empty" in command(*migrate, "--library-id", "team").stderr
+    assert (
+        "there is no store" in command("migrate", "--from", f"surrealkv://{tmp_path}/typo", "--to", server_url).stderr
+    )
