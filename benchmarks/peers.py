@@ -54,7 +54,14 @@ class MemoryServiceLibrary:
 def _installed_memory_service():
     folder = ROOT / ".cache" / MEMORY_SERVICE
     if not (folder / "bin" / "memory").exists():
-        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+        # It needs a Python that can load SQLite extensions, which a system's own usually can.
+        probe = "import sqlite3; sqlite3.Connection.enable_load_extension"
+        able = (
+            one
+            for one in (sys.executable, "/usr/bin/python3")
+            if not subprocess.run([one, "-c", probe], capture_output=True).returncode
+        )
+        subprocess.run([next(able), "-m", "venv", "--clear", folder], check=True)
         subprocess.run([folder / "bin" / "pip", "install", "-q", MEMORY_SERVICE], check=True)
     return folder / "bin" / "memory"
 

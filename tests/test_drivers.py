@@ -13,6 +13,7 @@ from surrealdb.connections.async_ws import AsyncWsSurrealConnection
 
 from contract_tests.engine import Engine
 from contract_tests.rig import rig
+from memport import MemportError
 from memport.adapters import drivers
 from memport.adapters.postgres import schema as postgres_schema
 from memport.adapters.surreal import schema as surreal_schema
@@ -28,9 +29,9 @@ pytestmark = pytest.mark.anyio
 
 
 async def refusal(url, **config):
-    with pytest.raises(Exception, match=".") as caught:
+    with pytest.raises(MemportError) as caught:
         await drivers.connect(StoreConfig(url, **config))
-    assert "secret" not in str(caught.value) and type(caught.value).__module__.startswith("memport")
+    assert "secret" not in str(caught.value)
     return str(caught.value)
 
 

@@ -81,7 +81,7 @@ def test_a_full_disk_gives_a_clear_error_and_no_damage(small_disk, tmp_path):
         wire("save_memory", content="before")
         with pytest.raises(OSError, match="No space"):
             filler.write_bytes(bytes(130 * 2**20))
-        with pytest.raises(ToolError, match="is full. Nothing was saved"):
+        with pytest.raises(ToolError, match=r"is full\. Nothing was saved"):
             wire("save_memory", content="refused")
         with pytest.raises(ToolError, match="No space left"):
             wire("export_library")

@@ -128,7 +128,7 @@ UNTIDY = {
     "utf-16-be, unmarked": lambda text: text.encode("utf-16-be"),
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "blank lines around": lambda text: f"\n\n{text}\n \n".encode(),
-    "letter case": lambda text: re.sub(r'"(type|name|content|entityType|ref|status)":|"(fact|active|entity)"|## (Status|Context)|^(Date|status):', lambda found: found[0].upper(), text, flags=re.MULTILINE).encode(),
+    "letter case": lambda text: re.sub(r'"(type|name|content|entityType|ref|status)":|(?<=:) ?"(fact|active|entity)"|## (Status|Context)|^(Date|status):', lambda found: found[0].upper(), text, flags=re.MULTILINE).encode(),
 }  # fmt: skip
 
 

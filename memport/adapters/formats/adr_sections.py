@@ -52,7 +52,8 @@ def _field(heading: Heading) -> str | None:
 def sort_sections(document: Document) -> Sections:
     sections, headings = Sections(), document.headings()
     lines: list[str | None] = list(document.lines)
-    if headings and _name(headings[0]) not in _PLAIN:
+    stands_above_the_rest = len(headings) > 1 and all(one.level > 1 for one in headings[1:]) and headings[0].level == 1
+    if headings and (stands_above_the_rest or _name(headings[0]) not in _PLAIN):
         title = headings.pop(0)
         sections.title = title.text
         lines[title.start : title.end] = [None] * (title.end - title.start)

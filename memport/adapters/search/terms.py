@@ -57,11 +57,11 @@ def query_terms(text: str) -> list[str]:
 def identifier_worths(query: str) -> dict[str, float]:
     """How much it says to hold each of the query's tokens exactly, by `=whole` term, sorted.
 
-    A token that could be ordinary prose, such as `follow-up`, `100` or `GitHub`, counts for its share of the query.
+    A token that could be ordinary prose, such as `follow-up`, `100` or `GitHub`, says much only in a short query.
     """
     tokens = [_CONTRACTION.sub("", token) for token in _TOKEN.findall(_UNSPACED_RUN.sub(" ", _unaccented(query)))]
     tokens = [token for token in tokens if _token_terms(token)]
-    worth = {WHOLE + _whole(token): 1 / len(tokens) if _PROSE.fullmatch(token) else 1.0 for token in tokens}
+    worth = {WHOLE + _whole(token): len(tokens) ** -2 if _PROSE.fullmatch(token) else 1.0 for token in tokens}
     return dict(sorted(worth.items()))
 
 

@@ -29,6 +29,9 @@ for _module in (serving, clients, doctor, library, store, accounts):
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii":
+        # Under such a locale, non-ASCII arguments and paths would arrive garbled.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", "-m", "memport", *sys.argv[1:]])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
