@@ -1,0 +1,17 @@
+// A real MCP Apps host: shows one tool result in a sandboxed frame, through AppBridge.
+import { AppBridge, PostMessageTransport } from "@modelcontextprotocol/ext-apps/app-bridge";
+
+window.show = async (html, result, theme) => {
+  const frame = document.createElement("iframe");
+  frame.sandbox = "allow-scripts";
+  frame.style = "width: 100%; border: 0";
+  document.body.replaceChildren(frame);
+  const bridge = (window.bridge = new AppBridge(null, { name: "test", version: "1" }, {}, { hostContext: { theme } }));
+  bridge.onsizechange = ({ height }) => (frame.height = height);
+  bridge.oninitialized = async () => {
+    await bridge.sendToolInput({ arguments: {} });
+    await bridge.sendToolResult(result);
+  };
+  await bridge.connect(new PostMessageTransport(frame.contentWindow, frame.contentWindow));
+  frame.srcdoc = html;
+};

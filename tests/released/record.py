@@ -1,0 +1,73 @@
+"""`python -m tests.released.record` notes what this version offers and stores, for every later one to honour."""
+
+import asyncio
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+from contextlib import chdir
+from pathlib import Path
+
+from attrs import evolve
+
+from contract_tests import golden
+from contract_tests.engine import Engine
+from contract_tests.rig import rig
+from memport import __version__
+from memport.entrypoints import operations
+from tests.support.postgres import Postgres
+from tests.support.surface import surface
+
+FOLDER = Path(__file__).parent
+SURFACE = FOLDER / "surface.txt"
+PREFIX = "released_"
+
+
+def engine_at(url, folder):
+    engine = Engine(url, folder)
+    engine.config = evolve(engine.config, prefix=PREFIX)
+    return engine
+
+
+async def _fill(engine):
+    await golden.transcript(engine)
+    async with rig(engine, seed=2) as tools:
+        accounts = tools.memport.accounts
+        await accounts.add_user("release", "dev", admin_password="released password")
+        await accounts.add_workspace("release", "main")
+        await accounts.grant("release", "dev", "main", read_only=True)
+        key = await accounts.issue_key("release", "dev")
+        await operations.backup(tools.memport, lambda *_: None, str(engine.folder / "backup.zip"))
+        return key, (await tools.call("export_library", {})).text.partition(" to ")[2]
+
+
+async def _record_stores(release):
+    with tempfile.TemporaryDirectory() as scratch, chdir(scratch), Postgres() as postgres:
+        postgres_key, _ = await _fill(engine_at(postgres.url, Path(scratch)))
+        key, bundle = await _fill(engine_at("surrealkv://{tmp}/store", Path(scratch)))
+        release.mkdir()
+        dump = [
+            Path(os.environ["MEMPORT_TEST_POSTGRES_BIN"], "pg_dump"),
+            "--inserts",
+            "--no-owner",
+            "-n",
+            "memport_*",
+            postgres.url,
+        ]
+        lines = subprocess.run(dump, capture_output=True, check=True).stdout.split(b"\n")
+        (release / "postgres.sql").write_bytes(
+            b"\n".join(line for line in lines if not line.startswith((b"\\restrict", b"\\unrestrict")))
+        )
+        shutil.make_archive(release / "store", "zip", "store")
+        shutil.copy("backup.zip", release)
+        shutil.copy(bundle, release / "main.memport.json")
+        (release / "keys.json").write_text(json.dumps({"embedded": key, "postgres": postgres_key}) + "\n")
+
+
+if __name__ == "__main__":
+    SURFACE.write_text(
+        "\n".join(sorted(surface().union(SURFACE.read_text().splitlines() if SURFACE.exists() else ()))) + "\n"
+    )
+    if not (FOLDER / __version__).exists():
+        asyncio.run(_record_stores(FOLDER / __version__))

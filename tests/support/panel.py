@@ -1,0 +1,41 @@
+"""A daemon that requires keys, and an admin's browser without the browser."""
+
+import re
+
+PASSWORD = "correct horse"
+SETTINGS = {"auth": "required", "admin_user": "root", "admin_password": PASSWORD}
+
+
+def csrf_of(response):
+    return re.search(r'name="csrf" value="([^"]+)"', response.text)[1]
+
+
+def sign_in(http, name="root", password=PASSWORD, **options):
+    return http.post(
+        "/admin/login", data={"name": name, "password": password, "csrf": csrf_of(http.get("/admin/login"))}, **options
+    )
+
+
+class Panel:
+    def __init__(self, daemon, name="root"):
+        self.http = daemon.http()
+        assert sign_in(self.http, name).status_code == 303
+        self.csrf = csrf_of(self.http.get("/admin"))
+
+    def post(self, action, **form):
+        return self.http.post(f"/admin/{action}", data={"csrf": self.csrf, **form})
+
+    def do(self, action, **form):
+        response = self.post(action, **form)
+        assert response.status_code in (200, 303), response.text
+        return response
+
+    def key(self, user):
+        return re.search(r"mp_[0-9a-f]{16}_[\w-]{43}", self.do("keys/issue", user=user).text)[0]
+
+    def member(self, user, **levels):
+        """Adds a user with grants, and returns their key."""
+        self.do("users/add", user=user, level="read-write")
+        for workspace, level in levels.items():
+            self.do("grants/set", user=user, workspace=workspace, level=level)
+        return self.key(user)

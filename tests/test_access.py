@@ -1,0 +1,233 @@
+"""Every route and tool against every kind of caller."""
+
+import json
+import re
+
+import pytest
+
+from memport.entrypoints.mcp.tools import TOOLS
+from tests.support.daemon import Daemon, ToolError
+from tests.support.panel import PASSWORD, SETTINGS, Panel, csrf_of, sign_in
+from tests.support.parts import SAMPLES, wait_for
+from tests.support.surface import routes
+
+# With no key, a wrong one, a revoked one, a disabled user's, one with no grant, a read-only one, a read-write
+# one, an admin's, and as a signed-in admin's browser.
+CALLERS = ("nobody", "wrong", "revoked", "disabled", "stranger", "reader", "writer", "admin", "browser")
+OPEN = (200,) * 9
+DATA = (401, 401, 401, 403, 403, 200, 200, 403, 401)
+
+
+def panel_only(status):
+    return (303,) * 8 + (status,)
+
+
+ROUTES = {
+    "GET /": (307,) * 9,
+    "GET /healthz": OPEN,
+    "GET /readyz": OPEN,
+    "GET /static/icon.svg": OPEN,
+    "GET /static/pages.css": OPEN,
+    "GET /static/pages.js": OPEN,
+    "GET /metrics": (401, 401, 401, 403, 403, 403, 403, 200, 401),
+    "POST /mcp": DATA,
+    "GET /export": DATA,
+    "POST /import": (401, 401, 401, 403, 403, 403, 200, 403, 401),
+    "POST /operator/{operation}": (401,) * 9,
+    "GET /admin/login": OPEN,
+    "POST /admin/login": (403,) * 9,
+    **{
+        f"GET /admin{path}": panel_only(200)
+        for path in ("", "/users", "/user", "/log", "/docs", "/password", "/explore")
+    },
+    # Being an admin gives no access to data.
+    **{f"GET /admin/explore/{path}": panel_only(403) for path in ("library", "search", "record", "adrs", "graph")},
+    # None of these forms carries its CSRF token.
+    **{
+        f"POST /admin/{path}": panel_only(403)
+        for path in "logout password workspaces/add workspaces/remove users/add users/change users/remove grants/set grants/revoke keys/issue keys/revoke".split()  # noqa: SIM905
+    },
+}
+READS, WRITES = {"reader", "writer"}, {"writer"}
+TOOL_CALLERS = {
+    **dict.fromkeys(("recall", "get_record", "search_memory", "list_episodes", "get_entity", "search_skills"), READS),
+    **dict.fromkeys(("list_skills", "get_skill", "search_adrs", "list_adrs", "get_adr", "export_library"), READS),
+    **dict.fromkeys(
+        ("save_memory", "save_episode", "save_entity", "save_skill", "save_adr", "relate_entities"), WRITES
+    ),
+    **dict.fromkeys(("update_memory", "update_adr", "restore", "import_library"), WRITES),
+    **dict.fromkeys(("forget", "forget_memory", "forget_skill", "forget_adr"), WRITES),
+}
+
+
+@pytest.fixture(scope="module")
+def team(tmp_path_factory):
+    with Daemon(tmp_path_factory.mktemp("team") / "data", trusted_proxies=1, **SETTINGS) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def panel(team):
+    panel = Panel(team)
+    for workspace in ("main", "second", "private"):
+        panel.do("workspaces/add", name=workspace)
+    return panel
+
+
+@pytest.fixture(scope="module")
+def keys(panel):
+    keys = {
+        name: panel.member(name, main="read-write", second="read-only") for name in ("revoked", "disabled", "writer")
+    }
+    keys |= {
+        "stranger": panel.member("stranger", private="read-write"),
+        "reader": panel.member("reader", main="read-only"),
+    }
+    panel.do("keys/revoke", user="revoked", key=keys["revoked"])
+    panel.do("users/change", user="disabled", level="read-write", disabled="on")
+    return keys | {"wrong": keys["writer"][:-6] + "AAAAAA", "admin": panel.key("root"), "nobody": None, "browser": None}
+
+
+def test_the_tables_cover_every_route_and_tool():
+    assert (set(ROUTES), set(TOOL_CALLERS)) == (routes("required"), set(TOOLS))
+
+
+def test_every_route_against_every_caller(team, panel, keys):
+    bodies = {
+        "/mcp": {"jsonrpc": "2.0", "id": 1, "method": "ping"},
+        "/import": {"formatVersion": 1, "entities": [], "episodes": [], "memories": [], "edges": []},
+    }
+    with team.http() as anonymous:
+        for route, expected in ROUTES.items():
+            method, path = route.replace("{operation}", "libraries").split()
+            statuses = []
+            for caller in CALLERS:
+                headers = {"library-id": "main"} | ({"authorization": f"Bearer {keys[caller]}"} if keys[caller] else {})
+                query = {"library": "main", "name": "root"} if path.startswith("/admin") else None
+                response = (panel.http if caller == "browser" else anonymous).request(
+                    method, path, params=query, headers=headers, json=bodies.get(path)
+                )
+                statuses.append(response.status_code)
+                assert response.status_code != 401 or response.headers["www-authenticate"].startswith("Bearer")
+                assert response.status_code != 303 or response.headers["location"] == "/admin/login"
+            assert tuple(statuses) == expected, route
+    assert team.get("/explore").status_code == 404
+
+
+def test_every_tool_against_every_caller(team, keys):
+    for tool, allowed in TOOL_CALLERS.items():
+        for caller in CALLERS:
+            for header in ("false", "true"):
+                # Only a call that has been let through gets as far as its arguments.
+                with pytest.raises(ToolError) as refusal:
+                    team.wire(key=keys[caller], read_only=header)(tool, no_such_argument=1)
+                admitted = caller in allowed and (header == "false" or allowed is READS)
+                assert ("is not an argument" in str(refusal.value)) == admitted, (tool, caller, header)
+
+
+def test_with_auth_off_there_is_an_explorer_that_only_reads_and_no_panel(daemon):
+    assert {route for route in routes("off") if route.startswith("POST")} == {
+        "POST /mcp",
+        "POST /import",
+        "POST /operator/{operation}",
+    }
+    assert [
+        daemon.get(path).status_code for path in ("/admin", "/admin/login", "/explore", "/explore/library?library=none")
+    ] == [404, 404, 200, 404]
+    with daemon.http() as http:
+        assert http.post("/operator/libraries", json={}).status_code == 401
+
+
+def test_refusals_do_not_tell_which_workspaces_exist(team, keys):
+    asked = (("stranger", "main"), ("stranger", "unknown"), ("disabled", "main"))
+    assert (
+        len(
+            {
+                team.get(f"/export?library-id={library}", headers={"authorization": f"Bearer {keys[name]}"}).text
+                for name, library in asked
+            }
+        )
+        == 1
+    )
+
+
+def test_also_libraries_needs_a_grant_on_each_and_writes_carry_their_author(team, keys):
+    team.wire(key=keys["writer"])("save_memory", content="shared")
+    assert team.wire("second", keys["writer"], also_libraries="MAIN")("recall", query="shared")[0]["author"] == "writer"
+    with pytest.raises(ToolError, match="no access"):
+        team.wire("private", keys["stranger"], also_libraries="main")("recall")
+
+
+def test_a_member_reaches_no_server_file_and_moves_bundles_by_url(team, keys, tmp_path):
+    key, bundle = keys["stranger"], SAMPLES / "team.memport.json"
+    with pytest.raises(ToolError, match="bundle_path is refused"):
+        team.wire("private", key)("import_library", bundle_path=str(bundle))
+    remote = ("--library-id", "private", "--url", team.url)
+    assert json.loads(team.run("import", *remote, "--in", bundle, "--key", key).stdout)["created"] == 55
+    assert "25 memories" in team.run("export", *remote, "--out", tmp_path / "out.json", api_key=key).stdout
+    assert "pass --key" in team.run("export", *remote).stderr
+    url = team.wire("private", key)("export_library", memory_types=["task", "reference"]).partition(" to ")[2]
+    assert len(team.get(url, headers={"authorization": f"Bearer {key}"}).json()["memories"]) == 7
+    assert team.get(url, headers={"authorization": f"Bearer {keys['writer']}"}).status_code == 403
+    assert not (team.data_dir / "exports").exists()
+
+
+def test_a_removed_workspace_keeps_its_data_and_a_reused_name_inherits_no_access(team, panel):
+    panel.do("workspaces/add", name="passing")
+    old_key = panel.member("leaver", passing="read-write")
+    team.wire("passing", old_key)("save_memory", content="kept")
+    panel.do("workspaces/remove", name="passing")
+    panel.do("workspaces/add", name="Passing")
+    with pytest.raises(ToolError, match="no access"):
+        team.wire("passing", old_key)("recall")
+    panel.do("users/remove", user="leaver")
+    assert len(team.wire("passing", panel.member("leaver", passing="read-only"))("recall")) == 1
+    with pytest.raises(ToolError, match="valid key"):
+        team.wire("passing", old_key)("recall")
+    log = re.sub("<[^>]+>", "", panel.http.get("/admin/log").text)
+    assert "root granted read-only leaver on passing" in log and "root removed workspace passing" in log
+    assert old_key not in log + team.log and PASSWORD not in team.log
+
+
+def test_the_last_admin_stays(panel):
+    for action, form in (("remove", {}), ("change", {}), ("change", {"is_admin": "on", "disabled": "on"})):
+        assert "is the last admin" in panel.post(f"users/{action}", user="root", level="read-write", **form).text
+
+
+def test_cookies_and_pages_are_locked_down(team, panel):
+    with team.http() as http:
+        plain, secure = (
+            sign_in(http, headers=headers).headers.get_list("set-cookie")
+            for headers in ({}, {"x-forwarded-proto": "https"})
+        )
+    assert all("HttpOnly" in cookie and "SameSite=strict" in cookie for cookie in plain + secure)
+    assert ["Secure" in cookie for cookie in plain + secure] == [False, False, True, True]
+    assert "default-src 'none'" in panel.http.get("/admin").headers["content-security-policy"]
+
+
+def test_guessing_is_throttled_but_cannot_lock_the_admin_out(team, panel):
+    shared = {"headers": {"x-forwarded-for": "203.0.113.9"}}
+    with team.http() as guesser, team.http() as elsewhere:
+        assert [sign_in(guesser, password="guess", **shared).status_code for _ in range(6)] == [401] * 5 + [429]
+        assert sign_in(guesser, headers={"x-forwarded-for": "made-up, 203.0.113.9"}).status_code == 429
+        assert sign_in(elsewhere, headers={"x-forwarded-for": "203.0.113.10"}).status_code == 303
+        assert sign_in(elsewhere, **shared).status_code == 303
+
+
+def test_a_new_password_ends_other_sign_ins_and_a_lost_one_can_be_reset(tmp_path):
+    with Daemon(tmp_path / "data", **SETTINGS) as team:
+        one, other = Panel(team), Panel(team)
+        assert (
+            "not your current password"
+            in one.post("password", current="no", password="new password", again="new password").text
+        )
+        one.do("password", current=PASSWORD, password="new password", again="new password")
+        assert [panel.http.get("/admin").status_code for panel in (one, other)] == [200, 303]
+        cookies = dict(one.http.cookies)
+        one.http.post("/admin/logout", data={"csrf": csrf_of(one.http.get("/admin"))})
+        assert team.http(cookies=cookies).get("/admin").status_code == 303
+    with Daemon(tmp_path / "data", session_ttl_hours=0.0002, **SETTINGS) as team, team.http() as http:
+        assert sign_in(http).status_code == 401
+        team.run("admin", "reset-password", "root", stdin="third password\n")
+        assert sign_in(http, password="third password").status_code == 303
+        wait_for(lambda: http.get("/admin").status_code == 303, "the sign-in to expire")

@@ -1,0 +1,74 @@
+"""Programs written against a release keep working, and what a release stored opens whole."""
+
+import json
+import re
+import shutil
+import uuid
+
+import psycopg
+import pytest
+
+from contract_tests.rig import rig
+from memport.domain.services.access import Access
+from memport.entrypoints import operations
+from tests.released.record import FOLDER, SURFACE, engine_at
+from tests.support.surface import surface
+from tests.support.tools import Tools
+
+RELEASES = sorted(path.parent.name for path in FOLDER.glob("*/keys.json"))
+
+
+def plain(lines):
+    return {line.removesuffix(" (required)") for line in lines}
+
+
+def test_nothing_public_is_gone_or_newly_required():
+    released, current = set(SURFACE.read_text().splitlines()), surface()
+    assert plain(released) <= plain(current)
+    for line in current - released:
+        owner = re.sub(r"(\([^(]*\)| \S+|\.\w+) \(required\)$", "", line)
+        assert owner == line or owner not in released, f"This breaks callers: {line}"
+    assert plain(current) <= plain(released), "To make more public, run python -m tests.released.record"
+
+
+def assert_holds(released, current):
+    """A later release may add keys."""
+    if isinstance(released, dict):
+        for key in released.keys() - {"exportedAt", "memportVersion"}:
+            assert_holds(released[key], current[key])
+    elif isinstance(released, list):
+        for one, other in zip(released, current, strict=True):
+            assert_holds(one, other)
+    else:
+        assert current == released
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("form", ["embedded", "postgres", "bundle", "backup"])
+@pytest.mark.parametrize("release", RELEASES)
+async def test_what_a_release_stored_opens_whole(release, form, tmp_path, request):
+    folder, url = FOLDER / release, "surrealkv://{tmp}/store"
+    if form == "embedded":
+        shutil.unpack_archive(folder / "store.zip", tmp_path / "store")
+    if form == "postgres":
+        server, name = request.getfixturevalue("postgres_url"), f"db_{uuid.uuid4().hex[:8]}"
+        with psycopg.connect(server, autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        url = f"{server.rpartition('/')[0]}/{name}"
+        with psycopg.connect(url) as connection:
+            connection.execute(b"CREATE EXTENSION vector;" + (folder / "postgres.sql").read_bytes())
+    async with rig(engine_at(url, tmp_path), seed=3, data_dir=tmp_path) as opened:
+        tools = Tools(opened)
+        if form == "bundle":
+            await tools("import_library", bundle_path=str(folder / "main.memport.json"))
+        if form == "backup":
+            await operations.restore(opened.memport, lambda *_: None, str(folder / "backup.zip"), overwrite=False)
+        assert_holds(json.loads((folder / "main.memport.json").read_bytes()), await tools.bundle())
+        assert (await tools("search_memory", query="ERR_4021"))[0]["content"] == "ERR_4021 stalled the queue 🚨"
+        assert "ADR-0005" in await tools("save_adr", title="t", context="c", decision="d")
+        if form != "bundle":
+            accounts, keys = opened.memport.accounts, json.loads((folder / "keys.json").read_text())
+            member = await Access(accounts).admit(keys.get(form, keys["embedded"]))
+            assert member.is_read_only_in("main") and await accounts.passwords.verify(
+                "released password", member.user.password_hash
+            )
