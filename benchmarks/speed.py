@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 import statistics
 import tempfile
 import time
@@ -64,6 +65,30 @@ def megabytes(daemon):
     return f"{psutil.Process(daemon.process.pid).memory_info().rss / 1e6:,.0f} MB"
 
 
+def peak_megabytes(daemon):
+    status = Path(f"/proc/{daemon.process.pid}/status")
+    return (
+        f"{int(re.search(r'VmHWM:.*?([0-9]+)', status.read_text())[1]) / 976.6:,.0f} MB"
+        if status.exists()
+        else "unknown"
+    )
+
+
+def at_ten_times(folder):
+    """A usual large call, and one of ten times its size."""
+    with Daemon(folder / "scaling") as daemon:
+        wire = daemon.wire()
+        saving(wire)("warm")
+        for kilobytes in (20, 200):
+            body = " ".join(corpus.sentences(3_000, kilobytes))[: kilobytes * 1_000]
+            taken = seconds(partial(wire, "save_skill", name=str(kilobytes), description="d", content=body))
+            report.row(f"A skill of {kilobytes} kB", "save", f"{taken:.2f} s", f"peak {peak_megabytes(daemon)}")
+        for count in (100, 1_000):
+            names = [f"entity {count} {number}" for number in range(count)]
+            taken = seconds(partial(wire, "save_memory", content="many", entity_refs=names))
+            report.row(f"{count:,} new entity_refs", "save", f"{taken:.2f} s", f"peak {peak_megabytes(daemon)}")
+
+
 def versus(measure, times, base):
     for name, value in times.items():
         if name != base:
@@ -78,6 +103,7 @@ def at_size(folder, size, small):
             upload, daemon, "main", corpus.write_memories(folder / "bundle.json", min(size, BUNDLE), first)
         )
     report.row(label, "import with vectors", f"{importing:.1f} s", f"{importing / size * 1e6:.0f} µs a record")
+    report.row(label, "peak resident during the import", peak_megabytes(daemon), "")
     stopping = seconds(daemon.stop)
     starting = seconds(lambda: searching(daemon.start(ready=False).wire())(QUESTIONS[0]))
     report.row(label, "first answer after a restart", f"{starting:.1f} s", f"the stop took {stopping:.1f} s")
@@ -188,6 +214,7 @@ def main():
                     bars |= {f"{peer}, 10,000": value for peer, value in peers.items() if peer != "memport"}
                     beside_an_import(folder, daemon)
                     variants(folder, options.postgres)
+                    at_ten_times(folder)
     if options.chart:
         report.chart(
             options.chart,

@@ -45,7 +45,10 @@ ROUTES = {
     # None of these forms carries its CSRF token.
     **{
         f"POST /admin/{path}": panel_only(403)
-        for path in "logout password workspaces/add workspaces/remove users/add users/change users/remove grants/set grants/revoke keys/issue keys/revoke".split()  # noqa: SIM905
+        for path in (
+            *("logout", "password", "workspaces/add", "workspaces/remove", "users/add", "users/change"),
+            *("users/remove", "grants/set", "grants/revoke", "keys/issue", "keys/revoke"),
+        )
     },
 }
 READS, WRITES = {"reader", "writer"}, {"writer"}

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
+from contract_tests.rig import rig
 from tests.support.daemon import Daemon, ToolError
 from tests.support.panel import PASSWORD, SETTINGS, Panel
 from tests.support.parts import SAMPLES
@@ -50,9 +51,13 @@ def sdk_call(team, key, tool, **arguments):
         async with team.client("payments", key) as client:
             return await client.call_tool(tool, arguments)
 
-    # Playwright has this thread's event loop.
+    return outside_playwright(call())
+
+
+def outside_playwright(coroutine):
+    """Playwright has this thread's event loop."""
     with ThreadPoolExecutor(1) as pool:
-        return pool.submit(asyncio.run, call()).result()
+        return pool.submit(asyncio.run, coroutine).result()
 
 
 def test_from_signing_in_to_revoking_a_key(page, team):
@@ -82,8 +87,8 @@ def test_from_signing_in_to_revoking_a_key(page, team):
     click(page, "Refunds need two approvers", "link")
     expect(page.locator("dl")).to_contain_text("dev")
     click(page, "Graph", "link")
-    page.locator("svg text", has_text="Finance").click()
-    expect(page.locator("svg .focus")).to_contain_text("Finance")
+    page.locator(".wide text", has_text="Finance").click()
+    expect(page.locator(".wide .focus")).to_contain_text("Finance")
 
     page.goto(user_page)
     assert key not in page.content() and "Last used never" not in page.content()
@@ -135,22 +140,25 @@ def test_markup_shows_as_text_on_every_page(page, team):
         assert page.locator("#bad").count() == 0, path
 
 
-def test_the_graph_stays_a_readable_page_at_5000_entities(page, tmp_path):
+def test_the_graph_stays_a_readable_page_at_5000_entities(page, engine, tmp_path):
     entities = [{"ref": str(n), "name": f"e{n}"} for n in range(5_000)]
     edges = [{"type": "relates_to", "fromRef": "0", "toRef": str(n), "relation_type": "has"} for n in range(1, 5_000)]
-    with Daemon(tmp_path / "data") as daemon:
-        daemon.wire("big")(
-            "import_library",
-            bundle={"formatVersion": 1, "entities": entities, "edges": edges, "episodes": [], "memories": []},
-        )
+    bundle = {"formatVersion": 1, "entities": entities, "edges": edges, "episodes": [], "memories": []}
+
+    async def fill():
+        async with rig(engine) as opened:
+            await opened.call("import_library", {"bundle": bundle}, "big")
+
+    outside_playwright(fill())
+    with Daemon(tmp_path / "data", db_url=engine.config.url, db_prefix=engine.config.prefix) as daemon:
         page.goto(f"{daemon.url}/explore/graph?library=big")
-        page.locator("svg text", has_text="e0").click()
+        page.locator(".wide text", has_text="e0").click()
         click(page, "Next entities", "link")
         expect(page.get_by_text("(31–60 of 4,999)")).to_be_visible()
-        assert page.locator("svg a").count() == 31
+        assert page.locator(".wide a").count() == 31
         page.get_by_label("Entity", exact=True).fill("e4999")
         click(page, "Centre on it")
-        expect(page.locator("svg a")).to_have_count(2)
+        expect(page.locator(".wide a")).to_have_count(2)
 
 
 @pytest.fixture(scope="module")

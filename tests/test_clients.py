@@ -144,7 +144,8 @@ def test_each_client_gets_its_own_shape_beside_other_servers_and_comments(client
     original = (
         f'# keep me\r\n[{key}.other]\r\nurl = "http://x" # and me\r\n'
         if client == "codex"
-        else f'// keep me\r\n{{\r\n\t"{key}": {{\r\n\t\t"other": {{"url": "http://x",}}, /* and me */\r\n\t}},\r\n}}\r\n'
+        else f'// keep me\r\n{{\r\n\t"{key}": {{\r\n\t\t"other": {{"url": "http://x",}}, /* and me */\r\n'
+        "\t},\r\n}\r\n"
     )
     path.write_bytes(original.encode())
     assert merge_server(CLIENTS[client], path, "mem-port", {"url": "stale"}).read_bytes() == original.encode()

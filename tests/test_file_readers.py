@@ -28,15 +28,19 @@ NOW = times.parse("2026-12-20")
 quick = settings(max_examples=150, deadline=None, database=None, suppress_health_check=list(HealthCheck))
 
 FOLDER = {
-    "adr/0001-use-redis.md": "# 1. Use Redis\n\nDate: 2025-03-04\n\n## Status\n\nSuperceded by [3. Outbox](0003-outbox.md)\n\n## Context\n\nJobs block.\n\n## Decision\n\nUse Redis.\n\n```\n## Consequences\n```\n\n## Rollout\n\nIn two steps.\n",
-    "adr/0003-outbox.md": "---\nstatus: Accepted\ndate: 17 December 2026\ndeciders: platform\n---\n# Outbox\n\n## Context and Problem Statement\n\nRedis loses jobs.\n\n## Considered Options\n\n* SQS\n\n## Decision Outcome\n\nA table.\n\n### Consequences\n\n* Polling\n",
+    "adr/0001-use-redis.md": "# 1. Use Redis\n\nDate: 2025-03-04\n\n## Status\n\nSuperceded by [3. Outbox](0003-outbox.md)\n\n"
+    "## Context\n\nJobs block.\n\n## Decision\n\nUse Redis.\n\n```\n## Consequences\n```\n\n"
+    "## Rollout\n\nIn two steps.\n",
+    "adr/0003-outbox.md": "---\nstatus: Accepted\ndate: 17 December 2026\ndeciders: platform\n---\n# Outbox\n\n"
+    "## Context and Problem Statement\n\nRedis loses jobs.\n\n## Considered Options\n\n* SQS\n\n"
+    "## Decision Outcome\n\nA table.\n\n### Consequences\n\n* Polling\n",
     "adr/ADR-7 notes.md": "Cache prices\n===\n**Status:** On hold\n\nJust a thought.\n",
     "adr/README.md": "# Index\n",
     "adr/template.md": "# T\n## Decision\nx\n",
     "skills/deploy/SKILL.md": "---\nname: deploy\ndescription: Use when: shipping\nlicense: MIT\n---\n\n1. Merge\n",
     "skills/deploy/reference.md": "## Decision\nNot an ADR\n",
     "skills/triage/skill.md": "# Triage\n\nSort the alerts.\n",
-}  # fmt: skip
+}
 
 
 def written(folder, files, encode=str.encode):
@@ -128,8 +132,14 @@ UNTIDY = {
     "utf-16-be, unmarked": lambda text: text.encode("utf-16-be"),
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "blank lines around": lambda text: f"\n\n{text}\n \n".encode(),
-    "letter case": lambda text: re.sub(r'"(type|name|content|entityType|ref|status)":|(?<=:) ?"(fact|active|entity)"|## (Status|Context)|^(Date|status):', lambda found: found[0].upper(), text, flags=re.MULTILINE).encode(),
-}  # fmt: skip
+    "letter case": lambda text: re.sub(
+        r'"(type|name|content|entityType|ref|status)":|(?<=:) ?"(fact|active|entity)"|'
+        r"## (Status|Context)|^(Date|status):",
+        lambda found: found[0].upper(),
+        text,
+        flags=re.MULTILINE,
+    ).encode(),
+}
 
 
 @pytest.mark.parametrize("untidy", UNTIDY)
@@ -152,8 +162,18 @@ def test_an_untidy_file_reads_as_a_clean_one(untidy, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "spelling", ["2026/12/14 13:00", "14.12.2026 13:00", "12/14/2026 1:00 PM", "14 Dec 2026 13:00", "December 14th, 2026 13:00", "Mon, 14 Dec 2026 14:00:00 +0100", 1797253200, "1797253200000"]
-)  # fmt: skip
+    "spelling",
+    [
+        "2026/12/14 13:00",
+        "14.12.2026 13:00",
+        "12/14/2026 1:00 PM",
+        "14 Dec 2026 13:00",
+        "December 14th, 2026 13:00",
+        "Mon, 14 Dec 2026 14:00:00 +0100",
+        1797253200,
+        "1797253200000",
+    ],
+)
 def test_other_spellings_of_a_date_are_read(spelling):
     assert times.display(read_date(spelling)) == "2026-12-14T13:00:00.000Z"
 
@@ -205,7 +225,26 @@ def test_no_damaged_json_crashes_a_reader_or_yields_what_cannot_be_exported(name
     read()
 
 
-PIECES = ["---\n", "# ", "## Decision\n", "## Status\n", "```\n", "status: ", "tags: [", "date: ", "attributes: ", "supersedes: ", "a: &a [*a]\n", 'name: "\\ud800"\n', "Supersedes 1\n", "\n", "\r", " ", "MEM_PORT_PORT=", "'"]  # fmt: skip
+PIECES = [
+    "---\n",
+    "# ",
+    "## Decision\n",
+    "## Status\n",
+    "```\n",
+    "status: ",
+    "tags: [",
+    "date: ",
+    "attributes: ",
+    "supersedes: ",
+    "a: &a [*a]\n",
+    'name: "\\ud800"\n',
+    "Supersedes 1\n",
+    "\n",
+    "\r",
+    " ",
+    "MEM_PORT_PORT=",
+    "'",
+]
 awkward_text = st.lists(st.sampled_from(PIECES) | st.text(max_size=5), max_size=12).map("".join)
 
 

@@ -103,4 +103,5 @@ async def test_its_bundle_imports_and_exports_with_all_that_it_held(tools):
     assert edges[0] == edges[1]
     assert ours["embeddingProvider"] == theirs["embeddingProvider"]
     assert (await tools("search_adrs", query="why don't we use Kafka?"))[0]["adr"] == "ADR-0004"
+    assert (await tools("recall", query="why don't we use Kafka?"))[0]["excerpt"].startswith("Kafka costs a day a week")
     assert len((await tools("get_record", id="skill:eycoz0m2l70ki6x3dc0w"))["versions"]) == 1

@@ -9,7 +9,20 @@ import pytest
 
 from tests.support.daemon import Daemon, ToolError
 
-READERS = {"recall", "get_record", "search_memory", "list_episodes", "get_entity", "search_skills", "list_skills", "get_skill", "search_adrs", "list_adrs", "get_adr", "export_library"}  # fmt: skip
+READERS = {
+    "recall",
+    "get_record",
+    "search_memory",
+    "list_episodes",
+    "get_entity",
+    "search_skills",
+    "list_skills",
+    "get_skill",
+    "search_adrs",
+    "list_adrs",
+    "get_adr",
+    "export_library",
+}
 PING = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
 
 

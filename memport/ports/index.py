@@ -45,6 +45,8 @@ class Candidate:
     neighbours: tuple[str, ...] = ()
     # The ADRs that it superseded, directly or not.
     predecessors: tuple[str, ...] = ()
+    # An entity with no summary.
+    is_bare_name: bool = False
 
 
 class SearchIndex(Protocol):

@@ -149,5 +149,6 @@ def _tie(reading: Reading, newer: AdrFile, older: AdrFile) -> None:
         newer.adr = evolve(newer.adr, supersedes=older.adr.id)
     else:
         reading.notes.append(
-            f"{newer.file.name}:{newer.status_line}: an ADR links to one predecessor, so {older.file.name} is only marked superseded"
+            f"{newer.file.name}:{newer.status_line}: an ADR links to one predecessor, "
+            f"so {older.file.name} is only marked superseded"
         )

@@ -134,6 +134,7 @@ def _pool(source: _Source, query: Query, words: Scores, identifiers: Scores) -> 
             identifier_score,
             tuple(shelf.ids[near] for near in neighbours[row]) if neighbours else (),
             shelf.predecessors(shelf.ids[row]) if source.kind == "adr" else (),
+            row in shelf.bare_names,
         )
         for row, cosine, word_score, identifier_score in numbers
     ]

@@ -14,7 +14,19 @@ from memport.adapters.search.columns import Column
 from memport.adapters.search.postings import Postings
 from memport.adapters.search.terms import terms
 from memport.adapters.search.vectors import VectorTable
-from memport.ports import Adr, Between, Condition, Embedding, Head, Memory, OneOf, Overlaps, Record, UnsetOrAfter
+from memport.ports import (
+    Adr,
+    Between,
+    Condition,
+    Embedding,
+    Entity,
+    Head,
+    Memory,
+    OneOf,
+    Overlaps,
+    Record,
+    UnsetOrAfter,
+)
 from memport.ports.index import CONTEXT_REACH
 from memport.ports.models import ModelId
 
@@ -48,6 +60,7 @@ class Shelf:
         self.ids: list[str] = []
         self.rows: dict[str, int] = {}
         self.unembedded: set[str] = set()
+        self.bare_names: set[int] = set()
         self.held: dict[str, tuple[Record, Embedding]] = {}
         self._held_bytes = 0
         self.words = Postings()
@@ -117,6 +130,8 @@ class Shelf:
             value = getattr(record, field, ())
             labels |= {f"{field}:{item}": 1 for item in ([value] if isinstance(value, str) else value)}
         self._labels.add(row, labels)
+        if isinstance(record, Entity) and not record.summary:
+            self.bare_names.add(row)
         if isinstance(record, Adr) and record.supersedes:
             self._supersedes[record.id] = record.supersedes
         if isinstance(record, Memory) and record.expires_at:

@@ -15,6 +15,8 @@ LEAST_SPREAD = 0.5
 CONTEXT_WEIGHT = 0.5
 # A neighbour lends only what it has above this share of the best match.
 GOOD_MATCH = 0.3
+# A name alone is close to any question that holds it, and answers none.
+BARE_NAME_SHARE = 0.5
 RERANKER_WEIGHT = 1.0
 
 
@@ -45,7 +47,8 @@ def fuse(candidates: Sequence[Candidate]) -> list[Ranked]:
         if one.neighbours:
             context = max(own.get((one.library_id, near), 0.0) for near in one.neighbours)
             relevance += CONTEXT_WEIGHT * max(0.0, context - good)
-        ranked.append(Ranked(one, relevance, slope))
+        share = BARE_NAME_SHARE if one.is_bare_name else 1.0
+        ranked.append(Ranked(one, share * relevance, share * slope))
     return in_order(ranked)
 
 

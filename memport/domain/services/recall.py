@@ -38,8 +38,17 @@ async def recall(
         return (await _newest(where, offset + limit))[offset:]
     hits = await search(where, query, limit=limit, offset=offset)
     return [
-        Recalled(hit.library_id, hit.record, best_passage(libraries[0].ports, query, hit), hit.score) for hit in hits
+        Recalled(
+            hit.library_id, hit.record, _untitled(hit.record, best_passage(libraries[0].ports, query, hit)), hit.score
+        )
+        for hit in hits
     ]
+
+
+def _untitled(record: Record, passage: str) -> str:
+    """Without a first line that only repeats the heading."""
+    first, _, rest = passage.partition("\n")
+    return rest if rest and record.heading and record.heading.endswith(first) else passage
 
 
 async def _filters(libraries: Sequence[Library], narrowing: Narrowing) -> dict[Library, dict[str, list[Condition]]]:
@@ -75,5 +84,5 @@ async def _newest(where: dict[Library, dict[str, list[Condition]]], count: int) 
         for kind, conditions in kinds.items():
             newest = RECORD_TYPES[kind].date_field
             records = await store.records(kind).find([*conditions, *current(kind, now)], newest=newest, limit=count)
-            found += [Recalled(library.id, record, record.main_text) for record in records]
+            found += [Recalled(library.id, record, _untitled(record, record.main_text)) for record in records]
     return sorted(found, key=lambda one: (one.record.date, one.record.id, one.library_id), reverse=True)[:count]

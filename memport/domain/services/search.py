@@ -61,13 +61,15 @@ async def search(
 
 
 def best_passage(ports: Ports, text: str, hit: Hit) -> str:
-    """The passage that holds most of the query's words and, among those, is closest in meaning."""
+    """The passage that holds most of the query's words and, among those, is the main one or the closest."""
     texts = passages(hit.record)
     # A long text's first passage is the whole of it.
     skipped = 1 if len(main_passages(hit.record)) > 1 else 0
     if len(texts) == 1:
         return texts[0]
     overlaps = ports.index.word_overlap(text, texts[skipped:])
+    if not skipped and overlaps[0] == max(overlaps) > 0:
+        return texts[0]
     scored = zip(overlaps, hit.cosines[skipped:], texts[skipped:], strict=False)
     return max(scored, default=(0, 0.0, texts[0]))[2]
 

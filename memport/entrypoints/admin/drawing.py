@@ -8,7 +8,7 @@ from memport.domain.services.overview import Neighbourhood
 from memport.ports import Entity
 
 _ROW = 38
-_HALF_WIDTH = 250
+_CHARACTER_WIDTH = 9
 _NODE_RADIUS = 9
 _FOCUS_RADIUS = 16
 
@@ -32,19 +32,25 @@ class Line:
 
 @frozen
 class Drawing:
+    width: int
+    label_chars: int
     height: int
     nodes: list[Node]
     lines: list[Line]
 
 
-def draw(focus: Entity | None, around: Neighbourhood) -> Drawing:
+def draw(focus: Entity | None, around: Neighbourhood, width: int, label_chars: int) -> Drawing:
     """The origin is the centre, where the focus stands."""
     nodes = {focus.id: Node(focus, 0, 0)} if focus else {}
     rows = math.ceil(len(around.entities) / 2)
     for side, entities in ((-1, around.entities[::2]), (1, around.entities[1::2])):
         for row, entity in enumerate(entities):
             y = (row - (len(entities) - 1) / 2) * _ROW
-            x = side * _HALF_WIDTH * math.sqrt(1 - (y / (rows * _ROW * 0.55 + 40)) ** 2)
+            x = (
+                side
+                * (width / 2 - label_chars * _CHARACTER_WIDTH)
+                * math.sqrt(1 - (y / (rows * _ROW * 0.55 + 40)) ** 2)
+            )
             nodes[entity.id] = Node(entity, round(x, 1), y, _caption(focus, entity, around))
     lines = [
         Line(
@@ -56,7 +62,7 @@ def draw(focus: Entity | None, around: Neighbourhood) -> Drawing:
         for start, end, label in around.links
         if start != end
     ]
-    return Drawing(max(rows * _ROW + 60, 200), list(nodes.values()), lines)
+    return Drawing(width, label_chars, max(rows * _ROW + 60, 200), list(nodes.values()), lines)
 
 
 def _caption(focus: Entity | None, entity: Entity, around: Neighbourhood) -> str:

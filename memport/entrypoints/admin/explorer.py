@@ -128,7 +128,7 @@ async def _graph(look: Look) -> Response:
         problem=problem,
         around=around,
         offset=offset,
-        drawn=drawing.draw(focus, around),
+        drawings={"wide": drawing.draw(focus, around, 1000, 28), "narrow": drawing.draw(focus, around, 440, 17)},
         later=around.total > offset + _DRAWN and offset + _DRAWN,
     )
 

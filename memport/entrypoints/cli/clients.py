@@ -56,7 +56,10 @@ async def connect(
     name: str,
     url: str | None,
 ) -> None:
-    """Print or write the settings for CLIENT: claude-code, claude-desktop, cursor, vscode, windsurf, codex or gemini."""
+    """Print or write a client's settings.
+
+    CLIENT is claude-code, claude-desktop, cursor, vscode, windsurf, codex or gemini.
+    """
     client = CLIENTS[client_name]
     if scope == "project" and client.project_file is None:
         raise InvalidInput(f"--scope: {client.title} has no settings per project. Use --scope user.")

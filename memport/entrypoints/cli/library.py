@@ -60,15 +60,7 @@ async def search(
 
 
 def _line(row: dict[str, Any]) -> str:
-    first, _, rest = row["excerpt"].partition("\n")
-    title = row.get("title", "")
-    text = " ".join(
-        (
-            f"{title}: {rest if title.endswith(first) else row['excerpt']}".removesuffix(": ")
-            if title
-            else row["excerpt"]
-        ).split()
-    )
+    text = " ".join(": ".join(dict.fromkeys(row[key] for key in ("title", "excerpt") if key in row)).split())
     return text if len(text) <= _SHOWN_CHARS else text[:_SHOWN_CHARS] + "…"
 
 

@@ -14,7 +14,3 @@ for (const button of document.querySelectorAll("button.copy")) {
     button.textContent = navigator.clipboard ? "Copied" : "Selected";
   });
 }
-
-for (const graph of document.querySelectorAll(".drawing")) {
-  graph.scrollLeft = (graph.scrollWidth - graph.clientWidth) / 2;
-}

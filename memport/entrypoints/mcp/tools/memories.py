@@ -41,7 +41,8 @@ class SaveMemory(Tool):
         )
         note = "\n".join(
             [
-                "Near duplicates are stored too. If one is now out of date, forget it; next time use update_memory or supersedes.",
+                "Near duplicates are stored too. If one is now out of date, forget it; "
+                "next time use update_memory or supersedes.",
                 *(f"- {other.id}: {quoted(other.content, 200)}" for other in duplicates),
             ]
         )
