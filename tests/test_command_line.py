@@ -90,6 +90,13 @@ def test_commands_do_the_same_with_and_without_a_daemon(daemon, tmp_path, throug
     assert json.loads(command("import", "--in", tmp_path / "notes"))["created"] == 0
 
 
+def test_a_bundle_for_mem_port_has_no_attributes(daemon, tmp_path):
+    daemon.wire("back")("relate_entities", from_entity="a", to_entity="b", relation_type="r", attributes={"n": 1})
+    for file_format, expected in (("bundle", {"n": 1}), ("mem-port", {})):
+        daemon.run("export", "--library-id", "back", "--format", file_format, "--out", tmp_path / "out.json")
+        assert json.loads((tmp_path / "out.json").read_text())["edges"][0]["attributes"] == expected
+
+
 def test_the_smoke_script_passes(daemon):
     done = subprocess.run([ROOT / "scripts" / "smoke.sh", daemon.url], capture_output=True, text=True)
     assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "All good."), done.stdout + done.stderr

@@ -28,7 +28,8 @@ NOW = times.parse("2026-12-20")
 quick = settings(max_examples=150, deadline=None, database=None, suppress_health_check=list(HealthCheck))
 
 FOLDER = {
-    "adr/0001-use-redis.md": "# 1. Use Redis\n\nDate: 2025-03-04\n\n## Status\n\nSuperceded by [3. Outbox](0003-outbox.md)\n\n"
+    "adr/0001-use-redis.md": "# 1. Use Redis\n\nDate: 2025-03-04\n\n"
+    "## Status\n\nSuperceded by [3. Outbox](0003-outbox.md)\n\n"
     "## Context\n\nJobs block.\n\n## Decision\n\nUse Redis.\n\n```\n## Consequences\n```\n\n"
     "## Rollout\n\nIn two steps.\n",
     "adr/0003-outbox.md": "---\nstatus: Accepted\ndate: 17 December 2026\ndeciders: platform\n---\n# Outbox\n\n"
@@ -187,6 +188,7 @@ def test_other_spellings_of_a_date_are_read(spelling):
             "0001-a.md:3: the date '01/02/2024' could be day first",
         ),
         ("0001-a.md", b"# A\n\ncaf\xe9", "0001-a.md:3: this is neither UTF-8 nor UTF-16"),
+        ("SKILL.md", b"", "holds no SKILL.md"),
         ("notes.md", b"Hello", "holds no SKILL.md and no ADR"),
         ("a.jsonl", b'{"type":"entity","name":"a"}\n{"type":"entity"}', "a.jsonl:2: name is required"),
         ("a.json", b'{"formatVersion": 1,\n"memories": [', "a.json:2: this is not a whole JSON object"),

@@ -10,7 +10,7 @@ import msgspec
 
 from memport.adapters.files import atomic_write
 from memport.adapters.formats.bundle_rows import write_row
-from memport.domain.model import times
+from memport.domain.model import attributes, times
 from memport.domain.model.embedding import DEFAULT_MODEL
 from memport.domain.model.release import VERSION
 from memport.domain.model.snapshot import Snapshot
@@ -23,6 +23,13 @@ SECTIONS = {"entity": "entities", "episode": "episodes", "memory": "memories", "
 def write_bundle(snapshot: Snapshot, path: Path) -> None:
     with atomic_write(path) as file:
         file.writelines(bundle_parts(snapshot))
+
+
+def write_for_mem_port(snapshot: Snapshot, path: Path) -> None:
+    """Format 1 has attributes, but mem-port 0.7.0 cannot store any, and fails the whole import over one."""
+    records = [attrs.evolve(record, attributes=attributes.NONE) for record in snapshot.records]
+    relations = [attrs.evolve(relation, attributes=attributes.NONE) for relation in snapshot.relations]
+    write_bundle(attrs.evolve(snapshot, records=records, relations=relations), path)
 
 
 def summary(snapshot: Snapshot) -> str:

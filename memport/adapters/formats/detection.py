@@ -50,4 +50,8 @@ def read_json(data: Buffer, name: str, now: str) -> Reading:
 
 def _starts_as_jsonl(data: Buffer) -> bool:
     first = re.match(rb"\s*(\{[^\r\n]*)", data[:10_000_000])
-    return first is not None and re.search(rb'"type"\s*:\s*"\s*(entity|relation)', first[1], re.IGNORECASE) is not None
+    return (
+        first is not None
+        and b"formatVersion" not in first[1]
+        and re.search(rb'"type"\s*:', first[1], re.IGNORECASE) is not None
+    )

@@ -62,7 +62,9 @@ def _read_file(reading: Reading, path: Path, name: str) -> list[AdrFile]:
     if file.document.front_matter_guessed:
         reading.notes.append(f"{name}:1: its front matter is not YAML, so each line was read as key: text")
     try:
-        if _is_skill(path):
+        if not (file.document.body or file.document.front_matter):
+            reading.notes.append(f"{name}:1: skipped, since it is empty")
+        elif _is_skill(path):
             reading.snapshot.records.append(_read_skill(reading, file, path))
         elif adr := read_adr(reading, file):
             return [adr]

@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from memport.adapters.formats.bundle_writer import write_for_mem_port
 from memport.adapters.formats.detection import read_path
 from memport.adapters.formats.markdown_writer import write_markdown
 from memport.adapters.system import SystemClock
@@ -110,10 +111,10 @@ async def save(
 @click.option(
     "--format",
     "file_format",
-    type=click.Choice(["bundle", "markdown"]),
+    type=click.Choice(["bundle", "markdown", "mem-port"]),
     default="bundle",
     show_default=True,
-    help="Markdown holds ADRs and skills.",
+    help="markdown holds ADRs and skills. mem-port is a bundle without attributes, for the TypeScript program.",
 )
 @click.option("--memory-types", help="Only memories of these types, with commas between.")
 @click.option("--since", help="Only what was saved or changed from this date on.")
@@ -136,16 +137,18 @@ async def export(
     )
     now = SystemClock().now()
     name = export_name(library_id, now)
-    default = settings.data_dir / "exports" / (name if file_format == "bundle" else name.removesuffix(".memport.json"))
-    path = (out or default).expanduser().absolute()
-    async with reach(settings, url, library_id) as library:
-        if file_format == "bundle":
-            path = path / name if path.is_dir() else path
-            counts = await library.export(values, path)
-        else:
-            with tempfile.TemporaryDirectory() as folder:
-                await library.export(values, Path(folder, name))
-                counts = write_markdown(read_path(Path(folder, name), now).snapshot, path)
+    name = name.removesuffix(".memport.json") if file_format == "markdown" else name
+    path = (out or settings.data_dir / "exports" / name).expanduser().absolute()
+    path = path / name if path.is_dir() and file_format != "markdown" else path
+    with tempfile.TemporaryDirectory() as folder:
+        # The other formats are made from a bundle, which is all that a daemon sends.
+        bundle = path if file_format == "bundle" else Path(folder, "bundle.json")
+        async with reach(settings, url, library_id) as library:
+            counts = await library.export(values, bundle)
+        if file_format == "markdown":
+            counts = write_markdown(read_path(bundle, now).snapshot, path)
+        elif file_format == "mem-port":
+            write_for_mem_port(read_path(bundle, now).snapshot, path)
     say(f"Exported {counts} to {path}")
 
 
