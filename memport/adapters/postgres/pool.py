@@ -25,7 +25,8 @@ class Pool:
         self._options = options
         self._address = f"{options.get('host', 'localhost')}:{options.get('port', 5432)}"
         self._pool: AsyncConnectionPool[Session] = AsyncConnectionPool(
-            kwargs=options | {"autocommit": True, "row_factory": dict_row},
+            # A prepared statement would fail once a migration adds a column, and behind some poolers.
+            kwargs=options | {"autocommit": True, "row_factory": dict_row, "prepare_threshold": None},
             min_size=1,
             max_size=size,
             timeout=_WAIT_SECONDS,

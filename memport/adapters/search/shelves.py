@@ -36,6 +36,9 @@ class Shelves:
                 if shelf is None or shelf.is_mostly_dead or not await self._follow_log(shelf, kind, store):
                     self._shelves.pop(key, None)
                     shelf = await self._build(kind, store, model)
+                if not shelf.head.revision:
+                    # Not kept, or searching unknown libraries would fill memory.
+                    return shelf
                 self._shelves[key] = shelf
                 self._evict(sparing=library_id)
             self._shelves.move_to_end(key)
@@ -61,10 +64,11 @@ class Shelves:
     async def _build(self, kind: str, store: LibraryStore, model: ModelId) -> Shelf:
         # Writes that land during the scan are read again from the log, which starts at this head.
         shelf = Shelf(model, await store.bulk.head())
-        after = None
-        while records := await store.records(kind).page(after, _PAGE):
-            await self._replace(shelf, kind, store, [], records)
-            after = records[-1].id
+        table = store.records(kind)
+        records = await table.page(None, _PAGE)
+        while records:
+            following = table.page(records[-1].id, _PAGE)
+            records, _ = await asyncio.gather(following, self._replace(shelf, kind, store, [], records))
         return shelf
 
     async def _follow_log(self, shelf: Shelf, kind: str, store: LibraryStore) -> bool:

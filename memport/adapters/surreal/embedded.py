@@ -110,9 +110,10 @@ class EmbeddedConnection:
             raise Unavailable("The store is closed.")
         if self._traffic >= _REOPEN_AFTER_BYTES:
             await self._close_engine()
-            _return_freed_memory()
         if self._engine is None:
             self._engine = await asyncio.to_thread(AsyncEmbeddedDB, f"surrealkv://{self._directory}")
+            # Opening may compact the store, which takes as much memory as the store is large.
+            _return_freed_memory()
         return self._engine
 
     async def _close_engine(self) -> None:

@@ -12,10 +12,11 @@ from attrs import Factory, define, frozen
 
 from memport.domain.model.errors import Conflict, Unavailable
 from memport.domain.model.names import library_key
+from memport.domain.services.backlog import Backlog
 from memport.domain.services.change import Change
 from memport.domain.services.snapshots import read_whole
 from memport.domain.services.unborn import UnbornLibrary
-from memport.domain.services.vectors import KnownVectors, Progress, embed_records, no_progress
+from memport.domain.services.vectors import VECTORS_PER_COMMIT, KnownVectors, Progress, embed_records, no_progress
 from memport.ports import RECORD_TYPES, Batch, Embedding, LibraryStore, Record, StoreProvider, kind_of
 from memport.ports.index import SearchIndex
 from memport.ports.models import Embedder, Reranker
@@ -26,11 +27,7 @@ T = TypeVar("T")
 log = logging.getLogger("memport")
 
 _TRIES = 60
-# An engine must hold a transaction in memory. Words always commit at once; vectors past this many
-# records follow in further commits, and are simply computed again if a crash cuts those short.
-_VECTORS_PER_COMMIT = 2_000
-_FRESH_VECTORS_PER_COMMIT = 250
-_EMBEDDING_PATIENCE_SECONDS = 25
+_EMBEDDING_ROUNDS = 4
 
 
 @frozen
@@ -52,8 +49,7 @@ class _Shared:
     opening: asyncio.Lock = Factory(asyncio.Lock)
     writing: asyncio.Lock = Factory(asyncio.Lock)
     commits: int = 0
-    embedding: asyncio.Task[None] | None = None
-    embedding_progress: str = ""
+    backlog: Backlog = Factory(Backlog)
 
 
 class Libraries:
@@ -71,10 +67,7 @@ class Libraries:
 
     async def aclose(self) -> None:
         """End background embedding. What it has committed stays."""
-        tasks = [shared.embedding for shared in self._open.values() if shared.embedding]
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        await asyncio.gather(*(shared.backlog.stop() for shared in self._open.values()))
 
 
 @frozen(eq=False)
@@ -117,8 +110,8 @@ class Library:
             change = Change(store, batch, self.ports.ids, self.ports.clock.now(), self.author)
             result = await work(change)
             embeddings = await embed_records(self.ports.embedder, list(change.to_embed.values()), known, progress)
-            batch.embeddings.update(embeddings[:_VECTORS_PER_COMMIT])
-            postponed[:] = [record_id for record_id, _ in embeddings[_VECTORS_PER_COMMIT:]]
+            batch.embeddings.update(embeddings[:VECTORS_PER_COMMIT])
+            postponed[:] = [record_id for record_id, _ in embeddings[VECTORS_PER_COMMIT:]]
             if not queued:
                 await held.enter_async_context(shared.writing)
                 queued = True
@@ -142,24 +135,20 @@ class Library:
                 self.ports.index.observe(self.id, decided)
         if postponed:
             with suppress(Unavailable):
-                await self._embed_in_background(postponed, known, progress)
+                await self._shared.backlog.start(self._embed_step, postponed, known, progress)
         return result
 
     async def searchable(self, kinds: Sequence[str]) -> LibraryStore:
         """The store, once the index has caught up with it and every live record has vectors."""
         store, model = await self.store(), await self.ports.embedder.model()
-        if missing := await self.ports.index.catch_up(self.id, store, model, kinds):
-            running = self._shared.embedding
-            task = running if running and not running.done() else self._embed_in_background(missing, {}, self._log)
-            if not (await asyncio.wait([task], timeout=_EMBEDDING_PATIENCE_SECONDS))[0]:
-                raise Unavailable(
-                    f"This library is being embedded with {model.name} ({self._shared.embedding_progress}). "
-                    "Lists and saves work meanwhile; search again shortly."
-                )
-            task.result()
-            if task is running:
-                return await self.searchable(kinds)
-            await self.ports.index.catch_up(self.id, store, model, kinds)
+        backlog = self._shared.backlog
+        # Bounded, since a replica on another model would undo every round.
+        for _ in range(_EMBEDDING_ROUNDS):
+            if not (missing := await self.ports.index.catch_up(self.id, store, model, kinds)):
+                break
+            if not backlog.is_running:
+                backlog.start(self._embed_step, missing, {}, self._log)
+            await backlog.wait()
         return store
 
     async def with_vectors(self, kind: str, ids: Sequence[str]) -> dict[str, tuple[Record, Embedding]]:
@@ -177,20 +166,8 @@ class Library:
         """Embed the live records that lack vectors of the current model, and count them."""
         model = await self.ports.embedder.model()
         missing = await self.ports.index.catch_up(self.id, await self.store(), model, list(RECORD_TYPES))
-        await self._embed_in_background(missing, {}, progress)
+        await self._shared.backlog.start(self._embed_step, missing, {}, progress)
         return len(missing)
-
-    def _embed_in_background(self, ids: Sequence[str], known: KnownVectors, progress: Progress) -> asyncio.Task[None]:
-        self._shared.embedding = asyncio.create_task(self._embed(ids, known, progress))
-        return self._shared.embedding
-
-    async def _embed(self, ids: Sequence[str], known: KnownVectors, progress: Progress) -> None:
-        """Every step commits, so a crash loses one step at most."""
-        step = _VECTORS_PER_COMMIT if known else _FRESH_VECTORS_PER_COMMIT
-        for start in range(0, len(ids), step):
-            self._shared.embedding_progress = f"{start:,} of {len(ids):,} records done"
-            await self._embed_step(ids[start : start + step], known or {})
-            progress("Indexing", min(start + step, len(ids)), len(ids))
 
     async def _embed_step(self, ids: Sequence[str], known: KnownVectors) -> None:
         async def work(change: Change) -> None:

@@ -5,13 +5,12 @@ from itertools import islice
 from typing import TypeVar
 
 from memport.domain.model.snapshot import Snapshot
-from memport.domain.services.vectors import Progress, no_progress
+from memport.domain.services.vectors import VECTORS_PER_COMMIT, Progress, no_progress
 from memport.ports import RECORD_TYPES, Batch, LibraryStore, Table
 
 R = TypeVar("R")
 
 _PAGE = 1_000
-_VECTORS_PER_COMMIT = 2_000
 
 
 async def pages(table: Table[R]) -> AsyncIterator[Sequence[R]]:
@@ -50,10 +49,10 @@ async def write_whole(store: LibraryStore, snapshot: Snapshot, progress: Progres
         await vectors(batch)
 
     async def vectors(batch: Batch) -> None:
-        batch.embeddings.update(islice(embeddings, _VECTORS_PER_COMMIT))
+        batch.embeddings.update(islice(embeddings, VECTORS_PER_COMMIT))
 
     await store.transaction(content)
-    for done in range(_VECTORS_PER_COMMIT, len(snapshot.embeddings), _VECTORS_PER_COMMIT):
+    for done in range(VECTORS_PER_COMMIT, len(snapshot.embeddings), VECTORS_PER_COMMIT):
         progress("Writing", done, len(snapshot.embeddings))
         await store.transaction(vectors)
     progress("Writing", len(snapshot.embeddings), len(snapshot.embeddings))

@@ -14,6 +14,9 @@ KnownVectors = dict[str, Vector]
 # Called with a stage's name, how much of it is done, and its size.
 Progress = Callable[[str, int, int], None]
 
+# An engine must hold a transaction in memory. Words always commit at once; vectors past this many
+# records follow in further commits, and are simply computed again if a crash cuts those short.
+VECTORS_PER_COMMIT = 2_000
 _STEP = 256
 
 
