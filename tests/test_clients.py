@@ -206,6 +206,20 @@ def test_connect_writes_what_doctor_accepts_and_doctor_says_how_to_fix_the_rest(
     assert "Run: mem-port connect claude-code" in sick.stdout
 
 
+@pytest.mark.anyio
+async def test_a_daemon_that_a_client_starts_has_the_settings_that_connect_had(tmp_path):
+    data, port, store = tmp_path / "data", free_port(), tmp_path / "elsewhere"
+    (tmp_path / "project").mkdir()
+    command = ("connect", "cursor", "--library-id", "x", "--stdio", "--write")
+    run(data, *command, cwd=tmp_path / "project", HOME=tmp_path, port=port, db_url=f"surrealkv://{store}")
+    assert list((tmp_path / "project").iterdir()) == []
+    entry = read_servers(CLIENTS["cursor"], tmp_path / ".cursor/mcp.json")["mem-port"]
+    with started_by_bridges(data, port):
+        async with Client(StdioServerParameters(**entry)) as client:
+            await call(client, "save_memory", content="kept where it was meant to be")
+    assert store.is_dir() and not (data / "store").exists()
+
+
 def test_the_systemd_service_is_installed_checked_and_removed(tmp_path):
     """No service manager runs in a test, so a script takes its place and notes what it is asked."""
     fake, unit = tmp_path / "systemctl", tmp_path / "systemd/user/mem-port.service"

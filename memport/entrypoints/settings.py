@@ -160,6 +160,9 @@ class Settings:
         )
 
 
+SECRET_VARIABLES = frozenset(PREFIX + field.name.upper() for field in attrs.fields(Settings) if not field.repr)
+
+
 def is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_loopback

@@ -5,7 +5,7 @@ import shutil
 import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import platformdirs
 import tomlkit
@@ -23,9 +23,10 @@ class Connection:
     bridge_environment: Mapping[str, str]
 
     @classmethod
-    def to(cls, url: str, headers: Mapping[str, str], key: str | None, bridge: list[str]) -> "Connection":
+    def to(cls, url: str, headers: Mapping[str, str], key: str | None, bridge: list[str], **variables: str) -> Self:
         authorization = {"Authorization": f"Bearer {key}"} if key else {}
-        return cls(f"{url}/mcp", {**headers, **authorization}, bridge, {"MEM_PORT_API_KEY": key} if key else {})
+        variables |= {"MEM_PORT_API_KEY": key} if key else {}
+        return cls(f"{url}/mcp", {**headers, **authorization}, bridge, variables)
 
 
 @frozen

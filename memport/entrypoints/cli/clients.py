@@ -11,7 +11,7 @@ from memport.entrypoints.cli import options
 from memport.entrypoints.cli.bridge import Bridge
 from memport.entrypoints.cli.discovery import given_address, health
 from memport.entrypoints.cli.terminal import note, say
-from memport.entrypoints.settings import Settings
+from memport.entrypoints.settings import SECRET_VARIABLES, Settings
 
 
 @click.command()
@@ -36,7 +36,7 @@ async def stdio(
 @click.option(
     "--scope",
     type=click.Choice(["project", "user"]),
-    help="Whose file.  [default: this folder's, unless there is a key]",
+    help="Whose file.  [default: this folder's, unless it would hold a secret]",
 )
 @click.option(
     "--stdio", "over_stdio", is_flag=True, help="Connect through mem-port stdio, which starts the daemon on demand."
@@ -63,21 +63,18 @@ async def connect(
     client = CLIENTS[client_name]
     if scope == "project" and client.project_file is None:
         raise InvalidInput(f"--scope: {client.title} has no settings per project. Use --scope user.")
-    # A project's file is often committed, and a key must not be.
-    in_project = scope == "project" if scope else not settings.api_key
-    path = Path(client.project_file).absolute() if in_project and client.project_file else client.user_file()
     base = given_address(url, None).url if url else settings.base_url or settings.local_url
-    bridge = [
-        *own_command(),
-        "stdio",
-        "--library-id",
-        library_id,
-        *(["--url", base] if url else _location_flags(settings)),
-    ]
+    bridge = [*own_command(), "stdio", "--library-id", library_id, *(["--url", base] if url else [])]
     bridge += ["--also-libraries", also_libraries] if also_libraries else []
     bridge += ["--read-only"] if read_only else []
     headers = options.connection_headers(library_id, also_libraries, read_only)
-    entry = client.entry(Connection.to(base, headers, settings.api_key, bridge), stdio=over_stdio)
+    # The client starts the bridge, and the bridge a daemon, without this shell's settings.
+    variables = {} if url else settings.as_environment()
+    entry = client.entry(Connection.to(base, headers, settings.api_key, bridge, **variables), stdio=over_stdio)
+    # A project's file is often committed, and a secret must not be.
+    has_secret = settings.api_key or not SECRET_VARIABLES.isdisjoint(entry.get("env", ()))
+    in_project = scope == "project" if scope else not has_secret
+    path = Path(client.project_file).absolute() if in_project and client.project_file else client.user_file()
     if write:
         backup = merge_server(client, path, name, entry)
         say(
@@ -89,13 +86,6 @@ async def connect(
         say(client.snippet(entry, name))
     if "command" not in entry and not url and not await health(settings.local_url):
         note("No daemon runs yet. Start one with mem-port serve or mem-port service install, or connect with --stdio.")
-
-
-def _location_flags(settings: Settings) -> list[str]:
-    """The client starts the bridge without this shell's settings."""
-    chosen = settings.as_environment()
-    port = ["--port", str(settings.port)] if "MEM_PORT_PORT" in chosen else []
-    return [*port, "--data-dir", str(settings.data_dir)]
 
 
 COMMANDS = [stdio, connect]
