@@ -21,7 +21,7 @@ class Backlog:
     def is_running(self) -> bool:
         return self._task is not None and not self._task.done()
 
-    def start(self, step: Step, ids: Sequence[str], known: KnownVectors, progress: Progress) -> Awaitable[None]:
+    def start(self, step: Step, ids: Sequence[str], known: KnownVectors, progress: Progress) -> asyncio.Task[None]:
         async def run() -> None:
             size = VECTORS_PER_COMMIT if known else _COMPUTED_PER_COMMIT
             for start in range(0, len(ids), size):
@@ -31,6 +31,10 @@ class Backlog:
 
         self._task = asyncio.create_task(run())
         return self._task
+
+    async def finish(self, step: Step, ids: Sequence[str], known: KnownVectors, progress: Progress) -> None:
+        """Searches may be waiting for the work too, so it goes on if this caller leaves."""
+        await asyncio.shield(self.start(step, ids, known, progress))
 
     async def wait(self) -> None:
         """For as long as a client will. The work goes on regardless."""

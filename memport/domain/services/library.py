@@ -135,7 +135,7 @@ class Library:
                 self.ports.index.observe(self.id, decided)
         if postponed:
             with suppress(Unavailable):
-                await self._shared.backlog.start(self._embed_step, postponed, known, progress)
+                await self._shared.backlog.finish(self._embed_step, postponed, known, progress)
         return result
 
     async def searchable(self, kinds: Sequence[str]) -> LibraryStore:
@@ -166,7 +166,7 @@ class Library:
         """Embed the live records that lack vectors of the current model, and count them."""
         model = await self.ports.embedder.model()
         missing = await self.ports.index.catch_up(self.id, await self.store(), model, list(RECORD_TYPES))
-        await self._shared.backlog.start(self._embed_step, missing, {}, progress)
+        await self._shared.backlog.finish(self._embed_step, missing, {}, progress)
         return len(missing)
 
     async def _embed_step(self, ids: Sequence[str], known: KnownVectors) -> None:
