@@ -99,7 +99,7 @@ def test_what_is_past_a_limit_is_refused_by_name_under_a_memory_cap(tmp_path):
         wire = daemon.wire()
         wire("save_memory", content="kept")
         cap = psutil.Process(daemon.process.pid).memory_info().data + 400 * 2**20
-        resource.prlimit(daemon.process.pid, resource.RLIMIT_DATA, (cap, cap))
+        resource.prlimit(daemon.process.pid, resource.RLIMIT_DATA, (cap, resource.RLIM_INFINITY))
         for path, limit in (("/mcp", "64 MB"), ("/import", "2,048 MB")):
             connection = http.client.HTTPConnection(daemon.url.removeprefix("http://"))
             connection.request("POST", path, headers={"content-length": str(10**11), "library-id": "main"})
@@ -117,6 +117,8 @@ def test_what_is_past_a_limit_is_refused_by_name_under_a_memory_cap(tmp_path):
             with pytest.raises(ToolError, match=message):
                 wire(tool, **arguments)
         assert [row["excerpt"] for row in wire("recall", query="kept")] == ["kept"]
+        # This kind of cap counts addresses, and closing reserves a write buffer that it never touches.
+        resource.prlimit(daemon.process.pid, resource.RLIMIT_DATA, (resource.RLIM_INFINITY,) * 2)
 
 
 def test_backup_and_restore_cover_libraries_and_accounts_while_the_daemon_runs(tmp_path):
