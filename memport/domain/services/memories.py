@@ -1,17 +1,16 @@
 """Saving and correcting memories."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from attrs import evolve
 
-from memport.domain.model.errors import MemportError
 from memport.domain.model.records import MemoryType
 from memport.domain.services import entities, lookup
 from memport.domain.services.change import Change
 from memport.domain.services.library import Library
-from memport.ports import Episode, Memory, Vector
+from memport.ports import Embedding, Episode, Memory, Record, Vector
 
 _NEAR_DUPLICATE_COSINE = 0.85
 _LOOK_ALIKES = 5
@@ -53,25 +52,25 @@ async def save(
     (vector,), look_alikes = await asyncio.gather(
         library.ports.embedder.embed_passages([content]), _worded_like(library, content)
     )
-    saved, near = await asyncio.gather(library.write(work, {content: vector}), _near(library, look_alikes, vector))
+    saved = await library.write(work, {content: vector})
     current = [
-        one for one in near if one.id != supersedes and not (one.expires_at and one.expires_at <= saved.created_at)
+        one
+        for one in _near(look_alikes, vector)
+        if one.id != supersedes and not (one.expires_at and one.expires_at <= saved.created_at)
     ]
     return saved, current[:_NAMED_DUPLICATES]
 
 
-async def _worded_like(library: Library, content: str) -> list[str]:
+async def _worded_like(library: Library, content: str) -> dict[str, tuple[Record, Embedding]]:
+    """Needs no vector, so it runs while the text is embedded."""
     store, model, index = await library.store(), await library.ports.embedder.model(), library.ports.index
     await index.catch_up(library.id, store, model, ["memory"])
-    return await index.memories_worded_like(library.id, store, model, content[:_COMPARED_CHARS], _LOOK_ALIKES)
+    ids = await index.memories_worded_like(library.id, store, model, content[:_COMPARED_CHARS], _LOOK_ALIKES)
+    return await library.with_vectors("memory", ids)
 
 
-async def _near(library: Library, ids: Sequence[str], vector: Vector) -> list[Memory]:
-    """The closest first. It runs beside the commit, whose success it must not hide."""
-    try:
-        found = await library.with_vectors("memory", ids)
-    except MemportError:
-        return []
+def _near(found: Mapping[str, tuple[Record, Embedding]], vector: Vector) -> list[Memory]:
+    """The closest first."""
     cosines = {key: float(embedding.cosines(vector)[0]) for key, (_, embedding) in found.items()}
     near = [
         found[key][0]
