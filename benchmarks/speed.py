@@ -30,12 +30,12 @@ def seconds(work, *arguments):
     return time.perf_counter() - started
 
 
-def medians(texts, contenders):
-    """Milliseconds. They take turns on each text, so a change in the machine's load meets all alike."""
+def medians(texts, contenders, turn=1):
+    """Milliseconds. They take turns of so many calls, so a change in the machine's load meets all alike."""
     times = {name: [] for name in contenders}
-    for text in texts:
+    for start in range(0, len(texts), turn):
         for name, work in contenders.items():
-            times[name].append(seconds(work, text) * 1000)
+            times[name] += [seconds(work, text) * 1000 for text in texts[start : start + turn]]
     return {name: statistics.median(own) for name, own in times.items()}
 
 
@@ -181,9 +181,10 @@ def against_peers(folder, daemon, urls, alone):
                 "mcp-memory-service": service.search,
                 "mcp-memory-service, mode: hybrid": partial(service.search, mode="hybrid"),
             }
-        searchers["memport"] = searching(daemon.wire())
-        times = medians(QUESTIONS[:100], searchers)
-    versus("Search p50 at 10,000", times, "memport")
+        # mcp-memory-service keeps a core busy for a while after each answer, which slows whoever is next.
+        versus("Search p50 at 10,000, turns of one call", medians(QUESTIONS, searchers), "memport")
+        times = medians(QUESTIONS, searchers, turn=50)
+    versus("Search p50 at 10,000, turns of 50 calls", times, "memport")
     return times
 
 

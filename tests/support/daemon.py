@@ -6,6 +6,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from contextlib import asynccontextmanager
 from pathlib import Path
 
@@ -51,6 +52,7 @@ class Wire:
         address = httpx2.URL(url)
         connection = http.client.HTTPSConnection if address.scheme == "https" else http.client.HTTPConnection
         self._connection, self._path = connection(address.host, address.port, timeout=3000), address.path
+        self._last_used = 0
         self._headers = {
             "content-type": "application/json",
             "accept": "application/json, text/event-stream",
@@ -61,8 +63,12 @@ class Wire:
 
     def request(self, method, params):
         body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
+        if time.monotonic() - self._last_used > 2:
+            # Servers hang up on an idle connection. A closed one is opened again.
+            self._connection.close()
         self._connection.request("POST", self._path, body.encode(), self._headers)
         text = self._connection.getresponse().read().decode()
+        self._last_used = time.monotonic()
         answer = json.loads(text if text.startswith("{") else text.partition("data:")[2].partition("\n")[0])
         if "error" in answer:
             raise ToolError(answer["error"])
