@@ -119,7 +119,7 @@ def look_alikes(count, seed=0):
 
 @cache
 def _phrase_vector(phrase):
-    return model().encode([phrase], query=False)[0]
+    return model().encode([phrase])[0]
 
 
 def write_memories(path, count, first=0, *, vectors=True):

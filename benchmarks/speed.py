@@ -42,7 +42,7 @@ def medians(texts, contenders, turn=1):
 def floor(wire):
     def empty_call_and_embedding(text):
         wire.request("ping", {})
-        corpus.model().encode([text], query=True)
+        corpus.model().encode([text])
 
     return empty_call_and_embedding
 

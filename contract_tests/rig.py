@@ -14,7 +14,7 @@ from memport.entrypoints.bootstrap import assemble
 from memport.entrypoints.mcp.tool import Call, Caller
 from memport.entrypoints.mcp.toolbox import CRASHED, answer
 from memport.entrypoints.settings import Settings
-from memport.ports.models import ModelId
+from memport.ports.models import EmbeddedQuery, ModelId
 
 
 class TickingClock:
@@ -36,11 +36,13 @@ class WordHashes:
         return ModelId("word-hashes", 16)
 
     async def embed_query(self, text):
-        digests = (hashlib.md5(word.encode(), usedforsecurity=False).digest() for word in ["", *text.lower().split()])
-        return sum(np.frombuffer(digest, np.int8).astype(np.float32) for digest in digests)
+        words = ["", *text.lower().split()]
+        digests = (hashlib.md5(word.encode(), usedforsecurity=False).digest() for word in words)
+        vectors = [np.frombuffer(digest, np.int8).astype(np.float32) for digest in digests]
+        return EmbeddedQuery(sum(vectors), list(zip(words, vectors, strict=True)))
 
     async def embed_passages(self, texts):
-        return np.array([await self.embed_query(text) for text in texts])
+        return np.array([(await self.embed_query(text)).vector for text in texts])
 
 
 class Rig:

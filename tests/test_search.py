@@ -110,11 +110,27 @@ async def test_a_word_only_in_a_skills_tags_finds_it(tools):
     assert await tools.found("kubernetes", "search_skills", limit=1) == [skill]
 
 
+async def test_a_name_that_every_memory_holds_does_not_drown_the_rest_of_the_query(tools):
+    news = ("signed the contract", "is a customer", "wants a demo", "renewed", "has a new logo", "moved offices")
+    await remember_all(tools, [f"Northwind {one}" for one in news])
+    bills = await tools.remember("They still owe us money for the last three bills, says the accountant at Northwind")
+    flood = await tools.remember("The head office of Northwind was flooded, and nobody could log in for two days")
+    for query, wanted in (("Northwind unpaid invoices", bills), ("Northwind outage", flood)):
+        assert await tools.found(query, limit=1) == [wanted] != await tools.found(query, limit=1, mode="semantic")
+
+
+async def test_a_query_of_stop_words_or_signs_alone_is_still_ranked_by_meaning(tools):
+    ids = await remember_all(tools, ["The ledger closes monthly", "To be, or not to be", "?!"])
+    for query in ("To be, or not to be", "?!"):
+        assert await tools.found(query, limit=1) == [ids[query]]
+
+
 async def test_score_is_the_cosine_in_both_modes_and_min_score_filters_on_it(tools, embedder):
     await remember_all(tools, corpus.sentences(30))
     query = "the ledger cache times out"
     semantic = await tools("search_memory", query=query, mode="semantic", limit=30)
-    cosines = await embedder.embed_passages([row["content"] for row in semantic]) @ await embedder.embed_query(query)
+    *vectors, asked = await embedder.embed_passages([*(row["content"] for row in semantic), query])
+    cosines = [vector @ asked for vector in vectors]
     assert [row["score"] for row in semantic] == pytest.approx(sorted(cosines, reverse=True), abs=1e-6)
     hybrid = await tools("search_memory", query=query, min_score=semantic[6]["score"])
     assert sorted(hybrid, key=lambda row: -row["score"]) == semantic[:7]
@@ -128,8 +144,10 @@ async def test_a_memory_gains_only_from_a_good_match_in_its_own_episode(tools, e
     )
     await tools.remember("Where did you go on holiday last summer?", source_episode_id=ids.get(episodes[0]))
     answer = await tools.remember("Oh, it was Porto in the end.", source_episode_id=ids.get(episodes[1]))
-    await remember_all(tools, ["Summer interns start in June", "We went to the park last week"])
-    assert (answer in await tools.found("where was the summer holiday?", limit=3)) == lifted
+    await tools.remember("Summer interns start in June")
+    closer_by_itself = await tools.remember("We went to the park last week")
+    order = await tools.found("where was the summer holiday?")
+    assert (order.index(answer) < order.index(closer_by_itself)) == lifted
 
 
 async def test_a_live_adr_ranks_above_those_it_superseded_only_when_it_matches_too(tools):
@@ -195,9 +213,9 @@ class CountingEmbedder(WordHashes):
 
 async def answers(tools, *keys):
     searches = [
-        await tools("search_memory", query=query, mode=mode)
+        await tools("search_memory", query=query, **options)
         for query in corpus.questions(8)
-        for mode in ("hybrid", "semantic")
+        for options in ({}, {"mode": "semantic"}, {"min_score": 0.6})
     ]
     return [[{key: row[key] for key in keys or row} for row in rows] for rows in searches]
 

@@ -1,6 +1,6 @@
 """The search index: a cache over the stores that proposes candidates. The domain ranks them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Protocol
 
 from attrs import define, frozen
@@ -21,6 +21,7 @@ CONTEXT_REACH = 2
 @frozen
 class Query:
     text: str
+    # What meaning is ranked by.
     vector: Vector
     # The filter for each library and kind to search.
     where: Mapping[tuple[str, str], Filter]
@@ -28,6 +29,8 @@ class Query:
     pool: int
     # By the first vector alone, and not by words.
     semantic: bool = False
+    # Another vector, to which the candidates' cosines are wanted too.
+    plain_vector: Vector | None = None
 
 
 @define
@@ -47,11 +50,22 @@ class Candidate:
     predecessors: tuple[str, ...] = ()
     # An entity with no summary.
     is_bare_name: bool = False
+    # To the query's plain vector, or the same as `cosine` if it has none.
+    plain_cosine: float = 0.0
 
 
 class SearchIndex(Protocol):
     async def catch_up(self, library_id: str, store: LibraryStore, model: ModelId, kinds: Sequence[str]) -> list[str]:
         """Bring these kinds up to the store's head. Returns the live records that lack vectors."""
+
+    async def rarities(
+        self,
+        stores: Mapping[str, LibraryStore],
+        model: ModelId,
+        searched: Iterable[tuple[str, str]],
+        words: Iterable[str],
+    ) -> dict[str, float]:
+        """How rare each word is among the live records of the libraries and kinds. A stop word gets 0."""
 
     async def candidates(self, stores: Mapping[str, LibraryStore], model: ModelId, query: Query) -> list[Candidate]:
         """From live records of the libraries, as of their last catch-up or later."""

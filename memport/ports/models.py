@@ -14,10 +14,17 @@ class ModelId:
     width: int
 
 
+@frozen
+class EmbeddedQuery:
+    vector: Vector
+    # Where that is the mean of its tokens' vectors: each of those, with the word that the token is part of.
+    tokens: Sequence[tuple[str, Vector]] = ()
+
+
 class Embedder(Protocol):
     async def model(self) -> ModelId: ...
 
-    async def embed_query(self, text: str) -> Vector: ...
+    async def embed_query(self, text: str) -> EmbeddedQuery: ...
 
     async def embed_passages(self, texts: Sequence[str]) -> Vector:
         """One row per text. Long work must not hold up queries."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from memport.adapters.embedding.loading import Loading
 from memport.ports import Vector
-from memport.ports.models import ModelId
+from memport.ports.models import EmbeddedQuery, ModelId
 
 _QUICK_TEXTS = 4
 _SLOW_STEP = 16
@@ -18,7 +18,9 @@ _SLOW_STEP = 16
 class Model(Protocol):
     id: ModelId
 
-    def encode(self, texts: Sequence[str], *, query: bool) -> Vector: ...
+    def encode(self, texts: Sequence[str]) -> Vector: ...
+
+    def encode_query(self, text: str) -> EmbeddedQuery: ...
 
 
 class ThreadedEmbedder:
@@ -30,9 +32,9 @@ class ThreadedEmbedder:
     async def model(self) -> ModelId:
         return (await self.loading.get()).id
 
-    async def embed_query(self, text: str) -> Vector:
-        vector: Vector = (await self._encode(self._quick, [text], query=True))[0]
-        return vector
+    async def embed_query(self, text: str) -> EmbeddedQuery:
+        model = await self.loading.get()
+        return await asyncio.get_running_loop().run_in_executor(self._quick, model.encode_query, text)
 
     async def embed_passages(self, texts: Sequence[str]) -> Vector:
         if len(texts) <= _QUICK_TEXTS:
@@ -43,6 +45,6 @@ class ThreadedEmbedder:
         vectors = [await self._encode(self._slow, [texts[position] for position in step]) for step in steps]
         return np.concatenate(vectors)[np.argsort(order)]
 
-    async def _encode(self, lane: ThreadPoolExecutor, texts: Sequence[str], *, query: bool = False) -> Vector:
+    async def _encode(self, lane: ThreadPoolExecutor, texts: Sequence[str]) -> Vector:
         model = await self.loading.get()
-        return await asyncio.get_running_loop().run_in_executor(lane, lambda: model.encode(texts, query=query))
+        return await asyncio.get_running_loop().run_in_executor(lane, model.encode, texts)

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,7 +13,7 @@ from tokenizers import Tokenizer
 
 from memport.domain.model.embedding import DEFAULT_MODEL
 from memport.ports import Vector
-from memport.ports.models import ModelId
+from memport.ports.models import EmbeddedQuery, ModelId
 
 log = logging.getLogger("memport")
 
@@ -23,6 +24,7 @@ _TOKENS = 256
 _CHARS = 20_000
 _BATCH_TOKENS = 512
 _MOST_THREADS = 4
+_WORD = re.compile(r"\w+(?:['’]\w+)*")
 
 
 def load(cache: Path) -> "MiniLm":
@@ -58,7 +60,7 @@ class MiniLm:
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
 
-    def encode(self, texts: Sequence[str], *, query: bool) -> Vector:
+    def encode(self, texts: Sequence[str]) -> Vector:
         """Only texts of one token count share a batch: with no padding, a vector's bits never depend on others."""
         tokens = [self._tokenizer.encode(text[:_CHARS]).ids for text in texts]
         by_length = defaultdict(list)
@@ -69,12 +71,29 @@ class MiniLm:
             size = _BATCH_TOKENS // length
             for start in range(0, len(positions), size):
                 batch = positions[start : start + size]
-                vectors[batch] = self._run([tokens[position] for position in batch])
+                vectors[batch] = _pooled(self._run([tokens[position] for position in batch]))
         return vectors
 
+    def encode_query(self, text: str) -> EmbeddedQuery:
+        encoding = self._tokenizer.encode(text[:_CHARS])
+        vectors = self._run([encoding.ids])
+        word_at = {at: word[0] for word in _WORD.finditer(text[:_CHARS]) for at in range(*word.span())}
+        tokens = [
+            (word_at[start], vector)
+            for (start, end), vector in zip(encoding.offsets, vectors[0], strict=True)
+            if start < end and start in word_at
+        ]
+        return EmbeddedQuery(_pooled(vectors)[0], tokens)
+
     def _run(self, tokens: list[list[int]]) -> Vector:
+        """A vector for each token of each text."""
         ids = np.array(tokens, np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        means = self._session.run(None, inputs)[0].mean(axis=1)
-        vectors: Vector = means / np.sqrt((means * means).sum(axis=1, keepdims=True))
+        vectors: Vector = self._session.run(None, inputs)[0]
         return vectors
+
+
+def _pooled(token_vectors: Vector) -> Vector:
+    means = token_vectors.mean(axis=1)
+    vectors: Vector = means / np.sqrt((means * means).sum(axis=1, keepdims=True))
+    return vectors

@@ -14,7 +14,7 @@ import numpy as np
 
 from memport.adapters.embedding.loading import Loading
 from memport.ports import Vector
-from memport.ports.models import ModelId
+from memport.ports.models import EmbeddedQuery, ModelId
 
 _CHARS = 20_000
 _RETRIEVAL_PROMPT = "Represent this sentence for searching relevant passages: "
@@ -46,13 +46,15 @@ class SentenceModel:
         self._query_prefix, self._passage_prefix = _prefixes(
             self._model.prompts, _lineage(folder) if folder.is_dir() else name
         )
-        width = self.encode([""], query=True).shape[1]
+        width = self.encode([""]).shape[1]
         self.id = ModelId(_fingerprint(folder) if folder.is_dir() else name, width)
 
-    def encode(self, texts: Sequence[str], *, query: bool) -> Vector:
-        prefix = self._query_prefix if query else self._passage_prefix
+    def encode(self, texts: Sequence[str]) -> Vector:
         # One at a time: in a padded batch, a vector's last bits would depend on the other texts.
-        return np.array([self._encode_one(prefix + text[:_CHARS]) for text in texts], np.float32)
+        return np.array([self._encode_one(self._passage_prefix + text[:_CHARS]) for text in texts], np.float32)
+
+    def encode_query(self, text: str) -> EmbeddedQuery:
+        return EmbeddedQuery(np.asarray(self._encode_one(self._query_prefix + text[:_CHARS]), np.float32))
 
     def _encode_one(self, text: str) -> Any:
         # Its tokenizer cannot be shared between threads.

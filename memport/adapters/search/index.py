@@ -1,12 +1,12 @@
 """The in-process search index."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
 
-from memport.adapters.search.scoring import Scores, best_rows, identifier_scores, word_scores
+from memport.adapters.search.scoring import Scores, best_rows, identifier_scores, rarest, word_scores
 from memport.adapters.search.shelf import Shelf
 from memport.adapters.search.shelves import Shelves
 from memport.adapters.search.terms import identifier_worths, query_terms
@@ -44,6 +44,16 @@ class InProcessIndex:
         shelves = [await self._shelves.current(library_id, kind, store, model, head) for kind in kinds]
         return sorted(record_id for shelf in shelves for record_id in shelf.unembedded)
 
+    async def rarities(
+        self,
+        stores: Mapping[str, LibraryStore],
+        model: ModelId,
+        searched: Iterable[tuple[str, str]],
+        words: Iterable[str],
+    ) -> dict[str, float]:
+        shelves = [await self._shelves.current(key, kind, stores[key], model) for key, kind in searched]
+        return {word: rarest(shelves, query_terms(word)) for word in words}
+
     async def candidates(self, stores: Mapping[str, LibraryStore], model: ModelId, query: Query) -> list[Candidate]:
         sources = [
             await self._source(library_id, kind, stores[library_id], model, query) for library_id, kind in query.where
@@ -64,11 +74,11 @@ class InProcessIndex:
         shelf = await self._shelves.current(library_id, "memory", store, model)
         terms = query_terms(text)
         counted = sorted((shelf.words.count(term, shelf.survivors), term) for term in terms)
-        rarest = [term for holders, term in counted if holders][:_RAREST_TERMS]
+        sought = [term for holders, term in counted if holders][:_RAREST_TERMS]
         shared = np.zeros(len(shelf.ids), np.int8)
-        for term in rarest:
+        for term in sought:
             shared[shelf.words.find(term, shelf.survivors)[0]] += 1
-        rows = np.flatnonzero(shared > len(rarest) // 2)
+        rows = np.flatnonzero(shared > len(sought) // 2)
         closeness = shared[rows] + 1 / (2 + np.abs(shelf.lengths.values[rows] - len(terms)))
         return sorted(shelf.ids[row] for row in best_rows(shelf, rows, closeness.astype(np.float32), limit))
 
@@ -111,9 +121,10 @@ def _pool(source: _Source, query: Query, words: Scores, identifiers: Scores) -> 
         allowed = allowed & shelf.meeting(condition)
     if shelf.vectors and source.nearest is None:
         cosines = shelf.vectors.cosines(query.vector, first_only=query.semantic)
+        plain = cosines if query.plain_vector is None else shelf.vectors.cosines(query.plain_vector, first_only=False)
         rows = set(_best(shelf, cosines, allowed, query.pool))
     else:
-        cosines = np.zeros(len(shelf.ids), np.float32)
+        cosines = plain = np.zeros(len(shelf.ids), np.float32)
         rows = {shelf.rows[record_id] for record_id in source.nearest or () if record_id in shelf.rows}
     neighbours: dict[int, list[int]] = {}
     if not query.semantic:
@@ -124,7 +135,7 @@ def _pool(source: _Source, query: Query, words: Scores, identifiers: Scores) -> 
         rows.update([near for row in rows for near in shelf.neighbours(row) if allowed[near]])
         neighbours = {row: shelf.neighbours(row) for row in rows}
     chosen = list(rows)
-    numbers = zip(chosen, cosines[chosen].tolist(), words[chosen].tolist(), identifiers[chosen].tolist(), strict=True)
+    numbers = zip(chosen, *(own[chosen].tolist() for own in (cosines, plain, words, identifiers)), strict=True)
     return [
         Candidate(
             source.library_id,
@@ -135,8 +146,9 @@ def _pool(source: _Source, query: Query, words: Scores, identifiers: Scores) -> 
             tuple(shelf.ids[near] for near in neighbours[row]) if neighbours else (),
             shelf.predecessors(shelf.ids[row]) if source.kind == "adr" else (),
             row in shelf.bare_names,
+            plain_cosine,
         )
-        for row, cosine, word_score, identifier_score in numbers
+        for row, cosine, plain_cosine, word_score, identifier_score in numbers
     ]
 
 
@@ -146,5 +158,7 @@ async def _fill_cosines(source: _Source, query: Query, pool: list[Candidate]) ->
     pool[:] = [one for one in pool if one.id in stored and stored[one.id].width == len(query.vector)]
     table = VectorTable(len(query.vector))
     table.extend([stored[candidate.id].vectors for candidate in pool])
-    for candidate, cosine in zip(pool, table.cosines(query.vector, first_only=query.semantic).tolist(), strict=True):
-        candidate.cosine = cosine
+    cosines = table.cosines(query.vector, first_only=query.semantic)
+    plain = cosines if query.plain_vector is None else table.cosines(query.plain_vector, first_only=False)
+    for candidate, both in zip(pool, zip(cosines.tolist(), plain.tolist(), strict=True), strict=True):
+        candidate.cosine, candidate.plain_cosine = both

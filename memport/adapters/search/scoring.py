@@ -22,6 +22,12 @@ def _rarity(holders: int, total: int) -> float:
     return math.log(1 + (total - holders + 0.5) / (holders + 0.5))
 
 
+def rarest(shelves: Sequence[Shelf], terms: Sequence[str]) -> float:
+    """The rarity of the term that the fewest live rows hold, or 0 if there are no terms."""
+    holders = [sum(shelf.words.count(term, shelf.survivors) for shelf in shelves) for term in terms]
+    return _rarity(min(holders), sum(len(shelf.rows) for shelf in shelves)) if terms else 0.0
+
+
 def word_scores(shelves: Sequence[Shelf], terms: Sequence[str]) -> list[Scores]:
     """BM25 for every row. Its statistics count live rows only, so past deletions leave no trace."""
     total = sum(len(shelf.rows) for shelf in shelves)

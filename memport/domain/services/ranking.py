@@ -1,10 +1,13 @@
 """Fuses meaning, words, identifiers and context into one order."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+import numpy as np
 from attrs import define
 
+from memport.ports import Vector
 from memport.ports.index import Candidate
+from memport.ports.models import EmbeddedQuery
 
 MEANING_WEIGHT = 0.6
 # An exact, rare identifier outweighs meaning, words and context together.
@@ -26,6 +29,12 @@ class Ranked:
     relevance: float
     # How much relevance a unit of cosine is worth.
     slope: float
+
+
+def focused(query: EmbeddedQuery, rarities: Mapping[str, float]) -> Vector:
+    """The query's vector with each word weighted by its rarity: a name that most records hold tells none apart."""
+    weighted = [vector * np.float32(rarities[word]) for word, vector in query.tokens if rarities[word]]
+    return np.add.reduce(weighted) if weighted else query.vector
 
 
 def by_meaning(candidates: Sequence[Candidate]) -> list[Ranked]:

@@ -10,7 +10,7 @@ from memport.domain.services import ranking
 from memport.domain.services.conditions import unexpired
 from memport.domain.services.library import Library, Ports
 from memport.domain.services.ranking import Ranked
-from memport.ports import Embedding, Filter, LibraryStore, Record, kind_of
+from memport.ports import Embedding, Filter, LibraryStore, Record, Vector, kind_of
 from memport.ports.index import COSINE_ERROR, Query
 
 _POOL = 100
@@ -38,21 +38,27 @@ async def search(
 ) -> list[Hit]:
     """Search the given kinds of each library, under their filters, as one collection."""
     ports = next(iter(where)).ports
-    vector, stores = await asyncio.gather(ports.embedder.embed_query(text), _searchable(where))
+    embedded, stores = await asyncio.gather(ports.embedder.embed_query(text), _searchable(where))
     now, wanted = ports.clock.now(), offset + limit
     filters = {
         (library.id, kind): [*conditions, *unexpired(kind, now)]
         for library, kinds in where.items()
         for kind, conditions in kinds.items()
     }
+    model, plain = await ports.embedder.model(), embedded.vector
     # The pool grows in steps, so that pages of one search are cut from the same order.
-    query = Query(text, vector, filters, _POOL * (1 + (wanted - 1) // _POOL), semantic)
-    candidates = await ports.index.candidates(stores, await ports.embedder.model(), query)
+    query = Query(text, plain, filters, _POOL * (1 + (wanted - 1) // _POOL), semantic)
+    if embedded.tokens and not semantic:
+        rarities = await ports.index.rarities(stores, model, filters, {word for word, _ in embedded.tokens})
+        vector = ranking.focused(embedded, rarities)
+        query = evolve(query, vector=vector, plain_vector=None if min_score is None else plain)
+    candidates = await ports.index.candidates(stores, model, query)
     ranked = ranking.by_meaning(candidates) if semantic else ranking.fuse(candidates)
     if min_score is not None:
-        ranked = [one for one in ranked if one.candidate.cosine >= min_score - COSINE_ERROR]
+        ranked = [one for one in ranked if one.candidate.plain_cosine >= min_score - COSINE_ERROR]
     reranking = ports.reranker is not None and not semantic
-    finalists = await _finalists(where, query, ranked, max(wanted, _RERANKED) if reranking else wanted, min_score)
+    needed = max(wanted, _RERANKED) if reranking else wanted
+    finalists = await _finalists(where, query, plain, ranked, needed, min_score)
     hits = {id(one): hit for one, hit in finalists}
     order = ranking.in_order([one for one, _ in finalists])
     if reranking:
@@ -79,7 +85,12 @@ async def _searchable(where: Mapping[Library, Mapping[str, Filter]]) -> dict[str
 
 
 async def _finalists(
-    libraries: Iterable[Library], query: Query, ranked: list[Ranked], wanted: int, min_score: float | None
+    libraries: Iterable[Library],
+    query: Query,
+    plain: Vector,
+    ranked: list[Ranked],
+    wanted: int,
+    min_score: float | None,
 ) -> list[tuple[Ranked, Hit]]:
     """Scores candidates exactly, best first, until no other could be among the wanted."""
     finalists: list[tuple[Ranked, Hit]] = []
@@ -94,7 +105,7 @@ async def _finalists(
         stored = await _load(libraries, taken)
         for one in taken:
             if found := stored.get((one.candidate.library_id, one.candidate.id)):
-                exact, hit = _scored(one, *found, query)
+                exact, hit = _scored(one, *found, query, plain)
                 if min_score is None or hit.score >= min_score:
                     finalists.append((exact, hit))
     return finalists
@@ -112,12 +123,13 @@ async def _load(
     return loaded
 
 
-def _scored(one: Ranked, record: Record, embedding: Embedding, query: Query) -> tuple[Ranked, Hit]:
-    cosines = embedding.cosines(query.vector).tolist()
+def _scored(one: Ranked, record: Record, embedding: Embedding, query: Query, plain: Vector) -> tuple[Ranked, Hit]:
+    cosines = embedding.cosines(plain).tolist()
     if query.semantic:
         return evolve(one, relevance=cosines[0]), Hit(one.candidate.library_id, record, cosines[0], cosines)
     score = max(cosines[: len(main_passages(record))])
-    exact = evolve(one, relevance=one.relevance + one.slope * (max(cosines) - one.candidate.cosine))
+    correction = max(embedding.cosines(query.vector).tolist()) - one.candidate.cosine
+    exact = evolve(one, relevance=one.relevance + one.slope * correction)
     return exact, Hit(one.candidate.library_id, record, score, cosines)
 
 

@@ -76,7 +76,7 @@ async def _store(settings: Settings, daemon: Address | None) -> Finding:
 
 async def _model(settings: Settings) -> Finding:
     try:
-        vector = await make_embedder(settings).embed_query("doctor")
+        (vector,) = await make_embedder(settings).embed_passages(["doctor"])
     except MemportError as error:
         return FAIL, str(error)
     return OK, f"{settings.embedding_model} works, with {len(vector)} dimensions."
