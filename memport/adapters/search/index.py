@@ -114,14 +114,19 @@ def _best(shelf: Shelf, scores: Scores, allowed: NDArray[np.bool_], count: int) 
     return best_rows(shelf, rows, scores[rows], count)
 
 
+def _cosines(table: VectorTable, query: Query) -> tuple[Scores, Scores]:
+    """To the vector that ranks, and to the plain one."""
+    cosines = table.cosines(query.vector, first_only=query.semantic)
+    return cosines, cosines if query.plain_vector is None else table.cosines(query.plain_vector, first_only=False)
+
+
 def _pool(source: _Source, query: Query, words: Scores, identifiers: Scores) -> list[Candidate]:
     shelf = source.shelf
     allowed = shelf.alive.values
     for condition in source.where:
         allowed = allowed & shelf.meeting(condition)
     if shelf.vectors and source.nearest is None:
-        cosines = shelf.vectors.cosines(query.vector, first_only=query.semantic)
-        plain = cosines if query.plain_vector is None else shelf.vectors.cosines(query.plain_vector, first_only=False)
+        cosines, plain = _cosines(shelf.vectors, query)
         rows = set(_best(shelf, cosines, allowed, query.pool))
     else:
         cosines = plain = np.zeros(len(shelf.ids), np.float32)
@@ -158,7 +163,6 @@ async def _fill_cosines(source: _Source, query: Query, pool: list[Candidate]) ->
     pool[:] = [one for one in pool if one.id in stored and stored[one.id].width == len(query.vector)]
     table = VectorTable(len(query.vector))
     table.extend([stored[candidate.id].vectors for candidate in pool])
-    cosines = table.cosines(query.vector, first_only=query.semantic)
-    plain = cosines if query.plain_vector is None else table.cosines(query.plain_vector, first_only=False)
+    cosines, plain = _cosines(table, query)
     for candidate, both in zip(pool, zip(cosines.tolist(), plain.tolist(), strict=True), strict=True):
         candidate.cosine, candidate.plain_cosine = both
