@@ -29,6 +29,46 @@ async def test_loosely_typed_values_are_read_as_meant(tools):
     assert (await tools("get_entity", name="a"))["related_entities"][0]["attributes"] == {"n": 1}
 
 
+async def test_what_a_client_adds_to_every_call_is_ignored(tools):
+    added = {"wait_for_previous": True, "toolCallId": "1", "task_progress": "- [ ] x", "_meta": {}}
+    assert [await tools.remember("x", **added)] == await tools.found("x", **added)
+    assert "Did you mean limit" in await tools.refusal("recall", limt=1, **added)
+
+
+async def test_empty_values_among_placeholders_erase_nothing(tools):
+    await tools.adr("t", consequences="lag", tags=["a"], entity_refs=["e"])
+    memory = await tools.remember("x", entity_refs=["e"])
+    await tools("save_entity", name="e", summary="kept")
+    for tool, arguments in (
+        ("update_adr", {"adr_id": 1, "status": "accepted", "title": "", "consequences": "", "tags": []}),
+        ("update_memory", {"memory_id": memory, "importance": 1, "expires_at": "null", "entity_refs": []}),
+        ("save_entity", {"name": "e", "entity_type": "tool", "summary": "", "aliases": []}),
+    ):
+        assert (await tools.reply(tool, **arguments)).notes[0].startswith("Left unchanged")
+    adr, entity = await tools("get_adr", number=1), await tools("get_entity", name="e")
+    assert (adr["status"], adr["consequences"], adr["tags"]) == ("accepted", "lag", ["a"])
+    assert (entity["summary"], len(entity["mentioned_by_memories"])) == ("kept", 1)
+
+
+async def test_an_empty_value_sent_alone_clears_and_says_so(tools):
+    await tools.adr("t", consequences="lag", tags=["a"])
+    for field, empty in (("consequences", ""), ("tags", [])):
+        reply = await tools.reply("update_adr", adr_id=1, title=None, **{field: empty})
+        assert reply.notes == [f"Cleared, as sent empty: {field}."]
+        assert (await tools("get_adr", number=1))[field] == empty
+
+
+@pytest.mark.parametrize("null", ["null", "undefined"])
+async def test_a_null_spelled_out_means_not_given_unless_it_is_what_is_sought(tools, null):
+    other = await tools.remember("other", expires_at=null, entity_refs=null, supersedes=null, importance=null)
+    word = await tools.remember(null, entity_refs=[null])
+    await tools("save_skill", name="s", description="d", content="c", tags=null)
+    assert [row["tags"] for row in await tools("list_skills", tag=null, limit=null)] == [[]]
+    assert [row["id"] for row in (await tools("get_entity", name=null))["mentioned_by_memories"]] == [word]
+    assert all("score" in row for row in await tools("recall", query=null))
+    assert await tools.found(null, "recall", entity=null, kinds=["memory"]) == [word, other]
+
+
 def nested(depth):
     return {"a": nested(depth - 1)} if depth > 1 else {}
 

@@ -11,5 +11,7 @@ REQUEST_BYTES = 64 * 2**20
 BUNDLE_BYTES = 2 * 2**30
 # Past any real count, and within every engine's integers.
 LARGEST_NUMBER = 1_000_000_000
-# Claude Code cuts a result at 25,000 tokens.
+# For a list of results, or a page of a record, when the client names no limit of its own.
 REPLY_CHARS = 60_000
+# The lowest limit under which a row and its notes still fit.
+FEWEST_REPLY_CHARS = 2_000

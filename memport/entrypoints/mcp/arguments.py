@@ -10,6 +10,7 @@ import attrs
 from memport.adapters.formats import structuring
 from memport.domain.model import attributes, limits, times
 from memport.domain.model.errors import InvalidInput, quoted
+from memport.entrypoints.mcp import placeholders
 
 T = TypeVar("T")
 
@@ -30,14 +31,22 @@ Document = NewType("Document", dict[str, Any])
 NEVER = Expiry("never")
 
 
-def argument(description: str, default: Any = attrs.NOTHING, *, bounds: tuple[int, int] | None = None) -> Any:
+def argument(
+    description: str,
+    default: Any = attrs.NOTHING,
+    *,
+    bounds: tuple[int, int] | None = None,
+    clears: bool = False,
+    verbatim: bool = False,
+) -> Any:
+    """If it `clears`, an empty value erases what is stored. If it is `verbatim`, "null" can be what is sought."""
+
     def within_bounds(_: object, field: "attrs.Attribute[Any]", value: float | None) -> None:
         if bounds and value is not None and not bounds[0] <= value <= bounds[1]:
             raise ValueError(f"{field.name} must be from {bounds[0]:,} to {bounds[1]:,}, not {value:g}")
 
-    return attrs.field(
-        default=default, validator=within_bounds, metadata={"description": description, "bounds": bounds}
-    )
+    traits = {"bounds": bounds, "clears": clears, "verbatim": verbatim}
+    return attrs.field(default=default, validator=within_bounds, metadata={"description": description, **traits})
 
 
 def _text(most_chars: int, *, may_be_empty: bool = False) -> Callable[[object], str]:
@@ -84,16 +93,12 @@ def _list(value: object, hint: Any) -> tuple[Any, ...]:
     items = structuring.items(value)
     if len(items) > limits.LIST_ITEMS:
         raise ValueError(f"has {len(items):,} items, over the limit of {limits.LIST_ITEMS:,}")
-    return tuple(_converter.structure(item, get_args(hint)[0]) for item in items if not _is_blank(item))
+    return tuple(_converter.structure(item, get_args(hint)[0]) for item in items if not placeholders.is_blank(item))
 
 
 _converter = structuring.make_converter()
 _converter.register_structure_hook_func(lambda hint: hint in _TYPES, lambda value, hint: _TYPES[hint][1](value))
 _converter.register_structure_hook_func(structuring.is_list, _list)
-
-
-def _is_blank(value: object) -> bool:
-    return value is None or (isinstance(value, str) and not value.strip())
 
 
 def _unwrapped(hint: Any) -> Any:
@@ -102,25 +107,28 @@ def _unwrapped(hint: Any) -> Any:
 
 
 def parse(tool: type[T], arguments: dict[str, Any]) -> T:
+    return parse_with_notes(tool, arguments)[0]
+
+
+def parse_with_notes(tool: type[T], arguments: dict[str, Any]) -> tuple[T, list[str]]:
+    """The notes say what became of empty values that can erase a field."""
     fields = attrs.fields_dict(tool)  # type: ignore[arg-type]
     for name in arguments:
-        if name not in fields:
+        if name not in fields and not placeholders.is_added_by_client(name):
             close = difflib.get_close_matches(name[:100], fields, 1)
             advice = f"Did you mean {close[0]}?" if close else f"It takes {', '.join(fields)}."
             raise InvalidInput(f"{quoted(name)} is not an argument of this tool. {advice}")
-    # Clients say "not given" with null or with an empty string.
-    given = {
-        name: value
-        for name, value in arguments.items()
-        if value is not None
-        and not (
-            _is_blank(value) and fields[name].default is not attrs.NOTHING and _unwrapped(fields[name].type) is not Note
-        )
-    }
+    own = {name: value for name, value in arguments.items() if name in fields}
+    meant, ignored = placeholders.sift(fields, own, {name for name in own if _unwrapped(fields[name].type) is Note})
     try:
-        return _converter.structure(given, tool)
+        parsed = _converter.structure(meant, tool)
     except ExceptionGroup as error:
         raise InvalidInput("; ".join(structuring.problems(error)) + ".") from None
+    cleared = [name for name in meant if fields[name].metadata["clears"] and not getattr(parsed, name)]
+    notes = [f"Cleared, as sent empty: {', '.join(cleared)}."] if cleared else []
+    if ignored:
+        notes.append(f"Left unchanged, as sent empty among placeholders: {', '.join(ignored)}. Sent alone, it clears.")
+    return parsed, notes
 
 
 def _type_schema(hint: Any) -> dict[str, Any]:
@@ -143,6 +151,9 @@ def schema(tool: type) -> dict[str, Any]:
             **({"default": field.default} if field.default and field.default is not attrs.NOTHING else {}),
             **({"description": description} if description else {}),
         }
+        if field.default is not attrs.NOTHING:
+            # Gemini CLI checks the schema itself, and would refuse an empty placeholder.
+            properties[field.name].pop("minLength", None)
     required = [field.name for field in attrs.fields(tool) if field.default is attrs.NOTHING]
     return {
         "type": "object",

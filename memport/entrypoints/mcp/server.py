@@ -18,11 +18,13 @@ from memport.entrypoints.mcp.tools import TOOLS
 RESULTS_URI = "ui://mem-port/results.html"
 _APP_TYPE = "text/html;profile=mcp-app"
 
+# Codex shows the first line alone, so that line says what matters most.
 INSTRUCTIONS = """\
-This is the user's long-term memory, shared by all their AI copilots. It outlasts this conversation.
+The user's long-term memory, shared by all their AI copilots. Call recall at the start of every task. Call \
+save_memory, without being asked, when you learn a fact, preference or decision that will last.
 
-At the start of a task, call recall with its topic, and again whenever a person, project, error or past \
-decision comes up. Do so before asking the user what they may have told another copilot.
+Give recall the task's topic, and call it again whenever a person, project, error or past decision comes \
+up. Do so before asking the user what they may have told another copilot.
 
 Save what will still matter next week, when you learn it and without being asked:
 - a fact, preference, small decision, open task or link: save_memory, one self-contained statement each
@@ -71,6 +73,7 @@ def make_server(memport: Memport, observer: toolbox.Observer) -> Server[Any]:
         rendered = caller.apps and not reply.is_error and TOOLS[params.name].rendered
         return types.CallToolResult(
             content=[types.TextContent(text=text) for text in (reply.text, *reply.notes)],
+            structured_content=reply.structured,
             is_error=reply.is_error,
             _meta={"mem-port/view": views.view(params.name, reply.data)} if rendered else None,
         )

@@ -20,6 +20,8 @@ class Caller:
     read_only: bool = False
     author: str | None = None
     apps: bool = False
+    # The most that the client shows of a reply.
+    reply_chars: int | None = None
     # Set when callers may reach no file of the server: the address from which they download instead.
     remote_url: str | None = None
 
@@ -59,6 +61,16 @@ class Tool:
 class ReadingTool(Tool):
     reads_only = True
     rendered = True
+
+
+class RecordTool(ReadingTool):
+    """Its reply is one record, which comes in pages if it is long."""
+
+    page: int | None
+
+
+def page_number() -> Any:
+    return argument("Of a long record", None, bounds=(1, 100_000))
 
 
 def entity_refs(default: Any = ()) -> Any:

@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from attrs import evolve
+
 from memport.domain.model.errors import InvalidInput, MemportError, Unavailable, quoted
 from memport.entrypoints.logs import log_crash
 from memport.entrypoints.mcp import arguments as tool_arguments
-from memport.entrypoints.mcp.replies import Reply
-from memport.entrypoints.mcp.tool import Call, Caller, Tool
+from memport.entrypoints.mcp.replies import Reply, paged, within
+from memport.entrypoints.mcp.tool import Call, Caller, RecordTool, Tool
 from memport.entrypoints.mcp.tools import TOOLS
 
 log = logging.getLogger("memport.calls")
@@ -31,7 +33,11 @@ async def run_tool(call: Call, name: str, arguments: dict[str, Any]) -> Reply:
     if tool is None:
         hint = " This connection is read-only." if call.caller.read_only else ""
         raise InvalidInput(f"Unknown tool {quoted(name)}.{hint}")
-    return await tool_arguments.parse(tool, arguments).run(call)
+    parsed, notes = tool_arguments.parse_with_notes(tool, arguments)
+    reply = await parsed.run(call)
+    if isinstance(parsed, RecordTool):
+        reply = paged(reply, call.caller.reply_chars, parsed.page)
+    return evolve(reply, notes=[*reply.notes, *notes]) if notes else reply
 
 
 @contextmanager
@@ -58,7 +64,11 @@ def observed(call: Call, name: str, observer: Observer | None) -> Iterator[None]
 
 
 async def answer(call: Call, name: str, arguments: dict[str, Any], observer: Observer | None = None) -> Reply:
-    """Turns every failure into a reply."""
+    """Turns every failure into a reply, and keeps the reply within what the client shows."""
+    return within(await _reply_or_failure(call, name, arguments, observer), call.caller.reply_chars)
+
+
+async def _reply_or_failure(call: Call, name: str, arguments: dict[str, Any], observer: Observer | None) -> Reply:
     try:
         with observed(call, name, observer):
             return await run_tool(call, name, arguments)

@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+from memport.domain.model.records import kind_of
 from memport.entrypoints.mcp.replies import Row
 
 _LISTS = {
@@ -28,7 +29,7 @@ def view(tool: str, data: Any) -> Row:
         for key, value in data.items()
         if (key not in _IN_HEADING and value not in (None, False, "", [], {})) or (key == "importance")
     ]
-    title = _title(data) or str(data.get("relation_type") or data["kind"]).capitalize()
+    title = _title(data) or str(data.get("relation_type") or kind_of(data["id"])).capitalize()
     return {
         "kind": "detail",
         "tool": tool,

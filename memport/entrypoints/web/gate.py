@@ -4,6 +4,7 @@ import hmac
 
 from starlette.requests import Request
 
+from memport.adapters.clients import header_values
 from memport.adapters.formats import structuring
 from memport.domain.model import limits
 from memport.domain.model.errors import Forbidden, InvalidInput, Unauthenticated
@@ -24,9 +25,20 @@ def _header(request: Request, name: str) -> str:
     """Clients send non-ASCII as UTF-8 or as Latin-1, and both must name the same library."""
     value = request.headers.get(name, "").encode("latin-1")
     try:
-        return value.decode().strip()
+        text = value.decode().strip()
     except UnicodeDecodeError:
-        return value.decode("latin-1").strip()
+        text = value.decode("latin-1").strip()
+    return header_values.decode(text, f"The {name} header")
+
+
+def _reply_chars(request: Request) -> int | None:
+    try:
+        chars = structuring.integer(given) if (given := _header(request, "reply-chars")) else None
+        if chars is not None and chars < limits.FEWEST_REPLY_CHARS:
+            raise ValueError(f"must be at least {limits.FEWEST_REPLY_CHARS:,}, not {chars}")
+    except ValueError as problem:
+        raise InvalidInput(f"The reply-chars header {problem}.") from None
+    return chars
 
 
 def _switch(request: Request, name: str, default: bool) -> bool:
@@ -86,5 +98,6 @@ class Gate:
             read_only=read_only,
             author=member.user.name if member else None,
             apps=_switch(request, "mcp-apps", self._settings.mcp_apps),
+            reply_chars=_reply_chars(request),
             remote_url=base_url(request, self._settings) if member else None,
         )

@@ -10,7 +10,16 @@ from memport.domain.services.conditions import one_of, tagged
 from memport.entrypoints.mcp import rows
 from memport.entrypoints.mcp.arguments import Moment, Name, Note, Reference, Text, argument, given
 from memport.entrypoints.mcp.replies import Reply, listing, whole
-from memport.entrypoints.mcp.tool import Call, ReadingTool, Tool, entity_refs, hard_delete, page_offset
+from memport.entrypoints.mcp.tool import (
+    Call,
+    ReadingTool,
+    RecordTool,
+    Tool,
+    entity_refs,
+    hard_delete,
+    page_number,
+    page_offset,
+)
 from memport.entrypoints.mcp.tools.records import forgotten, updated
 from memport.entrypoints.mcp.tools.searching import SearchTool
 
@@ -78,17 +87,18 @@ class ListAdrs(ReadingTool):
             | rows.row(one, "decided_at author")
             for one in found
         ]
-        return listing(shown, offset=self.offset)
+        return listing(shown, call.caller.reply_chars, offset=self.offset)
 
 
 @frozen(kw_only=True)
-class GetAdr(ReadingTool):
+class GetAdr(RecordTool):
     """Get an ADR in full, with what it supersedes and what supersedes it."""
 
     tool_name = "get_adr"
 
     number: int | None = argument("", None, bounds=(0, limits.LARGEST_NUMBER))
     id: Reference | None = argument("An id, or a label such as ADR-0003", None)
+    page: int | None = page_number()
 
     async def run(self, call: Call) -> Reply:
         if self.id is None and self.number is None:
@@ -119,12 +129,12 @@ class UpdateAdr(Tool):
     title: Text | None = argument("", None)
     context: Text | None = argument("", None)
     decision: Text | None = argument("", None)
-    consequences: Note | None = argument("", None)
-    alternatives: Note | None = argument("", None)
+    consequences: Note | None = argument("", None, clears=True)
+    alternatives: Note | None = argument("", None, clears=True)
     supersedes: Reference | None = argument("An ADR that it replaces", None)
-    tags: tuple[Name, ...] | None = argument("", None)
+    tags: tuple[Name, ...] | None = argument("", None, clears=True)
     decided_at: Moment | None = argument("ISO date or time", None)
-    entity_refs: tuple[Name, ...] | None = argument("Replaces the entities that it mentions", None)
+    entity_refs: tuple[Name, ...] | None = argument("Replaces the entities that it mentions", None, clears=True)
 
     async def run(self, call: Call) -> Reply:
         if not given(self, *_FIELDS, "supersedes", "entity_refs"):

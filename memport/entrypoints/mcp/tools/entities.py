@@ -9,7 +9,7 @@ from memport.domain.services.graph import Edge
 from memport.entrypoints.mcp import rows
 from memport.entrypoints.mcp.arguments import Attributes, Name, Note, Reference, argument
 from memport.entrypoints.mcp.replies import Reply, Row, whole
-from memport.entrypoints.mcp.tool import Call, ReadingTool, Tool, page_offset
+from memport.entrypoints.mcp.tool import Call, RecordTool, Tool, page_number, page_offset
 from memport.ports import Entity
 
 _MENTION_KEYS = {
@@ -23,15 +23,16 @@ _MOST_EDGES = 40
 
 
 @frozen(kw_only=True)
-class GetEntity(ReadingTool):
+class GetEntity(RecordTool):
     """Get what is known of a person, project or tool: what mentions it, and its relations both ways."""
 
     tool_name = "get_entity"
 
-    name: Name | None = argument("A name or alias", None)
+    name: Name | None = argument("A name or alias", None, verbatim=True)
     id: Reference | None = argument("", None)
     depth: int = argument("How many relations away to look", 1, bounds=(1, 5))
     offset: int = page_offset()
+    page: int | None = page_number()
 
     async def run(self, call: Call) -> Reply:
         store = await call.library.store()
@@ -97,7 +98,7 @@ class RelateEntities(Tool):
     from_entity: Name = argument("")
     to_entity: Name = argument("")
     relation_type: Name = argument("Such as leads or depends_on")
-    attributes: Attributes | None = argument("", None)
+    attributes: Attributes | None = argument("", None, clears=True)
 
     async def run(self, call: Call) -> Reply:
         relation, created = await entities.relate(
@@ -118,7 +119,7 @@ class SaveEntity(Tool):
 
     name: Name = argument("")
     entity_type: Name | None = argument("Such as person or service", None)
-    summary: Note | None = argument("", None)
+    summary: Note | None = argument("", None, clears=True)
     attributes: Attributes | None = argument("Added to those it has. null removes a key", None)
     aliases: tuple[Name, ...] = argument("Other names for it", ())
     merge: tuple[Name, ...] = argument("Names or ids of duplicates. Their mentions and relations move to it", ())

@@ -51,5 +51,7 @@ class ListEpisodes(ReadingTool):
             call.library, since=self.since, until=self.until, source=self.source, limit=self.limit, offset=self.offset
         )
         return listing(
-            [rows.row(one, "id title content source occurred_at author") for one in found], offset=self.offset
+            [rows.row(one, "id title content source occurred_at author") for one in found],
+            call.caller.reply_chars,
+            offset=self.offset,
         )

@@ -74,7 +74,7 @@ class UpdateMemory(Tool):
     content: Text | None = argument("", None)
     memory_type: MemoryType | None = argument("", None)
     importance: float | None = argument("", None, bounds=(0, 1))
-    entity_refs: tuple[Name, ...] | None = argument("Replaces the entities that it mentions", None)
+    entity_refs: tuple[Name, ...] | None = argument("Replaces the entities that it mentions", None, clears=True)
     expires_at: Expiry | None = argument("ISO date or time, or 'never'", None)
 
     async def run(self, call: Call) -> Reply:

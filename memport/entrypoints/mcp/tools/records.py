@@ -9,7 +9,7 @@ from memport.domain.services.recall import Narrowing, Recalled, recall
 from memport.entrypoints.mcp import rows
 from memport.entrypoints.mcp.arguments import LastMoment, Moment, Name, Reference, Words, argument
 from memport.entrypoints.mcp.replies import Reply, Row, clipped, listing, whole
-from memport.entrypoints.mcp.tool import Call, ReadingTool, Tool, hard_delete, page_offset
+from memport.entrypoints.mcp.tool import Call, ReadingTool, RecordTool, Tool, hard_delete, page_number, page_offset
 
 _EXCERPT_CHARS = 800
 
@@ -21,7 +21,7 @@ class Recall(ReadingTool):
 
     tool_name = "recall"
 
-    query: Words | None = argument("A question, keywords or an identifier", None)
+    query: Words | None = argument("A question, keywords or an identifier", None, verbatim=True)
     kinds: tuple[Kind, ...] = argument("", ())
     memory_types: tuple[MemoryType, ...] = argument("Only memories, of these types", ())
     entity: Name | None = argument("Only what mentions this entity", None)
@@ -34,7 +34,9 @@ class Recall(ReadingTool):
     async def run(self, call: Call) -> Reply:
         narrowing = Narrowing(self.kinds, self.memory_types, self.entity, self.since, self.until)
         found = await recall(call.libraries, self.query, narrowing, limit=self.limit, offset=self.offset)
-        return listing([_row(one) for one in found], offset=self.offset, most_chars=self.max_chars)
+        return listing(
+            [_row(one) for one in found], call.caller.reply_chars, offset=self.offset, most_chars=self.max_chars
+        )
 
 
 def _row(found: Recalled) -> Row:
@@ -53,12 +55,13 @@ def _row(found: Recalled) -> Row:
 
 
 @frozen(kw_only=True)
-class GetRecord(ReadingTool):
+class GetRecord(RecordTool):
     """Get any record in full, with where it came from and its earlier versions."""
 
     tool_name = "get_record"
 
     id: Reference = argument("An id from any result")
+    page: int | None = page_number()
 
     async def run(self, call: Call) -> Reply:
         story = await history.story(call.libraries, self.id)

@@ -32,4 +32,4 @@ class SearchTool(ReadingTool):
         shown = [
             rows.row(hit.record, fields) | {"score": hit.score} | rows.row(hit.record, later_fields) for hit in hits
         ]
-        return listing(shown, offset=self.offset)
+        return listing(shown, call.caller.reply_chars, offset=self.offset)

@@ -8,7 +8,16 @@ from memport.domain.services.conditions import tagged
 from memport.entrypoints.mcp import rows
 from memport.entrypoints.mcp.arguments import Name, Reference, Text, argument
 from memport.entrypoints.mcp.replies import Reply, listing, whole
-from memport.entrypoints.mcp.tool import Call, ReadingTool, Tool, entity_refs, hard_delete, page_offset
+from memport.entrypoints.mcp.tool import (
+    Call,
+    ReadingTool,
+    RecordTool,
+    Tool,
+    entity_refs,
+    hard_delete,
+    page_number,
+    page_offset,
+)
 from memport.entrypoints.mcp.tools.records import forgotten, updated
 from memport.entrypoints.mcp.tools.searching import SearchTool
 from memport.ports import Skill
@@ -71,18 +80,21 @@ class ListSkills(ReadingTool):
             call.library, tag=self.tag, source=self.source, limit=self.limit, offset=self.offset
         )
         return listing(
-            [rows.row(one, "id name description tags source created_at author") for one in found], offset=self.offset
+            [rows.row(one, "id name description tags source created_at author") for one in found],
+            call.caller.reply_chars,
+            offset=self.offset,
         )
 
 
 @frozen(kw_only=True)
-class GetSkill(ReadingTool):
+class GetSkill(RecordTool):
     """Get a skill with its steps, by name or id."""
 
     tool_name = "get_skill"
 
-    name: Name | None = argument("", None)
+    name: Name | None = argument("", None, verbatim=True)
     id: Reference | None = argument("", None)
+    page: int | None = page_number()
 
     async def run(self, call: Call) -> Reply:
         store = await call.library.store()
