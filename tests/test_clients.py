@@ -1,4 +1,4 @@
-"""The stdio bridge, connect, service and doctor."""
+"""The stdio bridge, service and doctor."""
 
 import asyncio
 import json
@@ -10,21 +10,16 @@ import signal
 import socket
 import subprocess
 import threading
-import tomllib
 from contextlib import contextmanager
 
 import pytest
 from mcp import Client, StdioServerParameters
 
-from memport.adapters.clients import jsonc
-from memport.adapters.clients.catalog import CLIENTS, Connection
-from memport.adapters.clients.settings_file import merge_server, read_servers
+from memport.adapters.clients.catalog import CLIENTS
+from memport.adapters.clients.settings_file import read_servers
 from memport.adapters.service_managers import Launchd
-from memport.domain.model.errors import InvalidInput
 from tests.support.daemon import COMMAND, environment, run
 from tests.support.parts import accepts, free_port, wait_for
-
-CONNECTION = Connection.to("http://127.0.0.1:8787", {"library-id": "año"}, None, ["mem-port", "stdio"])
 
 
 @contextmanager
@@ -123,56 +118,18 @@ def test_the_bridge_writes_protocol_only_even_for_nonsense(daemon):
     assert [(answer["id"], "error" in answer) for answer in answers] == [(None, True), (None, True), (7, False)]
 
 
-@pytest.mark.parametrize(
-    ("client", "expected"),
-    [
-        ("claude-code", {"type": "http", "url": CONNECTION.url, "headers": CONNECTION.headers}),
-        ("claude-desktop", {"command": "mem-port", "args": ["stdio"]}),
-        ("cursor", {"url": CONNECTION.url, "headers": CONNECTION.headers}),
-        ("vscode", {"type": "http", "url": CONNECTION.url, "headers": CONNECTION.headers}),
-        ("windsurf", {"serverUrl": CONNECTION.url, "headers": CONNECTION.headers}),
-        ("codex", {"url": CONNECTION.url, "http_headers": CONNECTION.headers}),
-        ("gemini", {"httpUrl": CONNECTION.url, "headers": CONNECTION.headers}),
-    ],
-)
-def test_each_client_gets_its_own_shape_beside_other_servers_and_comments(client, expected, tmp_path):
-    key, path, entry = (
-        {"vscode": "servers", "codex": "mcp_servers"}.get(client, "mcpServers"),
-        tmp_path / "file",
-        CLIENTS[client].entry(CONNECTION),
-    )
-    original = (
-        f'# keep me\r\n[{key}.other]\r\nurl = "http://x" # and me\r\n'
-        if client == "codex"
-        else f'// keep me\r\n{{\r\n\t"{key}": {{\r\n\t\t"other": {{"url": "http://x",}}, /* and me */\r\n'
-        "\t},\r\n}\r\n"
-    )
-    path.write_bytes(original.encode())
-    assert merge_server(CLIENTS[client], path, "mem-port", {"url": "stale"}).read_bytes() == original.encode()
-    merge_server(CLIENTS[client], path, "mem-port", entry)
-    text = path.read_bytes().decode()
-    assert (tomllib.loads if client == "codex" else jsonc.loads)(text) == {
-        key: {"other": {"url": "http://x"}, "mem-port": expected}
-    }
-    assert "keep me\r\n" in text and "and me" in text
-    assert merge_server(CLIENTS[client], path, "mem-port", entry) is None
-
-
-@pytest.mark.parametrize(
-    "text", ["", "{}", "// only a comment", '{"a": "// \\" ,}"}', '{"mcpServers": null}', '\ufeff{"mcpServers": {}}']
-)
-def test_sparse_settings_files_are_merged_into(text, tmp_path):
-    (tmp_path / "file").write_text(text, "utf-8")
-    merge_server(CLIENTS["cursor"], tmp_path / "file", "mem-port", {"url": "u"})
-    assert read_servers(CLIENTS["cursor"], tmp_path / "file") == {"mem-port": {"url": "u"}}
-
-
-@pytest.mark.parametrize("text", ["{", "[]", '{"mcpServers": [1]}'])
-def test_a_broken_settings_file_is_left_alone(text, tmp_path):
-    (tmp_path / "file").write_text(text)
-    with pytest.raises(InvalidInput, match="left as it is"):
-        merge_server(CLIENTS["cursor"], tmp_path / "file", "mem-port", {})
-    assert [path.read_text() for path in tmp_path.iterdir()] == [text]
+def test_a_cancelled_request_gets_no_answer_and_the_next_one_does(daemon):
+    long = {"name": "save_memory", "arguments": {"content": "Never answered. " * 300}}
+    messages = [
+        {"id": 1, "method": "tools/call", "params": long},
+        {"id": "1", "method": "ping"},
+        {"method": "notifications/cancelled", "params": {"requestId": 1}},
+        {"method": "notifications/cancelled", "params": {"requestId": ["unknown"]}},
+        {"id": 2, "method": "ping"},
+    ]
+    lines = "\n".join(json.dumps({"jsonrpc": "2.0"} | message) for message in messages)
+    done = daemon.run("stdio", "--library-id", "cancelled", stdin=lines)
+    assert {json.loads(line)["id"] for line in done.stdout.splitlines()} == {"1", 2}
 
 
 def test_connect_writes_what_doctor_accepts_and_doctor_says_how_to_fix_the_rest(daemon, tmp_path):

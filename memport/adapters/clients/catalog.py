@@ -7,11 +7,18 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Self
 
-import platformdirs
 import tomlkit
 from attrs import frozen
 
+from memport.adapters.clients import header_values, locations
+
 SERVER_NAME = "mem-port"
+
+_OUR_HEADERS = ("library-id", "also-libraries", "read-only", "reply-chars", "authorization")
+# Clients refuse an entry that mixes the keys of two transports.
+_STDIO_KEYS = ("command", "args", "env", "envFile", "env_vars", "cwd")
+_URL_KEYS = ("url", "httpUrl", "serverUrl")
+_HEADER_KEYS = ("headers", "http_headers", "env_http_headers", "bearer_token_env_var")
 
 
 @frozen
@@ -24,6 +31,10 @@ class Connection:
 
     @classmethod
     def to(cls, url: str, headers: Mapping[str, str], key: str | None, bridge: list[str], **variables: str) -> Self:
+        """`bridge` is the command up to the flags that stand for the headers."""
+        headers = {name: header_values.encode(value) for name, value in headers.items()}
+        for name, value in headers.items():
+            bridge = [*bridge, f"--{name}", *([] if name == "read-only" else [value])]
         authorization = {"Authorization": f"Bearer {key}"} if key else {}
         variables |= {"MEM_PORT_API_KEY": key} if key else {}
         return cls(f"{url}/mcp", {**headers, **authorization}, bridge, variables)
@@ -40,14 +51,42 @@ class Client:
     headers_key: str = "headers"
     needs_type: bool = False
     is_toml: bool = False
+    # Below what it shows of a reply. docs/clients.md has the measurements.
+    reply_chars: int = 36_000
+    # What the user must still allow before it uses an entry, by the scope of the file.
+    trust: Mapping[str, str] = {}
+    # It begins without a server that takes over a second to start, unless the entry says "required".
+    is_impatient: bool = False
 
     def entry(self, connection: Connection, *, stdio: bool = False) -> dict[str, Any]:
         if stdio or self.url_key is None:
             environment = {"env": dict(connection.bridge_environment)} if connection.bridge_environment else {}
             kind = {"type": "stdio"} if self.needs_type else {}
-            return {**kind, "command": connection.bridge[0], "args": connection.bridge[1:], **environment}
+            # Not for a daemon elsewhere: the client would refuse to start whenever that is out of reach.
+            required = {"required": True} if self.is_impatient and "--url" not in connection.bridge else {}
+            arguments = [*connection.bridge[1:], "--reply-chars", str(self.reply_chars)]
+            return {**kind, "command": connection.bridge[0], "args": arguments, **required, **environment}
         kind = {"type": "http"} if self.needs_type else {}
-        return {**kind, self.url_key: connection.url, self.headers_key: dict(connection.headers)}
+        headers = {**connection.headers, "reply-chars": str(self.reply_chars)}
+        return {**kind, self.url_key: connection.url, self.headers_key: headers}
+
+    def updated(self, old: object, entry: dict[str, Any]) -> dict[str, Any]:
+        """The new entry, with what the user had added to the old one: time-outs, approvals, headers, variables."""
+        if not isinstance(old, dict):
+            return entry
+        over_stdio = "command" in entry
+        stale = ["type", *_URL_KEYS, *(_HEADER_KEYS if over_stdio else _STDIO_KEYS)]
+        stale += ["required"] if "command" in old else []
+        key = "env" if over_stdio else self.headers_key
+        values = old[key] if isinstance(old.get(key), dict) else {}
+        theirs = {
+            name: value
+            for name, value in values.items()
+            if name.lower() not in _OUR_HEADERS and not name.startswith("MEM_PORT_")
+        }
+        kept = {name: value for name, value in old.items() if name in entry or name not in (*stale, key)}
+        theirs_first = {"required": old["required"]} if "required" in old and "required" in entry else {}
+        return kept | entry | theirs_first | ({key: entry.get(key, {}) | theirs} if theirs else {})
 
     def snippet(self, entry: dict[str, Any], name: str = SERVER_NAME) -> str:
         settings = {self.servers_key: {name: entry}}
@@ -60,36 +99,45 @@ def own_command() -> list[str]:
     return [script] if script else [sys.executable, "-m", "memport"]
 
 
-def _home(name: str) -> Callable[[], Path]:
-    return lambda: Path.home() / name
-
-
-def _app_settings(app: str, name: str) -> Callable[[], Path]:
-    return lambda: platformdirs.user_config_path(app, appauthor=False, roaming=True) / name
-
-
-def _windsurf() -> Path:
-    current, former = Path.home() / ".config/devin", Path.home() / ".codeium/windsurf"
-    return (former if former.is_dir() and not current.is_dir() else current) / "mcp_config.json"
-
+_GEMINI_TRUST = "Gemini CLI turns servers off in a folder that you have not trusted: trust it when asked."
+_VSCODE_TRUST = "VS Code asks you to trust the server when it first starts it."
 
 CLIENTS = {
-    "claude-code": Client("Claude Code", ".mcp.json", _home(".claude.json"), needs_type=True),
-    "claude-desktop": Client(
-        "Claude Desktop", None, _app_settings("Claude", "claude_desktop_config.json"), url_key=None
+    "claude-code": Client(
+        "Claude Code",
+        ".mcp.json",
+        locations.claude_code,
+        needs_type=True,
+        reply_chars=45_000,
+        trust={"project": "Claude Code asks you to trust this project's servers: approve this one."},
     ),
-    "cursor": Client("Cursor", ".cursor/mcp.json", _home(".cursor/mcp.json")),
+    "claude-desktop": Client("Claude Desktop", None, locations.claude_desktop, url_key=None),
+    "cursor": Client("Cursor", ".cursor/mcp.json", locations.cursor),
     "vscode": Client(
-        "VS Code", ".vscode/mcp.json", _app_settings("Code", "User/mcp.json"), servers_key="servers", needs_type=True
+        "VS Code",
+        ".vscode/mcp.json",
+        locations.vscode,
+        servers_key="servers",
+        needs_type=True,
+        trust={"project": _VSCODE_TRUST, "user": _VSCODE_TRUST},
     ),
-    "windsurf": Client("Windsurf", None, _windsurf, url_key="serverUrl"),
+    "windsurf": Client("Windsurf", None, locations.windsurf, url_key="serverUrl"),
     "codex": Client(
         "Codex",
         ".codex/config.toml",
-        _home(".codex/config.toml"),
+        locations.codex,
         servers_key="mcp_servers",
         headers_key="http_headers",
         is_toml=True,
+        reply_chars=16_000,
+        is_impatient=True,
+        trust={"project": "Codex ignores this file until you trust the project. Do so, or use --scope user."},
     ),
-    "gemini": Client("Gemini CLI", ".gemini/settings.json", _home(".gemini/settings.json"), url_key="httpUrl"),
+    "gemini": Client(
+        "Gemini CLI",
+        ".gemini/settings.json",
+        locations.gemini,
+        url_key="httpUrl",
+        trust={"project": _GEMINI_TRUST, "user": _GEMINI_TRUST},
+    ),
 }

@@ -81,7 +81,7 @@ async def _log(visit: Visit) -> Response:
 async def _docs(visit: Visit) -> Response:
     url, workspaces = base_url(visit.request, visit.memport.settings), await _all_workspaces(visit)
     library_id = visit.request.query_params.get("library") or (workspaces[0].library_id if workspaces else "WORKSPACE")
-    bridge = ["mem-port", "stdio", "--library-id", library_id, "--url", url]
+    bridge = ["mem-port", "stdio", "--url", url]
     connection = Connection.to(url, {"library-id": library_id}, "YOUR_KEY", bridge)
     snippets = [(client, client.snippet(client.entry(connection))) for client in CLIENTS.values()]
     return visit.page(

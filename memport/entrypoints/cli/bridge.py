@@ -63,6 +63,8 @@ class Bridge:
         self._headers = {"accept": "application/json, text/event-stream", "content-type": "application/json", **headers}
         self._protocol_version: str | None = None
         self._client: httpx2.AsyncClient
+        # By request id, as JSON: 1 and "1" are different ids.
+        self._running: dict[str, asyncio.Task[None]] = {}
 
     async def run(self) -> None:
         await self._connect()
@@ -71,18 +73,30 @@ class Bridge:
         async with asyncio.TaskGroup() as calls:
             while line := await lines.get():
                 if line.strip():
-                    calls.create_task(self._relay(line))
+                    self._dispatch(line, calls)
 
     async def _connect(self) -> None:
         self._client = (await ensure_daemon(self._settings, self._url)).client(self._headers)
 
-    async def _relay(self, line: bytes) -> None:
+    def _dispatch(self, line: bytes, calls: asyncio.TaskGroup) -> None:
         try:
             message = json.loads(line)
             headers = self._routing_headers(message)
         except (ValueError, AttributeError, RecursionError):
             _write(_error(None, _PARSE_ERROR, "Send one JSON-RPC message a line."))
             return
+        if message.get("method") == "notifications/cancelled":
+            # Over HTTP a request is cancelled by hanging up, and the client must then get no answer.
+            if call := self._running.get(json.dumps((message.get("params") or {}).get("requestId"))):
+                call.cancel()
+            return
+        call = calls.create_task(self._relay(line, message, headers))
+        if "id" in message and "method" in message:
+            request_id = json.dumps(message["id"])
+            self._running[request_id] = call
+            call.add_done_callback(lambda _: self._running.pop(request_id, None))
+
+    async def _relay(self, line: bytes, message: dict[str, Any], headers: dict[str, str]) -> None:
         try:
             answer = _answer(await self._post(line, headers))
         except (MemportError, httpx2.HTTPError) as error:

@@ -32,6 +32,10 @@ def main() -> None:
     if sys.getfilesystemencoding() == "ascii":
         # Under such a locale, non-ASCII arguments and paths would arrive garbled.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", "-m", "memport", *sys.argv[1:]])
+    for name, value in os.environ.items():
+        # Desktops set a proxy in this form, which httpx refuses.
+        if name.lower().endswith("_proxy") and value.startswith("socks://"):
+            os.environ[name] = value.replace("socks://", "socks5://", 1)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -1,6 +1,5 @@
 """What commands share: their settings flags, and running as coroutines."""
 
-import asyncio
 import functools
 import inspect
 from collections.abc import Callable
@@ -8,8 +7,9 @@ from typing import Any
 
 import click
 
+from memport.adapters.clients import header_values
 from memport.domain.model.names import library_key
-from memport.entrypoints import logs
+from memport.entrypoints import event_loop, logs
 from memport.entrypoints.settings import Settings
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -27,7 +27,7 @@ def with_settings(command: Callable[..., Any]) -> Callable[..., Any]:
         settings = Settings.load(**{name: options.pop(name, None) for name in _SETTING_FLAGS})
         logs.configure(settings.log_format, settings.log_level if command.__name__ == "serve" else "warning")
         result = command(settings, **options)
-        return asyncio.run(result) if inspect.iscoroutine(result) else result
+        return event_loop.run(result) if inspect.iscoroutine(result) else result
 
     return run
 
@@ -41,7 +41,7 @@ def remote(command: Callable[..., Any]) -> Callable[..., Any]:
 
 def library_id(*, required: bool = True) -> Decorator:
     def checked(_context: object, _option: object, value: str | None) -> str | None:
-        return None if value is None else library_key(value, "--library-id")
+        return None if value is None else library_key(header_values.decode(value, "--library-id"), "--library-id")
 
     return click.option(
         "--library-id", required=required, callback=checked, help="The library." if required else "Only this library."

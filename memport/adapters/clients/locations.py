@@ -1,0 +1,53 @@
+"""Where each client reads the user's own settings."""
+
+import os
+import sys
+from pathlib import Path
+
+
+def _folder(variable: str, default: Path) -> Path:
+    return Path(os.environ[variable]).expanduser().absolute() if os.environ.get(variable) else default
+
+
+def _app_settings() -> Path:
+    """As Electron finds it. Unlike platformdirs, it follows XDG_CONFIG_HOME on Linux alone."""
+    if sys.platform == "win32":
+        return _folder("APPDATA", Path.home() / "AppData/Roaming")
+    if sys.platform == "darwin":
+        return Path.home() / "Library/Application Support"
+    return _folder("XDG_CONFIG_HOME", Path.home() / ".config")
+
+
+def claude_code() -> Path:
+    return _folder("CLAUDE_CONFIG_DIR", Path.home()) / ".claude.json"
+
+
+def claude_desktop() -> Path:
+    folders = [_app_settings() / "Claude"]
+    if sys.platform == "win32":
+        # The Microsoft Store build reads a private copy of that folder.
+        packages = _folder("LOCALAPPDATA", Path.home() / "AppData/Local") / "Packages"
+        folders[:0] = [package / "LocalCache/Roaming/Claude" for package in sorted(packages.glob("Claude_*"))]
+    return folders[0] / "claude_desktop_config.json"
+
+
+def cursor() -> Path:
+    return Path.home() / ".cursor/mcp.json"
+
+
+def vscode() -> Path:
+    return _app_settings() / "Code/User/mcp.json"
+
+
+def windsurf() -> Path:
+    current = (_app_settings() if sys.platform == "win32" else Path.home() / ".config") / "devin"
+    former = Path.home() / ".codeium/windsurf"
+    return (former if former.is_dir() and not current.is_dir() else current) / "mcp_config.json"
+
+
+def codex() -> Path:
+    return _folder("CODEX_HOME", Path.home() / ".codex") / "config.toml"
+
+
+def gemini() -> Path:
+    return _folder("GEMINI_CLI_HOME", Path.home()) / ".gemini/settings.json"
