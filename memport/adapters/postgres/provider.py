@@ -3,7 +3,7 @@
 import psycopg
 
 from memport.adapters.postgres import schema as migrations
-from memport.adapters.postgres.pool import Pool, Session
+from memport.adapters.postgres.pool import BULK_SECONDS, Pool, Session
 from memport.adapters.postgres.store import PostgresControl, PostgresLibrary
 from memport.adapters.postgres.tables import Schema
 from memport.adapters.versions import refuse_newer
@@ -48,9 +48,8 @@ class PostgresProvider:
     async def create(self, library_id: str) -> LibraryStore:
         schema = self._schema(library_id)
         await _migrate(schema, migrations.LIBRARY_MIGRATIONS)
-        await self.system.rows(
-            "INSERT INTO {s}.library VALUES (%s, %s) ON CONFLICT DO NOTHING RETURNING 1", schema.name, library_id
-        )
+        listing = self.system.query("INSERT INTO {s}.library VALUES (%s, %s) ON CONFLICT DO NOTHING")
+        await self._pool.transaction(lambda session: session.execute(listing, [schema.name, library_id]))
         return PostgresLibrary(schema)
 
     async def library_ids(self) -> list[str]:
@@ -93,4 +92,4 @@ async def _migrate(schema: Schema, steps: list[str]) -> None:
                 schema.query(f"SET LOCAL search_path = {{s}}; {step}; INSERT INTO schema_version VALUES ({version})")
             )
 
-    await schema.pool.transaction(apply)
+    await schema.pool.transaction(apply, BULK_SECONDS)

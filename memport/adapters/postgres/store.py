@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, TypeVar
 
-from memport.adapters.postgres.pool import Session
+from memport.adapters.postgres.pool import BULK_SECONDS, Session
 from memport.adapters.postgres.tables import PostgresGraph, PostgresRecords, PostgresTable, Schema
 from memport.adapters.postgres.values import stored, vector_bytes
 from memport.ports import (
@@ -34,6 +34,7 @@ A = TypeVar("A", bound=AccountRecord)
 
 _CONTENT_TABLES = ("mentions", "relates_to", "embedding", *RECORD_TYPES)
 _ROWS_BETWEEN_PAUSES = 100
+_BULK_ROWS = 1_000
 
 
 class _Writer:
@@ -113,7 +114,9 @@ class PostgresBulk:
         ]
 
     async def commit(self, batch: Batch) -> None:
-        await self._schema.pool.transaction(lambda session: _apply(batch, _Writer(self._schema, session)))
+        rows = len(batch.records) + len(batch.embeddings) + len(batch.linked) + len(batch.relations)
+        seconds = BULK_SECONDS if batch.clear or rows > _BULK_ROWS else None
+        await self._schema.pool.transaction(lambda session: _apply(batch, _Writer(self._schema, session)), seconds)
 
 
 async def _apply(batch: Batch, writer: _Writer) -> None:

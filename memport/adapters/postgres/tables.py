@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
 
+import pgvector
 from attrs import frozen
 from psycopg import sql
 from psycopg.rows import DictRow
@@ -103,11 +104,11 @@ class PostgresRecords(PostgresTable[R]):
         rows = await self._schema.rows(
             f"SELECT id FROM {self._table} JOIN {{s}}.embedding ON record_id = id "
             f"WHERE {clause} AND model = %s AND {{vector}}.vector_dims(vector) = %s GROUP BY id "
-            "ORDER BY min({vector}.cosine_distance(vector, %s::real[]::{vector}.vector)), id LIMIT %s",
+            "ORDER BY min({vector}.cosine_distance(vector, %s::{vector}.vector)), id LIMIT %s",
             *values,
             model,
             len(vector),
-            vector.tolist(),
+            pgvector.Vector(vector).to_text(),
             limit,
         )
         return [row["id"] for row in rows]

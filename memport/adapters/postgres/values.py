@@ -1,10 +1,10 @@
 """Values as Postgres stores them."""
 
 import re
-import struct
 from typing import Any
 
 import numpy as np
+import pgvector
 
 from memport.ports import Vector
 
@@ -25,9 +25,9 @@ def loaded(value: Any) -> Any:
 
 
 def vector_bytes(vector: Vector) -> bytes:
-    """pgvector's binary form, which needs no type look-up and so works whatever schema holds the type."""
-    return struct.pack(">HH", len(vector), 0) + vector.astype(">f4").tobytes()
+    """As bytes, vectors need no type look-up, and so work whatever schema holds the extension."""
+    return pgvector.Vector(vector).to_binary()
 
 
 def vector_rows(rows: list[bytes]) -> Vector:
-    return np.array([np.frombuffer(row, dtype=">f4", offset=4) for row in rows], dtype=np.float32)
+    return np.array([pgvector.Vector.from_binary(row).to_numpy() for row in rows], dtype=np.float32)
