@@ -1,37 +1,32 @@
-"""A SurrealDB server, over one WebSocket that all libraries share."""
+"""A SurrealDB server. All libraries share one WebSocket, and a large commit gets one of its own."""
 
 import asyncio
 import re
-from contextlib import suppress
+import ssl
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from surrealdb.connections.async_ws import AsyncWsSurrealConnection
-from surrealdb.errors import ConnectionUnavailableError, SurrealError, TransportTimeoutError
+from websockets import WebSocketException
 
+from memport.adapters.surreal import rpc
 from memport.adapters.surreal.database import failures
 from memport.adapters.surreal.provider import SurrealProvider
+from memport.adapters.surreal.rpc import Disconnected, RpcSocket
 from memport.ports import Misconfigured, OutcomeUnknown, StoreConfig, StoreProvider, Unavailable
 
-_SIGN_IN_SECONDS = 5
-_BROKEN = (ConnectionUnavailableError, TransportTimeoutError, TimeoutError, OSError)
+# The oldest that passes the contract suite. docs/storage.md says what fails before it.
+OLDEST_VERSION = (3, 1, 0)
+
+_SIGN_IN_SECONDS = 8
+_PONG_SECONDS = 8
+# Other calls, and pings, would queue behind such a request while it is sent.
+_LARGE_BYTES = 2**20
+_LARGE_PONG_SECONDS = 120
 _SIGNED_OUT = re.compile("expired|not enough permissions|anonymous access|authentication", re.IGNORECASE)
 
 
 async def connect(config: StoreConfig) -> StoreProvider:
     return await SurrealProvider.start(HostedConnection(config), config)
-
-
-class _SingleUseClient(AsyncWsSurrealConnection):
-    """The SDK's client reconnects silently and signed out. This one stays down, to be replaced."""
-
-    async def connect(self, url: str | None = None) -> None:
-        if self.recv_task is None:
-            await super().connect(url)
-
-    @property
-    def is_up(self) -> bool:
-        return self.recv_task is not None and not self.recv_task.done()
 
 
 class HostedConnection:
@@ -46,86 +41,105 @@ class HostedConnection:
         self._namespace = config.namespace
         if not self._token and not (self._user and self._password):
             raise Misconfigured("Hosted SurrealDB needs MEM_PORT_DB_USER and MEM_PORT_DB_PASS, or MEM_PORT_DB_TOKEN.")
-        self._client: _SingleUseClient | None = None
-        self._signing_in: asyncio.Task[_SingleUseClient] | None = None
+        self._shared: RpcSocket | None = None
+        self._signing_in: asyncio.Task[RpcSocket] | None = None
 
     async def query(self, text: str, values: dict[str, Any], *, writes: bool) -> dict[str, Any]:
+        request_id, request = rpc.encode("query", text, values)
+        is_large = len(request) > _LARGE_BYTES
         for last_try in (False, True):
-            client = await self._signed_in_client()
+            socket = await (self._sign_in(_LARGE_PONG_SECONDS) if is_large else self._shared_socket())
             try:
-                response = await client.query_raw(text, values)
-            except (SurrealError, *_BROKEN):
-                await self._drop(client)
+                response = await socket.send(request_id, request)
+            except Disconnected:
                 if writes:
-                    raise OutcomeUnknown(f"Lost SurrealDB at {self._address} during a commit.") from None
+                    raise self._lost_commit(len(request)) from None
                 continue
+            finally:
+                if is_large:
+                    await socket.close()
             # A request refused for its session did not run, so even a write is safe to send again.
             if last_try or not any(_SIGNED_OUT.search(message) for message in failures(response)):
                 return response
-            await self._drop(client)
+            await socket.close()
         raise self._unreachable()
 
     async def close(self) -> None:
-        if self._client is not None:
-            await self._drop(self._client)
+        if self._shared is not None:
+            await self._shared.close()
 
-    async def _drop(self, client: _SingleUseClient) -> None:
-        if self._client is client:
-            self._client = None
-        with suppress(SurrealError, *_BROKEN):
-            await asyncio.wait_for(client.close(), 1)
+    async def _shared_socket(self) -> RpcSocket:
+        if self._shared is None or not self._shared.is_up:
+            # Waiting callers share one attempt, so that none queues behind the others' time-outs.
+            if self._signing_in is None or self._signing_in.done():
+                self._signing_in = asyncio.create_task(self._replace_shared())
+            return await asyncio.shield(self._signing_in)
+        return self._shared
 
-    async def _signed_in_client(self) -> _SingleUseClient:
-        if self._client is not None and self._client.is_up:
-            return self._client
-        # Waiting callers share one attempt, so that none queues behind the others' time-outs.
-        if self._signing_in is None or self._signing_in.done():
-            self._signing_in = asyncio.create_task(self._sign_in())
-        return await asyncio.shield(self._signing_in)
+    async def _replace_shared(self) -> RpcSocket:
+        self._shared = await self._sign_in(_PONG_SECONDS)
+        return self._shared
 
-    async def _sign_in(self) -> _SingleUseClient:
-        await self.close()
-        client = _SingleUseClient(self._address, streaming=False, ping_interval=5, ping_timeout=20)
+    async def _sign_in(self, pong_seconds: float) -> RpcSocket:
         try:
             async with asyncio.timeout(_SIGN_IN_SECONDS):
-                self._require_version(await client.version())
-                await self._authenticate(client)
-                await self._require_namespace_rights(client)
-            self._client = client
-        except (SurrealError, *_BROKEN):
+                socket = await RpcSocket.open(self._address, pong_seconds)
+                try:
+                    self._require_version(str((await socket.ask("version")).get("result")))
+                    await self._authenticate(socket)
+                    await self._require_rights(socket)
+                except BaseException:
+                    await socket.close()
+                    raise
+        except ssl.SSLCertVerificationError as error:
+            raise Misconfigured(
+                f"The certificate of {self._address} is not trusted ({error.verify_message}). "
+                "If a private authority signed it, name that one's certificate in SSL_CERT_FILE."
+            ) from None
+        except (Disconnected, WebSocketException, OSError, ValueError):
             raise self._unreachable() from None
-        finally:
-            if self._client is not client:
-                await self._drop(client)
-        return client
+        return socket
 
     def _require_version(self, version: str) -> None:
-        major = re.search(r"(\d+)\.", version)
-        if major is None or int(major[1]) < 3:
-            raise Misconfigured(f"The server at {self._address} is {version}. Upgrade it to SurrealDB 3.0 or later.")
+        numbers = re.search(r"(\d+)\.(\d+)\.(\d+)", version)
+        if numbers is None or tuple(map(int, numbers.groups())) < OLDEST_VERSION:
+            oldest = ".".join(map(str, OLDEST_VERSION))
+            raise Misconfigured(
+                f"The server at {self._address} is {version[:60]}. Upgrade it to SurrealDB {oldest} or later."
+            )
 
-    async def _authenticate(self, client: _SingleUseClient) -> None:
-        user: dict[str, Any] = {"username": self._user, "password": self._password}
-        for credentials in (user | {"namespace": self._namespace}, user):
-            try:
-                await (client.authenticate(self._token) if self._token else client.signin(credentials))
-            except _BROKEN:
-                raise
-            except SurrealError:
-                continue
-            return
+    async def _authenticate(self, socket: RpcSocket) -> None:
+        user = {"user": self._user, "pass": self._password}
+        attempts = [("signin", user | {"ns": self._namespace}), ("signin", user)]
+        for method, credentials in [("authenticate", self._token)] if self._token else attempts:
+            if not (await socket.ask(method, credentials)).get("error"):
+                return
         settings = "MEM_PORT_DB_TOKEN" if self._token else "MEM_PORT_DB_USER and MEM_PORT_DB_PASS"
         raise Misconfigured(
             f"SurrealDB at {self._address} refused {settings}. Give valid credentials of a root user, or of a "
             f"user on the namespace '{self._namespace}': a database user is not enough."
         )
 
-    async def _require_namespace_rights(self, client: _SingleUseClient) -> None:
-        if failures(await client.query_raw(f"USE NS `{self._namespace}`; INFO FOR NS")):
+    async def _require_rights(self, socket: RpcSocket) -> None:
+        """Tried here, since the engine answers a viewer's writes as if no row had matched."""
+        use = f"USE NS `{self._namespace}`"
+        if failures(await socket.ask("query", f"{use}; INFO FOR NS")):
             raise Misconfigured(
                 f"The SurrealDB user is below namespace level. Each library is a database, so it must be a root "
                 f"user or an owner of the namespace '{self._namespace}'."
             )
+        trial = await socket.ask("query", f"{use}; BEGIN; DEFINE DATABASE IF NOT EXISTS memport_trial; CANCEL")
+        if any(_SIGNED_OUT.search(message) for message in failures(trial)):
+            raise Misconfigured("The SurrealDB user is a VIEWER, and cannot save. Give it the role EDITOR or OWNER.")
+
+    def _lost_commit(self, size: int) -> OutcomeUnknown:
+        if size <= _LARGE_BYTES:
+            return OutcomeUnknown(f"Lost SurrealDB at {self._address} during a commit.")
+        # The server hangs up on a message over its limit, and gives no reason.
+        return OutcomeUnknown(
+            f"Lost SurrealDB at {self._address} during a commit of {size / 2**20:,.0f} MB. If that is over its "
+            "SURREAL_WEBSOCKET_MAX_MESSAGE_SIZE (128 MB unless set), raise the limit or import in parts."
+        )
 
     def _unreachable(self) -> Unavailable:
         return Unavailable(f"Cannot reach SurrealDB at {self._address}. Check that it runs, then try again.")
