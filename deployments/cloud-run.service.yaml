@@ -14,6 +14,8 @@ spec:
         autoscaling.knative.dev/maxScale: "4"
         # Embedding goes on between requests.
         run.googleapis.com/cpu-throttling: "false"
+        # A bucket can be mounted only there.
+        run.googleapis.com/execution-environment: gen2
         run.googleapis.com/cloudsql-instances: PROJECT:REGION:INSTANCE
     spec:
       serviceAccountName: memport@PROJECT.iam.gserviceaccount.com
@@ -22,7 +24,9 @@ spec:
       containers:
         - image: IMAGE
           ports:
-            - containerPort: 8787
+            # Over HTTP/1, Cloud Run refuses bodies of more than 32 MiB, and so large imports.
+            - name: h2c
+              containerPort: 8787
           resources:
             limits:
               cpu: "2"
@@ -44,11 +48,11 @@ spec:
           volumeMounts:
             - {name: backups, mountPath: /data/backups}
           startupProbe:
-            httpGet: {path: /readyz}
+            httpGet: {path: /ready}
             periodSeconds: 2
             failureThreshold: 60
           livenessProbe:
-            httpGet: {path: /healthz}
+            httpGet: {path: /health}
             periodSeconds: 30
             timeoutSeconds: 20
       volumes:

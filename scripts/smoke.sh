@@ -1,11 +1,17 @@
 #!/bin/sh
 # Saves, finds and deletes one memory on a running daemon, with curl alone.
 # Usage: scripts/smoke.sh [URL]   Set MEM_PORT_API_KEY and LIBRARY_ID if the daemon requires a key.
+# On a Cloud Run service that is not public, set ID_TOKEN to what gcloud auth print-identity-token prints.
 set -eu
 url=${1:-http://127.0.0.1:8787}
 
+request() {
+  [ -z "${ID_TOKEN:-}" ] || set -- -H "x-serverless-authorization: Bearer $ID_TOKEN" "$@"
+  curl -sS --fail-with-body "$@"
+}
+
 call() {
-  curl -sS --fail-with-body "${url%/mcp}/mcp" \
+  request "${url%/mcp}/mcp" \
     -H 'content-type: application/json' -H 'accept: application/json, text/event-stream' \
     -H "library-id: ${LIBRARY_ID:-smoke-test}" -H "authorization: Bearer ${MEM_PORT_API_KEY:-none}" \
     -d "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"tools/call\",\"params\":{\"name\":\"$1\",\"arguments\":$2}}"
@@ -18,7 +24,7 @@ expect() {
   esac
 }
 
-expect health '"ok"' "$(curl -sS "${url%/mcp}/healthz")"
+expect health '"ok"' "$(request "${url%/mcp}/health" || true)"
 saved=$(call save_memory '{"content":"The smoke test canary is a yellow bird."}' || true)
 expect save 'Saved memory ' "$saved"
 id=${saved#*Saved memory }

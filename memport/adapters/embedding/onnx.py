@@ -5,6 +5,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,8 @@ from memport.ports.models import EmbeddedQuery, ModelId
 log = logging.getLogger("memport")
 
 _REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+# Pinned, since other weights under the same name would make vectors that stored ones cannot be compared with.
+_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 _FILES = ("tokenizer.json", "onnx/model.onnx")
 _TOKENS = 256
 # Far more text than those tokens can cover. Tokenising the rest would be wasted.
@@ -28,7 +31,9 @@ _WORD = re.compile(r"\w+(?:['’]\w+)*")
 
 
 def load(cache: Path) -> "MiniLm":
-    for snapshot in cache.glob(f"models--{_REPOSITORY.replace('/', '--')}/snapshots/*"):
+    snapshots = cache.glob(f"models--{_REPOSITORY.replace('/', '--')}/snapshots/*")
+    # A revision that is here already made this machine's vectors, and serves offline.
+    for snapshot in sorted(snapshots, key=lambda snapshot: snapshot.name != _REVISION):
         if all((snapshot / name).is_file() for name in _FILES):
             try:
                 return MiniLm(*(snapshot / name for name in _FILES))
@@ -42,7 +47,8 @@ def _download(cache: Path, *, again: bool) -> "MiniLm":
     from huggingface_hub import hf_hub_download
 
     log.info("Downloading %s (90 MB) to %s. This happens once.", _REPOSITORY, cache)
-    return MiniLm(*(Path(hf_hub_download(_REPOSITORY, name, cache_dir=cache, force_download=again)) for name in _FILES))
+    fetch = partial(hf_hub_download, _REPOSITORY, revision=_REVISION, cache_dir=cache, force_download=again)
+    return MiniLm(*(Path(fetch(name)) for name in _FILES))
 
 
 class MiniLm:

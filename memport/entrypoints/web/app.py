@@ -21,6 +21,7 @@ from memport.entrypoints.daemon_card import instance_mark, store_mark
 from memport.entrypoints.mcp.server import make_server
 from memport.entrypoints.web.gate import Gate
 from memport.entrypoints.web.guards import HostGuard
+from memport.entrypoints.web.http2 import DrainHttp2Bodies
 from memport.entrypoints.web.mcp_endpoint import McpEndpoint
 from memport.entrypoints.web.metrics import Metrics
 from memport.entrypoints.web.statuses import status_of
@@ -73,13 +74,16 @@ def make_app(memport: Memport, operator_token: str) -> Starlette:
         Route("/mcp", McpEndpoint(memport, gate, manager)),
         Route("/healthz", healthz),
         Route("/readyz", readyz),
+        # Cloud Run keeps paths that end in z for itself.
+        Route("/health", healthz),
+        Route("/ready", readyz),
         Route("/metrics", metrics_page),
         *Transfers(memport, gate, metrics.observe).routes,
         *page_routes(memport),
     ]
     return Starlette(
         routes=routes,
-        middleware=[Middleware(HostGuard, memport.settings)],
+        middleware=[Middleware(DrainHttp2Bodies), Middleware(HostGuard, memport.settings)],
         exception_handlers={MemportError: _refusal, ClientDisconnect: _refusal},
         lifespan=lifespan,
     )

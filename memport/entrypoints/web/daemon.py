@@ -15,6 +15,7 @@ from attrs import evolve
 
 from memport.domain.model.errors import Misconfigured
 from memport.domain.model.release import VERSION
+from memport.entrypoints import event_loop
 from memport.entrypoints.bootstrap import Memport, open_memport
 from memport.entrypoints.daemon_card import published
 from memport.entrypoints.settings import PREFIX, Settings
@@ -31,7 +32,7 @@ _THREAD_SWITCH_SECONDS = 0.0002
 
 def run(settings: Settings) -> None:
     if sys.platform == "win32":
-        asyncio.run(_serve(settings))
+        event_loop.run(_serve(settings))
     else:
         import uvloop
 

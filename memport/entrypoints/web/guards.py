@@ -14,7 +14,7 @@ from memport.domain.model.errors import InvalidInput
 from memport.entrypoints.settings import PREFIX, Settings, is_loopback
 
 # Load balancers probe these under names of their own, and they reveal nothing.
-_PROBES = ("/healthz", "/readyz")
+_PROBES = ("/healthz", "/readyz", "/health", "/ready")
 
 
 class TooLarge(InvalidInput):
