@@ -14,7 +14,8 @@ import time
 import uuid
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
+from functools import partial
 from pathlib import Path
 
 from benchmarks import corpus, report
@@ -23,6 +24,7 @@ from contract_tests.samples import embedding, write
 from memport.ports import StoreConfig
 from tests.support.daemon import COMMAND, Daemon, ToolError, environment, run
 from tests.support.parts import wait_for
+from tests.support.stores import own_server
 
 WRITERS = 6
 
@@ -186,17 +188,29 @@ def trial(folder, db_url, seed):
         yield running
 
 
+def crash(server):
+    server.stop()
+    server.start()
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--db-url", help="default: embedded")
+    store = parser.add_mutually_exclusive_group()
+    store.add_argument("--db-url", help="default: embedded")
+    store.add_argument("--server", choices=["hosted", "postgres"], help="start this database, and kill it too")
     options = parser.parse_args()
     kinds = ["parallel_writes"] * 6 + ["overwrite_import"] * 2 + ["reembedding", "migration"]
-    with tempfile.TemporaryDirectory() as folder, trial(folder, options.db_url, options.seed) as running:
-        for kind in itertools.islice(itertools.cycle(kinds), options.rounds):
-            getattr(running, kind)()
-            running.counts[f"rounds of {kind.replace('_', ' ')}"] += 1
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        own_server(options.server, Path(folder)) if options.server else nullcontext() as server,
+        trial(folder, server.url if server else options.db_url, options.seed) as running,
+    ):
+        for number, kind in enumerate(itertools.islice(itertools.cycle(kinds), options.rounds)):
+            kills_server = server and number % 2 and kind in ("parallel_writes", "overwrite_import")
+            getattr(running, kind)(*[partial(crash, server)] if kills_server else [])
+            running.counts[f"rounds of {kind.replace('_', ' ')}{', killing the server' if kills_server else ''}"] += 1
     for name, count in sorted(running.counts.items()):
         report.row(name, f"{count:,}")
 

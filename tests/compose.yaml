@@ -1,4 +1,5 @@
-# Databases for the tests, started by pytest-docker where Docker runs.
+# Databases for the tests, started by pytest-docker where Docker runs. Without it, the tests start SurrealDB's own
+# program with this command.
 services:
   postgres:
     image: pgvector/pgvector:0.8.1-pg17
@@ -12,8 +13,13 @@ services:
       interval: 1s
       retries: 60
   surrealdb:
-    image: surrealdb/surrealdb:v3.0.5
-    command: [start, --user, root, --pass, root-secret, memory]
+    image: surrealdb/surrealdb:v3.2.5
+    command: [start, --bind, "0.0.0.0:8000", "surrealkv:///data/store"]
+    user: root
+    environment:
+      SURREAL_USER: root
+      SURREAL_PASS: root-secret
+    volumes: [/data/]
     ports: ["127.0.0.1::8000"]
     healthcheck:
       test: [CMD, /surreal, isready]

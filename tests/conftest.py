@@ -1,7 +1,5 @@
 import os
 import shutil
-import subprocess
-from functools import cache
 
 import pytest
 from attrs import evolve
@@ -10,13 +8,36 @@ from contract_tests.engine import Engine
 from contract_tests.rig import rig
 from memport.entrypoints.bootstrap import make_embedder
 from memport.entrypoints.settings import Settings
+from tests.support.containers import COMPOSE_FILE, docker_problem
 from tests.support.daemon import Daemon
 from tests.support.parts import MODELS, ROOT, missing
 from tests.support.postgres import Postgres
 from tests.support.relay import Relay
+from tests.support.surreal import SurrealServer
 from tests.support.tools import Tools
 
 EMBEDDED_URL = "surrealkv://{tmp}/store"
+SLOW_FIXTURES = {"postgres_url", "hosted_url", "surreal_server", "tls_server", "browser", "node_modules", "other_model"}
+
+
+def slow(*values):
+    return [pytest.param(value, marks=pytest.mark.slow) for value in values]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+        if "other_model" in item.fixturenames:
+            item.add_marker(pytest.mark.torch)
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if config.option.markexpr == "not slow":
+        terminalreporter.write_line("Left to -m slow: real copilots, database servers, a browser and other models.")
+    elif config.option.markexpr != "torch" and (problem := docker_problem()):
+        terminalreporter.write_line(f"The databases did not run in containers: {problem}. Local programs were used.")
 
 
 @pytest.fixture(scope="session")
@@ -26,26 +47,14 @@ def anyio_backend():
 
 @pytest.fixture(scope="session")
 def docker_compose_file():
-    return ROOT / "tests" / "compose.yaml"
-
-
-@cache
-def docker_runs():
-    return bool(shutil.which("docker")) and subprocess.run(["docker", "info"], capture_output=True).returncode == 0
-
-
-def pytest_terminal_summary(terminalreporter):
-    if not (os.environ.get("MEMPORT_TEST_SURREAL_URL") or docker_runs()):
-        terminalreporter.write_line(
-            "Left out: a real SurrealDB server. The hosted driver ran through the stand-in relay."
-        )
+    return COMPOSE_FILE
 
 
 @pytest.fixture(scope="session")
 def postgres_url(request):
     if url := os.environ.get("MEMPORT_TEST_POSTGRES_URL"):
         yield url
-    elif docker_runs():
+    elif not docker_problem():
         port = request.getfixturevalue("docker_services").port_for("postgres", 5432)
         yield f"postgres://memport:pg-secret@127.0.0.1:{port}/postgres"
     else:
@@ -54,28 +63,43 @@ def postgres_url(request):
 
 
 @pytest.fixture(scope="session")
-def relay(tmp_path_factory):
-    with Relay(tmp_path_factory.mktemp("relay")) as server:
-        yield server
+def hosted_url(request, tmp_path_factory):
+    """A real SurrealDB server."""
+    if url := os.environ.get("MEMPORT_TEST_SURREAL_URL"):
+        yield url
+    elif not docker_problem():
+        port = request.getfixturevalue("docker_services").port_for("surrealdb", 8000)
+        yield f"ws://root:root-secret@127.0.0.1:{port}"
+    else:
+        with SurrealServer(tmp_path_factory.mktemp("surreal")) as server:
+            yield server.url
 
 
 @pytest.fixture(scope="session")
-def hosted_url(request):
-    if url := os.environ.get("MEMPORT_TEST_SURREAL_URL"):
-        return url
-    if docker_runs():
-        return (
-            f"ws://root:root-secret@127.0.0.1:{request.getfixturevalue('docker_services').port_for('surrealdb', 8000)}"
-        )
-    return request.getfixturevalue("relay").url
+def tls_server(tmp_path_factory):
+    with SurrealServer(tmp_path_factory.mktemp("surreal-tls"), tls=True) as server:
+        yield server
 
 
-@pytest.fixture(params=["embedded", "hosted", "postgres"])
+@pytest.fixture
+def wss_url(tls_server, monkeypatch):
+    monkeypatch.setenv("SSL_CERT_FILE", str(tls_server.trusted))
+    return tls_server.url
+
+
+@pytest.fixture(scope="session")
+def relay_url(tmp_path_factory):
+    """The stand-in for a server, which lets the quick tests reach the hosted driver."""
+    with Relay(tmp_path_factory.mktemp("relay")) as server:
+        yield server.url
+
+
+@pytest.fixture(params=["embedded", "relay", *slow("hosted", "wss", "postgres")])
 def store_url(request):
     return EMBEDDED_URL if request.param == "embedded" else request.getfixturevalue(f"{request.param}_url")
 
 
-@pytest.fixture(params=["hosted", "postgres"])
+@pytest.fixture(params=slow("hosted", "wss", "postgres"))
 def server_url(request):
     return request.getfixturevalue(f"{request.param}_url")
 
@@ -119,5 +143,5 @@ def browser():
 def node_modules():
     folder = ROOT / "tests" / "node" / "node_modules"
     if not folder.is_dir():
-        missing("The MCP conformance runner and the Apps host were left out: run npm install in tests/node")
+        missing("Copilots, the MCP conformance runner and the Apps host were left out: run npm install in tests/node")
     return folder

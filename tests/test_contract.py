@@ -14,8 +14,8 @@ from memport.ports import Between, Conflict, Embedding, Memory, OneOf
 from tests.conftest import EMBEDDED_URL
 
 
-def test_random_use_gives_the_same_answers_on_embedded_and_hosted(hosted_url, tmp_path):
-    machine.compare([EMBEDDED_URL, hosted_url], tmp_path, examples=2)
+def test_random_use_gives_the_same_answers_on_embedded_and_behind_the_relay(relay_url, tmp_path):
+    machine.compare([EMBEDDED_URL, relay_url], tmp_path, examples=2)
 
 
 def test_random_use_gives_the_same_answers_on_all_three(hosted_url, postgres_url, tmp_path):

@@ -7,32 +7,22 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import EntryPoint
 from pathlib import Path
 
-import psycopg
 import pytest
-from surrealdb.connections.async_ws import AsyncWsSurrealConnection
 
 from contract_tests.engine import Engine
 from contract_tests.rig import rig
-from memport import MemportError
 from memport.adapters import drivers
 from memport.adapters.postgres import schema as postgres_schema
 from memport.adapters.surreal import schema as surreal_schema
-from memport.ports import Misconfigured, StoreConfig
+from memport.ports import Misconfigured
+from tests.conftest import slow
 from tests.support.daemon import Daemon, ToolError, run
 from tests.support.parts import free_port, wait_for
-from tests.support.postgres import Postgres
 from tests.support.proxy import CuttingProxy
-from tests.support.relay import Relay
+from tests.support.stores import own_server, refusal
 from tests.support.tools import Tools
 
 pytestmark = pytest.mark.anyio
-
-
-async def refusal(url, **config):
-    with pytest.raises(MemportError) as caught:
-        await drivers.connect(StoreConfig(url, **config))
-    assert "secret" not in str(caught.value)
-    return str(caught.value)
 
 
 async def test_a_url_that_no_driver_can_use_is_explained_without_its_password():
@@ -56,51 +46,6 @@ def test_a_missing_extra_says_what_to_install(tmp_path):
     without = [sys.executable, "-c", "import sys; sys.modules['psycopg'] = None; import memport.__main__"]
     done = run(tmp_path, "libraries", command=without, db_url="postgres://127.0.0.1:1/db")
     assert (done.returncode, "Install memport[postgres]" in done.stderr) == (1, True)
-
-
-async def token_of(url, **credentials):
-    async with AsyncWsSurrealConnection(url) as client:
-        return (await client.signin({"namespace": "memport", **credentials})).access
-
-
-async def test_hosted_start_up_checks_credentials_level_and_version(relay, tmp_path):
-    url = f"ws://127.0.0.1:{relay.port}/rpc"
-    for config in (
-        {"user": "team", "password": "team-secret"},
-        {"token": await token_of(url, username="team", password="team-secret")},
-    ):
-        await (await drivers.connect(StoreConfig(url, prefix="checks", **config))).close()
-    assert "refused MEM_PORT_DB_USER" in await refusal(url, user="root", password="wrong-secret")
-    assert "refused MEM_PORT_DB_TOKEN" in await refusal(url, token="a.secret.token")
-    assert "a database user is not enough" in await refusal(url, user="narrow", password="narrow-secret")
-    assert "below namespace level" in await refusal(
-        url, token=await token_of(url, database="one", username="narrow", password="narrow-secret")
-    )
-    with Relay(tmp_path, claimed_version="surrealdb-2.3.10") as old:
-        assert "is surrealdb-2.3.10. Upgrade" in await refusal(old.url)
-
-
-async def test_hosted_signs_in_again_when_its_session_expires(relay, tmp_path):
-    async with rig(Engine(f"ws://brief:brief-secret@127.0.0.1:{relay.port}", tmp_path)) as opened:
-        connection = opened.memport.ports.provider._connection
-        first, client = await Tools(opened).remember("before"), connection._client
-        await asyncio.sleep(3.2)
-        assert await Tools(opened).found(None, "recall") == [first]
-        assert connection._client is not client
-
-
-async def test_postgres_finds_pgvector_in_any_schema_or_says_how_to_add_it(postgres_url, tmp_path):
-    name = f"db_{uuid.uuid4().hex[:8]}"
-    with psycopg.connect(postgres_url, autocommit=True) as connection:
-        connection.execute(f"CREATE ROLE {name} LOGIN PASSWORD 'own-secret'")
-        connection.execute(f"CREATE DATABASE {name} OWNER {name}")
-        url = f"postgres://{name}:own-secret@{connection.info.host}:{connection.info.port}/{name}"
-    assert "run CREATE EXTENSION vector in this database as a superuser" in await refusal(url)
-    assert "password authentication failed" in await refusal(url.replace("own-", "wrong-"))
-    with psycopg.connect(postgres_url, dbname=name, autocommit=True) as connection:
-        connection.execute(f'CREATE SCHEMA "Ext" AUTHORIZATION {name}; CREATE EXTENSION vector SCHEMA "Ext"')
-    async with rig(Engine(url, tmp_path), index_memory_mb=0) as opened:
-        assert [await Tools(opened).remember("found")] == await Tools(opened).found("found")
 
 
 async def test_replicas_can_start_together_on_an_empty_database(server_url, tmp_path):
@@ -158,6 +103,8 @@ def test_two_daemons_see_each_others_changes_on_the_next_call(server_url, tmp_pa
 
 
 @pytest.mark.parametrize("lose", ["request", "answer"])
+# The proxy must read what passes, which TLS would not let it.
+@pytest.mark.parametrize("server_url", slow("hosted", "postgres"), indirect=True)
 async def test_a_commit_whose_connection_is_cut_is_applied_exactly_once(server_url, tmp_path, lose):
     with CuttingProxy(server_url) as proxy:
         async with rig(Engine(proxy.url, tmp_path)) as opened:
@@ -170,22 +117,22 @@ async def test_a_commit_whose_connection_is_cut_is_applied_exactly_once(server_u
             assert len(await tools.found("cut", "recall")) == 3
 
 
-@pytest.mark.parametrize("engine_name", ["hosted", "postgres"])
-def test_a_database_that_is_down_gives_clear_errors_and_the_daemon_recovers(engine_name, tmp_path):
-    with (
-        Relay(tmp_path / "db") if engine_name == "hosted" else Postgres() as server,
-        Daemon(tmp_path / "data", db_url=server.url) as daemon,
-    ):
+@pytest.mark.parametrize("engine_name", slow("hosted", "postgres"))
+def test_a_database_that_is_down_or_paused_gives_clear_errors_and_the_daemon_recovers(engine_name, tmp_path):
+    with own_server(engine_name, tmp_path) as server, Daemon(tmp_path / "data", db_url=server.url) as daemon:
         wire = daemon.wire()
         wire("save_memory", content="before")
-        server.stop()
-        with pytest.raises(ToolError, match=r"Cannot reach \w+ at .*127\.0\.0\.1"):
-            wire("save_memory", content="refused")
-        assert (daemon.get("/readyz").status_code, daemon.get("/healthz").status_code) == (503, 200)
-        server.start()
-        wait_for(lambda: daemon.get("/readyz").is_success, "the daemon to recover")
-        wire("save_memory", content="after")
-        assert [row["excerpt"] for row in wire("recall")] == ["after", "before"]
+        for fail, mend in ((server.stop, server.start), (server.pause, server.resume)):
+            fail()
+            with pytest.raises(
+                ToolError, match=r"Cannot reach \w+ at .*127\.0\.0\.1|at 127\.0\.0\.1:\d+ does not answer"
+            ):
+                wire("save_memory", content="refused")
+            assert (daemon.get("/readyz").status_code, daemon.get("/healthz").status_code) == (503, 200)
+            mend()
+            wait_for(lambda: daemon.get("/readyz").is_success, "the daemon to recover")
+            wire("save_memory", content="after")
+        assert [row["excerpt"] for row in wire("recall")] == ["after", "after", "before"]
         assert "secret" not in daemon.log
 
 

@@ -9,23 +9,23 @@ import stat
 import subprocess
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import psutil
 import pytest
 
 from benchmarks import corpus
-from benchmarks.crash import trial
+from benchmarks.crash import crash, trial
 from memport.domain.model import limits
+from tests.conftest import slow
 from tests.support.daemon import Daemon, ToolError, run
 from tests.support.parts import SAMPLES, missing, wait_for
-from tests.support.postgres import Postgres
+from tests.support.stores import own_server
 
 
-@pytest.mark.parametrize("engine_name", ["embedded", "postgres"])
-def test_kill_9_loses_no_acknowledged_write_and_leaves_nothing_half_done(engine_name, request, tmp_path):
-    with trial(
-        tmp_path, request.getfixturevalue("postgres_url") if engine_name == "postgres" else None, seed=1
-    ) as running:
+@pytest.mark.parametrize("store_url", slow("embedded", "hosted", "postgres"), indirect=True)
+def test_kill_9_loses_no_acknowledged_write_and_leaves_nothing_half_done(store_url, tmp_path):
+    with trial(tmp_path, store_url.replace("{tmp}", str(tmp_path)), seed=1) as running:
         for round_of in (
             running.parallel_writes,
             running.overwrite_import,
@@ -37,10 +37,11 @@ def test_kill_9_loses_no_acknowledged_write_and_leaves_nothing_half_done(engine_
         assert running.counts["acknowledged writes"] > 0
 
 
-def test_a_database_crash_under_writes_loses_nothing(tmp_path):
-    with Postgres() as server, trial(tmp_path, server.url, seed=2) as running:
-        running.parallel_writes(disaster=lambda: (server.stop(), server.start()))
-        running.overwrite_import(disaster=lambda: (server.stop(), server.start()))
+@pytest.mark.parametrize("engine_name", slow("hosted", "postgres"))
+def test_a_database_crash_under_writes_loses_nothing(engine_name, tmp_path):
+    with own_server(engine_name, tmp_path) as server, trial(tmp_path, server.url, seed=2) as running:
+        running.parallel_writes(disaster=partial(crash, server))
+        running.overwrite_import(disaster=partial(crash, server))
         assert running.counts["acknowledged writes"] > 0
 
 

@@ -1,5 +1,6 @@
 """Loading the default model, and real other ones."""
 
+import hashlib
 import http.server
 import importlib.util
 import shutil
@@ -14,6 +15,7 @@ from memport.entrypoints.bootstrap import make_embedder
 from memport.entrypoints.settings import Settings
 from tests.support.daemon import Daemon, ToolError, run
 from tests.support.parts import MODELS, missing, wait_for
+from tests.support.socks import SocksProxy
 from tests.support.tools import Tools
 
 pytestmark = pytest.mark.anyio
@@ -66,6 +68,30 @@ async def test_while_the_model_downloads_reads_answer_and_a_failure_is_tried_aga
         shutil.copytree(MODELS / name, tmp_path / "models" / name, dirs_exist_ok=True)
         assert daemon.wire()("save_memory", content="x").startswith("Saved")
     hub.shutdown()
+
+
+@pytest.mark.parametrize("scheme", ["socks5h", "socks"])
+async def test_the_pinned_revision_downloads_through_a_socks_proxy(scheme, embedder, tmp_path):
+    """The hub is a stand-in that serves the real files, at that revision alone."""
+    await embedder.model()
+    snapshots = MODELS / "models--Xenova--all-MiniLM-L6-v2" / "snapshots"
+
+    class Hub(http.server.SimpleHTTPRequestHandler):
+        def translate_path(self, path):
+            return str(snapshots / path.partition("/resolve/")[2])
+
+        def end_headers(self):
+            self.send_header("etag", hashlib.sha256(self.path.encode()).hexdigest())
+            self.send_header("x-repo-commit", self.path.partition("/resolve/")[2].partition("/")[0])
+            super().end_headers()
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Hub) as hub, SocksProxy(hub.server_port) as proxy:
+        threading.Thread(target=hub.serve_forever, daemon=True).start()
+        variables = dict.fromkeys(("HTTP_PROXY", "ALL_PROXY"), f"{scheme}://127.0.0.1:{proxy.port}") | {"NO_PROXY": ""}
+        hub_url = f"http://127.0.0.1:{hub.server_port}"
+        done = run(tmp_path, "doctor", model_cache_dir=tmp_path, HOME=tmp_path, HF_ENDPOINT=hub_url, **variables)
+        hub.shutdown()
+    assert "works, with 384 dimensions" in done.stdout and proxy.connections, done.stdout
 
 
 async def test_e5_gets_its_prefixes_by_name_and_from_a_folder(other_model, tmp_path):

@@ -13,7 +13,7 @@ jobs:
   test:
     # Docker runs here, so the tests start real SurrealDB and pgvector servers from tests/compose.yaml.
     runs-on: ubuntu-24.04
-    timeout-minutes: 30
+    timeout-minutes: 75
     steps:
       - uses: actions/checkout@v4
         with:
@@ -27,10 +27,42 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           micromamba-binary-path: /usr/local/bin/micromamba
+      # The tests that crash a SurrealDB server, or put TLS on it, start its own program.
+      - uses: actions/cache@v4
+        with:
+          path: ~/.cache/memport
+          key: surreal-${{ runner.arch }}-${{ hashFiles('tests/surreal_server/**') }}
       - run: bash .ci/run
+
+  smoke:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-15, windows-2025]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 20
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.13"
+      - run: python -m pip install ".[postgres]"
+      - name: It serves, saves, finds and connects a client
+        run: |
+          mem-port serve &
+          curl --fail --retry 60 --retry-delay 2 --retry-all-errors http://127.0.0.1:8787/ready
+          sh scripts/smoke.sh
+          mem-port import --library-id team --in tests/samples/team.memport.json
+          mem-port search --library-id team "why don't we use Kafka?" | grep ADR-0004
+          mem-port connect codex --library-id team --write
+          mem-port doctor
 
   image:
     runs-on: ubuntu-24.04
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
       - run: docker build --file deployments/Dockerfile --tag memport .
@@ -39,3 +71,14 @@ jobs:
           docker run --detach --publish 127.0.0.1:8787:8787 --env MEM_PORT_AUTH=off --env HF_HUB_OFFLINE=1 memport
           curl --fail --retry 30 --retry-delay 2 --retry-all-errors http://127.0.0.1:8787/readyz
           scripts/smoke.sh
+          docker ps --quiet | xargs docker rm --force
+      - name: Each compose file comes up ready
+        env:
+          DB_PASSWORD: only-for-this-run
+          ADMIN_PASSWORD: only-for-this-run
+        run: |
+          for file in deployments/compose.*.yaml; do
+            docker compose --file "$file" up --detach --build
+            curl --fail --retry 30 --retry-delay 2 --retry-all-errors http://127.0.0.1:8787/ready
+            docker compose --file "$file" down --volumes
+          done

@@ -4,9 +4,12 @@ import os
 import shutil
 import subprocess
 import tempfile
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from tests.support.parts import free_port, missing
+import psutil
+
+from tests.support.parts import accepts, free_port, missing, wait_for
 
 
 class Postgres:
@@ -16,6 +19,7 @@ class Postgres:
             missing("Postgres was left out: set MEMPORT_TEST_POSTGRES_BIN to the programs of one with pgvector")
         self.port = free_port()
         self.url = f"postgres://memport:pg-secret@127.0.0.1:{self.port}/postgres"
+        self._paused = []
 
     def __enter__(self):
         self._folder = Path(tempfile.mkdtemp(prefix="memport-postgres-"))
@@ -35,7 +39,42 @@ class Postgres:
         """As abruptly as a crash."""
         self._run("pg_ctl", "-w", "-m", "immediate", "stop")
 
+    def pause(self):
+        """Every process of it, as when its machine is frozen. The first goes first, so that it starts no more."""
+        first = psutil.Process(int((self._folder / "data" / "postmaster.pid").read_text().split()[0]))
+        first.suspend()
+        self._paused = [first, *first.children()]
+        for process in self._paused:
+            with suppress(psutil.NoSuchProcess):
+                process.suspend()
+
+    def resume(self):
+        while self._paused:
+            with suppress(psutil.NoSuchProcess):
+                self._paused.pop().resume()
+
+    @contextmanager
+    def pooled(self):
+        """The URL of a real PgBouncer in front of it, which hands out connections a transaction at a time."""
+        program, port = shutil.which("pgbouncer"), free_port()
+        if not program:
+            missing("PgBouncer was left out: install it")
+        (self._folder / "users").write_text('"memport" "pg-secret"')
+        (self._folder / "pooler.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={self.port}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            "auth_type = scram-sha-256\nauth_file = users\npool_mode = transaction\n"
+        )
+        user = "nobody" if os.geteuid() == 0 else None
+        with subprocess.Popen([program, "--quiet", "pooler.ini"], cwd=self._folder, user=user) as process:
+            try:
+                wait_for(lambda: accepts(port), "PgBouncer")
+                yield self.url.replace(f":{self.port}", f":{port}")
+            finally:
+                process.kill()
+
     def __exit__(self, *_):
+        self.resume()
         if (self._folder / "data" / "postmaster.pid").exists():
             self.stop()
         shutil.rmtree(self._folder)

@@ -13,13 +13,7 @@ from surrealdb_embedded import AsyncEmbeddedDB
 
 from tests.support.parts import ROOT, accepts, free_port, wait_for
 
-USERS = """
-DEFINE USER OVERWRITE root ON ROOT PASSWORD 'root-secret' ROLES OWNER;
-USE NS memport DB one;
-DEFINE USER OVERWRITE team ON NAMESPACE PASSWORD 'team-secret' ROLES OWNER;
-DEFINE USER OVERWRITE brief ON NAMESPACE PASSWORD 'brief-secret' ROLES OWNER DURATION FOR SESSION 2s;
-DEFINE USER OVERWRITE narrow ON DATABASE PASSWORD 'narrow-secret' ROLES OWNER;
-"""
+_ROOT_USER = "DEFINE USER OVERWRITE root ON ROOT PASSWORD 'root-secret' ROLES OWNER"
 
 
 class Relay:
@@ -69,7 +63,7 @@ async def _serve(folder, port, claimed_version):
                 reply = cbor2.dumps({"id": request["id"], "result": claimed_version})
             await socket.send(reply)
 
-    await ask("query", USERS)
+    await ask("query", _ROOT_USER)
     async with websockets.serve(
         converse, "127.0.0.1", int(port), subprotocols=["cbor"], max_size=2**27, compression=None
     ):

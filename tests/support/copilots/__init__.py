@@ -1,0 +1,1 @@
+"""Real copilots, run against a scripted stand-in for their model."""
