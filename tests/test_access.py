@@ -26,6 +26,8 @@ ROUTES = {
     "GET /": (307,) * 9,
     "GET /healthz": OPEN,
     "GET /readyz": OPEN,
+    "GET /health": OPEN,
+    "GET /ready": OPEN,
     "GET /static/icon.svg": OPEN,
     "GET /static/pages.css": OPEN,
     "GET /static/pages.js": OPEN,

@@ -21,7 +21,7 @@ from memport.entrypoints.daemon_card import instance_mark, store_mark
 from memport.entrypoints.mcp.server import make_server
 from memport.entrypoints.web.gate import Gate
 from memport.entrypoints.web.guards import HostGuard
-from memport.entrypoints.web.http2 import DrainHttp2Bodies
+from memport.entrypoints.web.draining import DrainRefusedBodies
 from memport.entrypoints.web.mcp_endpoint import McpEndpoint
 from memport.entrypoints.web.metrics import Metrics
 from memport.entrypoints.web.statuses import status_of
@@ -83,7 +83,7 @@ def make_app(memport: Memport, operator_token: str) -> Starlette:
     ]
     return Starlette(
         routes=routes,
-        middleware=[Middleware(DrainHttp2Bodies), Middleware(HostGuard, memport.settings)],
+        middleware=[Middleware(DrainRefusedBodies), Middleware(HostGuard, memport.settings)],
         exception_handlers={MemportError: _refusal, ClientDisconnect: _refusal},
         lifespan=lifespan,
     )

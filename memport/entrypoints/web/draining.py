@@ -1,4 +1,4 @@
-"""Keeps one refused request from ending an HTTP/2 connection that other callers share, as they do on Cloud Run."""
+"""Keeps a refused request from ending its connection, which on Cloud Run other callers share."""
 
 import asyncio
 from contextlib import suppress
@@ -7,17 +7,16 @@ from attrs import frozen
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 _DRAIN_SECONDS = 60
+_TOO_LARGE = 413
 
 
 @frozen
-class DrainHttp2Bodies:
-    """hypercorn drops the connection when more of a body arrives after its response, so the response waits for it."""
+class DrainRefusedBodies:
+    """hypercorn drops the connection when more of a body arrives after its response, so a refusal waits for it."""
 
     _app: ASGIApp
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope.get("http_version") != "2" or scope["type"] != "http":
-            return await self._app(scope, receive, send)
         unread = True
 
         async def receive_and_note() -> Message:
@@ -27,11 +26,13 @@ class DrainHttp2Bodies:
             return message
 
         async def send_after_draining(message: Message) -> None:
-            if message["type"] == "http.response.start":
+            status = message["status"] if message["type"] == "http.response.start" else 0
+            # Over HTTP/1 the connection is the caller's own, and not worth reading gigabytes for.
+            if status >= 300 and (status != _TOO_LARGE or scope["http_version"] == "2"):
                 with suppress(TimeoutError):
                     async with asyncio.timeout(_DRAIN_SECONDS):
                         while unread:
                             await receive_and_note()
             await send(message)
 
-        return await self._app(scope, receive_and_note, send_after_draining)
+        await self._app(scope, receive_and_note, send_after_draining)
