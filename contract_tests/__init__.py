@@ -2,4 +2,4 @@
 
 import pytest
 
-pytest.register_assert_rewrite(*(f"{__name__}.{name}" for name in ("obligations", "machine", "rig", "test_driver")))
+pytest.register_assert_rewrite(*(f"{__name__}.{name}" for name in ("obligations", "machine", "harness", "test_driver")))

@@ -8,7 +8,7 @@ from contextlib import chdir
 from pathlib import Path
 
 from contract_tests.engine import Engine
-from contract_tests.rig import rig
+from contract_tests.harness import open_harness
 
 PATH = Path(__file__).with_name("golden.txt")
 
@@ -16,7 +16,7 @@ PATH = Path(__file__).with_name("golden.txt")
 async def transcript(engine, embedder=None):
     lines = []
     with chdir(engine.folder):
-        async with rig(engine, embedder) as tools:
+        async with open_harness(engine, embedder) as tools:
 
             async def call(tool, library="main", caller=None, **arguments):
                 """Returns the ids in the reply or, for an export, its path."""

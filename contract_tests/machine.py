@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
 from contract_tests.engine import Engine
-from contract_tests.rig import rig
+from contract_tests.harness import open_harness
 from contract_tests.samples import AWKWARD_TEXTS
 
 texts = st.sampled_from(["tie", "tie", "ERR_1 queue", "half \ud800", *AWKWARD_TEXTS]) | st.text(min_size=1, max_size=8)
@@ -33,7 +33,9 @@ class _Machine(RuleBasedStateMachine):
         engines = [Engine(url, folder / str(n)) for n, url in enumerate(urls)]
         for engine in engines:
             engine.folder.mkdir(parents=True)
-        self._rigs = [self._runner.run(self._stack.enter_async_context(rig(engine))) for engine in engines]
+        self._harnesses = [
+            self._runner.run(self._stack.enter_async_context(open_harness(engine))) for engine in engines
+        ]
 
     def teardown(self):
         try:
@@ -44,7 +46,7 @@ class _Machine(RuleBasedStateMachine):
 
     def call(self, tool, library="main", **arguments):
         answers = []
-        for one in self._rigs:
+        for one in self._harnesses:
             reply = self._runner.run(one.call(tool, arguments, library))
             exported = tool == "export_library" and Path(reply.text.rpartition(" to ")[2]).read_text("utf-8")
             answers.append((reply, exported))

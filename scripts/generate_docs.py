@@ -5,8 +5,8 @@ from pathlib import Path
 import attrs
 import click
 
+from memport.entrypoints import arguments
 from memport.entrypoints.cli.main import cli
-from memport.entrypoints.mcp import arguments
 from memport.entrypoints.mcp.tools import TOOLS
 from memport.entrypoints.settings import PREFIX, Settings
 

@@ -5,7 +5,7 @@ import pytest
 from attrs import evolve
 
 from contract_tests.engine import Engine
-from contract_tests.rig import rig
+from contract_tests.harness import open_harness
 from memport.entrypoints.bootstrap import make_embedder
 from memport.entrypoints.settings import Settings
 from tests.support.containers import COMPOSE_FILE, docker_problem
@@ -117,7 +117,7 @@ def engine(tmp_path):
 
 @pytest.fixture
 async def tools(engine, embedder, tmp_path):
-    async with rig(engine, embedder, data_dir=tmp_path / "data") as opened:
+    async with open_harness(engine, embedder, data_dir=tmp_path / "data") as opened:
         yield Tools(opened)
 
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
 
-from contract_tests.rig import rig
+from contract_tests.harness import open_harness
 from memport.domain.model import limits, times
 from memport.entrypoints.mcp.tools import TOOLS
 from tests.support.strategies import json_values
@@ -128,7 +128,7 @@ def test_dates_become_utc(written, meant):
 
 def test_no_arguments_crash_a_tool_or_half_change_a_library(engine, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    opening = rig(engine)
+    opening = open_harness(engine)
     with asyncio.Runner() as runner:
         tools = Tools(runner.run(opening.__aenter__()))
         ids = [

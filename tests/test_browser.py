@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from contract_tests.rig import rig
+from contract_tests.harness import open_harness
 from tests.support.daemon import Daemon, ToolError
 from tests.support.panel import PASSWORD, SETTINGS, Panel
 from tests.support.parts import SAMPLES
@@ -146,7 +146,7 @@ def test_the_graph_stays_a_readable_page_at_5000_entities(page, engine, tmp_path
     bundle = {"formatVersion": 1, "entities": entities, "edges": edges, "episodes": [], "memories": []}
 
     async def fill():
-        async with rig(engine) as opened:
+        async with open_harness(engine) as opened:
             await opened.call("import_library", {"bundle": bundle}, "big")
 
     outside_playwright(fill())

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from contract_tests.engine import Engine
-from contract_tests.rig import rig
+from contract_tests.harness import open_harness
 from memport.adapters import drivers
 from memport.adapters.postgres import schema as postgres_schema
 from memport.adapters.surreal import schema as surreal_schema
@@ -107,7 +107,7 @@ def test_two_daemons_see_each_others_changes_on_the_next_call(server_url, tmp_pa
 @pytest.mark.parametrize("server_url", slow("hosted", "postgres"), indirect=True)
 async def test_a_commit_whose_connection_is_cut_is_applied_exactly_once(server_url, tmp_path, lose):
     with CuttingProxy(server_url) as proxy:
-        async with rig(Engine(proxy.url, tmp_path)) as opened:
+        async with open_harness(Engine(proxy.url, tmp_path)) as opened:
             tools = Tools(opened)
             await tools.adr("before")
             proxy.lose = lose
@@ -138,7 +138,7 @@ def test_a_database_that_is_down_or_paused_gives_clear_errors_and_the_daemon_rec
 
 async def test_an_upgrade_saves_a_bundle_first_and_a_newer_store_is_refused_untouched(store_url, tmp_path, monkeypatch):
     engine = Engine(store_url, tmp_path)
-    async with rig(engine, data_dir=tmp_path) as opened:
+    async with open_harness(engine, data_dir=tmp_path) as opened:
         memory = await Tools(opened).remember("kept")
     with monkeypatch.context() as later_release:
         later_release.setattr(
@@ -150,11 +150,11 @@ async def test_an_upgrade_saves_a_bundle_first_and_a_newer_store_is_refused_unto
             [*postgres_schema.LIBRARY_MIGRATIONS, "ALTER TABLE memory ADD later text"],
         )
         for _ in range(2):
-            async with rig(engine, data_dir=tmp_path) as opened:
+            async with open_harness(engine, data_dir=tmp_path) as opened:
                 assert await Tools(opened).found("kept") == [memory]
     (copy,) = tmp_path.glob("backups/automatic/main/*-before-upgrade.memport.json")
     assert '"content":"kept"' in copy.read_text()
-    async with rig(engine, data_dir=tmp_path) as opened:
+    async with open_harness(engine, data_dir=tmp_path) as opened:
         assert (
             "schema version 2, and this memport knows up to 1"
             in (await Tools(opened).reply("save_memory", content="x")).text
@@ -166,7 +166,7 @@ async def test_an_upgrade_saves_a_bundle_first_and_a_newer_store_is_refused_unto
 
 
 async def test_libraries_past_the_open_limit_are_closed_and_open_again(engine):
-    async with rig(engine, db_max_sessions=2) as opened:
+    async with open_harness(engine, db_max_sessions=2) as opened:
         libraries = [Tools(opened, str(number)) for number in range(5)]
         await asyncio.gather(*(library.adr(title) for title in "abc" for library in libraries))
         assert len(opened.memport.libraries._open) == 2
@@ -175,7 +175,7 @@ async def test_libraries_past_the_open_limit_are_closed_and_open_again(engine):
 
 async def test_calls_go_on_while_the_embedded_engine_is_reopened(engine, monkeypatch):
     monkeypatch.setattr("memport.adapters.surreal.embedded._REOPEN_AFTER_BYTES", 20_000)
-    async with rig(engine) as opened:
+    async with open_harness(engine) as opened:
         tools = Tools(opened)
         done = await asyncio.gather(
             *(call for n in range(60) for call in (tools.remember(f"note {n}"), tools.found("note")))

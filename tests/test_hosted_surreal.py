@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from contract_tests.engine import Engine
-from contract_tests.rig import rig
+from contract_tests.harness import open_harness
 from memport.adapters import drivers
 from memport.adapters.surreal.hosted import OLDEST_VERSION
 from memport.adapters.surreal.rpc import RpcSocket
@@ -45,7 +45,7 @@ async def test_start_up_checks_credentials_level_and_role(surreal_server, tmp_pa
 
     for config in ({"user": "team", "password": "team-secret"}, {"token": await token_of("team")}):
         await (await drivers.connect(StoreConfig(url, prefix="checks", **config))).close()
-    async with rig(Engine(url.replace("//", "//editor:editor-secret@"), tmp_path)) as opened:
+    async with open_harness(Engine(url.replace("//", "//editor:editor-secret@"), tmp_path)) as opened:
         assert [await Tools(opened).remember("kept")] == await Tools(opened).found("kept")
     assert "refused MEM_PORT_DB_USER" in await refusal(url, user="root", password="wrong-secret")
     assert "refused MEM_PORT_DB_TOKEN" in await refusal(url, token="a.secret.token")
@@ -69,7 +69,7 @@ async def test_a_certificate_that_is_not_trusted_is_named(tls_server):
 
 
 async def test_it_signs_in_again_when_its_session_expires(surreal_server, tmp_path):
-    async with rig(Engine(f"ws://brief:brief-secret@127.0.0.1:{surreal_server.port}", tmp_path)) as opened:
+    async with open_harness(Engine(f"ws://brief:brief-secret@127.0.0.1:{surreal_server.port}", tmp_path)) as opened:
         connection = opened.memport.ports.provider._connection
         first, socket = await Tools(opened).remember("before"), connection._shared
         await asyncio.sleep(3.2)
@@ -79,7 +79,7 @@ async def test_it_signs_in_again_when_its_session_expires(surreal_server, tmp_pa
 
 async def test_a_commit_of_over_30_seconds_lands_once_and_other_calls_go_on(surreal_server, tmp_path):
     engine = Engine(surreal_server.url, tmp_path)
-    async with rig(engine) as opened:
+    async with open_harness(engine) as opened:
         tools, connection = Tools(opened), opened.memport.ports.provider._connection
         before, socket = await tools.remember("before"), connection._shared
         slowly = "DEFINE EVENT slowly ON episode THEN sleep(32s)"
@@ -100,7 +100,7 @@ async def test_a_commit_over_the_servers_limit_is_refused_by_name_and_spares_oth
         memories = [{"ref": str(number), "content": f"{number} " + "x" * 2**20} for number in range(megabytes)]
         return {"formatVersion": 1, "entities": [], "episodes": [], "edges": [], "memories": memories}
 
-    async with rig(Engine(surreal_server.url, tmp_path)) as opened:
+    async with open_harness(Engine(surreal_server.url, tmp_path)) as opened:
         tools, connection = Tools(opened), opened.memport.ports.provider._connection
         assert (await tools("import_library", bundle=bundle(2)))["created"] == 2
         socket = connection._shared

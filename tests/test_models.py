@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from attrs import evolve
 
-from contract_tests.rig import rig
+from contract_tests.harness import open_harness
 from memport.entrypoints.bootstrap import make_embedder
 from memport.entrypoints.settings import Settings
 from tests.support.daemon import Daemon, ToolError, run
@@ -109,11 +109,11 @@ async def test_e5_gets_its_prefixes_by_name_and_from_a_folder(other_model, tmp_p
 
 async def test_after_a_reindex_spanish_questions_find_english_memories(other_model, engine, embedder, tmp_path):
     name = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-    async with rig(engine, embedder) as opened:
+    async with open_harness(engine, embedder) as opened:
         ids = [await Tools(opened).remember(fact) for fact in FACTS.values()]
     done = run(tmp_path, "reindex", embedding_model=name, db_url=engine.config.url, db_prefix=engine.config.prefix)
     assert done.stdout == "main: embedded 3 records\n", done.stderr
-    async with rig(engine, other_model(name)) as opened:
+    async with open_harness(engine, other_model(name)) as opened:
         tools = Tools(opened)
         before = await tools.revision()
         assert [(await tools.found(question))[0] for question in FACTS] == ids

@@ -9,7 +9,7 @@ import pytest
 
 from contract_tests import golden
 from contract_tests.engine import Engine
-from contract_tests.rig import rig
+from contract_tests.harness import open_harness
 from memport.adapters.postgres import pool
 from memport.adapters.postgres.url import connection_options
 from memport.entrypoints import event_loop
@@ -74,7 +74,7 @@ async def test_it_finds_pgvector_in_any_schema_or_says_how_to_add_it(postgres_ur
     assert "password authentication failed" in await refusal(url.replace("own-", "wrong-"))
     with psycopg.connect(postgres_url, dbname=name, autocommit=True) as connection:
         connection.execute(f'CREATE SCHEMA "Ext" AUTHORIZATION {name}; CREATE EXTENSION vector SCHEMA "Ext"')
-    async with rig(Engine(url, tmp_path), index_memory_mb=0) as opened:
+    async with open_harness(Engine(url, tmp_path), index_memory_mb=0) as opened:
         assert [await Tools(opened).remember("found")] == await Tools(opened).found("found")
 
 
@@ -85,22 +85,22 @@ async def test_replicas_race_safely_under_any_default_isolation_level(own_databa
     engine = Engine(url, tmp_path)
 
     async def replica(seed):
-        async with rig(engine, seed=seed) as opened:
+        async with open_harness(engine, seed=seed) as opened:
             for _ in range(8):
                 await Tools(opened).adr("raced")
 
     await asyncio.gather(*map(replica, range(3)))
-    async with rig(engine) as opened:
+    async with open_harness(engine) as opened:
         assert [row["number"] for row in await Tools(opened)("list_adrs", limit=50)] == list(range(24, 0, -1))
 
 
 async def test_writes_recover_after_a_time_of_being_read_only(own_database, tmp_path):
     set_default, url = own_database
     engine = Engine(url, tmp_path)
-    async with rig(engine) as opened:
+    async with open_harness(engine) as opened:
         before = await Tools(opened).remember("before")
     set_default("default_transaction_read_only = on")
-    async with rig(engine, seed=2) as opened:
+    async with open_harness(engine, seed=2) as opened:
         tools = Tools(opened)
         assert await asyncio.gather(*(tools.found("before") for _ in range(8))) == [[before]] * 8
         assert "is read-only now. Nothing was saved" in await tools.refusal("save_memory", content="refused")
@@ -111,7 +111,7 @@ async def test_writes_recover_after_a_time_of_being_read_only(own_database, tmp_
 
 async def test_a_slow_call_is_waited_for_up_to_its_deadline(postgres_url, tmp_path, monkeypatch):
     engine = Engine(postgres_url, tmp_path)
-    async with rig(engine) as opened, await psycopg.AsyncConnection.connect(postgres_url) as rival:
+    async with open_harness(engine) as opened, await psycopg.AsyncConnection.connect(postgres_url) as rival:
         tools, lock = Tools(opened), f"LOCK {storage_name('main', f'memport.{engine.config.prefix}')}.head"
         await tools.remember("before")
         await rival.execute(lock)
@@ -132,7 +132,7 @@ async def test_it_works_behind_pgbouncer_and_notices_a_paused_server_there(tmp_p
     with Postgres() as server, server.pooled() as url:
         engine = Engine(f"{url}?pgbouncer=true", tmp_path)
         assert await golden.transcript(engine) == golden.PATH.read_bytes().decode()
-        async with rig(engine, seed=2) as opened:
+        async with open_harness(engine, seed=2) as opened:
             server.pause()
             assert "does not answer" in (await Tools(opened).reply("list_adrs")).text
             server.resume()

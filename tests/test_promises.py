@@ -8,8 +8,8 @@ import uuid
 import psycopg
 import pytest
 
-from contract_tests.rig import rig
-from memport.domain.services.access import Access
+from contract_tests.harness import open_harness
+from memport.domain.services.accounts.access import Access
 from memport.entrypoints import operations
 from tests.released.record import FOLDER, SURFACE, engine_at
 from tests.support.surface import surface
@@ -57,7 +57,7 @@ async def test_what_a_release_stored_opens_whole(release, form, tmp_path, reques
         url = f"{server.rpartition('/')[0]}/{name}"
         with psycopg.connect(url) as connection:
             connection.execute(b"CREATE EXTENSION vector;" + (folder / "postgres.sql").read_bytes())
-    async with rig(engine_at(url, tmp_path), seed=3, data_dir=tmp_path) as opened:
+    async with open_harness(engine_at(url, tmp_path), seed=3, data_dir=tmp_path) as opened:
         tools = Tools(opened)
         if form == "bundle":
             await tools("import_library", bundle_path=str(folder / "main.memport.json"))

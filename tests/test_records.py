@@ -41,7 +41,7 @@ async def test_superseded_and_expired_memories_leave_every_read_until_restored(t
     brief = await tools.remember("Postgres is down", expires_at="2026-12-20T00:01:00Z", entity_refs=["db"])
     assert set(await tools.found("Postgres")) == {new, brief}
     for _ in range(60):
-        tools.rig.memport.ports.clock.now()
+        tools.harness.memport.ports.clock.now()
     assert await tools.found("Postgres") == await tools.found(None, "recall", kinds="memory") == [new]
     assert [row["id"] for row in (await tools("get_entity", name="db"))["mentioned_by_memories"]] == [new]
     assert (await tools("get_record", id=new))["supersedes"][0]["id"] == old

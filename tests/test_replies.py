@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
 
-from contract_tests.rig import rig
+from contract_tests.harness import open_harness
 from memport.entrypoints.mcp import replies
 from tests.support.daemon import ToolError
 from tests.support.tools import Tools
@@ -45,7 +45,7 @@ def test_pages_fit_and_together_are_the_record(fields, budget):
 
 async def test_no_reply_passes_the_clients_limit_and_none_is_cut_unannounced(engine, tmp_path):
     long, names = "語" * 9_000, [f"{number} {'名' * 990}" for number in range(12)]
-    async with rig(engine, data_dir=tmp_path) as opened:
+    async with open_harness(engine, data_dir=tmp_path) as opened:
         tools = Tools(opened)
         memory = await tools.remember(long, entity_refs=names)
         await tools("update_memory", memory_id=memory, content=f"{long}.")

@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks import corpus
 from contract_tests.engine import Engine
-from contract_tests.rig import WordHashes, rig
+from contract_tests.harness import WordHashes, open_harness
 from memport.domain.model.passages import passages
 from memport.ports import Memory
 from memport.ports.models import ModelId
@@ -184,7 +184,7 @@ async def test_recall_filters_pages_and_lists_newest_first(tools):
 
 
 async def test_large_answers_are_bounded_and_say_how_to_get_the_rest(engine, tmp_path):
-    async with rig(engine, data_dir=tmp_path) as opened:
+    async with open_harness(engine, data_dir=tmp_path) as opened:
         tools, memories = Tools(opened), [{"ref": f"m{n}", "content": f"note {n} " * 20} for n in range(5_000)]
         bundle = {
             "formatVersion": 1,
@@ -222,7 +222,7 @@ async def answers(tools, *keys):
 
 async def test_answers_depend_on_content_alone_and_a_restart_embeds_nothing(engine):
     texts, passing = [*corpus.sentences(250), FILLER + " More."], corpus.sentences(60, 1_000)
-    async with rig(engine) as opened:
+    async with open_harness(engine) as opened:
         plain, churned = Tools(opened, "plain"), Tools(opened, "churned")
         await remember_all(plain, texts)
         ids = await remember_all(churned, random.Random(1).sample(texts + passing, len(texts + passing)))
@@ -231,18 +231,18 @@ async def test_answers_depend_on_content_alone_and_a_restart_embeds_nothing(engi
         assert await answers(plain, "content", "score") == await answers(churned, "content", "score")
         before = await answers(churned)
     counting = CountingEmbedder()
-    async with rig(engine, counting) as opened:
+    async with open_harness(engine, counting) as opened:
         assert (await answers(Tools(opened, "churned")), counting.passages) == (before, 0)
 
 
 async def test_a_library_over_the_memory_budget_answers_the_same_from_the_store(store_url, tmp_path):
     engine = Engine(store_url, tmp_path)
     bundle = corpus.write_memories(tmp_path / "bundle.json", 400, vectors=False)
-    async with rig(engine) as opened:
+    async with open_harness(engine) as opened:
         for library in ("main", "other"):
             await Tools(opened, library)("import_library", bundle_path=str(bundle))
         expected, roomy = await answers(Tools(opened)), opened.memport.index.size_bytes
-    async with rig(engine, index_memory_mb=0.001) as opened:
+    async with open_harness(engine, index_memory_mb=0.001) as opened:
         assert await answers(Tools(opened)) == expected
         one_library = opened.memport.index.size_bytes
         await answers(Tools(opened, "other"))
@@ -253,7 +253,7 @@ async def test_the_index_is_rebuilt_when_the_log_no_longer_reaches_back(server_u
     for module in ("surreal.writes", "postgres.store"):
         monkeypatch.setattr(f"memport.adapters.{module}.LOG_LENGTH", 3)
     engine = Engine(server_url, tmp_path)
-    async with rig(engine) as one, rig(engine, seed=2) as other:
+    async with open_harness(engine) as one, open_harness(engine, seed=2) as other:
         first = await Tools(one).remember("first")
         assert await Tools(one).found("x") == [first]
         await Tools(other)("forget", id=first, hard=True)
@@ -274,9 +274,9 @@ async def test_a_search_says_how_far_a_long_embedding_has_come_while_other_calls
             return await super().embed_passages(texts)
 
     monkeypatch.setattr("memport.domain.services.backlog._PATIENCE_SECONDS", 0.05)
-    async with rig(engine) as opened:
+    async with open_harness(engine) as opened:
         memory = await Tools(opened).remember("kept")
-    async with rig(engine, Stalled()) as opened:
+    async with open_harness(engine, Stalled()) as opened:
         tools = Tools(opened)
         assert "0 of 1 records are done" in await tools.refusal("search_memory", query="kept")
         assert await tools.found(None, "recall") == [memory]
@@ -287,16 +287,16 @@ async def test_a_search_says_how_far_a_long_embedding_has_come_while_other_calls
 
 async def test_reading_an_unknown_library_leaves_nothing_behind(tools):
     assert await tools("recall", query="x") == await tools("list_adrs") == (await tools.bundle())["memories"] == []
-    assert await tools.rig.memport.ports.provider.library_ids() == []
-    assert tools.rig.memport.index._shelves.loaded("main", "memory") is None
+    assert await tools.harness.memport.ports.provider.library_ids() == []
+    assert tools.harness.memport.index._segments.loaded("main", "memory") is None
 
 
 async def test_a_change_of_model_and_width_embeds_again_and_loses_nothing(tmp_path, embedder):
     engine = Engine(EMBEDDED_URL, tmp_path)
-    async with rig(engine) as opened:
+    async with open_harness(engine) as opened:
         ids = await remember_all(Tools(opened), ["The dog is a beagle", "Lunch is at noon", "We bill in euros"])
         await Tools(opened)("forget", id=ids["We bill in euros"])
-    async with rig(engine, embedder, seed=2) as opened:
+    async with open_harness(engine, embedder, seed=2) as opened:
         tools = Tools(opened)
         assert await tools.found("pet breed") == [ids["The dog is a beagle"], ids["Lunch is at noon"]]
         await tools("restore", id=ids["We bill in euros"])

@@ -9,7 +9,7 @@ from typing import Any
 
 from memport.adapters.formats.bundle_writer import write_bundle
 from memport.domain.model.names import library_key
-from memport.domain.services.exporting import export
+from memport.domain.services.transfer.exporting import export
 from memport.entrypoints.bootstrap import open_memport
 from memport.entrypoints.mcp.tool import Call, Caller
 from memport.entrypoints.mcp.toolbox import run_tool

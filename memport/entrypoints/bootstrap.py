@@ -17,7 +17,7 @@ from memport.adapters.safety_copies import BundleFolder
 from memport.adapters.search.index import InProcessIndex
 from memport.adapters.system import RandomIds, SystemClock
 from memport.domain.model.errors import Misconfigured
-from memport.domain.services.accounts import Accounts
+from memport.domain.services.accounts.management import Accounts
 from memport.domain.services.library import Libraries, Ports
 from memport.entrypoints.settings import PREFIX, Settings
 from memport.ports import StoreProvider

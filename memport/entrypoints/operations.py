@@ -11,9 +11,10 @@ from typing import Any
 from memport.adapters.formats.backup_archive import BackupReader, writing_backup
 from memport.domain.model import times
 from memport.domain.model.errors import InvalidInput, NotFound, quoted
-from memport.domain.services import copying, overview
-from memport.domain.services.exporting import export
-from memport.domain.services.importing import import_snapshot
+from memport.domain.services.records import overview
+from memport.domain.services.transfer import copying
+from memport.domain.services.transfer.exporting import export
+from memport.domain.services.transfer.importing import import_snapshot
 from memport.domain.services.vectors import Progress
 from memport.entrypoints.bootstrap import Memport
 from memport.ports import ApiKey, Grant, User, Workspace

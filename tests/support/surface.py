@@ -8,8 +8,8 @@ import click
 
 import memport
 import memport.ports
+from memport.entrypoints import arguments
 from memport.entrypoints.cli.main import cli
-from memport.entrypoints.mcp import arguments
 from memport.entrypoints.mcp.tools import TOOLS
 from memport.entrypoints.settings import Settings
 from memport.entrypoints.web.app import make_app

@@ -9,14 +9,14 @@ from attrs import frozen
 
 @frozen
 class Tools:
-    rig: object
+    harness: object
     library: str = "main"
 
     def in_library(self, library):
-        return Tools(self.rig, library)
+        return Tools(self.harness, library)
 
     async def reply(self, tool, /, **arguments):
-        return await self.rig.call(tool, arguments, self.library)
+        return await self.harness.call(tool, arguments, self.library)
 
     async def __call__(self, tool, /, **arguments):
         reply = await self.reply(tool, **arguments)
@@ -45,7 +45,7 @@ class Tools:
         return reply.text
 
     async def revision(self):
-        store = await self.rig.memport.ports.provider.open(self.library)
+        store = await self.harness.memport.ports.provider.open(self.library)
         return store and (await store.bulk.head()).revision
 
     async def bundle(self, **scope):

@@ -1,4 +1,4 @@
-"""Word scores over several shelves as if they were one collection, and picking the best rows."""
+"""Word scores over several segments as if they were one collection, and picking the best rows."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from memport.adapters.search.shelf import Shelf
+from memport.adapters.search.segment import Segment
 from memport.adapters.search.terms import PIECE
 
 Scores = NDArray[np.float32]
@@ -22,36 +22,36 @@ def _rarity(holders: int, total: int) -> float:
     return math.log(1 + (total - holders + 0.5) / (holders + 0.5))
 
 
-def rarest(shelves: Sequence[Shelf], terms: Sequence[str]) -> float:
+def rarest(segments: Sequence[Segment], terms: Sequence[str]) -> float:
     """The rarity of the term that the fewest live rows hold, or 0 if there are no terms."""
-    holders = [sum(shelf.words.count(term, shelf.survivors) for shelf in shelves) for term in terms]
-    return _rarity(min(holders), sum(len(shelf.rows) for shelf in shelves)) if terms else 0.0
+    holders = [sum(segment.words.count(term, segment.survivors) for segment in segments) for term in terms]
+    return _rarity(min(holders), sum(len(segment.rows) for segment in segments)) if terms else 0.0
 
 
-def word_scores(shelves: Sequence[Shelf], terms: Sequence[str]) -> list[Scores]:
+def word_scores(segments: Sequence[Segment], terms: Sequence[str]) -> list[Scores]:
     """BM25 for every row. Its statistics count live rows only, so past deletions leave no trace."""
-    total = sum(len(shelf.rows) for shelf in shelves)
-    mean_length = max(1, sum(shelf.total_length for shelf in shelves)) / max(1, total)
-    scores = [np.zeros(len(shelf.ids), np.float32) for shelf in shelves]
+    total = sum(len(segment.rows) for segment in segments)
+    mean_length = max(1, sum(segment.total_length for segment in segments)) / max(1, total)
+    scores = [np.zeros(len(segment.ids), np.float32) for segment in segments]
     for term in terms:
-        found = [shelf.words.find(term, shelf.survivors) for shelf in shelves]
+        found = [segment.words.find(term, segment.survivors) for segment in segments]
         rarity = _rarity(sum(len(rows) for rows, _ in found), total)
-        for shelf, own, (rows, counts) in zip(shelves, scores, found, strict=True):
-            length = 1 - _LENGTH_PENALTY + _LENGTH_PENALTY / mean_length * shelf.lengths.values[rows]
+        for segment, own, (rows, counts) in zip(segments, scores, found, strict=True):
+            length = 1 - _LENGTH_PENALTY + _LENGTH_PENALTY / mean_length * segment.lengths.values[rows]
             own[rows] += rarity * counts / (counts + _SATURATION * length)
     return scores
 
 
-def identifier_scores(shelves: Sequence[Shelf], worths: Mapping[str, float]) -> list[Scores]:
+def identifier_scores(segments: Sequence[Segment], worths: Mapping[str, float]) -> list[Scores]:
     """From 0 to 1 for every row. An identifier that many rows hold tells little, and counts for little."""
-    total = sum(len(shelf.rows) for shelf in shelves)
-    scores = [np.zeros(len(shelf.ids), np.float32) for shelf in shelves]
+    total = sum(len(segment.rows) for segment in segments)
+    scores = [np.zeros(len(segment.ids), np.float32) for segment in segments]
     attainable = 0.0
     for whole, worth in worths.items():
-        alone = [shelf.words.find(whole, shelf.survivors)[0] for shelf in shelves]
+        alone = [segment.words.find(whole, segment.survivors)[0] for segment in segments]
         # A plain word inside a path is already matched as a word.
         piece = "" if whole[1:].isalpha() and worth < 1 else PIECE + whole[1:]
-        inside = [shelf.words.find(piece, shelf.survivors)[0] for shelf in shelves]
+        inside = [segment.words.find(piece, segment.survivors)[0] for segment in segments]
         if holders := sum(map(len, alone)) or sum(map(len, inside)):
             weight = worth * (_rarity(holders, total) / _rarity(1, total)) ** 2
             attainable += weight
@@ -61,14 +61,14 @@ def identifier_scores(shelves: Sequence[Shelf], worths: Mapping[str, float]) -> 
     return [own / np.float32(max(1.0, attainable)) for own in scores]
 
 
-def best_rows(shelf: Shelf, rows: NDArray[np.intp], own: Scores, count: int) -> list[int]:
+def best_rows(segment: Segment, rows: NDArray[np.intp], own: Scores, count: int) -> list[int]:
     """The top `count` of the rows by their own scores, in no order. Ties at the cut are settled by content."""
     if len(rows) <= count:
         return list(rows.tolist())
     cut = np.partition(own, -count)[-count]
     above, tied = rows[own > cut], rows[own == cut]
     room = count - len(above)
-    checksums = shelf.checksums.values[tied]
+    checksums = segment.checksums.values[tied]
     tied = tied[checksums <= np.partition(checksums, room - 1)[room - 1]]
-    settled = sorted(tied.tolist(), key=lambda row: (shelf.checksums.values[row], shelf.ids[row]))
+    settled = sorted(tied.tolist(), key=lambda row: (segment.checksums.values[row], segment.ids[row]))
     return [*above.tolist(), *settled[:room]]

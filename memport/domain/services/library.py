@@ -13,9 +13,9 @@ from attrs import Factory, define, frozen
 from memport.domain.model.errors import Conflict, Unavailable
 from memport.domain.model.names import library_key
 from memport.domain.services.backlog import Backlog
-from memport.domain.services.change import Change
+from memport.domain.services.empty_library import EmptyLibrary
 from memport.domain.services.snapshots import read_whole
-from memport.domain.services.unborn import UnbornLibrary
+from memport.domain.services.unit_of_work import UnitOfWork
 from memport.domain.services.vectors import VECTORS_PER_COMMIT, KnownVectors, Progress, embed_records, no_progress
 from memport.ports import RECORD_TYPES, Batch, Embedding, LibraryStore, Record, StoreProvider, kind_of
 from memport.ports.index import SearchIndex
@@ -86,7 +86,7 @@ class Library:
         if self._shared.store is None:
             async with self._shared.opening:
                 self._shared.store = self._shared.store or await self.ports.provider.open(self.id, self._copy)
-        return self._shared.store or UnbornLibrary(self.ports.provider, self.id)
+        return self._shared.store or EmptyLibrary(self.ports.provider, self.id)
 
     async def _copy(self, store: LibraryStore) -> None:
         place = await self.ports.safety_copies.save(await read_whole(store, self.id, self.ports.clock.now()), "upgrade")
@@ -94,7 +94,7 @@ class Library:
 
     async def write(
         self,
-        work: Callable[[Change], Awaitable[T]],
+        work: Callable[[UnitOfWork], Awaitable[T]],
         known: KnownVectors | None = None,
         progress: Progress = no_progress,
     ) -> T:
@@ -107,9 +107,9 @@ class Library:
 
         async def attempt(batch: Batch) -> T:
             nonlocal queued, decided
-            change = Change(store, batch, self.ports.ids, self.ports.clock.now(), self.author)
-            result = await work(change)
-            embeddings = await embed_records(self.ports.embedder, list(change.to_embed.values()), known, progress)
+            uow = UnitOfWork(store, batch, self.ports.ids, self.ports.clock.now(), self.author)
+            result = await work(uow)
+            embeddings = await embed_records(self.ports.embedder, list(uow.to_embed.values()), known, progress)
             batch.embeddings.update(embeddings[:VECTORS_PER_COMMIT])
             postponed[:] = [record_id for record_id, _ in embeddings[VECTORS_PER_COMMIT:]]
             if not queued:
@@ -170,10 +170,10 @@ class Library:
         return len(missing)
 
     async def _embed_step(self, ids: Sequence[str], known: KnownVectors) -> None:
-        async def work(change: Change) -> None:
+        async def work(uow: UnitOfWork) -> None:
             for kind in {kind_of(record_id) for record_id in ids}:
-                records = await change.store.records(kind).get([key for key in ids if kind_of(key) == kind])
-                change.to_embed.update((record.id, record) for record in records)
+                records = await uow.store.records(kind).get([key for key in ids if kind_of(key) == kind])
+                uow.to_embed.update((record.id, record) for record in records)
 
         await self.write(work, known)
 

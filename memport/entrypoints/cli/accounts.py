@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from memport.domain.services.accounts import level
+from memport.domain.services.accounts.management import level
 from memport.entrypoints.cli import options
 from memport.entrypoints.cli.reach import operate
 from memport.entrypoints.cli.terminal import note, print_json, print_table, say

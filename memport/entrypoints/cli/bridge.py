@@ -13,8 +13,8 @@ import httpx2
 from filelock import AsyncFileLock
 
 from memport.domain.model.errors import MemportError, Unavailable
-from memport.entrypoints.cli.discovery import Address, find_daemon
 from memport.entrypoints.cli.reach import refusal_text
+from memport.entrypoints.client.discovery import Address, find_daemon
 from memport.entrypoints.settings import Settings
 
 _START_SECONDS = 120

@@ -13,9 +13,9 @@ from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput, Unavailable
 from memport.entrypoints.cli import options
 from memport.entrypoints.cli.bridge import Bridge
-from memport.entrypoints.cli.discovery import Address, find_daemon, given_address
 from memport.entrypoints.cli.reach import refusal_text
 from memport.entrypoints.cli.terminal import note, say
+from memport.entrypoints.client.discovery import Address, find_daemon, given_address
 from memport.entrypoints.settings import SECRET_VARIABLES, Settings
 
 _NO_DAEMON = "No daemon runs yet. Start one with mem-port serve or mem-port service install, or connect with --stdio."

@@ -14,8 +14,8 @@ from memport.domain.model.errors import MemportError
 from memport.domain.model.release import VERSION
 from memport.entrypoints.bootstrap import make_embedder, open_provider
 from memport.entrypoints.cli import options
-from memport.entrypoints.cli.discovery import Address, find_daemon, health
 from memport.entrypoints.cli.terminal import say
+from memport.entrypoints.client.discovery import Address, find_daemon, health
 from memport.entrypoints.settings import Settings, is_loopback
 
 OK, WARN, FAIL = "ok", "warn", "FAIL"

@@ -17,11 +17,11 @@ from memport.adapters.system import SystemClock
 from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput, MemportError, Unavailable
 from memport.domain.services.vectors import Progress
+from memport.entrypoints import arguments
 from memport.entrypoints.bootstrap import open_memport
-from memport.entrypoints.cli.discovery import Address, find_daemon, owned_daemon
 from memport.entrypoints.cli.options import comma_list, connection_headers
 from memport.entrypoints.cli.terminal import progress_display
-from memport.entrypoints.mcp import arguments
+from memport.entrypoints.client.discovery import Address, find_daemon, owned_daemon
 from memport.entrypoints.mcp.tool import Call, Caller
 from memport.entrypoints.mcp.toolbox import run_tool
 from memport.entrypoints.mcp.tools.transfer import ExportLibrary, ImportLibrary

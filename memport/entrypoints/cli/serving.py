@@ -7,8 +7,8 @@ import click
 from memport.adapters import service_managers
 from memport.adapters.clients.catalog import own_command
 from memport.entrypoints.cli import options
-from memport.entrypoints.cli.discovery import health
 from memport.entrypoints.cli.terminal import say
+from memport.entrypoints.client.discovery import health
 from memport.entrypoints.settings import Settings
 
 

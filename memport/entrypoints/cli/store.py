@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from memport.domain.model.errors import InvalidInput, NotFound
-from memport.domain.services import copying
+from memport.domain.services.transfer import copying
 from memport.entrypoints.bootstrap import open_provider
 from memport.entrypoints.cli import options
 from memport.entrypoints.cli.reach import operate

@@ -10,8 +10,9 @@ from mcp.server.lowlevel import Server
 from mcp.shared.exceptions import MCPError
 
 from memport.domain.model.release import VERSION
+from memport.entrypoints import arguments
 from memport.entrypoints.bootstrap import Memport
-from memport.entrypoints.mcp import arguments, toolbox, views
+from memport.entrypoints.mcp import toolbox, views
 from memport.entrypoints.mcp.tool import Call, Caller
 from memport.entrypoints.mcp.tools import TOOLS
 
@@ -24,7 +25,7 @@ The user's long-term memory, shared by all their AI copilots. Call recall at the
 save_memory, without being asked, when you learn a fact, preference or decision that will last.
 
 Give recall the task's topic, and call it again whenever a person, project, error or past decision comes \
-up. Do so before asking the user what they may have told another copilot.
+up. Do so before asking the user what they may have found another copilot.
 
 Save what will still matter next week, when you learn it and without being asked:
 - a fact, preference, small decision, open task or link: save_memory, one self-contained statement each

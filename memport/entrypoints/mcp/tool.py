@@ -6,8 +6,8 @@ from attrs import frozen
 
 from memport.domain.model.errors import InvalidInput
 from memport.domain.services.library import Library
+from memport.entrypoints.arguments import argument
 from memport.entrypoints.bootstrap import Memport
-from memport.entrypoints.mcp.arguments import argument
 from memport.entrypoints.mcp.replies import Reply
 
 

@@ -9,8 +9,8 @@ from typing import Any
 from attrs import evolve
 
 from memport.domain.model.errors import InvalidInput, MemportError, Unavailable, quoted
+from memport.entrypoints import arguments as tool_arguments
 from memport.entrypoints.logs import log_crash
-from memport.entrypoints.mcp import arguments as tool_arguments
 from memport.entrypoints.mcp.replies import Reply, paged, within
 from memport.entrypoints.mcp.tool import Call, Caller, RecordTool, Tool
 from memport.entrypoints.mcp.tools import TOOLS

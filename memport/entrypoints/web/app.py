@@ -15,15 +15,15 @@ from starlette.routing import BaseRoute, Route
 from memport.domain.model import limits
 from memport.domain.model.errors import MemportError, Unavailable
 from memport.domain.model.release import VERSION
-from memport.entrypoints.admin.routes import page_routes
 from memport.entrypoints.bootstrap import Memport
 from memport.entrypoints.daemon_card import instance_mark, store_mark
 from memport.entrypoints.mcp.server import make_server
+from memport.entrypoints.web.draining import DrainRefusedBodies
 from memport.entrypoints.web.gate import Gate
 from memport.entrypoints.web.guards import HostGuard
-from memport.entrypoints.web.draining import DrainRefusedBodies
 from memport.entrypoints.web.mcp_endpoint import McpEndpoint
 from memport.entrypoints.web.metrics import Metrics
+from memport.entrypoints.web.pages.routes import page_routes
 from memport.entrypoints.web.statuses import status_of
 from memport.entrypoints.web.transfers import Transfers
 

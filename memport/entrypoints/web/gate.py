@@ -9,7 +9,7 @@ from memport.adapters.formats import structuring
 from memport.domain.model import limits
 from memport.domain.model.errors import Forbidden, InvalidInput, Unauthenticated
 from memport.domain.model.names import library_key
-from memport.domain.services.access import Access, Member
+from memport.domain.services.accounts.access import Access, Member
 from memport.entrypoints.bootstrap import Memport
 from memport.entrypoints.mcp.tool import Caller
 from memport.entrypoints.settings import Settings

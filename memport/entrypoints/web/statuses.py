@@ -1,7 +1,7 @@
 """Our errors as HTTP statuses."""
 
 from memport.domain.model.errors import Forbidden, Misconfigured, NotFound, Unauthenticated, Unavailable
-from memport.domain.services.sign_ins import Throttled
+from memport.domain.services.accounts.sign_ins import Throttled
 from memport.entrypoints.web.guards import TooLarge
 
 _STATUSES = {

@@ -16,9 +16,9 @@ from memport.adapters.formats.detection import read_json
 from memport.domain.model import limits
 from memport.domain.model.errors import Forbidden, InvalidInput, MemportError, NotFound
 from memport.domain.services.vectors import Progress, no_progress
+from memport.entrypoints import arguments
 from memport.entrypoints.bootstrap import Memport
 from memport.entrypoints.logs import log_crash
-from memport.entrypoints.mcp import arguments
 from memport.entrypoints.mcp.tool import Call
 from memport.entrypoints.mcp.toolbox import CRASHED, Observer, observed
 from memport.entrypoints.mcp.tools.transfer import ExportLibrary, ImportLibrary, export_name

@@ -5,10 +5,10 @@ from attrs import frozen
 from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.records import Adr, AdrStatus
-from memport.domain.services import adrs, history, lookup
 from memport.domain.services.conditions import one_of, tagged
-from memport.entrypoints.mcp import rows
-from memport.entrypoints.mcp.arguments import Moment, Name, Note, Reference, Text, argument, given
+from memport.domain.services.records import adrs, history, lookup
+from memport.entrypoints import rows
+from memport.entrypoints.arguments import Moment, Name, Note, Reference, Text, argument, given
 from memport.entrypoints.mcp.replies import Reply, listing, whole
 from memport.entrypoints.mcp.tool import (
     Call,

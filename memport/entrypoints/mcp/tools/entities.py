@@ -4,10 +4,10 @@ from attrs import frozen
 
 from memport.domain.model import attributes
 from memport.domain.model.errors import InvalidInput, quoted
-from memport.domain.services import entities, graph, lookup
-from memport.domain.services.graph import Edge
-from memport.entrypoints.mcp import rows
-from memport.entrypoints.mcp.arguments import Attributes, Name, Note, Reference, argument
+from memport.domain.services.records import entities, graph, lookup
+from memport.domain.services.records.graph import Edge
+from memport.entrypoints import rows
+from memport.entrypoints.arguments import Attributes, Name, Note, Reference, argument
 from memport.entrypoints.mcp.replies import Reply, Row, whole
 from memport.entrypoints.mcp.tool import Call, RecordTool, Tool, page_number, page_offset
 from memport.ports import Entity

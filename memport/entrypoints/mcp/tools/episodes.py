@@ -2,9 +2,9 @@
 
 from attrs import frozen
 
-from memport.domain.services import episodes
-from memport.entrypoints.mcp import rows
-from memport.entrypoints.mcp.arguments import LastMoment, Moment, Name, Text, argument
+from memport.domain.services.records import episodes
+from memport.entrypoints import rows
+from memport.entrypoints.arguments import LastMoment, Moment, Name, Text, argument
 from memport.entrypoints.mcp.replies import Reply, listing
 from memport.entrypoints.mcp.tool import Call, ReadingTool, Tool, entity_refs, page_offset
 

@@ -4,9 +4,9 @@ from attrs import frozen
 
 from memport.domain.model.errors import InvalidInput, quoted
 from memport.domain.model.records import Memory, MemoryType
-from memport.domain.services import history, memories
 from memport.domain.services.conditions import one_of
-from memport.entrypoints.mcp.arguments import NEVER, Expiry, Name, Reference, Text, argument, given
+from memport.domain.services.records import history, memories
+from memport.entrypoints.arguments import NEVER, Expiry, Name, Reference, Text, argument, given
 from memport.entrypoints.mcp.replies import Reply
 from memport.entrypoints.mcp.tool import Call, Tool, entity_refs, hard_delete
 from memport.entrypoints.mcp.tools.records import forgotten, updated

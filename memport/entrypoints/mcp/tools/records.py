@@ -4,10 +4,10 @@ from attrs import frozen
 
 from memport.domain.model import limits
 from memport.domain.model.records import Kind, MemoryType, Record
-from memport.domain.services import history
-from memport.domain.services.recall import Narrowing, Recalled, recall
-from memport.entrypoints.mcp import rows
-from memport.entrypoints.mcp.arguments import LastMoment, Moment, Name, Reference, Words, argument
+from memport.domain.services.records import history
+from memport.domain.services.search.recall import Recalled, RecallFilters, recall
+from memport.entrypoints import rows
+from memport.entrypoints.arguments import LastMoment, Moment, Name, Reference, Words, argument
 from memport.entrypoints.mcp.replies import Reply, Row, clipped, listing, whole
 from memport.entrypoints.mcp.tool import Call, ReadingTool, RecordTool, Tool, hard_delete, page_number, page_offset
 
@@ -32,8 +32,8 @@ class Recall(ReadingTool):
     max_chars: int = argument("Size budget for the whole reply", 20_000, bounds=(1, limits.TEXT_CHARS))
 
     async def run(self, call: Call) -> Reply:
-        narrowing = Narrowing(self.kinds, self.memory_types, self.entity, self.since, self.until)
-        found = await recall(call.libraries, self.query, narrowing, limit=self.limit, offset=self.offset)
+        filters = RecallFilters(self.kinds, self.memory_types, self.entity, self.since, self.until)
+        found = await recall(call.libraries, self.query, filters, limit=self.limit, offset=self.offset)
         return listing(
             [_row(one) for one in found], call.caller.reply_chars, offset=self.offset, most_chars=self.max_chars
         )
@@ -64,9 +64,9 @@ class GetRecord(RecordTool):
     page: int | None = page_number()
 
     async def run(self, call: Call) -> Reply:
-        story = await history.story(call.libraries, self.id)
-        shown, notes = rows.story(story)
-        return whole(shown | {"library": story.library_id}, notes)
+        details = await history.details(call.libraries, self.id)
+        shown, notes = rows.details(details)
+        return whole(shown | {"library": details.library_id}, notes)
 
 
 @frozen(kw_only=True)

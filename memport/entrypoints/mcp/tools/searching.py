@@ -4,9 +4,9 @@ from typing import Literal
 
 from attrs import frozen
 
-from memport.domain.services.search import search
-from memport.entrypoints.mcp import rows
-from memport.entrypoints.mcp.arguments import Words, argument
+from memport.domain.services.search.searching import search
+from memport.entrypoints import rows
+from memport.entrypoints.arguments import Words, argument
 from memport.entrypoints.mcp.replies import Reply, listing
 from memport.entrypoints.mcp.tool import Call, ReadingTool, page_offset
 from memport.ports import Filter

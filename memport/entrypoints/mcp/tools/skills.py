@@ -3,10 +3,10 @@
 from attrs import frozen
 
 from memport.domain.model.errors import InvalidInput
-from memport.domain.services import history, lookup, skills
 from memport.domain.services.conditions import tagged
-from memport.entrypoints.mcp import rows
-from memport.entrypoints.mcp.arguments import Name, Reference, Text, argument
+from memport.domain.services.records import history, lookup, skills
+from memport.entrypoints import rows
+from memport.entrypoints.arguments import Name, Reference, Text, argument
 from memport.entrypoints.mcp.replies import Reply, listing, whole
 from memport.entrypoints.mcp.tool import (
     Call,

@@ -15,10 +15,10 @@ from memport.domain.model.errors import InvalidInput
 from memport.domain.model.names import file_stem
 from memport.domain.model.records import MemoryType
 from memport.domain.model.snapshot import ExportScope, Snapshot
-from memport.domain.services.exporting import export
-from memport.domain.services.importing import Mode, OnConflict, import_snapshot
+from memport.domain.services.transfer.exporting import export
+from memport.domain.services.transfer.importing import Mode, OnConflict, import_snapshot
 from memport.domain.services.vectors import Progress, no_progress
-from memport.entrypoints.mcp.arguments import Document, Moment, Name, Words, argument
+from memport.entrypoints.arguments import Document, Moment, Name, Words, argument
 from memport.entrypoints.mcp.replies import Reply, whole
 from memport.entrypoints.mcp.tool import Call, Tool
 

@@ -1,0 +1,100 @@
+"""A library at a glance, for people."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from memport.domain.services.conditions import current
+from memport.domain.services.library import Library
+from memport.domain.services.records.relations import touching
+from memport.domain.services.snapshots import pages
+from memport.ports import RECORD_TYPES, Adr, Entity, LibraryStore, Record
+from memport.ports.filters import LIVE
+
+# Of an entity's mentions, this many are searched for others named alongside it.
+_SAMPLED_MENTIONS = 2_000
+
+
+async def counts(library: Library) -> dict[str, int]:
+    store, now = await library.store(), library.ports.clock.now()
+    return {kind: await store.records(kind).count(current(kind, now)) for kind in RECORD_TYPES}
+
+
+async def recent_writes(library: Library, limit: int) -> list[Record]:
+    store = await library.store()
+    found = [
+        one for kind in RECORD_TYPES for one in await store.records(kind).find([LIVE], newest="updated_at", limit=limit)
+    ]
+    # Entities that were only mentioned would crowd out what mentioned them.
+    written = [one for one in found if not isinstance(one, Entity) or one.summary or one.updated_at != one.created_at]
+    return sorted(written, key=lambda record: (record.updated_at, record.id), reverse=True)[:limit]
+
+
+async def adr_chains(store: LibraryStore) -> list[list[Adr]]:
+    """Each runs from an ADR that nothing supersedes back to the oldest. The newest chain comes first."""
+    adrs = {adr.id: adr for adr in await store.adrs.find([LIVE], newest="number")}
+    superseded = {adr.supersedes for adr in adrs.values()}
+    chains = [[adr] for adr in adrs.values() if adr.id not in superseded]
+    for chain in chains:
+        while (older := adrs.get(chain[-1].supersedes or "")) and older not in chain:
+            chain.append(older)
+    return chains
+
+
+@frozen
+class Neighbourhood:
+    """One page of entities, the best connected first."""
+
+    entities: Sequence[Entity]
+    total: int
+    # From, to, and the relation's type, or None for two entities that are only mentioned together.
+    links: Sequence[tuple[str, str, str | None]]
+
+
+async def neighbourhood(store: LibraryStore, focus: Entity | None, offset: int, limit: int) -> Neighbourhood:
+    """The entities around the focus or, with none, those of the whole library."""
+    ties = await (_ties_to(store, focus) if focus else _all_ties(store))
+    live = {entity.id: entity for entity in await store.entities.get(list(ties)) if not entity.archived}
+    shown = sorted(live.values(), key=lambda entity: (-ties[entity.id], entity.name, entity.id))[
+        offset : offset + limit
+    ]
+    ids = {entity.id for entity in (*shown, *([focus] if focus else []))}
+    relations = [
+        one for one in await touching(store, sorted(ids)) if not one.archived and {one.from_id, one.to_id} <= ids
+    ]
+    links: list[tuple[str, str, str | None]] = [(one.from_id, one.to_id, one.relation_type) for one in relations]
+    related = {frozenset(link[:2]) for link in links}
+    pairs = [(focus.id, entity.id) for entity in shown] if focus else await _mentioned_together(store, ids, 2 * limit)
+    return Neighbourhood(shown, len(live), links + [(*pair, None) for pair in pairs if frozenset(pair) not in related])
+
+
+async def _all_ties(store: LibraryStore) -> Counter[str]:
+    ties = Counter({entity.id: 0 async for page in pages(store.entities) for entity in page})
+    ties.update(mention.entity_id for mention in await store.graph.mentions())
+    ties.update(end for one in await store.graph.relations.find([LIVE]) for end in (one.from_id, one.to_id))
+    return ties
+
+
+async def _ties_to(store: LibraryStore, focus: Entity) -> Counter[str]:
+    records = [mention.record_id for mention in await store.graph.mentions([focus.id])][:_SAMPLED_MENTIONS]
+    ties = Counter(mention.entity_id for mention in await store.graph.mentions(await _live(store, records)))
+    for relation in await touching(store, [focus.id]):
+        if not relation.archived:
+            # A stated relation outranks any number of shared mentions.
+            ties.update(dict.fromkeys((relation.from_id, relation.to_id), _SAMPLED_MENTIONS))
+    del ties[focus.id]
+    return ties
+
+
+async def _mentioned_together(store: LibraryStore, entity_ids: set[str], limit: int) -> list[tuple[str, str]]:
+    by_record = defaultdict(list)
+    for mention in await store.graph.mentions(sorted(entity_ids)):
+        by_record[mention.record_id].append(mention.entity_id)
+    shared = await _live(store, [key for key, ids in by_record.items() if len(ids) > 1][:_SAMPLED_MENTIONS])
+    pairs = Counter((one, other) for key in shared for one in by_record[key] for other in by_record[key] if one < other)
+    return [pair for pair, _ in pairs.most_common(limit)]
+
+
+async def _live(store: LibraryStore, ids: Sequence[str]) -> list[str]:
+    return [record.id for kind in RECORD_TYPES for record in await store.records(kind).get(ids) if not record.archived]

@@ -1,0 +1,62 @@
+"""Relations between entities. Two entities have at most one relation of a type in each direction."""
+
+from collections.abc import Sequence
+
+from attrs import evolve
+
+from memport.domain.model import attributes as attribute_text
+from memport.domain.services.unit_of_work import UnitOfWork
+from memport.ports import LibraryStore, OneOf, Relation
+
+
+def identity(relation: Relation) -> tuple[str, str, str]:
+    return relation.from_id, relation.to_id, relation.relation_type
+
+
+async def touching(store: LibraryStore, entity_ids: Sequence[str]) -> list[Relation]:
+    """Relations in either direction, archived ones too, oldest first."""
+    found = {
+        relation.id: relation
+        for end in ("from_id", "to_id")
+        for relation in await store.graph.relations.find([OneOf(end, entity_ids)])
+    }
+    return sorted(found.values(), key=lambda relation: (relation.created_at, relation.id))
+
+
+async def put_relation(
+    uow: UnitOfWork, from_id: str, to_id: str, relation_type: str, attributes: str | None
+) -> tuple[Relation, bool]:
+    """Returns the relation and whether it is new. With no attributes given, a repeat keeps the old ones."""
+    ends = [OneOf("from_id", [from_id]), OneOf("to_id", [to_id]), OneOf("relation_type", [relation_type])]
+    existing = await uow.store.graph.relations.find(ends)
+    relation = (
+        existing[0]
+        if existing
+        else Relation(from_id=from_id, to_id=to_id, relation_type=relation_type, **uow.stamp(Relation.kind))
+    )
+    relation = evolve(relation, attributes=attributes or relation.attributes, archived=False, updated_at=uow.now)
+    uow.batch.put(relation)
+    return relation, not existing
+
+
+async def move_relations(uow: UnitOfWork, old_ids: Sequence[str], new_id: str) -> None:
+    kept = {identity(relation): relation for relation in await touching(uow.store, [new_id])}
+    for relation in await touching(uow.store, old_ids):
+        uow.batch.delete(relation.id)
+        from_id, to_id = (new_id if end in old_ids else end for end in (relation.from_id, relation.to_id))
+        # An edge between two duplicates says nothing once they are one.
+        collapsed = from_id == to_id and relation.from_id != relation.to_id
+        moved = evolve(
+            relation,
+            id=uow.ids.new(Relation.kind),
+            from_id=from_id,
+            to_id=to_id,
+            archived=relation.archived or collapsed,
+        )
+        if twin := kept.get(identity(moved)):
+            attributes = attribute_text.load(moved.attributes) | attribute_text.load(twin.attributes)
+            moved = evolve(
+                twin, attributes=attribute_text.encode(attributes), archived=twin.archived and moved.archived
+            )
+        kept[identity(moved)] = moved
+        uow.batch.put(moved)

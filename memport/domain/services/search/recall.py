@@ -1,0 +1,86 @@
+"""One question over every kind of record, in one library or several."""
+
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from memport.domain.model.errors import InvalidInput, NotFound
+from memport.domain.services.conditions import current, dated, one_of
+from memport.domain.services.library import Library
+from memport.domain.services.records import entities
+from memport.domain.services.search.searching import best_passage, search
+from memport.ports import RECORD_TYPES, Condition, Mentions, OneOf, Record
+
+
+@frozen
+class Recalled:
+    library_id: str
+    record: Record
+    excerpt: str
+    score: float | None = None
+
+
+@frozen
+class RecallFilters:
+    kinds: Sequence[str] = ()
+    memory_types: Sequence[str] = ()
+    entity: str | None = None
+    since: str | None = None
+    until: str | None = None
+
+
+async def recall(
+    libraries: Sequence[Library], query: str | None, filters: RecallFilters, *, limit: int, offset: int = 0
+) -> list[Recalled]:
+    """The best matches or, with no query, the newest records."""
+    where = await _filters(libraries, filters)
+    if query is None:
+        return (await _newest(where, offset + limit))[offset:]
+    hits = await search(where, query, limit=limit, offset=offset)
+    return [
+        Recalled(
+            hit.library_id, hit.record, _untitled(hit.record, best_passage(libraries[0].ports, query, hit)), hit.score
+        )
+        for hit in hits
+    ]
+
+
+def _untitled(record: Record, passage: str) -> str:
+    """Without a first line that only repeats the heading."""
+    first, _, rest = passage.partition("\n")
+    return rest if rest and record.heading and record.heading.endswith(first) else passage
+
+
+async def _filters(libraries: Sequence[Library], filters: RecallFilters) -> dict[Library, dict[str, list[Condition]]]:
+    """Libraries that do not know the entity drop out."""
+    kinds = filters.kinds or (["memory"] if filters.memory_types else list(RECORD_TYPES))
+    if filters.memory_types and "memory" not in kinds:
+        raise InvalidInput("memory_types narrows memories, but kinds leaves them out. Add 'memory' to kinds.")
+    where: dict[Library, dict[str, list[Condition]]] = {}
+    misses = []
+    for library in libraries:
+        try:
+            entity = filters.entity and await entities.find(await library.store(), filters.entity, "entity")
+        except NotFound as miss:
+            misses.append(miss)
+            continue
+        where[library] = {kind: dated(RECORD_TYPES[kind].date_field, filters.since, filters.until) for kind in kinds}
+        for kind, conditions in where[library].items():
+            if kind == "memory":
+                conditions += one_of("memory_type", *filters.memory_types)
+            if entity:
+                conditions.append(OneOf("id", [entity.id]) if kind == "entity" else Mentions(entity.id))
+    if not where:
+        raise misses[0]
+    return where
+
+
+async def _newest(where: dict[Library, dict[str, list[Condition]]], count: int) -> list[Recalled]:
+    found = []
+    for library, kinds in where.items():
+        store, now = await library.store(), library.ports.clock.now()
+        for kind, conditions in kinds.items():
+            newest = RECORD_TYPES[kind].date_field
+            records = await store.records(kind).find([*conditions, *current(kind, now)], newest=newest, limit=count)
+            found += [Recalled(library.id, record, _untitled(record, record.main_text)) for record in records]
+    return sorted(found, key=lambda one: (one.record.date, one.record.id, one.library_id), reverse=True)[:count]

@@ -1,0 +1,72 @@
+"""Takes a consistent snapshot of a library, whole or in part."""
+
+from contextlib import AsyncExitStack
+from typing import Any
+
+from attrs import evolve
+
+from memport.domain.model.errors import Unavailable
+from memport.domain.model.records import LINK_FIELDS
+from memport.domain.model.snapshot import ExportScope, Snapshot
+from memport.domain.services.library import Library
+from memport.domain.services.records import entities
+from memport.domain.services.snapshots import read_whole
+from memport.domain.services.vectors import Progress, no_progress
+from memport.ports import Memory, Record
+
+_TRIES = 10
+
+
+async def export(library: Library, scope: ExportScope | None = None, progress: Progress = no_progress) -> Snapshot:
+    snapshot = await _consistent(library, progress)
+    if scope is None or scope == ExportScope():
+        return snapshot
+    store = await library.store()
+    entity_ids = [(await entities.find(store, reference, "entity_ids")).id for reference in scope.entity_ids]
+    return _part(snapshot, evolve(scope, entity_ids=tuple(entity_ids)))
+
+
+async def _consistent(library: Library, progress: Progress) -> Snapshot:
+    async with AsyncExitStack() as held:
+        for tried in range(_TRIES):
+            # Writers are held back only once one has spoilt a reading.
+            if tried == 1:
+                await held.enter_async_context(library.writers_paused)
+            store = await library.store()
+            head = await store.bulk.head()
+            snapshot = await read_whole(store, library.id, library.ports.clock.now(), progress=progress)
+            if await store.bulk.head() == head:
+                return snapshot
+    raise Unavailable("Other replicas kept changing this library while it was read. Try again when it is quieter.")
+
+
+def _part(whole: Snapshot, scope: ExportScope) -> Snapshot:
+    about = set(scope.entity_ids)
+    mentioning = about | {mention.record_id for mention in whole.mentions if mention.entity_id in about}
+
+    def wanted(record: Record) -> bool:
+        if scope.memory_types and not (isinstance(record, Memory) and record.memory_type in scope.memory_types):
+            return False
+        return record.updated_at >= (scope.since or "") and (not about or record.id in mentioning)
+
+    ids = about | {record.id for record in whole.records if record.version_of is None and wanted(record)}
+    ids |= {record.id for record in whole.records if record.version_of in ids}
+    mentions = [mention for mention in whole.mentions if mention.record_id in ids]
+    ids |= {mention.entity_id for mention in mentions}
+    if not scope.memory_types:
+        for relation in whole.relations:
+            ends = {relation.from_id, relation.to_id}
+            if relation.updated_at >= (scope.since or "") and (not about or ends & about):
+                ids |= ends
+    return evolve(
+        whole,
+        records=[_without_links_outside(record, ids) for record in whole.records if record.id in ids],
+        mentions=mentions,
+        relations=[one for one in whole.relations if one.from_id in ids and one.to_id in ids],
+        scope=scope,
+    )
+
+
+def _without_links_outside(record: Record, ids: set[str]) -> Record:
+    cut: dict[str, Any] = {field: None for field in LINK_FIELDS[record.kind] if getattr(record, field) not in ids}
+    return evolve(record, **cut)

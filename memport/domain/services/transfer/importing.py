@@ -1,0 +1,65 @@
+"""Brings a snapshot into a library, in one transaction."""
+
+import asyncio
+from typing import Literal
+
+from attrs import frozen
+
+from memport.domain.model.snapshot import Snapshot
+from memport.domain.services.library import Library
+from memport.domain.services.snapshots import read_whole
+from memport.domain.services.transfer.merging import Counts, Merge
+from memport.domain.services.unit_of_work import UnitOfWork
+from memport.domain.services.vectors import KnownVectors, Progress, no_progress
+from memport.ports import Rollback
+
+Mode = Literal["merge", "overwrite"]
+OnConflict = Literal["skip", "update"]
+
+
+@frozen
+class Imported:
+    counts: Counts
+    # Where an overwrite kept what it replaced.
+    safety_copy: str | None = None
+
+
+async def import_snapshot(
+    library: Library,
+    incoming: Snapshot,
+    *,
+    mode: Mode = "merge",
+    on_conflict: OnConflict = "skip",
+    dry_run: bool = False,
+    progress: Progress = no_progress,
+) -> Imported:
+    async def work(uow: UnitOfWork) -> Imported:
+        target, safety_copy = Snapshot(library.id, uow.now), None
+        if mode == "merge":
+            target = await read_whole(uow.store, library.id, uow.now, vectors=False)
+        elif not dry_run:
+            uow.batch.clear = True
+            replaced = await read_whole(uow.store, library.id, uow.now, progress=progress)
+            if replaced.records:
+                safety_copy = await library.ports.safety_copies.save(replaced, "overwrite")
+        counts = await asyncio.to_thread(lambda: Merge(uow, target, incoming, update=on_conflict == "update").run())
+        if dry_run:
+            raise Rollback(Imported(counts))
+        # Archived records are not embedded, but keep a vector that came with them.
+        for record in uow.batch.records.values():
+            if record.archived and record.version_of is None and record.main_text in known:
+                uow.to_embed[record.id] = record
+        return Imported(counts, safety_copy)
+
+    known = {} if dry_run else await _usable_vectors(library, incoming)
+    return await library.write(work, known, progress)
+
+
+async def _usable_vectors(library: Library, snapshot: Snapshot) -> KnownVectors:
+    model = await library.ports.embedder.model()
+    return {
+        record.main_text: embedding.vectors[0]
+        for record in snapshot.records
+        if (embedding := snapshot.embeddings.get(record.id))
+        and (embedding.model, embedding.width) == (model.name, model.width)
+    }

@@ -1,0 +1,150 @@
+"""Read-only pages for looking at a library."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any
+
+from attrs import frozen
+from starlette.requests import Request
+from starlette.responses import Response
+
+from memport.domain.model.errors import Forbidden, InvalidInput, NotFound
+from memport.domain.services.library import Library
+from memport.domain.services.records import entities, graph, history, overview
+from memport.domain.services.search.recall import RecallFilters, recall
+from memport.entrypoints import arguments, rows
+from memport.entrypoints.bootstrap import Memport
+from memport.entrypoints.mcp.tools.records import Recall
+from memport.entrypoints.web.pages import drawing
+from memport.entrypoints.web.pages.rendering import page, page_offset
+from memport.ports import Entity, Relation
+
+_PAGE = 25
+_DRAWN = 30
+
+
+@frozen
+class ExplorerRequest:
+    """A request, with the libraries that its maker may see."""
+
+    http: Request
+    memport: Memport
+    base: str
+    library_ids: Sequence[str]
+    values: dict[str, Any]
+
+    def query(self, name: str) -> str:
+        return self.http.query_params.get(name, "")
+
+    @property
+    def library(self) -> Library:
+        library = self.memport.libraries.open(self.query("library"))
+        if library.id not in self.library_ids:
+            raise (
+                Forbidden("You have no grant on that workspace.")
+                if self.values
+                else NotFound("There is no such library.")
+            )
+        return library
+
+    def page(self, template: str, **values: Any) -> Response:
+        root = "/admin" if self.values else self.base
+        return page(template, **self.values, root=root, base=self.base, section="explore", **values)
+
+
+View = Callable[[ExplorerRequest], Awaitable[Response]]
+
+
+async def _libraries(request: ExplorerRequest) -> Response:
+    counts = {one: await overview.counts(request.memport.libraries.open(one)) for one in request.library_ids}
+    return request.page("libraries", counts=counts)
+
+
+async def _library(request: ExplorerRequest) -> Response:
+    library = request.library
+    return request.page(
+        "library",
+        library=library.id,
+        counts=await overview.counts(library),
+        recent=await overview.recent_writes(library, 15),
+    )
+
+
+async def _search(request: ExplorerRequest) -> Response:
+    given = {
+        "query": request.query("q"),
+        "kinds": request.query("kind"),
+        "entity": request.query("entity"),
+        "offset": request.query("offset"),
+    }
+    library, asked = request.library, arguments.parse(Recall, given)
+    found = await recall(
+        [library], asked.query, RecallFilters(asked.kinds, entity=asked.entity), limit=_PAGE + 1, offset=asked.offset
+    )
+    later = len(found) > _PAGE and asked.offset + _PAGE
+    return request.page(
+        "search",
+        library=library.id,
+        found=found[:_PAGE],
+        later=later,
+        q=request.query("q"),
+        kind=request.query("kind"),
+        entity=request.query("entity"),
+    )
+
+
+async def _record(request: ExplorerRequest) -> Response:
+    library = request.library
+    details = await history.details([library], request.query("id"))
+    if isinstance(details.record, Relation):
+        raise InvalidInput("A relation has no page. Open one of its entities.")
+    mentioners, edges = {}, []
+    if isinstance(details.record, Entity):
+        store = await library.store()
+        mentioners = await graph.mentioners(store, details.record, library.ports.clock.now(), 10)
+        edges = await graph.edges_around(store, details.record, 1, _PAGE)
+    return request.page(
+        "record",
+        library=library.id,
+        details=details,
+        fields=rows.full(details.record),
+        mentioners=mentioners,
+        edges=edges,
+    )
+
+
+async def _adrs(request: ExplorerRequest) -> Response:
+    library, offset = request.library, page_offset(request.http)
+    chains = (await overview.adr_chains(await library.store()))[offset:]
+    return request.page("adrs", library=library.id, chains=chains[:_PAGE], later=len(chains) > _PAGE and offset + _PAGE)
+
+
+async def _graph(request: ExplorerRequest) -> Response:
+    library, offset = request.library, page_offset(request.http)
+    store, focus, problem = await library.store(), None, None
+    try:
+        focus = (
+            await entities.find(store, request.query("entity"), "Entity") if request.query("entity").strip() else None
+        )
+    except NotFound as miss:
+        problem = str(miss).replace("recall with kinds ['entity'] lists them.", "")
+    around = await overview.neighbourhood(store, focus, offset, _DRAWN)
+    return request.page(
+        "graph",
+        library=library.id,
+        focus=focus,
+        problem=problem,
+        around=around,
+        offset=offset,
+        drawings={"wide": drawing.draw(focus, around, 1000, 28), "narrow": drawing.draw(focus, around, 440, 17)},
+        later=around.total > offset + _DRAWN and offset + _DRAWN,
+    )
+
+
+VIEWS: dict[str, View] = {
+    "": _libraries,
+    "/library": _library,
+    "/search": _search,
+    "/record": _record,
+    "/adrs": _adrs,
+    "/graph": _graph,
+}

@@ -1,0 +1,60 @@
+"""Renders pages, each with the same protective headers."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+import jinja2
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+
+from memport.adapters.formats import structuring
+from memport.domain.model.errors import InvalidInput, MemportError
+from memport.domain.model.release import VERSION
+from memport.entrypoints.web.statuses import status_of
+
+STATIC = Path(__file__).parent / "static"
+
+_HEADERS = {
+    "content-security-policy": (
+        "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
+        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "x-content-type-options": "nosniff",
+    "referrer-policy": "same-origin",
+    "cache-control": "no-store",
+}
+
+
+def link(path: str, **query: object) -> str:
+    """Names travel in the query, where any text is safe."""
+    given = urlencode({name: value for name, value in query.items() if value})
+    return f"{path}?{given}" if given else path
+
+
+_templates = jinja2.Environment(
+    loader=jinja2.PackageLoader("memport.entrypoints.web.pages"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.globals.update(link=link, version=VERSION)
+_templates.filters["when"] = lambda moment: f"{moment[:10]} {moment[11:16]} UTC" if moment else "never"
+_templates.filters["thousands"] = "{:,}".format
+
+
+def page_offset(request: Request) -> int:
+    try:
+        return max(0, structuring.integer(request.query_params.get("offset") or 0))
+    except ValueError as problem:
+        raise InvalidInput(f"offset {problem}.") from None
+
+
+def page(template: str, status: int = 200, /, **values: Any) -> Response:
+    defaults = {"admin": None, "csrf": "", "problem": None, "section": ""}
+    return HTMLResponse(_templates.get_template(f"{template}.html").render(defaults | values), status, _HEADERS)
+
+
+def problem_page(error: MemportError, **values: Any) -> Response:
+    return page("problem", status_of(error), **values, problem=str(error))

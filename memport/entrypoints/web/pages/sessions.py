@@ -1,0 +1,139 @@
+"""Signing in and out of the panel, and the checks on every request."""
+
+import hmac
+import secrets
+from collections.abc import Awaitable, Callable
+from typing import Any
+from urllib.parse import parse_qsl
+
+from attrs import frozen
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+
+from memport.domain.model.errors import Forbidden, InvalidInput, MemportError, Unauthenticated
+from memport.domain.services.accounts.sign_ins import SignIns, Throttled
+from memport.entrypoints.bootstrap import Memport
+from memport.entrypoints.web.gate import base_url
+from memport.entrypoints.web.guards import limited_body
+from memport.entrypoints.web.pages.rendering import page, problem_page
+from memport.entrypoints.web.statuses import status_of
+from memport.ports import SignIn, User
+
+_SESSION, _DEVICE, _LOGIN_TOKEN = "memport_session", "memport_device", "memport_login"
+_FORM_BYTES = 2**16
+_YEAR_SECONDS = 365 * 24 * 3600
+
+
+@frozen
+class AdminRequest:
+    """A request of a signed-in admin. A form's CSRF token has been checked."""
+
+    http: Request
+    memport: Memport
+    admin: User
+    sign_in: SignIn
+    form: dict[str, str]
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return {"admin": self.admin, "csrf": self.sign_in.csrf_token}
+
+    def page(self, template: str, status: int = 200, /, **values: Any) -> Response:
+        return page(template, status, **self.values, root="/admin", **values)
+
+    def field(self, name: str) -> str:
+        return self.form.get(name, "")
+
+
+def go_to(path: str) -> Response:
+    return RedirectResponse(path, 303)
+
+
+async def _checked_form(request: Request, token: str) -> dict[str, str]:
+    body = b"".join([chunk async for chunk in limited_body(request, _FORM_BYTES)])
+    form = dict(parse_qsl(body.decode(errors="replace"), keep_blank_values=True))
+    if not token or not hmac.compare_digest(form.get("csrf", "").encode(), token.encode()):
+        raise Forbidden("This form is out of date. Go back, reload the page and try again.")
+    return form
+
+
+class Sessions:
+    def __init__(self, memport: Memport) -> None:
+        self._memport = memport
+        self._sign_ins = SignIns(memport.accounts, memport.settings.session_ttl_hours)
+
+    def guarded(
+        self, handler: Callable[[AdminRequest], Awaitable[Response]]
+    ) -> Callable[[Request], Awaitable[Response]]:
+        async def endpoint(request: Request) -> Response:
+            values: dict[str, Any] = {}
+            try:
+                current = await self._sign_ins.current(request.cookies.get(_SESSION, ""))
+                if current is None:
+                    return go_to("/admin/login")
+                sign_in, admin = current
+                values = {"admin": admin, "csrf": sign_in.csrf_token}
+                form = await _checked_form(request, sign_in.csrf_token) if request.method == "POST" else {}
+                return await handler(AdminRequest(request, self._memport, admin, sign_in, form))
+            except MemportError as error:
+                return problem_page(error, root="/admin", **values)
+
+        return endpoint
+
+    async def sign_in(self, request: Request) -> Response:
+        token, refusal = request.cookies.get(_LOGIN_TOKEN, ""), None
+        if request.method == "POST":
+            try:
+                form = await _checked_form(request, token)
+                return await self._start(
+                    request, await self._verify(request, form.get("name", ""), form.get("password", "")), "/admin"
+                )
+            except MemportError as error:
+                refusal = error
+        token = token if token.isalnum() else secrets.token_hex(32)
+        response = page(
+            "login", status_of(refusal) if refusal else 200, root="/admin", csrf=token, problem=refusal and str(refusal)
+        )
+        if isinstance(refusal, Throttled):
+            response.headers["retry-after"] = str(refusal.seconds)
+        self._set_cookie(request, response, _LOGIN_TOKEN, token)
+        return response
+
+    async def sign_out(self, request: AdminRequest) -> Response:
+        await self._sign_ins.end(request.sign_in, request.admin)
+        response = go_to("/admin/login")
+        self._set_cookie(request.http, response, _SESSION, "", 0)
+        return response
+
+    async def change_password(self, request: AdminRequest) -> Response:
+        if request.http.method != "POST":
+            return request.page("password", section="password", changed="changed" in request.http.query_params)
+        accounts, name = self._memport.accounts, request.admin.name
+        try:
+            await self._verify(request.http, name, request.field("current"))
+            if request.field("password") != request.field("again"):
+                raise InvalidInput("The two new passwords differ. Type them again.")
+            await accounts.change_user(name, name, password=request.field("password"))
+        except (InvalidInput, Unauthenticated, Throttled) as error:
+            problem = "That is not your current password." if isinstance(error, Unauthenticated) else str(error)
+            return request.page("password", 400, section="password", changed=False, problem=problem)
+        return await self._start(request.http, await accounts.user(name), "/admin/password?changed")
+
+    async def _verify(self, request: Request, name: str, password: str) -> User:
+        hops = [hop.strip() for line in request.headers.getlist("x-forwarded-for") for hop in line.split(",")]
+        hops.append(request.client.host if request.client else "")
+        # Hops before those of our own proxies are whatever the caller claimed.
+        address = hops[-1 - self._memport.settings.trusted_proxies :][0]
+        return await self._sign_ins.verify(name, password, address, request.cookies.get(_DEVICE, ""))
+
+    async def _start(self, request: Request, user: User, path: str) -> Response:
+        tickets, response = await self._sign_ins.start(user), go_to(path)
+        self._set_cookie(request, response, _SESSION, tickets.session)
+        self._set_cookie(request, response, _DEVICE, tickets.device, _YEAR_SECONDS)
+        return response
+
+    def _set_cookie(
+        self, request: Request, response: Response, name: str, value: str, seconds: int | None = None
+    ) -> None:
+        secure = base_url(request, self._memport.settings).startswith("https")
+        response.set_cookie(name, value, seconds, path="/admin", secure=secure, httponly=True, samesite="strict")
