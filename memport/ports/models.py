@@ -17,11 +17,20 @@ class ModelId:
 @frozen
 class EmbeddedQuery:
     vector: Vector
-    # Where that is the mean of its tokens' vectors: each of those, with the word that the token is part of.
+    # Each token's word and vector, if `vector` is the mean of those. Ranking then weights them by rarity.
     tokens: Sequence[tuple[str, Vector]] = ()
 
 
-class Embedder(Protocol):
+class Model(Protocol):
+    @property
+    def is_ready(self) -> bool:
+        """Whether a call would be answered without waiting for the model to load."""
+
+    def start_loading(self) -> None:
+        """Load it in the background, unless that is done or under way. A load that failed is tried again."""
+
+
+class Embedder(Model, Protocol):
     async def model(self) -> ModelId: ...
 
     async def embed_query(self, text: str) -> EmbeddedQuery: ...
@@ -30,6 +39,6 @@ class Embedder(Protocol):
         """One row per text. Long work must not hold up queries."""
 
 
-class Reranker(Protocol):
+class Reranker(Model, Protocol):
     async def relevance(self, query: str, texts: Sequence[str]) -> list[float]:
         """One number per text, higher for a better answer to the query."""

@@ -9,6 +9,7 @@ T = TypeVar("T")
 
 
 def columns(record_type: type[Any]) -> list[str]:
+    """The keys of that type's rows, in order."""
     return [field.name for field in attrs.fields(record_type)]
 
 

@@ -1,7 +1,13 @@
 """The storage port. `contract_tests` holds every driver to what these docstrings say.
 
-Ids and timestamps are strings, an unset optional stays unset, and text compares by code point. Every
-method raises `Unavailable` in place of an engine's own exception.
+These hold for every method:
+- It sees one library alone, whatever ids, revisions or text another library has.
+- It has no size limit of its own: it returns all that was asked for, and takes any number of ids or values.
+- Text comes back as it was put, NUL included, and compares exactly and by code point. Ids and timestamps are text.
+  Numbers keep their type and bits, and an unset optional stays unset.
+- A result belongs to its caller, and a later commit does not change it.
+- It raises `Unavailable` in place of an engine's own exception. Once the provider is closed it may also raise
+  `ValueError`, as a closed file does, or connect again.
 """
 
 import asyncio
@@ -14,7 +20,7 @@ from attrs import field, frozen
 from memport.domain.model.accounts import AccountRecord
 from memport.domain.model.embedding import Embedding, Vector
 from memport.domain.model.errors import Conflict, OutcomeUnknown, Unavailable
-from memport.domain.model.records import Adr, Entity, Episode, Memory, Mention, Record, Relation, Skill
+from memport.domain.model.records import RECORD_TYPES, Adr, Entity, Episode, Memory, Mention, Record, Relation, Skill
 from memport.ports.batch import Batch, Commit, Head, Rollback
 from memport.ports.filters import Filter
 
@@ -32,12 +38,16 @@ class Table(Protocol[R_co]):
     async def find(
         self, where: Filter = (), *, newest: str | None = None, limit: int | None = None, offset: int = 0
     ) -> Sequence[R_co]:
-        """Matching rows by ascending id or, given the field `newest`, by that field and id, descending."""
+        """Matching rows by ascending id or, given `newest`, by that field and id, descending.
 
-    async def count(self, where: Filter = ()) -> int: ...
+        `newest` names a timestamp or a number that is always set. `offset` and `limit` apply last.
+        """
+
+    async def count(self, where: Filter = ()) -> int:
+        """How many rows `find` would return."""
 
     async def page(self, after: str | None, limit: int) -> Sequence[R_co]:
-        """The next rows by ascending id, at a cost that does not grow with the table."""
+        """The next rows by ascending id, at a cost that does not grow with the table. `after` need not exist."""
 
 
 class RecordStore(Table[R_co], Protocol[R_co]):
@@ -62,21 +72,24 @@ class GraphStore(Protocol):
 
 
 class BulkStore(Protocol):
-    async def head(self) -> Head: ...
+    async def head(self) -> Head:
+        """Where the library stands. A new one has `Head()`."""
 
     async def log(self, first_revision: int, limit: int) -> list[Commit]:
-        """Kept commits from that revision on, oldest first."""
+        """Commits from that revision on, oldest first. Exactly the latest `LOG_LENGTH` are kept."""
 
     async def commit(self, batch: Batch) -> None:
         """Durably apply the batch, set `batch.head` and log `batch.log_entry`: all of it or none.
 
-        Raises `Conflict` if the revision is no longer that of `batch.base`, and `OutcomeUnknown` if the
-        engine may have committed without saying so.
+        Readers see the head, the log, rows, vectors and edges change at one instant.
+
+        Raises `Conflict` if the revision is not that of `batch.base`, and `OutcomeUnknown` if the engine may have
+        committed without saying so. Text with a lone surrogate is not Unicode: refuse the batch, by any exception.
         """
 
 
 class LibraryStore(Protocol):
-    """One library. Drivers subclass this, set the seven sub-stores and inherit the rest."""
+    """One library. A driver uses `BaseLibraryStore`, or subclasses this and sets the seven sub-stores."""
 
     entities: RecordStore[Entity]
     episodes: RecordStore[Episode]
@@ -87,14 +100,9 @@ class LibraryStore(Protocol):
     bulk: BulkStore
 
     def records(self, kind: str) -> RecordStore[Any]:
-        stores: dict[str, RecordStore[Record]] = {
-            "entity": self.entities,
-            "episode": self.episodes,
-            "memory": self.memories,
-            "skill": self.skills,
-            "adr": self.adrs,
-        }
-        return stores[kind]
+        """The record store of one of `RECORD_TYPES`."""
+        store: RecordStore[Record] = getattr(self, RECORD_TYPES[kind].plural)
+        return store
 
     async def transaction(self, work: Callable[[Batch], Awaitable[T]]) -> T:
         """Commit what `work` buffers, unless it raises or the library has changed since it began."""
@@ -106,6 +114,22 @@ class LibraryStore(Protocol):
         if not batch.is_empty:
             await _commit_once(self.bulk, batch)
         return result
+
+
+class BaseLibraryStore(LibraryStore):
+    """Makes the five record stores from one function of the record type, so that a driver names no kind."""
+
+    entities: RecordStore[Entity]
+    episodes: RecordStore[Episode]
+    memories: RecordStore[Memory]
+    skills: RecordStore[Skill]
+    adrs: RecordStore[Adr]
+
+    def __init__(self, records: Callable[[type[Any]], RecordStore[Any]], graph: GraphStore, bulk: BulkStore) -> None:
+        for record_type in RECORD_TYPES.values():
+            setattr(self, record_type.plural, records(record_type))
+        self.graph = graph
+        self.bulk = bulk
 
 
 async def _commit_once(bulk: BulkStore, batch: Batch) -> None:
@@ -132,19 +156,24 @@ async def _commit_once(bulk: BulkStore, batch: Batch) -> None:
 class ControlStore(Protocol):
     """Accounts, kept apart from every library under a revision of their own."""
 
-    def table(self, record_type: type[A]) -> Table[A]: ...
+    def table(self, record_type: type[A]) -> Table[A]:
+        """The rows of one of `ACCOUNT_TYPES`."""
 
-    async def revision(self) -> int: ...
+    async def revision(self) -> int:
+        """How many commits the accounts have had."""
 
     async def commit(self, revision: int, put: Sequence[AccountRecord] = (), delete: Sequence[str] = ()) -> None:
-        """Delete, then put, and advance the revision by one. Raises as `BulkStore.commit` does."""
+        """Delete (ignoring unknown ids), then put, and advance the revision. Raises as `BulkStore.commit` does."""
 
 
 BeforeUpgrade = Callable[[LibraryStore], Awaitable[None]]
 
 
 class StoreProvider(Protocol):
-    """One engine. Library ids arrive in their one spelling, and may hold any printable text."""
+    """One installation on one engine. Another `prefix` is another installation, and shares nothing.
+
+    Library ids arrive in their one spelling, and may hold any printable text.
+    """
 
     @property
     def control(self) -> ControlStore: ...
@@ -157,12 +186,13 @@ class StoreProvider(Protocol):
         """
 
     async def create(self, library_id: str) -> LibraryStore:
-        """Open the library, making it first if need be. Safe when replicas race."""
+        """Open the library, making it first if need be. Safe when replicas race. A newer schema is refused."""
 
     async def library_ids(self) -> list[str]:
-        """Sorted."""
+        """The libraries that were created, in order. The accounts are not one."""
 
-    async def close(self) -> None: ...
+    async def close(self) -> None:
+        """Let go of connections and locks. What was committed stays."""
 
 
 @frozen

@@ -1,7 +1,9 @@
 """Time, ids, safety copies and password hashes."""
 
+from collections.abc import Sequence
 from typing import Protocol
 
+from memport.domain.model.accounts import AccountRecord
 from memport.domain.model.snapshot import Snapshot
 
 
@@ -18,6 +20,9 @@ class IdSource(Protocol):
 class SafetyCopies(Protocol):
     async def save(self, snapshot: Snapshot, reason: str) -> str:
         """Durably keep what is about to be replaced, and say where."""
+
+    async def save_accounts(self, accounts: Sequence[AccountRecord], now: str) -> str:
+        """The same for the accounts."""
 
 
 class Passwords(Protocol):

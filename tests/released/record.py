@@ -13,7 +13,7 @@ from attrs import evolve
 
 from contract_tests import golden
 from contract_tests.engine import Engine
-from contract_tests.harness import open_harness
+from contract_tests.rig import rig
 from memport import __version__
 from memport.entrypoints import operations
 from tests.support.postgres import Postgres
@@ -32,7 +32,7 @@ def engine_at(url, folder):
 
 async def _fill(engine):
     await golden.transcript(engine)
-    async with open_harness(engine, seed=2) as tools:
+    async with rig(engine, seed=2) as tools:
         accounts = tools.memport.accounts
         await accounts.add_user("release", "dev", admin_password="released password")
         await accounts.add_workspace("release", "main")

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from memport.ports import BeforeUpgrade, LibraryStore, Misconfigured, StoreConfig, StoreProvider, storage_name
+from memport.ports import BeforeUpgrade, LibraryStore, Misconfigured, StoreConfig, StoreProvider, storage_name, upgrade
 from memport_sqlite.file import File
 from memport_sqlite.stores import Control, Library
 
@@ -14,7 +14,11 @@ async def connect(config: StoreConfig) -> StoreProvider:
     except OSError as error:
         raise Misconfigured(f"Cannot use {folder}: {error.strerror}.") from None
     provider = Provider(folder, f"{config.namespace}.{config.prefix}")
-    await provider.system.prepare()
+    try:
+        await upgrade(provider.system)
+    except BaseException:
+        await provider.close()
+        raise
     return provider
 
 
@@ -29,7 +33,7 @@ class Provider:
 
     async def open(self, library_id: str, before_upgrade: BeforeUpgrade | None = None) -> LibraryStore | None:
         listed = await self.system.read("SELECT 1 FROM library WHERE id = ?", library_id)
-        return await self._library(library_id) if listed else None
+        return await self._library(library_id, before_upgrade) if listed else None
 
     async def create(self, library_id: str) -> LibraryStore:
         library = await self._library(library_id)
@@ -44,9 +48,10 @@ class Provider:
         for file in self._files.values():
             await file.close()
 
-    async def _library(self, library_id: str) -> LibraryStore:
-        await self._file(library_id).prepare()
-        return Library(self._file(library_id))
+    async def _library(self, library_id: str, before_upgrade: BeforeUpgrade | None = None) -> LibraryStore:
+        library = Library(self._file(library_id))
+        await upgrade(self._file(library_id), library, before_upgrade)
+        return library
 
     def _file(self, library_id: str) -> File:
         return self._files.setdefault(library_id, File(self._folder / f"{storage_name(library_id, self._prefix)}.db"))

@@ -9,37 +9,43 @@ from typing import Any
 
 import aiosqlite
 
-from memport.ports import Misconfigured, Unavailable
+from memport.ports import Conflict, Unavailable
 
-_VERSION = 1
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS record (id TEXT PRIMARY KEY, kind TEXT, row TEXT);
-CREATE INDEX IF NOT EXISTS record_by_kind ON record (kind, id);
-CREATE TABLE IF NOT EXISTS embedding (id TEXT PRIMARY KEY, model TEXT, width INTEGER, vectors BLOB);
-CREATE TABLE IF NOT EXISTS mention (record_id TEXT, entity_id TEXT, PRIMARY KEY (record_id, entity_id));
-CREATE TABLE IF NOT EXISTS log (revision INTEGER PRIMARY KEY, token TEXT, ids TEXT);
-CREATE TABLE IF NOT EXISTS library (id TEXT PRIMARY KEY);
-CREATE TABLE IF NOT EXISTS head AS SELECT 0 AS revision, '' AS token, 0 AS last_adr_number;
-PRAGMA user_version = {_VERSION};
-COMMIT;
-"""
+# Each entry takes a file up one version. A released entry is never edited.
+_MIGRATIONS = [
+    [
+        "CREATE TABLE record (id TEXT PRIMARY KEY, kind TEXT, row TEXT)",
+        "CREATE INDEX record_by_kind ON record (kind, id)",
+        "CREATE TABLE embedding (id TEXT PRIMARY KEY, model TEXT, width INTEGER, vectors BLOB)",
+        "CREATE TABLE mention (record_id TEXT, entity_id TEXT, PRIMARY KEY (record_id, entity_id))",
+        "CREATE TABLE log (revision INTEGER PRIMARY KEY, token TEXT, ids TEXT)",
+        "CREATE TABLE library (id TEXT PRIMARY KEY)",
+        "CREATE TABLE head AS SELECT 0 AS revision, '' AS token, 0 AS last_adr_number",
+    ]
+]
 
 
 class File:
+    """It is also its own `memport.ports.Schema`."""
+
+    latest = len(_MIGRATIONS)
+
     def __init__(self, path: Path) -> None:
         self._path = path
         self._connection: aiosqlite.Connection | None = None
         # Readers share the writer's connection, and must not see into its transaction.
         self._turn = asyncio.Lock()
 
-    async def prepare(self) -> None:
-        ((version,),) = await self.read("PRAGMA user_version")
-        if version > _VERSION:
-            raise Misconfigured(f"{self._path} is from a newer release. Upgrade memport-sqlite.")
-        if version < _VERSION:
-            async with self._use() as connection:
-                await connection.executescript(_SCHEMA)
+    async def version(self) -> int:
+        return int((await self.read("PRAGMA user_version"))[0][0])
+
+    async def migrate(self, current: int, target: int) -> None:
+        async with self.transaction() as connection:
+            if [row[0] for row in await connection.execute_fetchall("PRAGMA user_version")] != [current]:
+                raise Conflict("Another connection migrated first.")
+            for statement in (statement for migration in _MIGRATIONS[current:target] for statement in migration):
+                await connection.execute(statement)
+            await connection.execute(f"PRAGMA user_version = {target}")
 
     async def read(self, query: str, *values: Any) -> list[Any]:
         async with self._use() as connection:

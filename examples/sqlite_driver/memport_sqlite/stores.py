@@ -6,21 +6,7 @@ from typing import Any, TypeVar
 
 from aiosqlite import Connection
 
-from memport.ports import (
-    LOG_LENGTH,
-    AccountRecord,
-    Adr,
-    Batch,
-    Commit,
-    Conflict,
-    Entity,
-    Episode,
-    Head,
-    LibraryStore,
-    Memory,
-    Skill,
-    to_row,
-)
+from memport.ports import LOG_LENGTH, AccountRecord, BaseLibraryStore, Batch, Commit, Conflict, Head, to_row
 from memport_sqlite.file import File
 from memport_sqlite.tables import IN_LIST, Graph, Rows
 
@@ -96,15 +82,9 @@ class Bulk:
             await connection.execute("DELETE FROM log WHERE revision <= ?", [entry.revision - LOG_LENGTH])
 
 
-class Library(LibraryStore):
+class Library(BaseLibraryStore):
     def __init__(self, file: File) -> None:
-        self.entities = Rows(file, Entity.kind, Entity)
-        self.episodes = Rows(file, Episode.kind, Episode)
-        self.memories = Rows(file, Memory.kind, Memory)
-        self.skills = Rows(file, Skill.kind, Skill)
-        self.adrs = Rows(file, Adr.kind, Adr)
-        self.graph = Graph(file)
-        self.bulk = Bulk(file)
+        super().__init__(lambda cls: Rows(file, cls.kind, cls), Graph(file), Bulk(file))
 
 
 class Control:

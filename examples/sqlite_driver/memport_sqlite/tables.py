@@ -4,20 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
 
-from memport.ports import (
-    Between,
-    Condition,
-    Embedding,
-    Filter,
-    Mention,
-    Mentions,
-    OneOf,
-    Overlaps,
-    Relation,
-    UnsetOrAfter,
-    Vector,
-    from_row,
-)
+from memport.ports import Embedding, Filter, Mention, Mentions, Relation, Vector, from_row, meets, rank_by_cosine
 from memport_sqlite.file import File
 
 R = TypeVar("R")
@@ -58,32 +45,18 @@ class Rows(Generic[R]):
 
     async def nearest(self, model: str, vector: Vector, where: Filter, limit: int) -> list[str]:
         stored = await self.embeddings([row["id"] for row in await self._matching(where)])
-        usable = [key for key, one in stored.items() if (one.model, one.width) == (model, len(vector))]
-        return sorted(usable, key=lambda key: (-stored[key].cosines(vector).max(), key))[:limit]
+        return rank_by_cosine(stored, model, vector)[:limit]
 
     async def _matching(self, where: Filter) -> list[dict[str, Any]]:
         entity_ids = [condition.entity_id for condition in where if isinstance(condition, Mentions)]
         mentioning = "AND id IN (SELECT record_id FROM mention WHERE entity_id = ?) " * len(entity_ids)
         rows = await self._rows(f"{mentioning} ORDER BY id", *entity_ids)
-        return [row for row in rows if all(_meets(row, condition) for condition in where)]
+        others = [condition for condition in where if not isinstance(condition, Mentions)]
+        return [row for row in rows if all(meets(row, condition, ()) for condition in others)]
 
     async def _rows(self, rest: str, *values: Any) -> list[dict[str, Any]]:
         rows = await self._file.read(f"SELECT row FROM record WHERE kind = ? {rest}", self._kind, *values)
         return [json.loads(row) for (row,) in rows]
-
-
-def _meets(row: dict[str, Any], condition: Condition) -> bool:
-    match condition:
-        case OneOf(field, values):
-            return row[field] in values
-        case Overlaps(field, values):
-            return any(value in row[field] for value in values)
-        case Between(field, since, until):
-            return row[field] is not None and (since or "") <= row[field] <= (until or "~")
-        case UnsetOrAfter(field, moment):
-            return row[field] is None or row[field] > moment
-        case Mentions():
-            return True
 
 
 class Graph:

@@ -1,16 +1,27 @@
 """A schema per library, and a system schema that lists them and holds the accounts."""
 
 import psycopg
+from attrs import frozen
 
 from memport.adapters.postgres import schema as migrations
 from memport.adapters.postgres.pool import BULK_SECONDS, Pool, Session
 from memport.adapters.postgres.store import PostgresControl, PostgresLibrary
 from memport.adapters.postgres.tables import Schema
-from memport.adapters.versions import refuse_newer
-from memport.domain.model.names import SYSTEM_LIBRARY
-from memport.ports import BeforeUpgrade, LibraryStore, Misconfigured, StoreConfig, StoreProvider, storage_name
+from memport.ports import (
+    SYSTEM_LIBRARY,
+    BeforeUpgrade,
+    Conflict,
+    LibraryStore,
+    Misconfigured,
+    StoreConfig,
+    StoreProvider,
+    storage_name,
+    upgrade,
+)
 
 _LOCK = "SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))"
+_SCHEMA_EXISTS = "SELECT 1 FROM pg_namespace WHERE nspname = %s"
+_VERSION = "SELECT coalesce(max(version), 0) AS version FROM {s}.schema_version"
 _VECTOR_SCHEMA = "SELECT nspname FROM pg_extension JOIN pg_namespace n ON n.oid = extnamespace WHERE extname = 'vector'"
 
 
@@ -18,7 +29,7 @@ async def connect(config: StoreConfig) -> StoreProvider:
     pool = await Pool.open(config)
     try:
         provider = PostgresProvider(pool, config, await pool.transaction(_install_pgvector))
-        await _migrate(provider.system, migrations.SYSTEM_MIGRATIONS)
+        await upgrade(_Migrations(provider.system, migrations.SYSTEM_MIGRATIONS))
     except BaseException:
         await pool.close()
         raise
@@ -38,16 +49,12 @@ class PostgresProvider:
         if not await self.system.rows("SELECT 1 FROM {s}.library WHERE schema_name = %s", schema.name):
             return None
         store = PostgresLibrary(schema)
-        (row,) = await schema.rows("SELECT max(version) FROM {s}.schema_version")
-        if row["max"] != len(migrations.LIBRARY_MIGRATIONS):
-            if before_upgrade and row["max"] < len(migrations.LIBRARY_MIGRATIONS):
-                await before_upgrade(store)
-            await _migrate(schema, migrations.LIBRARY_MIGRATIONS)
+        await upgrade(_Migrations(schema, migrations.LIBRARY_MIGRATIONS), store, before_upgrade)
         return store
 
     async def create(self, library_id: str) -> LibraryStore:
         schema = self._schema(library_id)
-        await _migrate(schema, migrations.LIBRARY_MIGRATIONS)
+        await upgrade(_Migrations(schema, migrations.LIBRARY_MIGRATIONS))
         listing = self.system.query("INSERT INTO {s}.library VALUES (%s, %s) ON CONFLICT DO NOTHING")
         await self._pool.transaction(lambda session: session.execute(listing, [schema.name, library_id]))
         return PostgresLibrary(schema)
@@ -77,19 +84,34 @@ async def _install_pgvector(session: Session) -> str:
     return str(row["nspname"])
 
 
-async def _migrate(schema: Schema, steps: list[str]) -> None:
-    async def apply(session: Session) -> None:
-        # Replicas that start together take turns, and the later one finds the work done.
-        await session.execute(_LOCK, [schema.name])
-        if not await (await session.execute("SELECT 1 FROM pg_namespace WHERE nspname = %s", [schema.name])).fetchall():
+@frozen
+class _Migrations:
+    _schema: Schema
+    _steps: list[str]
+
+    @property
+    def latest(self) -> int:
+        return len(self._steps)
+
+    async def version(self) -> int:
+        exists = await self._schema.rows(_SCHEMA_EXISTS, self._schema.name)
+        return (await self._schema.rows(_VERSION))[0]["version"] if exists else 0
+
+    async def migrate(self, current: int, target: int) -> None:
+        query = self._schema.query
+
+        async def apply(session: Session) -> None:
+            # Replicas that start together take turns, and the later one finds the work done.
+            await session.execute(_LOCK, [self._schema.name])
+            if not await (await session.execute(_SCHEMA_EXISTS, [self._schema.name])).fetchall():
+                await session.execute(
+                    query("CREATE SCHEMA {s}; CREATE TABLE {s}.schema_version (version integer PRIMARY KEY)")
+                )
+            if (await (await session.execute(query(_VERSION))).fetchall())[0]["version"] != current:
+                raise Conflict("Another replica migrated first.")
+            stamps = [f"INSERT INTO schema_version VALUES ({version + 1})" for version in range(current, target)]
             await session.execute(
-                schema.query("CREATE SCHEMA {s}; CREATE TABLE {s}.schema_version (version integer PRIMARY KEY)")
-            )
-        applied = await (await session.execute(schema.query("SELECT * FROM {s}.schema_version"))).fetchall()
-        refuse_newer(len(applied), len(steps))
-        for version, step in enumerate(steps[len(applied) :], len(applied) + 1):
-            await session.execute(
-                schema.query(f"SET LOCAL search_path = {{s}}; {step}; INSERT INTO schema_version VALUES ({version})")
+                query(";".join(["SET LOCAL search_path = {s}", *self._steps[current:target], *stamps]))
             )
 
-    await schema.pool.transaction(apply, BULK_SECONDS)
+        await self._schema.pool.transaction(apply, BULK_SECONDS)

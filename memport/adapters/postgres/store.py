@@ -12,18 +12,13 @@ from memport.ports import (
     LOG_LENGTH,
     RECORD_TYPES,
     AccountRecord,
-    Adr,
+    BaseLibraryStore,
     Batch,
     Commit,
     Conflict,
     Embedding,
-    Entity,
-    Episode,
     Head,
-    LibraryStore,
-    Memory,
     Mention,
-    Skill,
     columns,
     from_row,
     kind_of,
@@ -148,15 +143,11 @@ async def _apply(batch: Batch, writer: _Writer) -> None:
     )
 
 
-class PostgresLibrary(LibraryStore):
+class PostgresLibrary(BaseLibraryStore):
     def __init__(self, schema: Schema) -> None:
-        self.entities = PostgresRecords(schema, "entity", Entity)
-        self.episodes = PostgresRecords(schema, "episode", Episode)
-        self.memories = PostgresRecords(schema, "memory", Memory)
-        self.skills = PostgresRecords(schema, "skill", Skill)
-        self.adrs = PostgresRecords(schema, "adr", Adr)
-        self.graph = PostgresGraph(schema)
-        self.bulk = PostgresBulk(schema)
+        super().__init__(
+            lambda cls: PostgresRecords(schema, cls.kind, cls), PostgresGraph(schema), PostgresBulk(schema)
+        )
 
 
 class PostgresControl:

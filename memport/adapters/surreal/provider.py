@@ -1,18 +1,24 @@
 """A database per library, and a system database that lists them and holds the accounts."""
 
-import asyncio
 import re
 from contextlib import suppress
 from typing import Self
 
+from attrs import frozen
+
 from memport.adapters.surreal import schema
 from memport.adapters.surreal.database import MOVED, Connection, Database
 from memport.adapters.surreal.store import SurrealControl, SurrealLibrary
-from memport.adapters.versions import refuse_newer
-from memport.domain.model.names import SYSTEM_LIBRARY
-from memport.ports import BeforeUpgrade, Conflict, LibraryStore, Misconfigured, StoreConfig, Unavailable, storage_name
-
-_TRIES = 8
+from memport.ports import (
+    SYSTEM_LIBRARY,
+    BeforeUpgrade,
+    Conflict,
+    LibraryStore,
+    Misconfigured,
+    StoreConfig,
+    storage_name,
+    upgrade,
+)
 
 
 class SurrealProvider:
@@ -28,7 +34,7 @@ class SurrealProvider:
             if not re.fullmatch(r"[A-Za-z0-9_-]+", config.namespace):
                 raise Misconfigured("MEM_PORT_DB_NAMESPACE may hold only letters, digits, '_' and '-'.")
             provider = cls(connection, config)
-            await _migrate(provider._system, schema.SYSTEM_MIGRATIONS)
+            await upgrade(_Schema(provider._system, schema.SYSTEM_MIGRATIONS))
         except BaseException:
             await connection.close()
             raise
@@ -40,14 +46,12 @@ class SurrealProvider:
         if not await self._system.read("record::exists(type::record('library', $name))", name=database.name):
             return None
         store = SurrealLibrary(database)
-        if before_upgrade and await _version(database) < len(schema.LIBRARY_MIGRATIONS):
-            await before_upgrade(store)
-        await _migrate(database, schema.LIBRARY_MIGRATIONS)
+        await upgrade(_Schema(database, schema.LIBRARY_MIGRATIONS), store, before_upgrade)
         return store
 
     async def create(self, library_id: str) -> LibraryStore:
         database = self._database(library_id)
-        await _migrate(database, schema.LIBRARY_MIGRATIONS)
+        await upgrade(_Schema(database, schema.LIBRARY_MIGRATIONS))
         # A conflict means that a rival has just listed it.
         with suppress(Conflict):
             await self._system.write(
@@ -66,22 +70,19 @@ class SurrealProvider:
         return Database(self._connection, self._config.namespace, storage_name(library_id, self._config.prefix))
 
 
-async def _version(database: Database) -> int:
-    return int(await database.read("$schema_version ?? 0"))
+@frozen
+class _Schema:
+    _database: Database
+    _migrations: list[list[str]]
 
+    @property
+    def latest(self) -> int:
+        return len(self._migrations)
 
-async def _migrate(database: Database, migrations: list[list[str]]) -> None:
-    for attempt in range(_TRIES):
-        try:
-            version = await _version(database)
-            refuse_newer(version, len(migrations))
-            if version < len(migrations):
-                guard = f"IF ($schema_version ?? 0) != {version} {{ THROW '{MOVED}' }}"
-                steps = [statement for migration in migrations[version:] for statement in migration]
-                stamp = f"DEFINE PARAM OVERWRITE $schema_version VALUE {len(migrations)}"
-                await database.write([guard, *steps, stamp], {})
-        except Conflict:
-            await asyncio.sleep(0.02 * attempt)
-        else:
-            return
-    raise Unavailable("Another replica is preparing the store. Try again.")
+    async def version(self) -> int:
+        return int(await self._database.read("$schema_version ?? 0"))
+
+    async def migrate(self, current: int, target: int) -> None:
+        guard = f"IF ($schema_version ?? 0) != {current} {{ THROW '{MOVED}' }}"
+        steps = [statement for migration in self._migrations[current:target] for statement in migration]
+        await self._database.write([guard, *steps, f"DEFINE PARAM OVERWRITE $schema_version VALUE {target}"], {})

@@ -7,19 +7,7 @@ from typing import TypeVar
 from memport.adapters.surreal.database import Database
 from memport.adapters.surreal.tables import SurrealGraph, SurrealRecords, SurrealTable, pairs
 from memport.adapters.surreal.writes import Writes, library_writes
-from memport.ports import (
-    AccountRecord,
-    Adr,
-    Batch,
-    Commit,
-    Entity,
-    Episode,
-    Head,
-    LibraryStore,
-    Memory,
-    Skill,
-    from_row,
-)
+from memport.ports import AccountRecord, BaseLibraryStore, Batch, Commit, Head, from_row
 
 A = TypeVar("A", bound=AccountRecord)
 
@@ -43,15 +31,11 @@ class SurrealBulk:
         await self._database.write(writes.statements, writes.values)
 
 
-class SurrealLibrary(LibraryStore):
+class SurrealLibrary(BaseLibraryStore):
     def __init__(self, database: Database) -> None:
-        self.entities = SurrealRecords(database, "entity", Entity)
-        self.episodes = SurrealRecords(database, "episode", Episode)
-        self.memories = SurrealRecords(database, "memory", Memory)
-        self.skills = SurrealRecords(database, "skill", Skill)
-        self.adrs = SurrealRecords(database, "adr", Adr)
-        self.graph = SurrealGraph(database)
-        self.bulk = SurrealBulk(database)
+        super().__init__(
+            lambda cls: SurrealRecords(database, cls.kind, cls), SurrealGraph(database), SurrealBulk(database)
+        )
 
 
 class SurrealControl:

@@ -16,6 +16,7 @@ from memport.ports import (
     UnsetOrAfter,
     Vector,
     from_row,
+    rank_by_cosine,
 )
 
 R = TypeVar("R")
@@ -107,16 +108,11 @@ class SurrealRecords(SurrealTable[R]):
         """The engine cannot rank bytes, and its own cosine over arrays is slower than this scan."""
         source, values = self._source(where)
         keys = await self._database.read(f"SELECT VALUE record::id(id) FROM {source}", **values)
-        best: list[tuple[float, str]] = []
+        best: dict[str, Embedding] = {}
         for start in range(0, len(keys), _PAGE):
-            found = await self.embeddings([f"{self._name}:{key}" for key in keys[start : start + _PAGE]])
-            best += [
-                (-float(embedding.cosines(vector).max()), record_id)
-                for record_id, embedding in found.items()
-                if embedding.model == model and embedding.width == len(vector)
-            ]
-            best = sorted(best)[:limit]
-        return [record_id for _, record_id in best]
+            best |= await self.embeddings([f"{self._name}:{key}" for key in keys[start : start + _PAGE]])
+            best = {record_id: best[record_id] for record_id in rank_by_cosine(best, model, vector)[:limit]}
+        return list(best)
 
 
 class SurrealGraph:
