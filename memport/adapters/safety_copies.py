@@ -1,24 +1,37 @@
-"""Bundles of what an overwrite or an upgrade replaces."""
+"""Keeps what an overwrite, a restore or an upgrade replaces: a library as a bundle, and accounts as a backup."""
 
 import asyncio
+from collections.abc import Sequence
 from pathlib import Path
 
+from memport.adapters.formats.backup_archive import writing_backup
 from memport.adapters.formats.bundle_writer import write_bundle
 from memport.domain.model import times
 from memport.domain.model.names import file_stem
 from memport.domain.model.snapshot import Snapshot
+from memport.ports import AccountRecord
 
 
-class BundleFolder:
-    def __init__(self, directory: Path, kept_per_library: int) -> None:
+class SafetyCopyFolder:
+    def __init__(self, directory: Path, kept: int) -> None:
         self._directory = directory
-        self._kept = kept_per_library
+        # Of each library, and of the accounts.
+        self._kept = kept
 
     async def save(self, snapshot: Snapshot, reason: str) -> str:
         folder = self._directory / file_stem(snapshot.library_id)
         path = folder / f"{times.in_file_name(snapshot.taken_at)}-before-{reason}.memport.json"
         await asyncio.to_thread(write_bundle, snapshot, path)
-        others = sorted(set(folder.glob("*-before-*.memport.json")) - {path}, reverse=True)
-        for old in others[self._kept - 1 :]:
-            old.unlink(missing_ok=True)
+        self._prune(path, "*-before-*.memport.json")
         return str(path)
+
+    async def save_accounts(self, accounts: Sequence[AccountRecord], now: str) -> str:
+        path = self._directory / f"accounts-{times.in_file_name(now)}.zip"
+        with writing_backup(path) as writer:
+            writer.add_accounts(accounts)
+        self._prune(path, "accounts-*.zip")
+        return str(path)
+
+    def _prune(self, newest: Path, pattern: str) -> None:
+        for old in sorted(set(newest.parent.glob(pattern)) - {newest}, reverse=True)[self._kept - 1 :]:
+            old.unlink(missing_ok=True)

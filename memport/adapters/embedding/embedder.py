@@ -7,7 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
-from memport.adapters.embedding.loading import Loading
+from memport.adapters.embedding.loading import LazyModel
 from memport.ports import Vector
 from memport.ports.models import EmbeddedQuery, ModelId
 
@@ -15,7 +15,7 @@ _QUICK_TEXTS = 4
 _SLOW_STEP = 16
 
 
-class Model(Protocol):
+class Encoder(Protocol):
     id: ModelId
 
     def encode(self, texts: Sequence[str]) -> Vector: ...
@@ -23,17 +23,17 @@ class Model(Protocol):
     def encode_query(self, text: str) -> EmbeddedQuery: ...
 
 
-class ThreadedEmbedder:
-    def __init__(self, name: str, load: Callable[[], Model], patience_seconds: float | None) -> None:
-        self.loading = Loading(name, load, patience_seconds)
+class ThreadedEmbedder(LazyModel[Encoder]):
+    def __init__(self, name: str, load: Callable[[], Encoder], patience_seconds: float | None) -> None:
+        super().__init__(name, load, patience_seconds)
         self._quick = ThreadPoolExecutor(1, "embed-quick")
         self._slow = ThreadPoolExecutor(1, "embed-slow")
 
     async def model(self) -> ModelId:
-        return (await self.loading.get()).id
+        return (await self._loaded()).id
 
     async def embed_query(self, text: str) -> EmbeddedQuery:
-        model = await self.loading.get()
+        model = await self._loaded()
         return await asyncio.get_running_loop().run_in_executor(self._quick, model.encode_query, text)
 
     async def embed_passages(self, texts: Sequence[str]) -> Vector:
@@ -46,5 +46,5 @@ class ThreadedEmbedder:
         return np.concatenate(vectors)[np.argsort(order)]
 
     async def _encode(self, lane: ThreadPoolExecutor, texts: Sequence[str]) -> Vector:
-        model = await self.loading.get()
+        model = await self._loaded()
         return await asyncio.get_running_loop().run_in_executor(lane, model.encode, texts)

@@ -14,8 +14,8 @@ T = TypeVar("T")
 log = logging.getLogger("memport")
 
 
-class Loading(Generic[T]):
-    """A load that failed is tried again by the next caller."""
+class LazyModel(Generic[T]):
+    """The base of the model adapters. A load that failed is tried again by the next caller."""
 
     def __init__(self, name: str, load: Callable[[], T], patience_seconds: float | None) -> None:
         self._name = name
@@ -24,19 +24,22 @@ class Loading(Generic[T]):
         self._future: Future[T] | None = None
 
     @property
-    def is_done(self) -> bool:
+    def is_ready(self) -> bool:
         return self._future is not None and self._future.done() and self._future.exception() is None
 
-    def start(self) -> Future[T]:
-        if self._future is None or (self._future.done() and not self.is_done):
+    def start_loading(self) -> None:
+        self._start()
+
+    def _start(self) -> Future[T]:
+        if self._future is None or (self._future.done() and not self.is_ready):
             self._future = Future()
             self._future.set_running_or_notify_cancel()
             # A daemon thread, so that a slow download cannot keep the process from ending.
             threading.Thread(target=self._run, args=[self._future], daemon=True).start()
         return self._future
 
-    async def get(self) -> T:
-        future = self.start()
+    async def _loaded(self) -> T:
+        future = self._start()
         if future.done():
             return future.result()
         try:

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from memport.adapters.embedding.loading import Loading
+from memport.adapters.embedding.loading import LazyModel
 from memport.ports import Vector
 from memport.ports.models import EmbeddedQuery, ModelId
 
@@ -85,15 +85,13 @@ def _fingerprint(folder: Path) -> str:
     return f"folder-{weights.hexdigest()[:16]}"
 
 
-class CrossEncoderReranker:
+class CrossEncoderReranker(LazyModel[Any]):
     def __init__(self, name: str, cache: Path, patience_seconds: float | None) -> None:
-        self.loading = Loading(name, partial(_open, "CrossEncoder", name, cache), patience_seconds)
+        super().__init__(name, partial(_open, "CrossEncoder", name, cache), patience_seconds)
         self._lane = ThreadPoolExecutor(1, "rerank")
 
     async def relevance(self, query: str, texts: Sequence[str]) -> list[float]:
-        predict = partial(
-            (await self.loading.get()).predict, [(query, text) for text in texts], show_progress_bar=False
-        )
+        predict = partial((await self._loaded()).predict, [(query, text) for text in texts], show_progress_bar=False)
         return (
             [float(score) for score in await asyncio.get_running_loop().run_in_executor(self._lane, predict)]
             if texts

@@ -11,7 +11,7 @@ import msgspec
 from memport.adapters.files import atomic_write
 from memport.adapters.formats import structuring
 from memport.adapters.formats.bundle_writer import bundle_parts
-from memport.adapters.formats.detection import read_json
+from memport.adapters.formats.detection import read_upload
 from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.names import library_key, storage_name
@@ -29,10 +29,13 @@ class _Manifest(msgspec.Struct):
     accounts: list[dict[str, object]] = []
 
 
-class BackupWriter:
+class ZipBackupWriter:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
         self.manifest = _Manifest(_VERSION)
+
+    def add_accounts(self, accounts: Sequence[AccountRecord]) -> None:
+        self.manifest.accounts += [to_row(record) for record in accounts]
 
     def add_library(self, snapshot: Snapshot) -> None:
         name = self.manifest.libraries[snapshot.library_id] = f"{storage_name(snapshot.library_id)}.memport.json"
@@ -41,15 +44,14 @@ class BackupWriter:
 
 
 @contextmanager
-def writing_backup(path: Path, accounts: Sequence[AccountRecord]) -> Iterator[BackupWriter]:
+def writing_backup(path: Path) -> Iterator[ZipBackupWriter]:
     with atomic_write(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        writer = BackupWriter(archive)
+        writer = ZipBackupWriter(archive)
         yield writer
-        writer.manifest.accounts = [to_row(record) for record in accounts]
         archive.writestr(_MANIFEST, msgspec.json.encode(writer.manifest))
 
 
-class BackupReader:
+class ZipBackupReader:
     def __init__(self, path: Path) -> None:
         self._path = path
         converter = structuring.make_converter()
@@ -69,7 +71,7 @@ class BackupReader:
         return list(self._names)
 
     def library(self, library_id: str, now: str) -> Snapshot:
-        return read_json(self._member(self._names[library_id]), self._names[library_id], now).snapshot
+        return read_upload(self._member(self._names[library_id]), self._names[library_id], now).snapshot
 
     def _member(self, name: str) -> bytes:
         try:

@@ -12,12 +12,11 @@ from memport.adapters.formats.bundle_rows import loosened, moment, read_row
 from memport.adapters.formats.bundle_writer import FORMAT_VERSION, SECTIONS
 from memport.adapters.formats.reading import Reading
 from memport.domain.model.errors import InvalidInput, quoted
-from memport.domain.model.records import LINK_FIELDS
 from memport.domain.model.snapshot import Snapshot
 from memport.ports import RECORD_TYPES, Embedding, Mention, Record, Relation, Skill
 
-_OPTIONAL_SECTIONS = ("skills", "adrs")
-_LINKED_KINDS = {"source_episode_id": "episode"}
+# Those that the first bundles had.
+_REQUIRED_SECTIONS = ("entities", "episodes", "memories", "edges")
 
 
 def read_bundle(document: Mapping[str, Any], now: str) -> Reading:
@@ -80,7 +79,7 @@ class _Reader:
     def _rows(self, part: dict[str, Any], prefix: str, section: str) -> Iterator[dict[str, Any]]:
         self.place = prefix + section
         rows = _decoded(part.get(section), list[msgspec.Raw] | None)
-        if rows is None and (prefix or section in _OPTIONAL_SECTIONS):
+        if rows is None and (prefix or section not in _REQUIRED_SECTIONS):
             return
         if not isinstance(rows, list):
             raise ValueError("it must be a list")
@@ -107,11 +106,11 @@ class _Reader:
     def _check_links(self) -> None:
         """mem-port can leave a link to a record that is gone, so that is reported and not refused."""
         for record in list(self._records.values()):
-            for field in LINK_FIELDS[record.kind]:
+            for field, kind in record.all_links().items():
                 if (link := getattr(record, field)) is None:
                     continue
                 target = self._records.get(link)
-                fits = target and target.kind == _LINKED_KINDS.get(field, record.kind) and target.id != record.id
+                fits = target and target.kind == kind and target.id != record.id
                 if field == "version_of" and not (fits and target and target.version_of is None and record.archived):
                     self.place = f"record {quoted(record.id)}"
                     raise ValueError("a version must be archived, and its versionOfRef must name a current record")

@@ -14,10 +14,10 @@ from memport.domain.model import attributes, times
 from memport.domain.model.embedding import DEFAULT_MODEL
 from memport.domain.model.release import VERSION
 from memport.domain.model.snapshot import Snapshot
-from memport.ports import Record
+from memport.ports import RECORD_TYPES, Record
 
 FORMAT_VERSION = 1
-SECTIONS = {"entity": "entities", "episode": "episodes", "memory": "memories", "skill": "skills", "adr": "adrs"}
+SECTIONS = {kind: record_type.plural for kind, record_type in RECORD_TYPES.items()}
 
 
 def write_bundle(snapshot: Snapshot, path: Path) -> None:
@@ -34,7 +34,7 @@ def write_for_mem_port(snapshot: Snapshot, path: Path) -> None:
 
 def summary(snapshot: Snapshot) -> str:
     count = Counter[str](record.kind for record in snapshot.records if not _is_history(record))
-    return ", ".join(f"{count[kind]} {'ADRs' if kind == 'adr' else section}" for kind, section in SECTIONS.items())
+    return ", ".join(f"{count[kind]} {record_type.plural_label}" for kind, record_type in RECORD_TYPES.items())
 
 
 def _is_history(record: Record) -> bool:

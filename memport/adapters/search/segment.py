@@ -14,23 +14,10 @@ from memport.adapters.search.columns import Column
 from memport.adapters.search.postings import Postings
 from memport.adapters.search.terms import terms
 from memport.adapters.search.vectors import VectorTable
-from memport.ports import (
-    Adr,
-    Between,
-    Condition,
-    Embedding,
-    Entity,
-    Head,
-    Memory,
-    OneOf,
-    Overlaps,
-    Record,
-    UnsetOrAfter,
-)
-from memport.ports.index import CONTEXT_REACH
+from memport.ports import Between, Condition, Embedding, Filter, Head, OneOf, Overlaps, Record, UnsetOrAfter, Vector
+from memport.ports.index import Mask, Rows, Scores
 from memport.ports.models import ModelId
 
-_FILTER_FIELDS = ("memory_type", "status", "tags")
 _TIMESTAMP = "S30"
 _BYTES_PER_ROW = 300
 # Up to this much is also held whole, so that most libraries answer without reading records back.
@@ -53,48 +40,65 @@ def _whole_size(record: Record, embedding: Embedding) -> int:
     return embedding.vectors.nbytes + len(record.main_text) + len(record.extra_text) + 2 * _BYTES_PER_ROW
 
 
-class Segment:
+class ArraySegment:
+    """Implements `ports.index.Segment`, whose docstrings say what each member means."""
+
     def __init__(self, model: ModelId, head: Head) -> None:
         self.model = model
         self.head = head
         self.ids: list[str] = []
-        self.rows: dict[str, int] = {}
+        self._rows: dict[str, int] = {}
         self.unembedded: set[str] = set()
         self.bare_names: set[int] = set()
         self.held: dict[str, tuple[Record, Embedding]] = {}
         self._held_bytes = 0
-        self.words = Postings()
+        self._words = Postings()
         # None once the vectors alone have outgrown the memory budget.
         self.vectors: VectorTable | None = VectorTable(model.width)
         self.total_length = 0
-        self.alive = Column(np.bool_)
-        self.lengths = Column(np.int32)
-        # Breaks ties by content, since neither rows nor ids are the same in two copies of a library.
-        self.checksums = Column(np.uint32)
+        self._alive = Column(np.bool_)
+        self._lengths = Column(np.int32)
+        self._checksums = Column(np.uint32)
         self._dates = Column(_TIMESTAMP)
         self._labels = Postings()
         self._expiries: dict[int, str] = {}
-        self._supersedes: dict[str, str] = {}
-        self._episode_of: dict[int, list[int]] = {}
-        self._episodes: dict[str, list[int]] = {}
+        self._predecessors: dict[str, str] = {}
+        self._context_of: dict[int, list[int]] = {}
+        self._contexts: dict[str, list[int]] = {}
 
     @property
     def size_bytes(self) -> int:
         vectors = self.vectors.size_bytes if self.vectors else 0
-        return vectors + self._held_bytes + self.words.size_bytes + _BYTES_PER_ROW * len(self.ids)
+        return vectors + self._held_bytes + self._words.size_bytes + _BYTES_PER_ROW * len(self.ids)
 
     @property
-    def survivors(self) -> NDArray[np.bool_] | None:
+    def _survivors(self) -> NDArray[np.bool_] | None:
         """The mask of live rows, or None while no row has died."""
-        return None if len(self.ids) == len(self.rows) else self.alive.values
+        return None if len(self.ids) == len(self._rows) else self._alive.values
 
     @property
-    def has_episodes(self) -> bool:
-        return bool(self._episode_of)
+    def live_count(self) -> int:
+        return len(self._rows)
+
+    @property
+    def lengths(self) -> NDArray[np.int32]:
+        return self._lengths.values
+
+    @property
+    def checksums(self) -> NDArray[np.uint32]:
+        return self._checksums.values
+
+    @property
+    def has_vectors(self) -> bool:
+        return self.vectors is not None
+
+    @property
+    def has_contexts(self) -> bool:
+        return bool(self._context_of)
 
     @property
     def is_mostly_dead(self) -> bool:
-        return len(self.ids) > 2 * len(self.rows) + 1_000
+        return len(self.ids) > 2 * len(self._rows) + 1_000
 
     def add(self, entries: Sequence[Entry], embeddings: Mapping[str, Embedding | None]) -> None:
         vectors = []
@@ -113,9 +117,9 @@ class Segment:
             self.vectors.extend(vectors)
         lengths = [entry.counts.total() for entry in embedded]
         self.total_length += sum(lengths)
-        self.lengths.extend(lengths)
-        self.alive.extend([True] * len(embedded))
-        self.checksums.extend([zlib.crc32(entry.record.main_text.encode()) for entry in embedded])
+        self._lengths.extend(lengths)
+        self._alive.extend([True] * len(embedded))
+        self._checksums.extend([zlib.crc32(entry.record.main_text.encode()) for entry in embedded])
         self._dates.extend([entry.record.date for entry in embedded])
         for entry in embedded:
             self._add_row(entry)
@@ -123,70 +127,95 @@ class Segment:
     def _add_row(self, entry: Entry) -> None:
         record, row = entry.record, len(self.ids)
         self.ids.append(record.id)
-        self.rows[record.id] = row
-        self.words.add(row, entry.counts)
+        self._rows[record.id] = row
+        self._words.add(row, entry.counts)
         labels: dict[str, int] = {}
-        for field in _FILTER_FIELDS:
-            value = getattr(record, field, ())
-            labels |= {f"{field}:{item}": 1 for item in ([value] if isinstance(value, str) else value)}
+        for field in record.filter_fields:
+            value = getattr(record, field)
+            labels |= {f"{field}:{item}": 1 for item in (value if isinstance(value, tuple) else [value])}
         self._labels.add(row, labels)
-        if isinstance(record, Entity) and not record.summary:
+        if record.is_bare_name:
             self.bare_names.add(row)
-        if isinstance(record, Adr) and record.supersedes:
-            self._supersedes[record.id] = record.supersedes
-        if isinstance(record, Memory) and record.expires_at:
-            self._expiries[row] = record.expires_at
-        if isinstance(record, Memory) and record.source_episode_id:
-            self._episode_of[row] = self._episodes.setdefault(record.source_episode_id, [])
-            insort(self._episode_of[row], row, key=self._saved_order)
+        if record.predecessor_id:
+            self._predecessors[record.id] = record.predecessor_id
+        if record.expiry_field and (expiry := getattr(record, record.expiry_field)):
+            self._expiries[row] = expiry
+        if record.context_id:
+            self._context_of[row] = self._contexts.setdefault(record.context_id, [])
+            insort(self._context_of[row], row, key=self._saved_order)
 
     def remove(self, record_id: str) -> None:
         self.unembedded.discard(record_id)
         if record_id in self.held:
             self._held_bytes -= _whole_size(*self.held.pop(record_id))
-        row = self.rows.pop(record_id, None)
+        row = self._rows.pop(record_id, None)
         if row is not None:
-            self.alive.values[row] = False
-            self.total_length -= int(self.lengths.values[row])
+            self._alive.values[row] = False
+            self.total_length -= int(self._lengths.values[row])
             self._expiries.pop(row, None)
-            self._supersedes.pop(record_id, None)
-            if row in self._episode_of:
-                self._episode_of.pop(row).remove(row)
+            self._predecessors.pop(record_id, None)
+            if row in self._context_of:
+                self._context_of.pop(row).remove(row)
 
     def drop_vectors(self) -> None:
         self.vectors, self.held, self._held_bytes = None, {}, 0
 
-    def meeting(self, condition: Condition) -> NDArray[np.bool_]:
-        """A mask over the rows."""
+    @staticmethod
+    def can_filter(record_type: type[Record], condition: Condition) -> bool:
+        match condition:
+            case OneOf(field) | Overlaps(field):
+                return field == "id" or field in record_type.filter_fields
+            case Between(field):
+                return field == record_type.date_field
+            case UnsetOrAfter(field):
+                return field == record_type.expiry_field
+        return False
+
+    def matching(self, where: Filter) -> Mask:
+        """The live rows that meet the conditions, each of which `can_filter` must allow."""
+        allowed: Mask = self._alive.values
+        for condition in where:
+            allowed = allowed & self._meeting(condition)
+        return allowed
+
+    def _meeting(self, condition: Condition) -> Mask:
         mask = np.zeros(len(self.ids), np.bool_)
         match condition:
             case OneOf("id", ids):
-                mask[[self.rows[str(record_id)] for record_id in ids if record_id in self.rows]] = True
-            case OneOf(field, values) | Overlaps(field, values) if field in _FILTER_FIELDS:
+                mask[[self._rows[str(record_id)] for record_id in ids if record_id in self._rows]] = True
+            case OneOf(field, values) | Overlaps(field, values):
                 for value in values:
-                    mask[self._labels.find(f"{field}:{value}", self.alive.values)[0]] = True
+                    mask[self._labels.find(f"{field}:{value}", self._alive.values)[0]] = True
             case Between(_, since, until):
                 dates = self._dates.values
                 mask = (dates >= (since or "").encode()) & (dates <= (until or "~").encode())
-            case UnsetOrAfter("expires_at", moment):
+            case UnsetOrAfter(_, moment):
                 mask[[row for row, expiry in self._expiries.items() if expiry <= moment]] = True
                 mask = ~mask
-            case _:
-                raise NotImplementedError(f"The index cannot filter on {condition}")
         return mask
 
-    def neighbours(self, row: int) -> list[int]:
-        episode = self._episode_of.get(row)
-        if episode is None:
-            return []
-        place = bisect_left(episode, self._saved_order(row), key=self._saved_order)
-        return episode[max(0, place - CONTEXT_REACH) : place] + episode[place + 1 : place + 1 + CONTEXT_REACH]
+    def row_of(self, record_id: str) -> int | None:
+        return self._rows.get(record_id)
 
-    def predecessors(self, record_id: str) -> tuple[str, ...]:
-        chain: dict[str, None] = {}
-        while (record_id := self._supersedes.get(record_id, "")) and record_id not in chain:
-            chain[record_id] = None
-        return tuple(chain)
+    def postings(self, term: str) -> tuple[Rows, NDArray[np.uint32]]:
+        return self._words.find(term, self._survivors)
+
+    def document_frequency(self, term: str) -> int:
+        return self._words.count(term, self._survivors)
+
+    def cosines(self, vector: Vector, *, first_only: bool) -> Scores:
+        assert self.vectors is not None
+        return self.vectors.cosines(vector, first_only=first_only)
+
+    def neighbours(self, row: int, reach: int) -> list[int]:
+        context = self._context_of.get(row)
+        if context is None:
+            return []
+        place = bisect_left(context, self._saved_order(row), key=self._saved_order)
+        return context[max(0, place - reach) : place] + context[place + 1 : place + 1 + reach]
+
+    def predecessor_id(self, record_id: str) -> str | None:
+        return self._predecessors.get(record_id)
 
     def _saved_order(self, row: int) -> tuple[Any, str]:
         return self._dates.values[row], self.ids[row]

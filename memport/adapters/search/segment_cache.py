@@ -5,7 +5,7 @@ from collections import OrderedDict
 from collections.abc import Mapping, Sequence
 from weakref import WeakValueDictionary
 
-from memport.adapters.search.segment import Entry, Segment
+from memport.adapters.search.segment import ArraySegment, Entry
 from memport.ports import RECORD_TYPES, Batch, Commit, Embedding, Head, LibraryStore, Record, kind_of
 from memport.ports.models import ModelId
 
@@ -18,7 +18,7 @@ class SegmentCache:
     def __init__(self, budget_bytes: int) -> None:
         self._budget = budget_bytes
         # The least recently used comes first.
-        self._segments: OrderedDict[tuple[str, str], Segment] = OrderedDict()
+        self._segments: OrderedDict[tuple[str, str], ArraySegment] = OrderedDict()
         self._locks: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
 
     @property
@@ -27,7 +27,7 @@ class SegmentCache:
 
     async def current(
         self, library_id: str, kind: str, store: LibraryStore, model: ModelId, head: Head | None = None
-    ) -> Segment:
+    ) -> ArraySegment:
         """The segment at `head` or later. With no head, any loaded segment will do."""
         key = (library_id, kind)
         async with self._locks.setdefault(key, asyncio.Lock()):
@@ -44,7 +44,7 @@ class SegmentCache:
             self._segments.move_to_end(key)
             return segment
 
-    def loaded(self, library_id: str, kind: str) -> Segment | None:
+    def loaded(self, library_id: str, kind: str) -> ArraySegment | None:
         return self._segments.get((library_id, kind))
 
     def observe(self, library_id: str, batch: Batch) -> None:
@@ -61,9 +61,9 @@ class SegmentCache:
                 segment.head = batch.head
         self._evict(sparing=library_id)
 
-    async def _build(self, kind: str, store: LibraryStore, model: ModelId) -> Segment:
+    async def _build(self, kind: str, store: LibraryStore, model: ModelId) -> ArraySegment:
         # Writes that land during the scan are read again from the log, which starts at this head.
-        segment = Segment(model, await store.bulk.head())
+        segment = ArraySegment(model, await store.bulk.head())
         table = store.records(kind)
         records = await table.page(None, _PAGE)
         while records:
@@ -71,7 +71,7 @@ class SegmentCache:
             records, _ = await asyncio.gather(following, self._replace(segment, kind, store, [], records))
         return segment
 
-    async def _follow_log(self, segment: Segment, kind: str, store: LibraryStore) -> bool:
+    async def _follow_log(self, segment: ArraySegment, kind: str, store: LibraryStore) -> bool:
         """False if the log does not lead from the segment's head to the store's."""
         head = await store.bulk.head()
         if head.revision <= segment.head.revision:
@@ -87,7 +87,7 @@ class SegmentCache:
         return True
 
     async def _replace(
-        self, segment: Segment, kind: str, store: LibraryStore, old_ids: Sequence[str], records: Sequence[Record]
+        self, segment: ArraySegment, kind: str, store: LibraryStore, old_ids: Sequence[str], records: Sequence[Record]
     ) -> None:
         live = [record for record in records if not record.archived]
         embeddings = await store.records(kind).embeddings([record.id for record in live]) if live else {}
@@ -99,7 +99,7 @@ class SegmentCache:
 
     def _apply(
         self,
-        segment: Segment,
+        segment: ArraySegment,
         old_ids: Sequence[str],
         entries: Sequence[Entry],
         embeddings: Mapping[str, Embedding | None],

@@ -12,6 +12,7 @@ from functools import lru_cache
 import Stemmer
 
 from memport.adapters.search.english import BASE_FORMS, STOP_WORDS
+from memport.ports.index import Identifier
 
 WHOLE = "="
 PIECE = "~"
@@ -49,20 +50,19 @@ def terms(text: str) -> list[str]:
     return found
 
 
-def query_terms(text: str) -> list[str]:
-    """Sorted, so that sums over them do not depend on the query's word order."""
-    return sorted(set(terms(text)))
+class EnglishAnalyzer:
+    def terms(self, text: str) -> list[str]:
+        return sorted(set(terms(text)))
 
-
-def identifier_worths(query: str) -> dict[str, float]:
-    """How much it says to hold each of the query's tokens exactly, by `=whole` term, sorted.
-
-    A token that could be ordinary prose, such as `follow-up`, `100` or `GitHub`, says much only in a short query.
-    """
-    tokens = [_CONTRACTION.sub("", token) for token in _TOKEN.findall(_UNSPACED_RUN.sub(" ", _unaccented(query)))]
-    tokens = [token for token in tokens if _token_terms(token)]
-    worth = {WHOLE + _whole(token): len(tokens) ** -2 if _PROSE.fullmatch(token) else 1.0 for token in tokens}
-    return dict(sorted(worth.items()))
+    def identifiers(self, text: str) -> list[Identifier]:
+        tokens = [_CONTRACTION.sub("", token) for token in _TOKEN.findall(_UNSPACED_RUN.sub(" ", _unaccented(text)))]
+        return [
+            Identifier(
+                WHOLE + _whole(token), PIECE + _whole(token), bool(_PROSE.fullmatch(token)), _whole(token).isalpha()
+            )
+            for token in tokens
+            if _token_terms(token)
+        ]
 
 
 def _unaccented(text: str) -> str:

@@ -1,5 +1,7 @@
 """The vectors kept for a record."""
 
+from collections.abc import Mapping
+
 import numpy as np
 from attrs import cmp_using, field, frozen
 from numpy.typing import NDArray
@@ -33,3 +35,9 @@ class Embedding:
         rows, wide = self.vectors.astype(np.float64), query.astype(np.float64)
         lengths = np.sqrt((rows * rows).sum(axis=1) * (wide * wide).sum())
         return np.asarray(np.clip((rows * wide).sum(axis=1) / np.maximum(lengths, 1e-300), -1.0, 1.0))
+
+
+def rank_by_cosine(embeddings: Mapping[str, Embedding], model: str, vector: Vector) -> list[str]:
+    """The ids as `RecordStore.nearest` orders them, for a driver whose engine cannot rank vectors."""
+    usable = {key: one for key, one in embeddings.items() if one.model == model and one.width == len(vector)}
+    return sorted(usable, key=lambda key: (-usable[key].cosines(vector).max(), key))

@@ -24,11 +24,11 @@ def library_key(library_id: str, field: str = "library-id") -> str:
     """The one spelling of a library id: only letter case is ignored."""
     key = library_id.strip().lower()
     if not key:
-        raise InvalidInput(f"{field} is empty. Name a library, such as 'personal'.")
+        raise InvalidInput("is empty. Name a library, such as 'personal'.", field=field)
     if key == SYSTEM_LIBRARY:
-        raise InvalidInput(f"{field} '{SYSTEM_LIBRARY}' is reserved. Choose another name.")
+        raise InvalidInput(f"'{SYSTEM_LIBRARY}' is reserved. Choose another name.", field=field)
     if any(unicodedata.category(character) in ("Cc", "Cs") for character in key):
-        raise InvalidInput(f"{field} {quoted(library_id)} holds a control character. Remove it.")
+        raise InvalidInput(f"{quoted(library_id)} holds a control character. Remove it.", field=field)
     return key
 
 

@@ -1,7 +1,9 @@
-"""What a library holds."""
+"""What a library holds: five kinds of record, and two kinds of edge between them."""
 
 import re
-from typing import ClassVar, Literal
+from collections.abc import Mapping
+from functools import cache
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 from attrs import Factory, field, frozen
 
@@ -10,16 +12,37 @@ from memport.domain.model.names import digest, name_key
 
 MemoryType = Literal["fact", "preference", "decision", "task", "reference"]
 AdrStatus = Literal["proposed", "accepted", "superseded", "deprecated"]
-Kind = Literal["memory", "episode", "skill", "adr", "entity"]
+
+# The type of an entity that has only been mentioned.
+UNTYPED = "concept"
 
 
 @frozen(kw_only=True)
 class Record:
-    """An earlier version is an archived copy whose `version_of` names the current record."""
+    """A subclass declares every fact about its kind. Services, the index, bundles and pages all read them here.
 
-    kind: ClassVar[Kind]
+    An earlier version is an archived copy whose `version_of` names the current record.
+    """
+
+    kind: ClassVar[str]
+    # Names its sub-store, and its section of a bundle.
+    plural: ClassVar[str]
+    # The plural as people read it.
+    plural_label: ClassVar[str]
     # The field that dates the record in lists and date filters.
     date_field: ClassVar[str] = "created_at"
+    # The field that holds the moment after which it leaves lists and searches.
+    expiry_field: ClassVar[str | None] = None
+    # Fields that hold another record's id, each with that record's kind. Every kind also has `version_of`.
+    links: ClassVar[Mapping[str, str]] = {}
+    # The field that holds the name, or names, that no other live record of the kind may hold.
+    unique_field: ClassVar[str | None] = None
+    # Fields that searches often filter on, so the index keeps them. It asks the store about any other.
+    filter_fields: ClassVar[tuple[str, ...]] = ()
+    # The fields that show it in a reference from another record.
+    brief_fields: ClassVar[tuple[str, ...]]
+    # The field that says what sort of record it is within its kind.
+    subtype_field: ClassVar[str | None] = None
 
     id: str
     created_at: str
@@ -53,10 +76,45 @@ class Record:
         """What a merging import matches on."""
         return digest(self.main_text)
 
+    @property
+    def unique_names(self) -> tuple[str, ...]:
+        names = getattr(self, self.unique_field) if self.unique_field else ()
+        return (names,) if isinstance(names, str) else names
+
+    @property
+    def context_id(self) -> str | None:
+        """The record under which it was saved. Those saved next to it there are its context in a search."""
+        return None
+
+    @property
+    def predecessor_id(self) -> str | None:
+        """The record that it replaces, where that one stays in searches."""
+        return None
+
+    @property
+    def is_bare_name(self) -> bool:
+        """Whether it is a name with nothing said about it."""
+        return False
+
+    def is_expired(self, now: str) -> bool:
+        expiry = getattr(self, self.expiry_field) if self.expiry_field else None
+        return expiry is not None and expiry <= now
+
+    @classmethod
+    @cache
+    def all_links(cls) -> dict[str, str]:
+        return {"version_of": cls.kind, **cls.links}
+
 
 @frozen(kw_only=True)
 class Memory(Record):
     kind = "memory"
+    plural = plural_label = "memories"
+    expiry_field = "expires_at"
+    links: ClassVar = {"source_episode_id": "episode", "superseded_by": "memory"}
+    filter_fields = ("memory_type",)
+    brief_fields = ("content",)
+    subtype_field = "memory_type"
 
     content: str
     memory_type: MemoryType = "fact"
@@ -69,11 +127,17 @@ class Memory(Record):
     def main_text(self) -> str:
         return self.content
 
+    @property
+    def context_id(self) -> str | None:
+        return self.source_episode_id
+
 
 @frozen(kw_only=True)
 class Episode(Record):
     kind = "episode"
+    plural = plural_label = "episodes"
     date_field = "occurred_at"
+    brief_fields = ("title",)
 
     title: str
     content: str
@@ -92,6 +156,10 @@ class Episode(Record):
 @frozen(kw_only=True)
 class Skill(Record):
     kind = "skill"
+    plural = plural_label = "skills"
+    unique_field = "name"
+    filter_fields = ("tags",)
+    brief_fields = ("name",)
 
     name: str
     description: str
@@ -119,7 +187,12 @@ class Skill(Record):
 @frozen(kw_only=True)
 class Adr(Record):
     kind = "adr"
+    plural, plural_label = "adrs", "ADRs"
     date_field = "decided_at"
+    links: ClassVar = {"supersedes": "adr"}
+    filter_fields = ("status", "tags")
+    brief_fields = ("number", "adr", "title")
+    subtype_field = "status"
 
     number: int
     title: str
@@ -149,6 +222,10 @@ class Adr(Record):
     def extra_text(self) -> str:
         return _lines(self.consequences, self.alternatives, ", ".join(self.tags))
 
+    @property
+    def predecessor_id(self) -> str | None:
+        return self.supersedes
+
 
 def _name_keys(entity: "Entity") -> tuple[str, ...]:
     return tuple(dict.fromkeys(map(name_key, (entity.name, *entity.aliases))))
@@ -157,9 +234,13 @@ def _name_keys(entity: "Entity") -> tuple[str, ...]:
 @frozen(kw_only=True)
 class Entity(Record):
     kind = "entity"
+    plural = plural_label = "entities"
+    unique_field = "name_keys"
+    brief_fields = ("name",)
+    subtype_field = "entity_type"
 
     name: str
-    entity_type: str = "concept"
+    entity_type: str = UNTYPED
     summary: str | None = None
     aliases: tuple[str, ...] = ()
     # Derived, and stored so that engines can look names up without knowing how they fold.
@@ -176,6 +257,10 @@ class Entity(Record):
     @property
     def content_hash(self) -> str:
         return digest(f"{len(self.name)}:{self.name}{self.entity_type}")
+
+    @property
+    def is_bare_name(self) -> bool:
+        return not self.summary
 
 
 @frozen(kw_only=True)
@@ -203,17 +288,23 @@ class Mention:
     entity_id: str
 
 
+# In the order of a bundle's sections.
 RECORD_TYPES: dict[str, type[Record]] = {cls.kind: cls for cls in (Entity, Episode, Memory, Skill, Adr)}
-# The fields through which one record points at another.
-LINK_FIELDS: dict[str, tuple[str, ...]] = {
-    "entity": ("version_of",),
-    "episode": ("version_of",),
-    "memory": ("version_of", "source_episode_id", "superseded_by"),
-    "skill": ("version_of",),
-    "adr": ("version_of", "supersedes"),
-}
+# In the order in which people meet them: memories first, and last the entities that the others mention.
+KINDS = tuple(sorted(RECORD_TYPES, key=lambda kind: (kind != Memory.kind, kind == Entity.kind)))
+MENTIONING_KINDS = tuple(kind for kind in KINDS if kind != Entity.kind)
 
-_ID = re.compile(r"(?:entity|episode|memory|skill|adr|relates_to):[a-z0-9]{20}")
+if TYPE_CHECKING:
+    Kind = str
+else:
+    Kind = Literal[KINDS]
+
+_ID = re.compile(rf"(?:{'|'.join([*RECORD_TYPES, Relation.kind])}):[a-z0-9]{{20}}")
+
+
+def links_to(kind: str) -> list[tuple[str, str]]:
+    """The kinds and fields that can name a record of this kind, apart from `version_of`."""
+    return [(cls.kind, name) for cls in RECORD_TYPES.values() for name, target in cls.links.items() if target == kind]
 
 
 def is_id(text: str, kind: str | None = None) -> bool:

@@ -1,17 +1,26 @@
-"""Filters from optional arguments: an argument that is not given sets no condition."""
+"""The filters that services share. An argument that is not given sets no condition."""
 
 from collections.abc import Sequence
 
-from memport.ports import Between, Condition, OneOf, UnsetOrAfter
+from attrs import fields_dict
+
+from memport.ports import RECORD_TYPES, Between, Condition, OneOf, Record, UnsetOrAfter
 from memport.ports.filters import LIVE, Overlaps
 
 
 def unexpired(kind: str, now: str) -> list[Condition]:
-    return [UnsetOrAfter("expires_at", now)] if kind == "memory" else []
+    field = RECORD_TYPES[kind].expiry_field
+    return [UnsetOrAfter(field, now)] if field else []
 
 
 def current(kind: str, now: str) -> list[Condition]:
     return [LIVE, *unexpired(kind, now)]
+
+
+def holding_names(record_type: type[Record], names: Sequence[str]) -> list[Condition]:
+    """Live records that hold one of these unique names."""
+    field = str(record_type.unique_field)
+    return [OneOf(field, names) if fields_dict(record_type)[field].type is str else Overlaps(field, names), LIVE]
 
 
 def dated(field: str, since: str | None, until: str | None) -> list[Condition]:

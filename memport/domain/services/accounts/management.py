@@ -73,12 +73,16 @@ class Accounts:
     async def user(self, name: str) -> User:
         for user in await self.control.table(User).get([user_id(name)]):
             return user
-        raise NotFound(f"There is no user called {quoted(name)}. Add the user first.")
+        raise NotFound(f"There is no user called {quoted(name)}. Add the user first.", code="unknown_user", name=name)
 
     async def workspace(self, name: str) -> Workspace:
         for workspace in await self.control.table(Workspace).get([workspace_id(name)]):
             return workspace
-        raise NotFound(f"There is no workspace called {quoted(name)}. Add the workspace first.")
+        raise NotFound(
+            f"There is no workspace called {quoted(name)}. Add the workspace first.",
+            code="unknown_workspace",
+            name=name,
+        )
 
     async def held_by(self, user: User, *record_types: type[AccountRecord]) -> list[Any]:
         tables = [self.control.table(record_type) for record_type in record_types]
@@ -116,7 +120,9 @@ class Accounts:
 
         async def work(edit: Edit) -> None:
             if await self.control.table(User).get([user_id(name)]):
-                raise InvalidInput(f"A user called {quoted(name)} exists already. Choose another name.")
+                raise InvalidInput(
+                    f"A user called {quoted(name)} exists already. Choose another name.", code="account_exists"
+                )
             admin = password_hash is not None
             edit.put.append(
                 User(
@@ -158,7 +164,7 @@ class Accounts:
                     user = evolve(user, **{field: value})  # type: ignore[arg-type]
                     edit.audit.append((action, user.name))
             if user.is_admin and not user.password_hash:
-                raise InvalidInput("password: an admin needs one to sign in.")
+                raise InvalidInput("an admin needs one to sign in.", field="password")
             if user.disabled or not user.is_admin:
                 await self._refuse_last_admin(old)
             if user.disabled or not user.is_admin or password_hash:
@@ -179,12 +185,17 @@ class Accounts:
     async def add_workspace(self, actor: str, name: str, description: str = "") -> None:
         library_id = library_key(_checked(name, "workspace name"), "workspace name")
         if "," in library_id:
-            raise InvalidInput("workspace name cannot hold a comma, which separates names in also-libraries.")
+            raise InvalidInput(
+                "cannot hold a comma, which separates names in a list of libraries.", field="workspace name"
+            )
         description = description and _checked(description, "description")
 
         async def work(edit: Edit) -> None:
             if await self.control.table(Workspace).get([workspace_id(name)]):
-                raise InvalidInput(f"A workspace called {quoted(library_id)} exists already. Choose another name.")
+                raise InvalidInput(
+                    f"A workspace called {quoted(library_id)} exists already. Choose another name.",
+                    code="account_exists",
+                )
             edit.put.append(
                 Workspace(id=workspace_id(name), created_at=edit.now, library_id=library_id, description=description)
             )
@@ -266,16 +277,18 @@ class Accounts:
 
     async def _refuse_last_admin(self, user: User) -> None:
         if [admin.id for admin in await self.admins()] == [user.id]:
-            raise InvalidInput(f"{quoted(user.name)} is the last admin. Make another admin first.")
+            raise InvalidInput(f"{quoted(user.name)} is the last admin. Make another admin first.", code="last_admin")
 
     async def _hash(self, password: str) -> str:
         if not SHORTEST_PASSWORD <= len(password) <= limits.NAME_CHARS:
-            raise InvalidInput(f"password must have from {SHORTEST_PASSWORD} to {limits.NAME_CHARS:,} characters.")
+            raise InvalidInput(
+                f"must have from {SHORTEST_PASSWORD} to {limits.NAME_CHARS:,} characters.", field="password"
+            )
         return await self.passwords.hash(password)
 
 
 def _checked(text: str, field: str) -> str:
     text = text.strip()
     if not 0 < len(text) <= limits.NAME_CHARS or not "".join(text.split(" ")).replace("\u200d", "").isprintable():
-        raise InvalidInput(f"{field} must be from 1 to {limits.NAME_CHARS:,} printable characters on one line.")
+        raise InvalidInput(f"must be from 1 to {limits.NAME_CHARS:,} printable characters on one line.", field=field)
     return text

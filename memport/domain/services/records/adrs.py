@@ -4,14 +4,17 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from attrs import evolve
+from attrs import evolve, frozen
 
+from memport.domain.model import invariants
 from memport.domain.model.errors import InvalidInput, NotFound, quoted
+from memport.domain.services import integrity
 from memport.domain.services.conditions import one_of, tagged
 from memport.domain.services.library import Library
 from memport.domain.services.records import entities, lookup
+from memport.domain.services.records.lookup import Saved
 from memport.domain.services.unit_of_work import UnitOfWork
-from memport.ports import Adr, LibraryStore, OneOf
+from memport.ports import Adr, Entity, LibraryStore, OneOf
 from memport.ports.filters import LIVE
 
 _NUMBER = re.compile(r"(?:adr[-_ ]?)?#?(\d{1,9})", re.IGNORECASE | re.ASCII)
@@ -29,30 +32,45 @@ def is_number(reference: str) -> bool:
     return _NUMBER.fullmatch(reference.strip()) is not None
 
 
+@frozen
+class AdrDetails:
+    adr: Adr
+    predecessor: Adr | None
+    successors: Sequence[Adr]
+    entities: Sequence[Entity]
+
+
 async def find(store: LibraryStore, reference: str, field: str) -> Adr:
-    """By id, by number, or by a label such as ADR-0003."""
+    """The ADR with that id, number, or label such as ADR-0003."""
     number = _NUMBER.fullmatch(reference.strip())
     if number is None:
         if not reference.startswith("adr:"):
-            raise InvalidInput(f"{field} must be an ADR's id, number or label (ADR-0003), not {quoted(reference)}.")
+            raise InvalidInput(
+                f"must be an ADR's id, number or label (ADR-0003), not {quoted(reference)}.",
+                code="wrong_kind",
+                field=field,
+            )
         return await lookup.require(store, Adr, reference, field)
     for adr in await store.adrs.find([OneOf("number", [int(number[1])])]):
         if adr.version_of is None:
             return adr
-    raise NotFound(f"{field}: this library has no ADR-{int(number[1]):04}. list_adrs shows the numbers.")
+    raise NotFound(
+        f"this library has no ADR-{int(number[1]):04}.", code="unknown_adr", field=field, number=int(number[1])
+    )
 
 
-async def successors(store: LibraryStore, adr: Adr) -> list[Adr]:
-    found = await lookup.pointing_at(store, "adr", "supersedes", [adr.id])
+async def details(library: Library, reference: str, field: str) -> AdrDetails:
+    store = await library.store()
+    adr = await find(store, reference, field)
+    older = await store.adrs.get([adr.supersedes] if adr.supersedes else [])
+    return AdrDetails(
+        adr, next(iter(older), None), await _successors(store, adr), await lookup.mentioned_entities(store, adr.id)
+    )
+
+
+async def _successors(store: LibraryStore, adr: Adr) -> list[Adr]:
+    found = await lookup.linking_to(store, "adr", "supersedes", [adr.id])
     return sorted((one for one in found if one.version_of is None), key=lambda one: one.number)
-
-
-async def predecessors(store: LibraryStore, adr: Adr) -> list[Adr]:
-    """The nearest first."""
-    chain: dict[str, Adr] = {}
-    while adr.supersedes and adr.supersedes not in chain and (found := await store.adrs.get([adr.supersedes])):
-        adr = chain[found[0].id] = found[0]
-    return list(chain.values())
 
 
 async def save(library: Library, fields: dict[str, Any], supersedes: str | None, entity_refs: Sequence[str]) -> Adr:
@@ -70,10 +88,8 @@ async def save(library: Library, fields: dict[str, Any], supersedes: str | None,
 
 async def update(
     library: Library, reference: str, fields: dict[str, Any], supersedes: str | None, entity_refs: Sequence[str] | None
-) -> tuple[Adr, Adr | None]:
-    """Returns the ADR and the version that keeps its old state, or None if nothing differed."""
-
-    async def work(uow: UnitOfWork) -> tuple[Adr, Adr | None]:
+) -> Saved[Adr]:
+    async def work(uow: UnitOfWork) -> Saved[Adr]:
         old = await find(uow.store, reference, "adr_id")
         lookup.refuse_archived(old, "adr_id")
         new = evolve(old, **fields)
@@ -84,19 +100,22 @@ async def update(
                 new = evolve(new, decided_at=uow.now)
         if supersedes:
             new = await _supersede(uow, new, supersedes)
-        return new, await uow.revise_if_different(old, new, await entities.resolve_given(uow, entity_refs))
+            await integrity.refuse_cycle(uow, new)
+        return Saved(new, await uow.revise_if_different(old, new, await entities.resolve_given(uow, entity_refs)))
 
     return await library.write(work)
 
 
 async def _supersede(uow: UnitOfWork, adr: Adr, reference: str) -> Adr:
-    old = await find(uow.store, reference, "supersedes")
+    old = uow.note(await find(uow.store, reference, "supersedes"))
     if old.version_of:
         lookup.refuse_archived(old, "supersedes")
     if adr.supersedes not in (None, old.id):
-        raise InvalidInput(f"supersedes: {adr.label} already supersedes {adr.supersedes}. Save a new ADR instead.")
-    if adr.id in [one.id for one in (old, *await predecessors(uow.store, old))]:
-        raise InvalidInput(f"supersedes: {adr.label} superseding {old.label} would make a cycle.")
+        raise InvalidInput(
+            f"{adr.label} already supersedes {adr.supersedes}. Save a new ADR instead.",
+            code="already_supersedes",
+            field="supersedes",
+        )
     if old.status != "superseded":
         uow.mark(old, status="superseded")
     return evolve(adr, supersedes=old.id)
@@ -106,19 +125,33 @@ def _refuse_rewording(old: Adr, new: Adr) -> None:
     changed = [field for field in _WORDING if getattr(old, field) != getattr(new, field)]
     if changed and old.status != "proposed":
         raise InvalidInput(
-            f"{changed[0]}: {old.label} is {old.status}, and only a proposal can be amended. "
-            f"Save a new ADR with supersedes: {old.number}."
+            f"{old.label} is {old.status}, and only a proposal can be amended.",
+            code="not_a_proposal",
+            field=changed[0],
+            number=old.number,
         )
 
 
 async def _refuse_wrong_transition(store: LibraryStore, adr: Adr, status: str) -> None:
     if status == "superseded":
-        raise InvalidInput(f"status: to supersede {adr.label}, give the newer ADR supersedes: {adr.number}.")
-    if live := [one for one in await successors(store, adr) if not one.archived and one.status != "deprecated"]:
-        raise InvalidInput(f"status: {adr.label} is superseded by {live[0].label}. Update that one instead.")
+        raise InvalidInput(
+            f"only a newer ADR can supersede {adr.label}.", code="needs_successor", field="status", number=adr.number
+        )
+    if in_force := [one for one in await _successors(store, adr) if invariants.is_in_force(one)]:
+        raise InvalidInput(
+            f"{adr.label} is superseded by {in_force[0].label}. Update that one instead.",
+            code="superseded",
+            field="status",
+            successor_id=in_force[0].id,
+        )
     if status not in (allowed := _NEXT_STATUSES[adr.status]):
         options = f"It can become {' or '.join(allowed)}." if allowed else "Save a new ADR instead."
-        raise InvalidInput(f"status: {adr.label} is {adr.status} and cannot become {status}. {options}")
+        raise InvalidInput(
+            f"{adr.label} is {adr.status} and cannot become {status}. {options}",
+            code="wrong_transition",
+            field="status",
+            allowed=list(allowed),
+        )
 
 
 async def newest(

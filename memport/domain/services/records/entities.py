@@ -4,25 +4,29 @@ import difflib
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from memport.domain.model import attributes as attribute_text
 from memport.domain.model.errors import InvalidInput, NotFound, quoted
 from memport.domain.model.names import name_key
-from memport.domain.model.records import is_id
+from memport.domain.model.records import UNTYPED, is_id
+from memport.domain.services.conditions import holding_names
 from memport.domain.services.library import Library
 from memport.domain.services.records import lookup
-from memport.domain.services.records.relations import move_relations, put_relation
+from memport.domain.services.records.relations import SavedRelation, move_relations, put_relation
 from memport.domain.services.snapshots import pages
 from memport.domain.services.unit_of_work import UnitOfWork
-from memport.ports import Entity, LibraryStore, Overlaps, Relation
-from memport.ports.filters import LIVE
+from memport.ports import Condition, Entity, LibraryStore, Mentions, OneOf
 
 _SUGGESTIONS = 5
 
 
-async def _called(store: LibraryStore, names: Sequence[str]) -> Sequence[Entity]:
-    return await store.entities.find([Overlaps("name_keys", [name_key(name) for name in names]), LIVE])
+@frozen
+class SavedEntity:
+    entity: Entity
+    is_new: bool
+    # The duplicates that were folded into it.
+    merged: Sequence[Entity]
 
 
 def _best(name: str, entities: Sequence[Entity]) -> Entity | None:
@@ -41,15 +45,32 @@ async def by_id(store: LibraryStore, entity_id: str, field: str) -> Entity:
     return await lookup.require_live(store, Entity, entity.version_of, field) if entity.version_of else entity
 
 
-async def find(store: LibraryStore, reference: str, field: str) -> Entity:
-    """By id or name. A miss suggests close names and never picks one."""
+async def find(store: LibraryStore, reference: str, field: str) -> list[Entity]:
+    """The entity with that id or name, followed by any others of exactly that name, as an import can bring.
+
+    A miss suggests close names and never picks one.
+    """
     if is_id(reference, "entity"):
-        return await by_id(store, reference, field)
-    if entity := _best(reference, await _called(store, [reference])):
-        return entity
+        return [await by_id(store, reference, field)]
+    holders = await store.entities.find(holding_names(Entity, [name_key(reference)]))
+    if entity := _best(reference, holders):
+        return [entity, *(other for other in holders if other.name == entity.name and other.id != entity.id)]
     close = await _close_names(store, reference)
-    hint = f"Close names: {', '.join(map(quoted, close))}." if close else "recall with kinds ['entity'] lists them."
-    raise NotFound(f"{field}: no entity is called {quoted(reference)}. {hint}")
+    hint = f" Close names: {', '.join(map(quoted, close))}." if close else ""
+    raise NotFound(
+        f"no entity is called {quoted(reference)}.{hint}",
+        code="unknown_entity",
+        field=field,
+        name=reference,
+        close_names=close,
+    )
+
+
+async def mentioning(store: LibraryStore, entities: Sequence[Entity]) -> Condition:
+    """The condition that a record mentions any of them."""
+    if len(entities) == 1:
+        return Mentions(entities[0].id)
+    return OneOf("id", [mention.record_id for mention in await store.graph.mentions([one.id for one in entities])])
 
 
 async def _close_names(store: LibraryStore, name: str) -> list[str]:
@@ -66,11 +87,11 @@ async def _close_names(store: LibraryStore, name: str) -> list[str]:
 
 async def resolve(uow: UnitOfWork, references: Sequence[str], field: str = "entity_refs") -> list[str]:
     """An entity id for each name or id. A name that is new makes an entity."""
-    entities = list(await _called(uow.store, references)) if references else []
+    entities = await uow.holders(Entity, [name_key(reference) for reference in references])
     ids = []
     for reference in references:
         if is_id(reference, "entity"):
-            entity = await by_id(uow.store, reference, field)
+            entity = uow.note(await by_id(uow.store, reference, field))
             lookup.refuse_archived(entity, field)
         elif known := _best(reference, entities):
             entity = known
@@ -86,19 +107,10 @@ async def resolve_given(uow: UnitOfWork, references: Sequence[str] | None) -> li
     return None if references is None else await resolve(uow, references)
 
 
-async def refuse_taken_names(store: LibraryStore, names: Sequence[str], own_ids: Sequence[str], field: str) -> None:
-    for other in await _called(store, names):
-        if other.id not in own_ids:
-            raise InvalidInput(
-                f"{field}: the entity {quoted(other.name)} ({other.id}) already has that name. "
-                "If the two are the same, use save_entity with merge."
-            )
-
-
 async def relate(
     library: Library, *, from_entity: str, to_entity: str, relation_type: str, attributes: Mapping[str, Any] | None
-) -> tuple[Relation, bool]:
-    async def work(uow: UnitOfWork) -> tuple[Relation, bool]:
+) -> SavedRelation:
+    async def work(uow: UnitOfWork) -> SavedRelation:
         from_id, to_id = await resolve(uow, [from_entity, to_entity], "from_entity or to_entity")
         text = None if attributes is None else attribute_text.encode(attributes)
         return await put_relation(uow, from_id, to_id, relation_type, text)
@@ -108,24 +120,22 @@ async def relate(
 
 async def save(
     library: Library,
-    *,
     name: str,
-    entity_type: str | None,
-    summary: str | None,
-    attributes: Mapping[str, Any] | None,
-    aliases: Sequence[str],
-    merge: Sequence[str],
-) -> tuple[Entity, bool, list[Entity]]:
-    """Returns the entity, whether it is new, and the duplicates folded into it."""
-
-    async def work(uow: UnitOfWork) -> tuple[Entity, bool, list[Entity]]:
+    *,
+    entity_type: str | None = None,
+    summary: str | None = None,
+    attributes: Mapping[str, Any] | None = None,
+    aliases: Sequence[str] = (),
+    merge: Sequence[str] = (),
+) -> SavedEntity:
+    async def work(uow: UnitOfWork) -> SavedEntity:
+        uow.name_argument = "aliases"
         (entity_id,) = await resolve(uow, [name], "name")
-        created = uow.batch.records.get(entity_id)
-        old = created if isinstance(created, Entity) else await by_id(uow.store, entity_id, "name")
-        found = [await find(uow.store, reference, "merge") for reference in merge]
-        duplicates = list({one.id: one for one in found if one.id != old.id}.values())
-        new_names = [alias for alias in aliases if name_key(alias) not in old.name_keys]
-        await refuse_taken_names(uow.store, new_names, [one.id for one in (old, *duplicates)], "aliases")
+        is_new = entity_id not in uow.stored
+        old = (uow.stored | uow.batch.records)[entity_id]
+        assert isinstance(old, Entity)
+        found = [one for reference in merge for one in await find(uow.store, reference, "merge")]
+        duplicates = list({one.id: uow.note(one) for one in found if one.id != old.id}.values())
         folded = _folded(old, duplicates, aliases)
         new = evolve(
             folded,
@@ -133,12 +143,12 @@ async def save(
             summary=folded.summary if summary is None else summary or None,
             attributes=_updated(folded.attributes, attributes or {}),
         )
-        if created:
+        if is_new:
             uow.add(new)
         elif new != old:
             await uow.revise(old, new)
         await _absorb(uow, new, duplicates)
-        return new, created is not None, duplicates
+        return SavedEntity(new, is_new, duplicates)
 
     return await library.write(work)
 
@@ -155,7 +165,7 @@ def _folded(entity: Entity, duplicates: Sequence[Entity], aliases: Sequence[str]
     return evolve(
         entity,
         aliases=tuple(names.values())[1:],
-        entity_type=next((one.entity_type for one in everyone if one.entity_type != "concept"), "concept"),
+        entity_type=next((one.entity_type for one in everyone if one.entity_type != UNTYPED), UNTYPED),
         summary="\n".join(dict.fromkeys(one.summary for one in everyone if one.summary)) or None,
         attributes=attribute_text.encode(attributes),
     )
@@ -169,7 +179,7 @@ def _updated(stored: str, changes: Mapping[str, Any]) -> str:
             {key: value for key, value in merged.items() if value is not None or key not in changes}
         )
     except ValueError as problem:
-        raise InvalidInput(f"attributes, with those that the entity has, {problem}.") from None
+        raise InvalidInput(f"{problem}, with those that the entity has.", field="attributes") from None
 
 
 async def _absorb(uow: UnitOfWork, entity: Entity, duplicates: Sequence[Entity]) -> None:
@@ -177,9 +187,20 @@ async def _absorb(uow: UnitOfWork, entity: Entity, duplicates: Sequence[Entity])
     if not duplicates:
         return
     ids = [duplicate.id for duplicate in duplicates]
-    for record in (*duplicates, *await lookup.pointing_at(uow.store, "entity", "version_of", ids)):
-        uow.batch.put(evolve(record, archived=True, version_of=entity.id))
+    for duplicate in duplicates:
+        uow.batch.put(evolve(duplicate, archived=True, version_of=entity.id))
     for mention in await uow.store.graph.mentions(ids):
         uow.batch.unlinked.add(mention)
         uow.link(mention.record_id, [entity.id])
     await move_relations(uow, ids, entity.id)
+
+
+async def split_off(uow: UnitOfWork, duplicate: Entity, entity: Entity) -> Entity:
+    """Undo a merge: the duplicate lives again and takes its names back. Edges stay, since none says whose it was."""
+    kept_aliases = tuple(alias for alias in entity.aliases if name_key(alias) not in duplicate.name_keys)
+    if kept_aliases != entity.aliases:
+        await uow.revise(entity, evolve(entity, aliases=kept_aliases))
+    for version in await lookup.linking_to(uow.store, "entity", "version_of", [entity.id]):
+        if version.name == duplicate.name and version.id != duplicate.id:
+            uow.batch.put(evolve(version, version_of=duplicate.id))
+    return uow.add(evolve(duplicate, archived=False, version_of=None, updated_at=uow.now))

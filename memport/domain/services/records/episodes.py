@@ -1,6 +1,7 @@
 """Episodes: what happened, and when."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from memport.domain.services.conditions import dated, one_of
 from memport.domain.services.library import Library
@@ -10,13 +11,10 @@ from memport.ports import Episode
 from memport.ports.filters import LIVE
 
 
-async def save(
-    library: Library, *, title: str, content: str, source: str, occurred_at: str | None, entity_refs: Sequence[str]
-) -> Episode:
+async def save(library: Library, fields: dict[str, Any], entity_refs: Sequence[str]) -> Episode:
     async def work(uow: UnitOfWork) -> Episode:
-        episode = Episode(
-            title=title, content=content, source=source, occurred_at=occurred_at or uow.now, **uow.stamp("episode")
-        )
+        defaults: dict[str, Any] = {"occurred_at": uow.now}
+        episode = Episode(**uow.stamp("episode") | defaults | fields)
         uow.link(episode.id, await entities.resolve(uow, entity_refs))
         return uow.add(episode)
 

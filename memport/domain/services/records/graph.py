@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
+from memport.domain.model.records import MENTIONING_KINDS
 from memport.domain.services.conditions import current
+from memport.domain.services.library import Library
+from memport.domain.services.records import entities, lookup
 from memport.domain.services.records.relations import touching
-from memport.ports import RECORD_TYPES, Entity, LibraryStore, Mentions, Record, Relation
-
-MENTIONING_KINDS = ("memory", "episode", "skill", "adr")
+from memport.ports import RECORD_TYPES, Condition, Entity, LibraryStore, Record, Relation
 
 
 @frozen
@@ -26,23 +27,59 @@ class Mentioners:
     total: int
 
 
-async def mentioners(
-    store: LibraryStore, entity: Entity, now: str, limit: int, offset: int = 0
+@frozen
+class Surroundings:
+    entity: Entity
+    # Its own id, and those of others of exactly its name.
+    ids: frozenset[str]
+    # By kind.
+    mentioners: dict[str, Mentioners]
+    # Live edges, the nearest first.
+    edges: Sequence[Edge]
+
+
+async def of_reference(
+    library: Library, reference: str, field: str, *, depth: int, limit: int, offset: int
+) -> Surroundings:
+    """The surroundings of the live entity with that name or, if `field` is "id", that id."""
+    store = await library.store()
+    found = (
+        [await entities.by_id(store, reference, field)]
+        if field == "id"
+        else await entities.find(store, reference, field)
+    )
+    lookup.refuse_archived(found[0], "id")
+    return await of_entities(library, found, depth=depth, limit=limit, offset=offset)
+
+
+async def of_entities(
+    library: Library, found: Sequence[Entity], *, limit: int, depth: int = 1, offset: int = 0
+) -> Surroundings:
+    """`limit` and `offset` page each kind's mentions. Edges are followed until there are ten pages of them."""
+    store = await library.store()
+    mentioners = await _mentioners(
+        store, await entities.mentioning(store, found), library.ports.clock.now(), limit, offset
+    )
+    edges = await _edges_around(store, found, depth, enough=offset + 10 * limit)
+    return Surroundings(found[0], frozenset(entity.id for entity in found), mentioners, edges)
+
+
+async def _mentioners(
+    store: LibraryStore, mentioning: Condition, now: str, limit: int, offset: int
 ) -> dict[str, Mentioners]:
     found = {}
     for kind in MENTIONING_KINDS:
-        where = [Mentions(entity.id), *current(kind, now)]
+        where = [mentioning, *current(kind, now)]
         newest = await store.records(kind).find(where, newest=RECORD_TYPES[kind].date_field, limit=limit, offset=offset)
         total = len(newest) if len(newest) < limit and not offset else await store.records(kind).count(where)
         found[kind] = Mentioners(newest, total)
     return found
 
 
-async def edges_around(store: LibraryStore, entity: Entity, depth: int, enough: int) -> list[Edge]:
-    """Live edges, the nearest first. It goes no deeper once it has `enough`."""
-    known = {entity.id: entity}
+async def _edges_around(store: LibraryStore, start: Sequence[Entity], depth: int, enough: int) -> list[Edge]:
+    known = {entity.id: entity for entity in start}
     edges: dict[str, Edge] = {}
-    frontier = [entity.id]
+    frontier = list(known)
     for level in range(1, depth + 1):
         relations = [one for one in await touching(store, frontier) if not one.archived and one.id not in edges]
         ends = {end for relation in relations for end in (relation.from_id, relation.to_id)}

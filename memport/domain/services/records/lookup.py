@@ -1,7 +1,9 @@
 """Finding one record, and what it is tied to."""
 
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
+
+from attrs import frozen
 
 from memport.domain.model.errors import InvalidInput, NotFound, quoted
 from memport.ports import RECORD_TYPES, Entity, LibraryStore, OneOf, Record, Relation, kind_of
@@ -9,13 +11,30 @@ from memport.ports import RECORD_TYPES, Entity, LibraryStore, OneOf, Record, Rel
 R = TypeVar("R", bound=Record)
 
 
+@frozen
+class Saved(Generic[R]):
+    """A record after a save or an update."""
+
+    record: R
+    # The version that keeps its former state. None if it is new, or if nothing differed.
+    version: R | None = None
+
+
 async def require(store: LibraryStore, record_type: type[R], record_id: str, field: str) -> R:
+    """`field` is the argument that held the id, for an error to name."""
     kind = record_type.kind
     if kind_of(record_id) != kind:
-        raise InvalidInput(f"{field} must be an id that starts with '{kind}:', not {quoted(record_id)}.")
+        raise InvalidInput(
+            f"must be an id that starts with '{kind}:', not {quoted(record_id)}.", code="wrong_kind", field=field
+        )
     found: Sequence[R] = await store.records(kind).get([record_id])
     if not found:
-        raise NotFound(f"{field}: this library has no {quoted(record_id)}. Search for it to get its id.")
+        raise NotFound(
+            f"this library has no {quoted(record_id)}. Search for it to get its id.",
+            code="unknown_record",
+            field=field,
+            id=record_id,
+        )
     return found[0]
 
 
@@ -27,9 +46,15 @@ async def require_live(store: LibraryStore, record_type: type[R], record_id: str
 
 def refuse_archived(record: Record, field: str) -> None:
     if current := record.version_of or getattr(record, "superseded_by", None):
-        raise InvalidInput(f"{field}: {record.id} has been replaced by {current}. Use that id.")
+        raise InvalidInput(
+            f"{record.id} has been replaced by {current}. Use that id.",
+            code="replaced",
+            field=field,
+            id=record.id,
+            current_id=current,
+        )
     if record.archived:
-        raise InvalidInput(f"{field}: {record.id} is archived. Restore it first.")
+        raise InvalidInput(f"{record.id} is archived. Restore it first.", code="archived", field=field, id=record.id)
 
 
 async def require_any(store: LibraryStore, record_id: str, field: str = "id") -> Record | Relation:
@@ -38,13 +63,13 @@ async def require_any(store: LibraryStore, record_id: str, field: str = "id") ->
         return await require(store, RECORD_TYPES[kind], record_id, field)
     if kind != Relation.kind:
         kinds = ", ".join(f"{name}:" for name in (*RECORD_TYPES, Relation.kind))
-        raise InvalidInput(f"{field} must start with one of {kinds}, not {quoted(record_id)}.")
+        raise InvalidInput(f"must start with one of {kinds}, not {quoted(record_id)}.", code="wrong_kind", field=field)
     for relation in await store.graph.relations.get([record_id]):
         return relation
-    raise NotFound(f"{field}: this library has no {quoted(record_id)}. get_entity lists relations with their ids.")
+    raise NotFound(f"this library has no {quoted(record_id)}.", code="unknown_relation", field=field, id=record_id)
 
 
-async def pointing_at(store: LibraryStore, kind: str, field: str, ids: Sequence[str]) -> Sequence[Any]:
+async def linking_to(store: LibraryStore, kind: str, field: str, ids: Sequence[str]) -> Sequence[Any]:
     """Records whose link field names one of these, the latest changed first."""
     return await store.records(kind).find([OneOf(field, ids)], newest="updated_at")
 

@@ -2,11 +2,17 @@
 
 from collections.abc import Sequence
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from memport.domain.model import attributes as attribute_text
 from memport.domain.services.unit_of_work import UnitOfWork
 from memport.ports import LibraryStore, OneOf, Relation
+
+
+@frozen
+class SavedRelation:
+    relation: Relation
+    is_new: bool
 
 
 def identity(relation: Relation) -> tuple[str, str, str]:
@@ -25,8 +31,8 @@ async def touching(store: LibraryStore, entity_ids: Sequence[str]) -> list[Relat
 
 async def put_relation(
     uow: UnitOfWork, from_id: str, to_id: str, relation_type: str, attributes: str | None
-) -> tuple[Relation, bool]:
-    """Returns the relation and whether it is new. With no attributes given, a repeat keeps the old ones."""
+) -> SavedRelation:
+    """With no attributes given, a repeat keeps the old ones."""
     ends = [OneOf("from_id", [from_id]), OneOf("to_id", [to_id]), OneOf("relation_type", [relation_type])]
     existing = await uow.store.graph.relations.find(ends)
     relation = (
@@ -36,7 +42,7 @@ async def put_relation(
     )
     relation = evolve(relation, attributes=attributes or relation.attributes, archived=False, updated_at=uow.now)
     uow.batch.put(relation)
-    return relation, not existing
+    return SavedRelation(relation, not existing)
 
 
 async def move_relations(uow: UnitOfWork, old_ids: Sequence[str], new_id: str) -> None:
@@ -48,7 +54,7 @@ async def move_relations(uow: UnitOfWork, old_ids: Sequence[str], new_id: str) -
         collapsed = from_id == to_id and relation.from_id != relation.to_id
         moved = evolve(
             relation,
-            id=uow.ids.new(Relation.kind),
+            id=uow.new_id(Relation.kind),
             from_id=from_id,
             to_id=to_id,
             archived=relation.archived or collapsed,

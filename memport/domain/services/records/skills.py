@@ -1,51 +1,53 @@
 """Skills: one live skill per name, with its earlier versions."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from memport.domain.model.errors import NotFound, quoted
-from memport.domain.services.conditions import one_of, tagged
+from memport.domain.services.conditions import holding_names, one_of, tagged
 from memport.domain.services.library import Library
-from memport.domain.services.records import entities
+from memport.domain.services.records import entities, lookup
+from memport.domain.services.records.lookup import Saved
 from memport.domain.services.unit_of_work import UnitOfWork
-from memport.ports import LibraryStore, OneOf, Skill
+from memport.ports import Entity, LibraryStore, Skill
 from memport.ports.filters import LIVE
 
 
-async def live_named(store: LibraryStore, name: str) -> Skill | None:
-    return next(iter(await store.skills.find([OneOf("name", [name]), LIVE])), None)
+@frozen
+class SkillDetails:
+    skill: Skill
+    entities: Sequence[Entity]
 
 
-async def require_named(store: LibraryStore, name: str) -> Skill:
-    skill = await live_named(store, name)
-    if skill is None:
-        raise NotFound(f"name: no active skill is called {quoted(name)}. list_skills shows the names.")
-    return skill
+async def by_id(library: Library, skill_id: str) -> SkillDetails:
+    store = await library.store()
+    return await _details(store, await lookup.require(store, Skill, skill_id, "id"))
 
 
-async def save(
-    library: Library,
-    *,
-    name: str,
-    description: str,
-    content: str,
-    tags: tuple[str, ...],
-    source: str,
-    entity_refs: Sequence[str],
-) -> tuple[str, Skill | None]:
-    """Returns the skill's id and, if the name was in use, the version that it replaced."""
+async def by_name(library: Library, name: str) -> SkillDetails:
+    store = await library.store()
+    for skill in await store.skills.find(holding_names(Skill, [name])):
+        return await _details(store, skill)
+    raise NotFound(f"no active skill is called {quoted(name)}.", code="unknown_skill", field="name", name=name)
 
-    async def work(uow: UnitOfWork) -> tuple[str, Skill | None]:
+
+async def _details(store: LibraryStore, skill: Skill) -> SkillDetails:
+    return SkillDetails(skill, [] if skill.version_of else await lookup.mentioned_entities(store, skill.id))
+
+
+async def save(library: Library, fields: dict[str, Any], entity_refs: Sequence[str]) -> Saved[Skill]:
+    """A name that is in use updates that skill."""
+
+    async def work(uow: UnitOfWork) -> Saved[Skill]:
         entity_ids = await entities.resolve(uow, entity_refs)
-        if old := await live_named(uow.store, name):
-            new = evolve(old, description=description, content=content, tags=tags, source=source)
-            return old.id, await uow.revise(old, new, entity_ids)
-        skill = Skill(
-            name=name, description=description, content=content, tags=tags, source=source, **uow.stamp("skill")
-        )
+        for old in await uow.holders(Skill, [fields["name"]]):
+            new = evolve(old, **fields)
+            return Saved(new, await uow.revise(old, new, entity_ids))
+        skill = Skill(**uow.stamp("skill") | fields)
         uow.link(skill.id, entity_ids)
-        return uow.add(skill).id, None
+        return Saved(uow.add(skill))
 
     return await library.write(work)
 

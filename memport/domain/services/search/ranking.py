@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from attrs import define
 
+from memport.domain.services.search.candidates import Candidate
 from memport.ports import Vector
-from memport.ports.index import Candidate
 from memport.ports.models import EmbeddedQuery
 
 MEANING_WEIGHT = 0.6

@@ -9,7 +9,7 @@ from memport.domain.services.conditions import current, dated, one_of
 from memport.domain.services.library import Library
 from memport.domain.services.records import entities
 from memport.domain.services.search.searching import best_passage, search
-from memport.ports import RECORD_TYPES, Condition, Mentions, OneOf, Record
+from memport.ports import RECORD_TYPES, Condition, Entity, Memory, OneOf, Record
 
 
 @frozen
@@ -52,24 +52,29 @@ def _untitled(record: Record, passage: str) -> str:
 
 
 async def _filters(libraries: Sequence[Library], filters: RecallFilters) -> dict[Library, dict[str, list[Condition]]]:
-    """Libraries that do not know the entity drop out."""
+    """The conditions for each library and kind. Libraries that do not know the entity drop out."""
     kinds = filters.kinds or (["memory"] if filters.memory_types else list(RECORD_TYPES))
     if filters.memory_types and "memory" not in kinds:
-        raise InvalidInput("memory_types narrows memories, but kinds leaves them out. Add 'memory' to kinds.")
+        raise InvalidInput("narrows memories, but kinds leaves them out. Add 'memory' to kinds.", field="memory_types")
     where: dict[Library, dict[str, list[Condition]]] = {}
     misses = []
     for library in libraries:
+        store = await library.store()
         try:
-            entity = filters.entity and await entities.find(await library.store(), filters.entity, "entity")
+            about = await entities.find(store, filters.entity, "entity") if filters.entity else []
         except NotFound as miss:
             misses.append(miss)
             continue
-        where[library] = {kind: dated(RECORD_TYPES[kind].date_field, filters.since, filters.until) for kind in kinds}
-        for kind, conditions in where[library].items():
-            if kind == "memory":
-                conditions += one_of("memory_type", *filters.memory_types)
-            if entity:
-                conditions.append(OneOf("id", [entity.id]) if kind == "entity" else Mentions(entity.id))
+        mentioning = [await entities.mentioning(store, about)] if about else []
+        itself = [OneOf("id", [entity.id for entity in about])] if about else []
+        where[library] = {
+            kind: [
+                *dated(RECORD_TYPES[kind].date_field, filters.since, filters.until),
+                *(one_of("memory_type", *filters.memory_types) if kind == Memory.kind else []),
+                *(itself if kind == Entity.kind else mentioning),
+            ]
+            for kind in kinds
+        }
     if not where:
         raise misses[0]
     return where

@@ -1,4 +1,4 @@
-"""Search: the index proposes, the ranking orders, and the finalists are scored exactly."""
+"""A search: pick candidates from the index, rank them, and score the finalists exactly from their stored vectors."""
 
 import asyncio
 from collections.abc import Iterable, Mapping, Sequence
@@ -7,11 +7,15 @@ from attrs import evolve, frozen
 
 from memport.domain.model.passages import main_passages, passages
 from memport.domain.services.conditions import unexpired
-from memport.domain.services.library import Library, Ports
+from memport.domain.services.dependencies import Ports
+from memport.domain.services.library import Library
 from memport.domain.services.search import ranking
+from memport.domain.services.search.candidates import Query, Scope, candidates
 from memport.domain.services.search.ranking import Ranked
+from memport.domain.services.search.scoring import rarest
 from memport.ports import Embedding, Filter, LibraryStore, Record, Vector, kind_of
-from memport.ports.index import COSINE_ERROR, Query
+from memport.ports.index import COSINE_ERROR, SearchIndex
+from memport.ports.models import EmbeddedQuery
 
 _POOL = 100
 _RERANKED = 30
@@ -40,25 +44,23 @@ async def search(
     ports = next(iter(where)).ports
     embedded, stores = await asyncio.gather(ports.embedder.embed_query(text), _searchable(where))
     now, wanted = ports.clock.now(), offset + limit
-    filters = {
-        (library.id, kind): [*conditions, *unexpired(kind, now)]
-        for library, kinds in where.items()
-        for kind, conditions in kinds.items()
-    }
-    model, plain = await ports.embedder.model(), embedded.vector
+    model, index = await ports.embedder.model(), ports.index
+    scopes = []
+    for library, kinds in where.items():
+        for kind, conditions in kinds.items():
+            store, current = stores[library.id], [*conditions, *unexpired(kind, now)]
+            selection = await index.select(library.id, kind, store, model, current)
+            scopes.append(Scope(library.id, kind, store, current, selection))
+    vector = embedded.vector if semantic else _focused(index, scopes, embedded)
     # The pool grows in steps, so that pages of one search are cut from the same order.
-    query = Query(text, plain, filters, _POOL * (1 + (wanted - 1) // _POOL), semantic)
-    if embedded.tokens and not semantic:
-        rarities = await ports.index.rarities(stores, model, filters, {word for word, _ in embedded.tokens})
-        vector = ranking.focused(embedded, rarities)
-        query = evolve(query, vector=vector, plain_vector=None if min_score is None else plain)
-    candidates = await ports.index.candidates(stores, model, query)
-    ranked = ranking.by_meaning(candidates) if semantic else ranking.fuse(candidates)
+    query = Query(text, embedded.vector, vector, _POOL * (1 + (wanted - 1) // _POOL), semantic, min_score)
+    found = await candidates(index, model, scopes, query)
+    ranked = ranking.by_meaning(found) if semantic else ranking.fuse(found)
     if min_score is not None:
         ranked = [one for one in ranked if one.candidate.plain_cosine >= min_score - COSINE_ERROR]
     reranking = ports.reranker is not None and not semantic
     needed = max(wanted, _RERANKED) if reranking else wanted
-    finalists = await _finalists(where, query, plain, ranked, needed, min_score)
+    finalists = await _finalists(where, query, ranked, needed)
     hits = {id(one): hit for one, hit in finalists}
     order = ranking.in_order([one for one, _ in finalists])
     if reranking:
@@ -73,7 +75,9 @@ def best_passage(ports: Ports, text: str, hit: Hit) -> str:
     skipped = 1 if len(main_passages(hit.record)) > 1 else 0
     if len(texts) == 1:
         return texts[0]
-    overlaps = ports.index.word_overlap(text, texts[skipped:])
+    terms = ports.index.analyzer.terms
+    wanted = set(terms(text))
+    overlaps = [len(wanted.intersection(terms(passage))) for passage in texts[skipped:]]
     if not skipped and overlaps[0] == max(overlaps) > 0:
         return texts[0]
     scored = zip(overlaps, hit.cosines[skipped:], texts[skipped:], strict=False)
@@ -81,16 +85,16 @@ def best_passage(ports: Ports, text: str, hit: Hit) -> str:
 
 
 async def _searchable(where: Mapping[Library, Mapping[str, Filter]]) -> dict[str, LibraryStore]:
-    return {library.id: await library.searchable(list(kinds)) for library, kinds in where.items()}
+    return {library.id: await library.indexer.searchable(list(kinds)) for library, kinds in where.items()}
+
+
+def _focused(index: SearchIndex, scopes: Sequence[Scope], embedded: EmbeddedQuery) -> Vector:
+    segments, words = [scope.selection.segment for scope in scopes], {word for word, _ in embedded.tokens}
+    return ranking.focused(embedded, {word: rarest(segments, index.analyzer.terms(word)) for word in words})
 
 
 async def _finalists(
-    libraries: Iterable[Library],
-    query: Query,
-    plain: Vector,
-    ranked: list[Ranked],
-    wanted: int,
-    min_score: float | None,
+    libraries: Iterable[Library], query: Query, ranked: list[Ranked], wanted: int
 ) -> list[tuple[Ranked, Hit]]:
     """Scores candidates exactly, best first, until no other could be among the wanted."""
     finalists: list[tuple[Ranked, Hit]] = []
@@ -105,8 +109,8 @@ async def _finalists(
         stored = await _load(libraries, taken)
         for one in taken:
             if found := stored.get((one.candidate.library_id, one.candidate.id)):
-                exact, hit = _scored(one, *found, query, plain)
-                if min_score is None or hit.score >= min_score:
+                exact, hit = _scored(one, *found, query)
+                if query.min_score is None or hit.score >= query.min_score:
                     finalists.append((exact, hit))
     return finalists
 
@@ -118,13 +122,15 @@ async def _load(
     for library in libraries:
         ids = [one.candidate.id for one in ranked if one.candidate.library_id == library.id]
         for kind in set(map(kind_of, ids)):
-            found = await library.with_vectors(kind, [record_id for record_id in ids if kind_of(record_id) == kind])
+            found = await library.indexer.with_vectors(
+                kind, [record_id for record_id in ids if kind_of(record_id) == kind]
+            )
             loaded |= {(library.id, record_id): both for record_id, both in found.items()}
     return loaded
 
 
-def _scored(one: Ranked, record: Record, embedding: Embedding, query: Query, plain: Vector) -> tuple[Ranked, Hit]:
-    cosines = embedding.cosines(plain).tolist()
+def _scored(one: Ranked, record: Record, embedding: Embedding, query: Query) -> tuple[Ranked, Hit]:
+    cosines = embedding.cosines(query.plain_vector).tolist()
     if query.semantic:
         return evolve(one, relevance=cosines[0]), Hit(one.candidate.library_id, record, cosines[0], cosines)
     score = max(cosines[: len(main_passages(record))])

@@ -1,4 +1,7 @@
-"""Copies libraries and accounts from one store to another, exactly."""
+"""Copies libraries and accounts from one store to another.
+
+A copy is exact, so it is the one write that does not pass through the invariants.
+"""
 
 from collections.abc import Sequence
 
@@ -35,7 +38,7 @@ async def count_records(store: LibraryStore | None) -> int:
 
 
 async def _refuse_upgrade(_: LibraryStore) -> None:
-    raise InvalidInput("The source has an older schema. Run mem-port libraries on it once, which upgrades it.")
+    raise InvalidInput("The source has an older schema.", code="source_needs_upgrade")
 
 
 async def migrate(
@@ -45,10 +48,10 @@ async def migrate(
     library_ids = [library_id] if library_id else await source.library_ids()
     accounts = [] if library_id else await read_accounts(source.control)
     if not library_ids and not accounts:
-        raise NotFound("The source holds no library. Check --from.")
+        raise NotFound("The source holds no library.", code="empty_source")
     present = [] if library_id else await read_accounts(target.control)
     if present and not (resume and present == accounts):
-        raise InvalidInput("The target is not empty: it has accounts. Choose an empty one, or copy one --library-id.")
+        raise InvalidInput("The target is not empty: it has accounts.", code="target_has_accounts")
     for other in [library_id] if library_id else await target.library_ids():
         if await count_records(await target.open(other)) and not (resume and other in library_ids):
             raise _not_empty(other)
@@ -62,8 +65,9 @@ async def migrate(
 
 def _not_empty(library_id: str) -> InvalidInput:
     return InvalidInput(
-        f"The target is not empty: it has the library {quoted(library_id)}. Choose an empty target, or pass "
-        "--resume if an earlier copy of the same source was cut short."
+        f"The target is not empty: it has the library {quoted(library_id)}.",
+        code="target_has_library",
+        library_id=library_id,
     )
 
 
@@ -73,12 +77,14 @@ async def _copy_library(source: StoreProvider, target: StoreProvider, library_id
 
     original = await source.open(library_id, _refuse_upgrade)
     if original is None:
-        raise NotFound(f"The source has no library {quoted(library_id)}. mem-port libraries lists them.")
+        raise NotFound(
+            f"The source has no library {quoted(library_id)}.", code="unknown_library", library_id=library_id
+        )
     head = await original.bulk.head()
     snapshot = await read_whole(original, library_id, "", progress=stage("Reading"))
     if await original.bulk.head() != head:
         raise Unavailable(
-            f"{quoted(library_id)} changed while it was read. Stop its daemons, then run again with --resume."
+            f"{quoted(library_id)} changed while it was read.", code="source_changed", library_id=library_id
         )
     copy = await target.create(library_id)
     there = await read_whole(copy, library_id, "", vectors=False)

@@ -6,7 +6,6 @@ from typing import Any
 from attrs import evolve
 
 from memport.domain.model.errors import Unavailable
-from memport.domain.model.records import LINK_FIELDS
 from memport.domain.model.snapshot import ExportScope, Snapshot
 from memport.domain.services.library import Library
 from memport.domain.services.records import entities
@@ -22,7 +21,9 @@ async def export(library: Library, scope: ExportScope | None = None, progress: P
     if scope is None or scope == ExportScope():
         return snapshot
     store = await library.store()
-    entity_ids = [(await entities.find(store, reference, "entity_ids")).id for reference in scope.entity_ids]
+    entity_ids = [
+        one.id for reference in scope.entity_ids for one in await entities.find(store, reference, "entity_ids")
+    ]
     return _part(snapshot, evolve(scope, entity_ids=tuple(entity_ids)))
 
 
@@ -31,13 +32,15 @@ async def _consistent(library: Library, progress: Progress) -> Snapshot:
         for tried in range(_TRIES):
             # Writers are held back only once one has spoilt a reading.
             if tried == 1:
-                await held.enter_async_context(library.writers_paused)
+                await held.enter_async_context(library.writer.lock)
             store = await library.store()
             head = await store.bulk.head()
             snapshot = await read_whole(store, library.id, library.ports.clock.now(), progress=progress)
             if await store.bulk.head() == head:
                 return snapshot
-    raise Unavailable("Other replicas kept changing this library while it was read. Try again when it is quieter.")
+    raise Unavailable(
+        "Other replicas kept changing this library while it was read. Try again when it is quieter.", code="busy"
+    )
 
 
 def _part(whole: Snapshot, scope: ExportScope) -> Snapshot:
@@ -68,5 +71,5 @@ def _part(whole: Snapshot, scope: ExportScope) -> Snapshot:
 
 
 def _without_links_outside(record: Record, ids: set[str]) -> Record:
-    cut: dict[str, Any] = {field: None for field in LINK_FIELDS[record.kind] if getattr(record, field) not in ids}
+    cut: dict[str, Any] = {field: None for field in record.all_links() if getattr(record, field) not in ids}
     return evolve(record, **cut)

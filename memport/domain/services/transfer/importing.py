@@ -11,7 +11,6 @@ from memport.domain.services.snapshots import read_whole
 from memport.domain.services.transfer.merging import Counts, Merge
 from memport.domain.services.unit_of_work import UnitOfWork
 from memport.domain.services.vectors import KnownVectors, Progress, no_progress
-from memport.ports import Rollback
 
 Mode = Literal["merge", "overwrite"]
 OnConflict = Literal["skip", "update"]
@@ -42,9 +41,9 @@ async def import_snapshot(
             replaced = await read_whole(uow.store, library.id, uow.now, progress=progress)
             if replaced.records:
                 safety_copy = await library.ports.safety_copies.save(replaced, "overwrite")
+        uow.stored, uow.knows_all = {record.id: record for record in target.records}, True
+        uow.keeps_namesakes, uow.is_dry_run = True, dry_run
         counts = await asyncio.to_thread(lambda: Merge(uow, target, incoming, update=on_conflict == "update").run())
-        if dry_run:
-            raise Rollback(Imported(counts))
         # Archived records are not embedded, but keep a vector that came with them.
         for record in uow.batch.records.values():
             if record.archived and record.version_of is None and record.main_text in known:

@@ -1,0 +1,103 @@
+"""What holds in every library after every write.
+
+1. One live record holds a name: an entity's name or alias, or a skill's name.
+2. Supersede chains have no cycle, and an ADR that another one replaces has the status "superseded".
+3. No link dangles: each names a record of the right kind, and a version names a current record.
+
+These are pure functions of records by id. They can be given a whole library, or any part of one that holds the
+records that its members link to. `services/integrity.py` applies them to each write.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import Any
+
+from attrs import evolve
+
+from memport.domain.model.records import Adr, Entity, Mention, Record, Relation, kind_of
+
+Records = Mapping[str, Record]
+# A kind, and a name that is unique within it.
+Name = tuple[str, str]
+
+
+def name_clashes(records: Records) -> dict[Name, list[Record]]:
+    """The names that several live records hold, with those records."""
+    holders: dict[Name, list[Record]] = defaultdict(list)
+    for record in records.values():
+        if not record.archived:
+            for name in record.unique_names:
+                holders[record.kind, name].append(record)
+    return {name: held_by for name, held_by in holders.items() if len(held_by) > 1}
+
+
+def is_in_force(adr: Adr) -> bool:
+    """Whether it still counts as replacing the ADR that it supersedes."""
+    return not adr.archived and adr.status != "deprecated"
+
+
+def closes_a_cycle(adr: Adr, records: Records) -> bool:
+    seen = set()
+    older = adr.supersedes
+    while older and older != adr.id and older not in seen:
+        seen.add(older)
+        older = records[older].predecessor_id if older in records else None
+    return older == adr.id
+
+
+def unmarked_predecessors(records: Records) -> list[Adr]:
+    """The ADRs that one in force supersedes, and whose status does not say so."""
+    replaced = {adr.supersedes for adr in records.values() if isinstance(adr, Adr) and is_in_force(adr)}
+    return [
+        adr for adr in records.values() if isinstance(adr, Adr) and adr.id in replaced and adr.status != "superseded"
+    ]
+
+
+def with_links_mended(record: Record, records: Records) -> Record:
+    """The record with links that lead nowhere cut. A version of a version becomes one of the current record."""
+    mended: dict[str, Any] = {}
+    for field, kind in record.all_links().items():
+        if (target := getattr(record, field)) and (target not in records or kind_of(target) != kind):
+            mended[field] = None
+    if record.version_of and "version_of" not in mended and records[record.version_of].version_of:
+        mended["version_of"] = _current_id(record, records)
+    return evolve(record, **mended) if mended else record
+
+
+def _current_id(version: Record, records: Records) -> str | None:
+    seen = set()
+    while version.version_of in records and version.id not in seen:
+        seen.add(version.id)
+        version = records[str(version.version_of)]
+    return None if version.version_of else version.id
+
+
+def dangling_edges(
+    records: Records, mentions: Iterable[Mention], relations: Iterable[Relation]
+) -> Iterator[Mention | Relation]:
+    """A mention leads from any other record to an entity, and a relation from one entity to another."""
+
+    def is_entity(record_id: str) -> bool:
+        return isinstance(records.get(record_id), Entity)
+
+    for mention in mentions:
+        if mention.record_id not in records or is_entity(mention.record_id) or not is_entity(mention.entity_id):
+            yield mention
+    for relation in relations:
+        if not (is_entity(relation.from_id) and is_entity(relation.to_id)):
+            yield relation
+
+
+def violations(records: Records, mentions: Collection[Mention] = (), relations: Collection[Relation] = ()) -> list[str]:
+    """A sentence for each broken invariant."""
+    adrs = [one for one in records.values() if isinstance(one, Adr)]
+    return [
+        *(
+            f"{len(held_by)} live {kind} records are called {name!r}"
+            for (kind, name), held_by in name_clashes(records).items()
+        ),
+        *(f"{adr.id} is in a cycle of supersessions" for adr in adrs if closes_a_cycle(adr, records)),
+        *(f"{adr.id} is superseded, and its status is {adr.status}" for adr in unmarked_predecessors(records)),
+        *(f"{one.id} has a dangling link" for one in records.values() if with_links_mended(one, records) != one),
+        *(f"{edge} has a missing end" for edge in dangling_edges(records, mentions, relations)),
+    ]

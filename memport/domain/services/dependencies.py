@@ -1,0 +1,19 @@
+"""All that the services need from outside."""
+
+from attrs import frozen
+
+from memport.ports import StoreProvider
+from memport.ports.index import SearchIndex
+from memport.ports.models import Embedder, Reranker
+from memport.ports.system import Clock, IdSource, SafetyCopies
+
+
+@frozen
+class Ports:
+    provider: StoreProvider
+    embedder: Embedder
+    index: SearchIndex
+    clock: Clock
+    ids: IdSource
+    safety_copies: SafetyCopies
+    reranker: Reranker | None = None

@@ -1,0 +1,59 @@
+"""Backing up a whole store, and restoring it."""
+
+import asyncio
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from memport.domain.model.errors import InvalidInput, quoted
+from memport.domain.services.registry import LibraryRegistry
+from memport.domain.services.transfer import copying
+from memport.domain.services.transfer.exporting import export
+from memport.domain.services.transfer.importing import import_snapshot
+from memport.domain.services.vectors import Progress, no_progress
+from memport.ports.backups import BackupReader, BackupWriter
+
+
+@frozen
+class RestoredBackup:
+    library_ids: Sequence[str]
+    has_accounts: bool
+    # Where what it replaced was kept.
+    safety_copies: Sequence[str]
+
+
+async def back_up(libraries: LibraryRegistry, writer: BackupWriter, progress: Progress = no_progress) -> list[str]:
+    """Returns the ids of the libraries. Each is consistent in itself."""
+    provider = libraries.ports.provider
+    library_ids = await provider.library_ids()
+    writer.add_accounts(await copying.read_accounts(provider.control))
+    for done, library_id in enumerate(library_ids, 1):
+        await asyncio.to_thread(writer.add_library, await export(libraries.open(library_id)))
+        progress("Backing up", done, len(library_ids))
+    return library_ids
+
+
+async def restore(
+    libraries: LibraryRegistry, backup: BackupReader, *, overwrite: bool, progress: Progress = no_progress
+) -> RestoredBackup:
+    """Replaces the libraries and accounts that the backup has, and leaves any others alone."""
+    ports, now, total = libraries.ports, libraries.ports.clock.now(), len(backup.library_ids)
+    accounts = await copying.read_accounts(ports.provider.control) if backup.accounts else []
+    in_use = [one for one in backup.library_ids if await copying.count_records(await ports.provider.open(one))]
+    if (in_use or accounts) and not overwrite:
+        what = f"the library {quoted(in_use[0])}" if in_use else "the accounts"
+        raise InvalidInput(f"This would replace {what}.", code="would_replace", library_ids=in_use)
+    # Every library is read before anything changes, one at a time to bound memory.
+    for done, library_id in enumerate(backup.library_ids, 1):
+        await asyncio.to_thread(backup.library, library_id, now)
+        progress("Checking", done, total)
+    copies = []
+    for done, library_id in enumerate(backup.library_ids, 1):
+        snapshot = await asyncio.to_thread(backup.library, library_id, now)
+        copies.append((await import_snapshot(libraries.open(library_id), snapshot, mode="overwrite")).safety_copy)
+        progress("Restoring", done, total)
+    if accounts:
+        copies.append(await ports.safety_copies.save_accounts(accounts, ports.clock.now()))
+    if backup.accounts:
+        await copying.replace_accounts(ports.provider.control, backup.accounts)
+    return RestoredBackup(backup.library_ids, bool(backup.accounts), [copy for copy in copies if copy])

@@ -1,0 +1,127 @@
+"""Finds which record of a library each imported record stands for."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable
+
+from memport.domain.model.records import UNTYPED
+from memport.domain.model.snapshot import Snapshot
+from memport.ports import Entity, Record
+
+
+class Matches:
+    """Matching depends on content alone, so that importing the same snapshot again finds what the first import left."""
+
+    def __init__(self, target: Snapshot, incoming: Snapshot, *, update: bool) -> None:
+        self._update = update
+        self.existing = {record.id: record for record in target.records}
+        self._by_hash: dict[tuple[str, str], list[Record]] = defaultdict(list)
+        for record in target.records:
+            self._by_hash[record.kind, record.content_hash].append(record)
+        # The library's record, by the incoming one's id.
+        self.of: dict[str, Record] = {}
+        # Incoming entities that only add to their match, and never replace it.
+        self.additions: set[str] = set()
+        self._holders: dict[str, list[Entity]] = defaultdict(list)
+        for entity in _live_entities(target.records):
+            for name in (entity.name, *entity.aliases):
+                self._holders[name].append(entity)
+        current = [record for record in incoming.records if record.version_of is None]
+        self._match_by_id_then_content(current)
+        if incoming.entities_match_by_name:
+            self._match_by_folded_name(_live_entities(current), _live_entities(target.records))
+        # The incoming record that stands for a record of the library, by that one's id.
+        self._claims = {
+            self.of[one.id].id: one for one in current if one.id in self.of and one.id not in self.additions
+        }
+        self._match_namesakes(_live_entities(current))
+
+    def with_same_content(self, record: Record) -> list[Record]:
+        return self._by_hash.get((record.kind, record.content_hash), [])
+
+    def current_id(self, record_id: str) -> str:
+        """The id itself or, for one of the library's versions, that of its current record."""
+        record = self.existing.get(record_id)
+        return record.version_of if record and record.version_of else record_id
+
+    def match_version(self, version: Record, current_id: str) -> None:
+        """`current_id` is the id that the version's current record has in the library."""
+        family = self.current_id(current_id)
+        known = [
+            one
+            for one in self.with_same_content(version)
+            if one.id == version.id or (self.current_id(one.id) == family and same_words(one, version))
+        ]
+        if known:
+            self.of[version.id] = min(known, key=lambda one: (one.id != version.id, one.version_of is None))
+
+    def free_aliases(self, entity: Entity) -> tuple[str, ...]:
+        """Its aliases, less those that another of the library's entities holds and keeps."""
+        own = self.of.get(entity.id)
+        return tuple(alias for alias in entity.aliases if not any(other is not own for other in self._keepers(alias)))
+
+    def _match_by_id_then_content(self, records: list[Record]) -> None:
+        """Of several records with the same content, each takes a match of its own."""
+        for record in records:
+            same_id = self.existing.get(record.id)
+            if same_id and (same_id.content_hash == record.content_hash or edited_apart(same_id, record)):
+                self.of[record.id] = same_id
+        claimed = {match.id for match in self.of.values()}
+        unclaimed = {
+            key: deque(sorted((one for one in same if one.id not in claimed), key=_liveliest_first))
+            for key, same in self._by_hash.items()
+        }
+        for record in sorted(records, key=_liveliest_first):
+            if record.id not in self.of and (same := unclaimed.get((record.kind, record.content_hash))):
+                self.of[record.id] = same.popleft()
+
+    def _match_by_folded_name(self, entities: list[Entity], live: list[Entity]) -> None:
+        named = {key: entity for entity in live for key in entity.name_keys}
+        for entity in entities:
+            if entity.id not in self.of and entity.name_keys[0] in named:
+                self.of[entity.id] = named[entity.name_keys[0]]
+            self.additions.add(entity.id)
+
+    def _match_namesakes(self, entities: list[Entity]) -> None:
+        """An entity that would become a second live holder of a name is the same as the first, whatever its type."""
+        homeless = [one for one in entities if one.id not in self.of or self.of[one.id].archived]
+        for entity in homeless:
+            namesakes = [one for one in self._holders[entity.name] if one.name == entity.name]
+            unclaimed = [one for one in namesakes if one.id not in self._claims]
+            if unclaimed and self._update and entity.id not in self.additions and _may_replace(entity, unclaimed[0]):
+                self.of[entity.id], self._claims[unclaimed[0].id] = unclaimed[0], entity
+        for entity in homeless:
+            if (entity.id not in self.of or self.of[entity.id].archived) and (keepers := self._keepers(entity.name)):
+                self.of[entity.id] = keepers[0]
+                self.additions.add(entity.id)
+
+    def _keepers(self, name: str) -> list[Entity]:
+        """The library's entities that will still hold the name, unless the snapshot itself gives it to them."""
+        return [holder for holder in self._holders[name] if not self._snapshot_decides(holder, name)]
+
+    def _snapshot_decides(self, holder: Entity, name: str) -> bool:
+        claim = self._claims.get(holder.id)
+        if not isinstance(claim, Entity):
+            return False
+        return self._update or (not claim.archived and name in (claim.name, *claim.aliases))
+
+
+def edited_apart(one: Record, other: Record) -> bool:
+    """Whether they are two states of one record: created together, and last changed at different times."""
+    return one.version_of is None and one.created_at == other.created_at and one.updated_at != other.updated_at
+
+
+def same_words(one: Record, other: Record) -> bool:
+    return (one.main_text, one.extra_text, one.attributes) == (other.main_text, other.extra_text, other.attributes)
+
+
+def _may_replace(entity: Entity, namesake: Entity) -> bool:
+    """An entity that was only mentioned does not replace one that has been given a type."""
+    return entity.entity_type != UNTYPED or namesake.entity_type == UNTYPED
+
+
+def _live_entities(records: Iterable[Record]) -> list[Entity]:
+    return [record for record in records if isinstance(record, Entity) and not record.archived]
+
+
+def _liveliest_first(record: Record) -> tuple[bool, bool]:
+    return record.version_of is not None, record.archived

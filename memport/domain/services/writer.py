@@ -1,0 +1,108 @@
+"""The one way in which a library is written: run a unit of work, check it, and commit it."""
+
+import asyncio
+import random
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AsyncExitStack
+from functools import partial
+from typing import Generic, TypeVar
+
+from attrs import Factory, define, frozen
+
+from memport.domain.model.errors import Conflict, InvalidInput, Unavailable
+from memport.domain.services import integrity
+from memport.domain.services.dependencies import Ports
+from memport.domain.services.lazy_store import LazyStore
+from memport.domain.services.unit_of_work import UnitOfWork
+from memport.domain.services.vectors import VECTORS_PER_COMMIT, KnownVectors, Progress, embed_records, no_progress
+from memport.ports import Batch, LibraryStore, Rollback
+
+T = TypeVar("T")
+Work = Callable[[UnitOfWork], Awaitable[T]]
+
+_TRIES = 60
+
+
+@frozen
+class Write(Generic[T]):
+    """A service's work, which may run more than once: it must decide afresh each time."""
+
+    work: Work[T]
+    author: str | None = None
+    known_vectors: KnownVectors = Factory(dict)
+    progress: Progress = no_progress
+
+
+@frozen
+class Written(Generic[T]):
+    result: T
+    # None if nothing was committed.
+    batch: Batch | None = None
+    # Records whose vectors did not fit in the commit.
+    unembedded_ids: Sequence[str] = ()
+
+
+@define
+class _Turn:
+    """A write's place in the queue. Once it has the lock it keeps it, so that it cannot lose to a later write."""
+
+    commits_before: int
+    held: AsyncExitStack
+    has_lock: bool = False
+
+
+class Writer:
+    def __init__(self, ports: Ports, library_id: str, store: LazyStore) -> None:
+        self._ports = ports
+        self._library_id = library_id
+        self._store = store
+        # Held, it keeps this process from committing. Other replicas are kept out by the revision check.
+        self.lock = asyncio.Lock()
+        self._commits = 0
+
+    async def run(self, write: Write[T]) -> Written[T]:
+        """If a rival commits first, the work runs again on what the rival left."""
+        async with AsyncExitStack() as held:
+            turn = _Turn(self._commits, held)
+            for tried in range(_TRIES):
+                store = await self._store.get()
+                try:
+                    written = await store.transaction(partial(self._attempt, write, turn, store))
+                except Conflict:
+                    await asyncio.sleep(random.random() * min(tried, 10) / 500)
+                    continue
+                if written.batch:
+                    self._commits += 1
+                    self._ports.index.observe(self._library_id, written.batch)
+                return written
+        raise Unavailable("Other replicas keep writing to this library. Nothing was saved; try again.", code="busy")
+
+    async def _attempt(self, write: Write[T], turn: _Turn, store: LibraryStore, batch: Batch) -> Written[T]:
+        """Deciding and embedding are slow, so they come before the lock."""
+        uow = UnitOfWork(store, batch, self._ports.ids, self._ports.clock.now(), write.author)
+        result = await write.work(uow)
+        await self._check(uow)
+        if uow.is_dry_run:
+            raise Rollback(Written(result))
+        records = list(uow.to_embed.values())
+        embeddings = await embed_records(self._ports.embedder, records, write.known_vectors, write.progress)
+        batch.embeddings.update(embeddings[:VECTORS_PER_COMMIT])
+        await self._queue(turn)
+        return Written(result, None if batch.is_empty else batch, [key for key, _ in embeddings[VECTORS_PER_COMMIT:]])
+
+    async def _check(self, uow: UnitOfWork) -> None:
+        try:
+            await integrity.enforce(uow)
+        except InvalidInput:
+            # A rival's commit between two of our reads can look like a broken invariant.
+            if await uow.store.bulk.head() != uow.batch.base:
+                raise Conflict from None
+            raise
+
+    async def _queue(self, turn: _Turn) -> None:
+        if not turn.has_lock:
+            await turn.held.enter_async_context(self.lock)
+            turn.has_lock = True
+            # Spares the store a commit that is sure to fail.
+            if self._commits != turn.commits_before:
+                raise Conflict
