@@ -11,8 +11,9 @@ from attrs import evolve
 from memport.adapters.system import RandomIds
 from memport.domain.model import times
 from memport.entrypoints.bootstrap import assemble
-from memport.entrypoints.mcp.tool import Call, Caller
-from memport.entrypoints.mcp.toolbox import CRASHED, answer
+from memport.entrypoints.calls import Call, Caller
+from memport.entrypoints.error_json import CRASHED
+from memport.entrypoints.mcp.toolbox import answer
 from memport.entrypoints.settings import Settings
 from memport.ports.models import EmbeddedQuery, ModelId
 
@@ -30,7 +31,10 @@ class TickingClock:
 class WordHashes:
     """Stands in for a model, whose last bits differ between processors and so cannot be in a shipped file."""
 
-    loading = None
+    is_ready = True
+
+    def start_loading(self):
+        pass
 
     async def model(self):
         return ModelId("word-hashes", 16)

@@ -83,7 +83,7 @@ class _Machine(RuleBasedStateMachine):
             "save_memory", content=content, entity_refs=refs, expires_at=expiry, importance=importance, **links
         )
         if not saved.is_error:
-            assert self.call("get_record", id=saved.saved_id).data["content"] == content
+            assert self.call("get_record", id=saved.text.split()[2].rstrip(",")).data["content"] == content
 
     @rule(title=texts, at=dates, refs=lists)
     def save_episode(self, title, at, refs):

@@ -33,6 +33,7 @@ ROUTES = {
     "GET /static/pages.js": OPEN,
     "GET /metrics": (401, 401, 401, 403, 403, 403, 403, 200, 401),
     "POST /mcp": DATA,
+    "POST /client": DATA,
     "GET /export": DATA,
     "POST /import": (401, 401, 401, 403, 403, 403, 200, 403, 401),
     "POST /operator/{operation}": (401,) * 9,
@@ -100,6 +101,7 @@ def test_the_tables_cover_every_route_and_tool():
 def test_every_route_against_every_caller(team, panel, keys):
     bodies = {
         "/mcp": {"jsonrpc": "2.0", "id": 1, "method": "ping"},
+        "/client": {"method": "recall", "arguments": {}},
         "/import": {"formatVersion": 1, "entities": [], "episodes": [], "memories": [], "edges": []},
     }
     with team.http() as anonymous:
@@ -132,6 +134,7 @@ def test_every_tool_against_every_caller(team, keys):
 
 def test_with_auth_off_there_is_an_explorer_that_only_reads_and_no_panel(daemon):
     assert {route for route in routes("off") if route.startswith("POST")} == {
+        "POST /client",
         "POST /mcp",
         "POST /import",
         "POST /operator/{operation}",

@@ -27,8 +27,8 @@ pytestmark = pytest.mark.anyio
 
 async def test_a_url_that_no_driver_can_use_is_explained_without_its_password():
     assert "Use wss://" in await refusal("https://root:secret@127.0.0.1")
-    assert "one of postgres://" in await refusal("mysql://root:secret@127.0.0.1")
-    assert "one of postgres://" in await refusal("root:secret@127.0.0.1")
+    assert "one of memory://, postgres://" in await refusal("mysql://root:secret@127.0.0.1")
+    assert "one of memory://, postgres://" in await refusal("root:secret@127.0.0.1")
     assert "percent-encoded" in await refusal("postgres://root:se@secret@127.0.0.1/db")
     assert "percent-encoded" in await refusal("postgres://root:secret%zz@127.0.0.1/db")
     assert "MEM_PORT_DB_TOKEN" in await refusal("ws://127.0.0.1:1")

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from memport.adapters.formats.bundle_writer import bundle_parts
 from memport.adapters.formats.dates import read_date
-from memport.adapters.formats.detection import read_json, read_path
+from memport.adapters.formats.detection import read_path, read_upload
 from memport.adapters.formats.markdown_writer import write_markdown
 from memport.domain.model import times
 from memport.domain.model.errors import InvalidInput, Misconfigured
@@ -221,8 +221,10 @@ def test_no_damaged_json_crashes_a_reader_or_yields_what_cannot_be_exported(name
         container, key = data.draw(st.sampled_from([place for document in documents for place in places(document)]))
         container[key] = value
         with suppress(InvalidInput):
-            snapshot = read_json("\n".join(map(json.dumps, documents)).encode(), name, NOW).snapshot
-            assert len(read_json(b"".join(bundle_parts(snapshot)), name, NOW).snapshot.records) == len(snapshot.records)
+            snapshot = read_upload("\n".join(map(json.dumps, documents)).encode(), name, NOW).snapshot
+            assert len(read_upload(b"".join(bundle_parts(snapshot)), name, NOW).snapshot.records) == len(
+                snapshot.records
+            )
 
     read()
 

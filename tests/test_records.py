@@ -32,7 +32,7 @@ async def test_near_duplicates_are_named_and_both_are_kept(tools):
     assert not (await tools.reply("save_memory", content="We run a marathon")).notes
     reply = await tools.reply("save_memory", content="We run Postgres 16")
     assert f"{old}: 'We run Postgres 15'" in reply.notes[0]
-    assert set(await tools.found("Postgres", limit=2)) == {old, reply.saved_id}
+    assert set(await tools.found("Postgres", limit=2)) == {old, reply.text.split()[-1]}
 
 
 async def test_superseded_and_expired_memories_leave_every_read_until_restored(tools):

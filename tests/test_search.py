@@ -241,12 +241,12 @@ async def test_a_library_over_the_memory_budget_answers_the_same_from_the_store(
     async with open_harness(engine) as opened:
         for library in ("main", "other"):
             await Tools(opened, library)("import_library", bundle_path=str(bundle))
-        expected, roomy = await answers(Tools(opened)), opened.memport.index.size_bytes
+        expected, roomy = await answers(Tools(opened)), opened.memport.ports.index.size_bytes
     async with open_harness(engine, index_memory_mb=0.001) as opened:
         assert await answers(Tools(opened)) == expected
-        one_library = opened.memport.index.size_bytes
+        one_library = opened.memport.ports.index.size_bytes
         await answers(Tools(opened, "other"))
-        assert opened.memport.index.size_bytes == one_library < roomy
+        assert opened.memport.ports.index.size_bytes == one_library < roomy
 
 
 async def test_the_index_is_rebuilt_when_the_log_no_longer_reaches_back(server_url, tmp_path, monkeypatch):
@@ -273,7 +273,7 @@ async def test_a_search_says_how_far_a_long_embedding_has_come_while_other_calls
             await self.release.wait()
             return await super().embed_passages(texts)
 
-    monkeypatch.setattr("memport.domain.services.backlog._PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr("memport.domain.services.indexer._PATIENCE_SECONDS", 0.05)
     async with open_harness(engine) as opened:
         memory = await Tools(opened).remember("kept")
     async with open_harness(engine, Stalled()) as opened:
@@ -288,7 +288,7 @@ async def test_a_search_says_how_far_a_long_embedding_has_come_while_other_calls
 async def test_reading_an_unknown_library_leaves_nothing_behind(tools):
     assert await tools("recall", query="x") == await tools("list_adrs") == (await tools.bundle())["memories"] == []
     assert await tools.harness.memport.ports.provider.library_ids() == []
-    assert tools.harness.memport.index._segments.loaded("main", "memory") is None
+    assert tools.harness.memport.ports.index._segments.loaded("main", "memory") is None
 
 
 async def test_a_change_of_model_and_width_embeds_again_and_loses_nothing(tmp_path, embedder):

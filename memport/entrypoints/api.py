@@ -1,35 +1,34 @@
 """The Python API."""
 
-import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from memport.adapters.formats.bundle_writer import write_bundle
+from attrs import evolve
+
 from memport.domain.model.names import library_key
-from memport.domain.services.transfer.exporting import export
-from memport.entrypoints.bootstrap import open_memport
-from memport.entrypoints.mcp.tool import Call, Caller
-from memport.entrypoints.mcp.toolbox import run_tool
+from memport.entrypoints.calls import Caller
+from memport.entrypoints.client.connecting import open_client
+from memport.entrypoints.client.discovery import Address, given_address, owned_daemon
+from memport.entrypoints.client.interface import Client
 from memport.entrypoints.settings import Settings
 
 
 class Library:
-    """One library. Arguments are those of the tools, and failures raise `memport.MemportError`."""
+    """One library, from `memport.open`. Arguments are those of the tools, and failures raise `memport.MemportError`."""
 
-    def __init__(self, call: Call) -> None:
-        self._call = call
+    def __init__(self, client: Client) -> None:
+        self._client = client
 
     async def call(self, tool: str, /, **arguments: Any) -> Any:
         """Any tool's answer: its JSON as lists and dicts, or else its sentence."""
-        reply = await run_tool(self._call, tool, arguments)
-        return reply.text if reply.data is None else reply.data
+        return await self._client.call_tool(tool, arguments)
 
     async def save(self, content: str, **arguments: Any) -> str:
         """Save a memory, and return its id."""
-        return str((await run_tool(self._call, "save_memory", {"content": content, **arguments})).saved_id)
+        return (await self._client.save({"content": content, **arguments})).id
 
     async def recall(self, query: str | None = None, **arguments: Any) -> list[dict[str, Any]]:
         return list(await self.call("recall", query=query, **arguments))
@@ -41,13 +40,22 @@ class Library:
         await self.call("forget", id=record_id, hard=hard)
 
     async def export(self, path: str | PathLike[str]) -> None:
-        """Write the whole library as a bundle."""
-        await asyncio.to_thread(write_bundle, await export(self._call.library), Path(path))
+        """Write the whole library as a bundle, on this machine."""
+        await self._client.export({}, Path(path))
 
 
 @asynccontextmanager
-async def open(library_id: str, *, author: str | None = None, **settings: Any) -> AsyncIterator[Library]:
-    """Open a library in this process. Keywords are settings in lower case, such as `data_dir` or `db_url`."""
+async def open(
+    library_id: str, *, author: str | None = None, url: str | None = None, key: str | None = None, **settings: Any
+) -> AsyncIterator[Library]:
+    """Open a library: at the daemon at `url`, or through the daemon that serves this store, or else in this process.
+
+    `key` is for a daemon that requires one, and its user is then the author. Other keywords are settings in lower
+    case, such as `data_dir` or `db_url`.
+    """
     caller = Caller(library_id=library_key(library_id, "library_id"), author=author)
-    async with open_memport(Settings.load(**settings)) as memport:
-        yield Library(Call(memport, caller))
+    loaded = Settings.load(**settings)
+    # Never just whatever answers at the port, which may serve another store.
+    daemon: Address | None = given_address(url, loaded.api_key) if url else await owned_daemon(loaded)
+    async with open_client(loaded, evolve(daemon, token=key) if daemon and key else daemon, caller) as client:
+        yield Library(client)

@@ -1,4 +1,4 @@
-"""A tool's attrs class gives both its JSON schema and the checks on its arguments."""
+"""The attrs class of a tool or a request gives both its JSON schema and the checks on its arguments."""
 
 import difflib
 from collections.abc import Callable
@@ -47,6 +47,14 @@ def argument(
 
     traits = {"bounds": bounds, "clears": clears, "verbatim": verbatim}
     return attrs.field(default=default, validator=within_bounds, metadata={"description": description, **traits})
+
+
+def entity_refs() -> Any:
+    return argument("Names of the people, projects and tools that it is about. New names become entities", ())
+
+
+def page_offset() -> Any:
+    return argument("Results to skip", 0, bounds=(0, 100_000))
 
 
 def _text(most_chars: int, *, may_be_empty: bool = False) -> Callable[[object], str]:
@@ -117,13 +125,17 @@ def parse_with_notes(tool: type[T], arguments: dict[str, Any]) -> tuple[T, list[
         if name not in fields and not placeholders.is_added_by_client(name):
             close = difflib.get_close_matches(name[:100], fields, 1)
             advice = f"Did you mean {close[0]}?" if close else f"It takes {', '.join(fields)}."
-            raise InvalidInput(f"{quoted(name)} is not an argument of this tool. {advice}")
+            raise InvalidInput(
+                f"{quoted(name)} is not an argument of this tool. {advice}", code="unknown_argument", name=name[:100]
+            )
     own = {name: value for name, value in arguments.items() if name in fields}
     meant, ignored = placeholders.sift(fields, own, {name for name in own if _unwrapped(fields[name].type) is Note})
     try:
         parsed = _converter.structure(meant, tool)
     except ExceptionGroup as error:
-        raise InvalidInput("; ".join(structuring.problems(error)) + ".") from None
+        # Each problem starts with its argument's name, and the first one's becomes the error's field.
+        name, _, rest = "; ".join(structuring.problems(error)).partition(" ")
+        raise InvalidInput(f"{rest}.", code="bad_argument", field=name) from None
     cleared = [name for name in meant if fields[name].metadata["clears"] and not getattr(parsed, name)]
     notes = [f"Cleared, as sent empty: {', '.join(cleared)}."] if cleared else []
     if ignored:
@@ -163,6 +175,7 @@ def schema(tool: type) -> dict[str, Any]:
     }
 
 
-def given(tool: object, *names: str) -> dict[str, Any]:
-    """Those of the named arguments that were given."""
-    return {name: value for name in names if (value := getattr(tool, name)) is not None}
+def given_except(request: Any, *names: str) -> dict[str, Any]:
+    """The arguments that were given, less the named ones. They are the record's fields, under the same names."""
+    values = attrs.asdict(request, recurse=False)
+    return {name: value for name, value in values.items() if value is not None and name not in names}

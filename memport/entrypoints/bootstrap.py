@@ -4,23 +4,23 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 from functools import partial
 from importlib.util import find_spec
-from typing import Any
 
 from attrs import frozen
 
 from memport.adapters import drivers
-from memport.adapters.embedding.embedder import Model, ThreadedEmbedder
-from memport.adapters.embedding.loading import Loading
+from memport.adapters.embedding.embedder import Encoder, ThreadedEmbedder
 from memport.adapters.embedding.transformers import CrossEncoderReranker, SentenceModel
 from memport.adapters.passwords import Argon2Passwords
-from memport.adapters.safety_copies import BundleFolder
+from memport.adapters.safety_copies import SafetyCopyFolder
 from memport.adapters.search.index import InProcessIndex
 from memport.adapters.system import RandomIds, SystemClock
 from memport.domain.model.errors import Misconfigured
 from memport.domain.services.accounts.management import Accounts
-from memport.domain.services.library import Libraries, Ports
+from memport.domain.services.dependencies import Ports
+from memport.domain.services.registry import LibraryRegistry
 from memport.entrypoints.settings import PREFIX, Settings
 from memport.ports import StoreProvider
+from memport.ports.models import Embedder, Model
 from memport.ports.system import Clock, IdSource
 
 _ONNX_MODELS = ("xenova/all-minilm-l6-v2", "sentence-transformers/all-minilm-l6-v2", "all-minilm-l6-v2")
@@ -31,14 +31,16 @@ class Memport:
     """The services, wired."""
 
     settings: Settings
-    libraries: Libraries
+    libraries: LibraryRegistry
     accounts: Accounts
-    index: InProcessIndex
-    models: tuple[Loading[Any], ...]
 
     @property
     def ports(self) -> Ports:
         return self.libraries.ports
+
+    @property
+    def models(self) -> list[Model]:
+        return [model for model in (self.ports.embedder, self.ports.reranker) if model]
 
 
 @asynccontextmanager
@@ -63,7 +65,7 @@ async def open_memport(settings: Settings, patience_seconds: float | None = None
 def assemble(
     settings: Settings,
     provider: StoreProvider,
-    embedder: ThreadedEmbedder,
+    embedder: Embedder,
     *,
     clock: Clock | None = None,
     ids: IdSource | None = None,
@@ -75,23 +77,21 @@ def assemble(
         _require_sentence_transformers("RERANK_MODEL")
         reranker = CrossEncoderReranker(settings.rerank_model, settings.model_cache_dir, patience_seconds)
     index = InProcessIndex(int(settings.index_memory_mb * 2**20))
-    copies = BundleFolder(settings.data_dir / "backups" / "automatic", settings.backups_kept)
+    copies = SafetyCopyFolder(settings.data_dir / "backups" / "automatic", settings.backups_kept)
     return Memport(
         settings,
-        Libraries(Ports(provider, embedder, index, clock, ids, copies, reranker), settings.db_max_sessions),
+        LibraryRegistry(Ports(provider, embedder, index, clock, ids, copies, reranker), settings.db_max_sessions),
         Accounts(provider.control, clock, ids, Argon2Passwords()),
-        index,
-        tuple(model.loading for model in (embedder, reranker) if model),
     )
 
 
-def make_embedder(settings: Settings, patience_seconds: float | None = None) -> ThreadedEmbedder:
+def make_embedder(settings: Settings, patience_seconds: float | None = None) -> Embedder:
     name, cache = settings.embedding_model, settings.model_cache_dir
     if name.lower() not in _ONNX_MODELS:
         _require_sentence_transformers("EMBEDDING_MODEL")
         return ThreadedEmbedder(name, partial(SentenceModel, name, cache), patience_seconds)
 
-    def load() -> Model:
+    def load() -> Encoder:
         # Imported in the loading thread, to keep start-up short.
         from memport.adapters.embedding import onnx
 

@@ -6,19 +6,28 @@ from typing import Any
 import attrs
 
 from memport.domain.model import attributes, times
+from memport.domain.model.records import KINDS
 from memport.domain.services.records.history import RecordDetails
-from memport.entrypoints.mcp.replies import Row, clipped
-from memport.ports import Adr, Entity, Record, Relation
+from memport.domain.services.search.recall import Recalled
+from memport.ports import RECORD_TYPES, Adr, Entity, Record, Relation
 
-_BRIEF_FIELDS = {
-    "memory": "id content",
-    "episode": "id title",
-    "skill": "id name",
-    "adr": "id number adr title",
-    "entity": "id name",
-}
+Row = dict[str, Any]
+
+# Each kind's plural, as the heading of a list or a column.
+KIND_HEADINGS = {kind: (label := RECORD_TYPES[kind].plural_label)[0].upper() + label[1:] for kind in KINDS}
+
+_LONG_FIELDS = ("content", "excerpt", "context", "decision", "consequences", "description", "title", "summary")
 _BRIEF_CHARS = 500
-_MOST_LINKED = 25
+_EXCERPT_CHARS = 800
+MOST_LINKED = 25
+# The key under which a record shows those that link to it.
+BACKLINK_KEYS = {"episode": "memories", "memory": "supersedes", "adr": "superseded_by"}
+
+
+def clipped(shown: Row, chars: int) -> Row:
+    """The row with its long texts cut to that length, and marked if any was."""
+    long = [field for field in _LONG_FIELDS if isinstance(shown.get(field), str) and len(shown[field]) > chars]
+    return shown | {field: shown[field][: chars - 1] + "…" for field in long} | {"truncated": True} if long else shown
 
 
 def row(record: Record | Relation, fields: str) -> Row:
@@ -44,11 +53,25 @@ def _value(record: Record | Relation, field: str) -> Any:
 
 
 def brief(record: Record) -> Row:
-    return clipped(row(record, _BRIEF_FIELDS[record.kind]), _BRIEF_CHARS)
+    return clipped(row(record, " ".join(["id", *record.brief_fields])), _BRIEF_CHARS)
 
 
 def briefs(records: Sequence[Record]) -> list[Row]:
     return [brief(record) for record in records]
+
+
+def recalled(found: Recalled) -> Row:
+    record = found.record
+    shown = {
+        **row(record, "id kind"),
+        **({"title": record.heading} if record.heading else {}),
+        "excerpt": found.excerpt,
+        **row(record, f"date {record.subtype_field or ''}"),
+        "author": record.author,
+        "library": found.library_id,
+        **({} if found.score is None else {"score": found.score}),
+    }
+    return clipped(shown, _EXCERPT_CHARS)
 
 
 def full(record: Record | Relation) -> Row:
@@ -62,26 +85,20 @@ def full(record: Record | Relation) -> Row:
     return shown
 
 
-def details(found: RecordDetails) -> tuple[Row, list[str]]:
-    """The record whole, what it is tied to in brief, and notes on what was left out."""
-    shown = full(found.record)
-    if isinstance(found.record, Record) and not isinstance(found.record, Entity):
-        shown["mentioned_entities"] = briefs(found.entities)
-    for field, linked in found.links:
+def with_ties(details: RecordDetails) -> Row:
+    """The record whole, and what it is tied to in brief."""
+    shown = full(details.record)
+    if isinstance(details.record, Record) and not isinstance(details.record, Entity):
+        shown["mentioned_entities"] = briefs(details.entities)
+    for field, linked in details.links:
         if field == "source_episode_id":
             shown["source_episode"] = clipped(row(linked, "id title source occurred_at"), _BRIEF_CHARS)
         elif field != "version_of":
             shown[field] = brief(linked)
-    backlinks = {"episode": "memories", "memory": "supersedes", "adr": "superseded_by"}.get(found.record.kind)
-    notes = []
-    if backlinks:
-        shown[backlinks] = briefs(found.backlinks[:_MOST_LINKED])
-        if len(found.backlinks) > _MOST_LINKED:
-            notes.append(
-                f"{backlinks} shows the latest {_MOST_LINKED} of {len(found.backlinks):,}. recall finds the others."
-            )
-    if isinstance(found.record, Record):
-        latest, older = found.versions[:_MOST_LINKED], found.versions[_MOST_LINKED:]
+    if key := BACKLINK_KEYS.get(details.record.kind):
+        shown[key] = briefs(details.backlinks[:MOST_LINKED])
+    if isinstance(details.record, Record):
+        latest, older = details.versions[:MOST_LINKED], details.versions[MOST_LINKED:]
         shown["versions"] = [clipped(full(version), _BRIEF_CHARS) for version in latest]
         shown |= {"older_version_ids": [version.id for version in older[:500]]} if older else {}
-    return shown, notes
+    return shown | {"library": details.library_id}

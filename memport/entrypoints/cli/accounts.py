@@ -7,7 +7,7 @@ import click
 
 from memport.domain.services.accounts.management import level
 from memport.entrypoints.cli import options
-from memport.entrypoints.cli.reach import operate
+from memport.entrypoints.cli.access import operate
 from memport.entrypoints.cli.terminal import note, print_json, print_table, say
 from memport.entrypoints.settings import Settings
 

@@ -13,8 +13,9 @@ import httpx2
 from filelock import AsyncFileLock
 
 from memport.domain.model.errors import MemportError, Unavailable
-from memport.entrypoints.cli.reach import refusal_text
+from memport.entrypoints.cli.wording import explain
 from memport.entrypoints.client.discovery import Address, find_daemon
+from memport.entrypoints.client.remote import refusal
 from memport.entrypoints.settings import Settings
 
 _START_SECONDS = 120
@@ -140,7 +141,7 @@ def _answer(response: httpx2.Response) -> dict[str, Any]:
     return (
         answer
         if isinstance(answer, dict) and "jsonrpc" in answer
-        else _error(None, _SERVER_ERROR, refusal_text(response))
+        else _error(None, _SERVER_ERROR, explain(refusal(response)))
     )
 
 

@@ -13,9 +13,10 @@ from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput, Unavailable
 from memport.entrypoints.cli import options
 from memport.entrypoints.cli.bridge import Bridge
-from memport.entrypoints.cli.reach import refusal_text
 from memport.entrypoints.cli.terminal import note, say
+from memport.entrypoints.cli.wording import explain
 from memport.entrypoints.client.discovery import Address, find_daemon, given_address
+from memport.entrypoints.client.remote import refusal
 from memport.entrypoints.settings import SECRET_VARIABLES, Settings
 
 _NO_DAEMON = "No daemon runs yet. Start one with mem-port serve or mem-port service install, or connect with --stdio."
@@ -98,10 +99,10 @@ async def connect(
     try:
         if address:
             await _try_connection(address, headers)
-    except InvalidInput as refusal:
+    except InvalidInput as refused:
         if write:
-            raise InvalidInput(f"{refusal} {path} was left as it is.") from None
-        warning = str(refusal)
+            raise InvalidInput(f"{refused} {path} was left as it is.") from None
+        warning = str(refused)
     except Unavailable as failure:
         warning = str(failure) if url or settings.base_url else _NO_DAEMON
     if write:
@@ -128,9 +129,9 @@ async def _try_connection(address: Address, headers: dict[str, str]) -> None:
         reason = str(error) or type(error).__name__
         raise Unavailable(f"Not checked: nothing answers at {address.url} ({reason}).") from None
     if response.status_code in (400, 401, 403):
-        raise InvalidInput(f"The daemon at {address.url} refused this connection: {refusal_text(response)}")
+        raise InvalidInput(f"The daemon at {address.url} refused this connection: {explain(refusal(response))}")
     if not (response.is_success and '"jsonrpc"' in response.text):
-        raise Unavailable(f"Not checked: {refusal_text(response)}")
+        raise Unavailable(f"Not checked: {explain(refusal(response))}")
 
 
 COMMANDS = [stdio, connect]

@@ -1,23 +1,23 @@
 """Commands on one library."""
 
-import json
 import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
 import click
+from attrs import asdict
 
 from memport.adapters.formats.bundle_writer import write_for_mem_port
 from memport.adapters.formats.detection import read_path
 from memport.adapters.formats.markdown_writer import write_markdown
 from memport.adapters.system import SystemClock
-from memport.domain.model import limits
-from memport.domain.model.errors import InvalidInput
+from memport.domain.model.errors import InvalidInput, quoted
+from memport.domain.model.records import KINDS
 from memport.entrypoints.cli import options
-from memport.entrypoints.cli.reach import reach
+from memport.entrypoints.cli.access import library_client
 from memport.entrypoints.cli.terminal import note, print_json, print_table, say
-from memport.entrypoints.mcp.tools.transfer import export_name
+from memport.entrypoints.requests import export_name
 from memport.entrypoints.settings import Settings
 
 _SHOWN_CHARS = 240
@@ -31,7 +31,7 @@ def _given(**values: Any) -> dict[str, Any]:
 @click.argument("query", nargs=-1)
 @options.library_id()
 @options.also_libraries
-@click.option("--kinds", help="Any of memory, episode, skill, adr and entity, with commas between.")
+@click.option("--kinds", help=f"Any of {', '.join(KINDS[:-1])} and {KINDS[-1]}, with commas between.")
 @click.option("--limit", default=10, show_default=True, help="How many results.")
 @options.as_json
 @options.remote
@@ -47,9 +47,9 @@ async def search(
     url: str | None,
 ) -> None:
     """Search a library. With no QUERY, list the newest records."""
-    values = _given(query=" ".join(query), kinds=options.comma_list(kinds), limit=limit, max_chars=limits.TEXT_CHARS)
-    async with reach(settings, url, library_id, also_libraries) as library:
-        rows = json.loads((await library.call("recall", values))[0])
+    values = _given(query=" ".join(query), kinds=options.comma_list(kinds), limit=limit)
+    async with library_client(settings, url, library_id, also_libraries) as client:
+        rows = await client.recall(values)
     if as_json:
         print_json(rows)
     elif rows:
@@ -70,7 +70,7 @@ def _line(row: dict[str, Any]) -> str:
 @options.library_id()
 @click.option("--type", "memory_type", help="fact, preference, decision, task or reference.  [default: fact]")
 @click.option("--importance", help="From 0 to 1.  [default: 0.5]")
-@click.option("--entity", "entities", multiple=True, help="An entity that it mentions. Repeat it for more.")
+@click.option("--entity", "entity_refs", multiple=True, help="An entity that it mentions. Repeat it for more.")
 @options.as_json
 @options.remote
 @options.with_settings
@@ -80,7 +80,7 @@ async def save(
     library_id: str,
     memory_type: str | None,
     importance: str | None,
-    entities: tuple[str, ...],
+    entity_refs: tuple[str, ...],
     as_json: bool,
     url: str | None,
 ) -> None:
@@ -92,13 +92,15 @@ async def save(
     )
     if any("\ud800" <= character <= "\udfff" for character in text):
         raise InvalidInput("CONTENT is not UTF-8. Convert it first.")
-    values = _given(content=text, memory_type=memory_type, importance=importance, entity_refs=list(entities))
-    async with reach(settings, url, library_id) as library:
-        saved, *notes = await library.call("save_memory", values)
+    values = _given(content=text, memory_type=memory_type, importance=importance, entity_refs=list(entity_refs))
+    async with library_client(settings, url, library_id) as client:
+        saved = await client.save(values)
+    lines = [f"- {memory_id}: {quoted(other, 200)}" for memory_id, other in saved.near_duplicates.items()]
+    notes = ["\n".join(["Near duplicates are stored too:", *lines])] if lines else []
     if as_json:
-        print_json({"id": saved.split()[2], "notes": notes})
+        print_json({"id": saved.id, "notes": notes})
     else:
-        say(saved, *notes)
+        say(f"Saved memory {saved.id}", *notes)
 
 
 @click.command()
@@ -143,8 +145,8 @@ async def export(
     with tempfile.TemporaryDirectory() as folder:
         # The other formats are made from a bundle, which is all that a daemon sends.
         bundle = path if file_format == "bundle" else Path(folder, "bundle.json")
-        async with reach(settings, url, library_id) as library:
-            counts = await library.export(values, bundle)
+        async with library_client(settings, url, library_id) as client:
+            counts = await client.export(values, bundle)
         if file_format == "markdown":
             counts = write_markdown(read_path(bundle, now).snapshot, path)
         elif file_format == "mem-port":
@@ -176,12 +178,12 @@ async def import_(
     url: str | None,
 ) -> None:
     """Import a file or folder, all of it or nothing. Prints the counts as JSON."""
-    async with reach(settings, url, library_id) as library:
-        result = await library.bring_in(
+    async with library_client(settings, url, library_id) as client:
+        report = await client.import_file(
             _given(mode=mode, on_conflict=on_conflict, dry_run=dry_run), source.expanduser()
         )
-    note(*result.pop("notes"), *(["Dry run: nothing was changed."] if dry_run else []))
-    print_json(result)
+    note(*report.notes, *(["Dry run: nothing was changed."] if dry_run else []))
+    print_json(asdict(report.counts))
 
 
 COMMANDS = [search, save, export, import_]

@@ -8,8 +8,10 @@ from typing import Any
 import click
 
 from memport.adapters.clients import header_values
+from memport.domain.model.errors import MemportError
 from memport.domain.model.names import library_key
 from memport.entrypoints import event_loop, logs
+from memport.entrypoints.cli.wording import explain
 from memport.entrypoints.settings import Settings
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -26,8 +28,11 @@ def with_settings(command: Callable[..., Any]) -> Callable[..., Any]:
     def run(**options: Any) -> Any:
         settings = Settings.load(**{name: options.pop(name, None) for name in _SETTING_FLAGS})
         logs.configure(settings.log_format, settings.log_level if command.__name__ == "serve" else "warning")
-        result = command(settings, **options)
-        return event_loop.run(result) if inspect.iscoroutine(result) else result
+        try:
+            result = command(settings, **options)
+            return event_loop.run(result) if inspect.iscoroutine(result) else result
+        except MemportError as error:
+            raise click.ClickException(explain(error, click.get_current_context().command)) from None
 
     return run
 

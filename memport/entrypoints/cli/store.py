@@ -8,8 +8,9 @@ from memport.domain.model.errors import InvalidInput, NotFound
 from memport.domain.services.transfer import copying
 from memport.entrypoints.bootstrap import open_provider
 from memport.entrypoints.cli import options
-from memport.entrypoints.cli.reach import operate
+from memport.entrypoints.cli.access import operate
 from memport.entrypoints.cli.terminal import print_json, print_table, progress_display, say
+from memport.entrypoints.rows import KIND_HEADINGS
 from memport.entrypoints.settings import Settings
 
 
@@ -22,10 +23,8 @@ async def libraries(settings: Settings, as_json: bool) -> None:
     if as_json:
         print_json(rows)
     elif rows:
-        keys = ("library", "memory", "episode", "skill", "adr", "entity")
         print_table(
-            ["Library", "Memories", "Episodes", "Skills", "ADRs", "Entities"],
-            [[row[key] for key in keys] for row in rows],
+            ["Library", *KIND_HEADINGS.values()], [[row[key] for key in ("library", *KIND_HEADINGS)] for row in rows]
         )
     else:
         say("There is no library yet. The first save makes one.")

@@ -1,4 +1,4 @@
-"""Finds the daemon that a command should talk to."""
+"""Finds the daemon that a client should talk to."""
 
 from typing import Any
 from urllib.parse import urlsplit
@@ -33,7 +33,7 @@ def given_address(url: str, key: str | None) -> Address:
     except (httpx2.InvalidURL, ValueError):
         usable = False
     if not usable:
-        raise InvalidInput("--url must look like https://memory.example.com.")
+        raise InvalidInput("must look like https://memory.example.com.", code="bad_argument", field="url")
     return Address(url.rstrip("/").removesuffix("/mcp"), key)
 
 

@@ -1,7 +1,8 @@
-"""Two ways to reach a library: through its daemon, or by opening the store here."""
+"""A client that calls a daemon over HTTP."""
 
 import asyncio
 import json
+import os
 import tempfile
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
@@ -9,85 +10,74 @@ from pathlib import Path
 from typing import Any
 
 import httpx2
+from attrs import fields_dict
 
 from memport.adapters.files import atomic_write
-from memport.adapters.formats.bundle_writer import summary, write_bundle
+from memport.adapters.formats.bundle_writer import write_bundle
 from memport.adapters.formats.detection import is_markdown, read_path
 from memport.adapters.system import SystemClock
 from memport.domain.model import limits
-from memport.domain.model.errors import InvalidInput, MemportError, Unavailable
+from memport.domain.model.errors import InvalidInput, MemportError, Unauthenticated, Unavailable, quoted
+from memport.domain.services.transfer.merging import Counts
 from memport.domain.services.vectors import Progress
-from memport.entrypoints import arguments
-from memport.entrypoints.bootstrap import open_memport
-from memport.entrypoints.cli.options import comma_list, connection_headers
-from memport.entrypoints.cli.terminal import progress_display
-from memport.entrypoints.client.discovery import Address, find_daemon, owned_daemon
-from memport.entrypoints.mcp.tool import Call, Caller
-from memport.entrypoints.mcp.toolbox import run_tool
-from memport.entrypoints.mcp.tools.transfer import ExportLibrary, ImportLibrary
-from memport.entrypoints.operations import OPERATIONS
-from memport.entrypoints.settings import Settings
+from memport.entrypoints import error_json
+from memport.entrypoints.client.interface import Arguments, NewMemory
+from memport.entrypoints.requests import ImportReport
+from memport.entrypoints.rows import Row
 
 _WITH_PROGRESS = {"accept": "application/x-ndjson"}
 _MEGABYTE = 2**20
 
 
-class Here:
-    def __init__(self, call: Call, progress: Progress) -> None:
-        self._call = call
-        self._progress = progress
-
-    async def call(self, tool: str, values: dict[str, Any]) -> list[str]:
-        reply = await run_tool(self._call, tool, values)
-        return [reply.text, *reply.notes]
-
-    async def export(self, values: dict[str, Any], out: Path) -> str:
-        snapshot = await arguments.parse(ExportLibrary, values).snapshot(self._call, self._progress)
-        write_bundle(snapshot, out)
-        return summary(snapshot)
-
-    async def bring_in(self, values: dict[str, Any], path: Path) -> dict[str, Any]:
-        tool = arguments.parse(ImportLibrary, values)
-        reply = await tool.bring_in(self._call, read_path(path, self._call.memport.ports.clock.now()), self._progress)
-        return {**reply.data, "notes": list(reply.notes)}
-
-
-class ThroughDaemon:
+class DaemonClient:
     def __init__(self, client: httpx2.AsyncClient, progress: Progress) -> None:
         self._client = client
         self._progress = progress
 
-    async def call(self, tool: str, values: dict[str, Any]) -> list[str]:
-        request = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": tool, "arguments": values}}
-        headers = {"accept": "application/json, text/event-stream", "content-type": "application/json"}
-        async with self._request("POST", "/mcp", content=json.dumps(request), headers=headers) as response:
-            result = json.loads(await response.aread())["result"]
-        texts = [block["text"] for block in result["content"]]
-        if result.get("isError"):
-            raise MemportError(texts[0])
-        return texts
+    async def save(self, arguments: Arguments) -> NewMemory:
+        result = await self._ask("save", arguments)
+        return NewMemory(result["id"], result["near_duplicates"])
 
-    async def export(self, values: dict[str, Any], out: Path) -> str:
-        async with self._request("GET", "/export", params=values) as response:
+    async def recall(self, arguments: Arguments) -> list[Row]:
+        return list(await self._ask("recall", arguments))
+
+    async def call_tool(self, tool: str, arguments: Arguments) -> Any:
+        if isinstance(path := arguments.get("bundle_path"), str) and path.strip():
+            # The daemon works in another folder.
+            arguments = arguments | {"bundle_path": os.path.abspath(os.path.expanduser(path))}  # noqa: PTH100, PTH111
+        return await self._ask("call_tool", arguments, tool=tool)
+
+    async def operate(self, operation: str, arguments: Arguments) -> Any:
+        return await self._with_progress(f"/operator/{operation}", content=json.dumps(arguments))
+
+    async def _ask(self, method: str, arguments: Arguments, **more: str) -> Any:
+        body = json.dumps({"method": method, "arguments": _as_json(arguments), **more})
+        async with self._request("POST", "/client", content=body) as response:
+            return json.loads(await response.aread())["result"]
+
+    async def export(self, arguments: Arguments, out: Path) -> str:
+        async with self._request("GET", "/export", params=arguments) as response:
             with atomic_write(out) as file:
                 async for block in response.aiter_bytes():
                     file.write(block)
                     self._progress("Downloading, MB", file.tell() // _MEGABYTE, 0)
         return response.headers["memport-summary"]
 
-    async def bring_in(self, values: dict[str, Any], path: Path) -> dict[str, Any]:
+    async def import_file(self, arguments: Arguments, path: Path) -> ImportReport:
         with _as_one_file(path) as (file, notes):
-            result = await self.result("/import", params=values | {"name": path.name}, content=self._blocks(file))
-        return {**result, "notes": notes + result["notes"]}
+            result = await self._with_progress(
+                "/import", params=arguments | {"name": path.name}, content=self._blocks(file)
+            )
+        return ImportReport(Counts(**{name: result[name] for name in fields_dict(Counts)}), notes + result["notes"])
 
-    async def result(self, route: str, **request: Any) -> Any:
+    async def _with_progress(self, route: str, **request: Any) -> Any:
         async with self._request("POST", route, headers=_WITH_PROGRESS, **request) as response:
             async for line in response.aiter_lines():
                 match json.loads(line):
                     case {"progress": step}:
                         self._progress(*step)
-                    case {"error": message}:
-                        raise MemportError(message)
+                    case {"error": _} as failure:
+                        raise error_json.load(failure)
                     case {"result": result}:
                         return result
         raise Unavailable("The daemon stopped before it answered. Look before you repeat the command.")
@@ -104,7 +94,7 @@ class ThroughDaemon:
             async with self._client.stream(method, route, **request) as response:
                 if not response.is_success:
                     await response.aread()
-                    raise MemportError(refusal_text(response))
+                    raise refusal(response)
                 yield response
         except httpx2.HTTPError as error:
             raise Unavailable(
@@ -112,13 +102,27 @@ class ThroughDaemon:
             ) from None
 
 
-def refusal_text(response: httpx2.Response) -> str:
+def refusal(response: httpx2.Response) -> MemportError:
+    """The error that the daemon raised."""
     try:
-        error = response.json()["error"]
-        text = str(error["message"] if isinstance(error, dict) else error)
-    except (ValueError, KeyError, TypeError):
-        text = f"{response.url.copy_with(query=None)} answered {response.status_code}. Is it a memport daemon?"
-    return f"{text} Here, pass --key or set MEM_PORT_API_KEY." if response.status_code == 401 else text
+        error = error_json.load(response.json())
+    except (ValueError, KeyError, TypeError, AttributeError):
+        place = response.url.copy_with(query=None)
+        return Unavailable(
+            f"{place} answered {response.status_code}. Is it a memport daemon, and no older than this one?"
+        )
+    return Unauthenticated(error.message) if response.status_code == 401 else error
+
+
+def _as_json(arguments: Arguments) -> Arguments:
+    for name, value in arguments.items():
+        try:
+            json.dumps(value)
+        except (TypeError, ValueError, RecursionError):
+            raise InvalidInput(
+                f"must hold only JSON values, not {quoted(value)}.", code="bad_argument", field=name
+            ) from None
+    return arguments
 
 
 @contextmanager
@@ -126,7 +130,7 @@ def _as_one_file(path: Path) -> Iterator[tuple[Path, list[str]]]:
     """A folder is read here and sent as a bundle."""
     if not is_markdown(path):
         if not path.is_file():
-            raise InvalidInput(f"There is no file at {path}. Check --in.")
+            raise InvalidInput(f"There is no file at {path}. Check the path.")
         if path.stat().st_size > limits.BUNDLE_BYTES:
             raise InvalidInput(f"{path} is over the limit of {limits.BUNDLE_BYTES // _MEGABYTE:,} MB. Split it.")
         yield path, []
@@ -135,31 +139,3 @@ def _as_one_file(path: Path) -> Iterator[tuple[Path, list[str]]]:
     with tempfile.TemporaryDirectory() as folder:
         write_bundle(reading.snapshot, Path(folder, "bundle.json"))
         yield Path(folder, "bundle.json"), reading.notes
-
-
-@asynccontextmanager
-async def reach(
-    settings: Settings, url: str | None, library_id: str, also: str | None = None
-) -> AsyncIterator[Here | ThroughDaemon]:
-    address = await find_daemon(settings, url)
-    with progress_display() as progress:
-        if address:
-            async with address.client(connection_headers(library_id, also)) as client:
-                yield ThroughDaemon(client, progress)
-        else:
-            others = tuple(dict.fromkeys(name.lower() for name in comma_list(also) if name.lower() != library_id))
-            async with open_memport(settings) as memport:
-                yield Here(Call(memport, Caller(library_id=library_id, also_library_ids=others)), progress)
-
-
-async def operate(settings: Settings, operation: str, **values: Any) -> Any:
-    """An embedded store has room for one process, so its daemon does the work if it runs."""
-    address: Address | None = await owned_daemon(settings)
-    with progress_display() as progress:
-        if address:
-            async with address.client() as client:
-                return await ThroughDaemon(client, progress).result(
-                    f"/operator/{operation}", content=json.dumps(values)
-                )
-        async with open_memport(settings) as memport:
-            return await OPERATIONS[operation](memport, progress, **values)

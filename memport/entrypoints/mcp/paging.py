@@ -9,7 +9,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import Any
 
-Row = dict[str, Any]
+from memport.entrypoints.rows import Row
 
 _SHORT_BYTES = 120
 # The indentation and punctuation of a field, less its name.

@@ -13,10 +13,8 @@ from attrs import evolve, frozen
 from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput
 from memport.entrypoints.mcp import paging
+from memport.entrypoints.rows import Row, clipped
 
-Row = dict[str, Any]
-
-_LONG_FIELDS = ("content", "excerpt", "context", "decision", "consequences", "description", "title", "summary")
 _SHORTEST_CUT = 80
 _FEWEST_ITEMS = 3
 # Kept free for our own note on what was left out, and for the keys of the structured form.
@@ -32,7 +30,6 @@ class Reply:
     # What `text` spells out, where that is JSON.
     data: Any = None
     is_error: bool = False
-    saved_id: str | None = None
 
     @property
     def structured(self) -> Row | None:
@@ -58,11 +55,6 @@ def _spelled(data: Any) -> str:
 
 def whole(data: Any, notes: Sequence[str] = ()) -> Reply:
     return Reply(_spelled(data), notes, data)
-
-
-def clipped(row: Row, chars: int) -> Row:
-    long = [field for field in _LONG_FIELDS if isinstance(row.get(field), str) and len(row[field]) > chars]
-    return row | {field: row[field][: chars - 1] + "…" for field in long} | {"truncated": True} if long else row
 
 
 def _least(row: Row) -> Row:

@@ -12,8 +12,8 @@ from mcp.shared.exceptions import MCPError
 from memport.domain.model.release import VERSION
 from memport.entrypoints import arguments
 from memport.entrypoints.bootstrap import Memport
+from memport.entrypoints.calls import Call, Caller, Observer
 from memport.entrypoints.mcp import toolbox, views
-from memport.entrypoints.mcp.tool import Call, Caller
 from memport.entrypoints.mcp.tools import TOOLS
 
 RESULTS_URI = "ui://mem-port/results.html"
@@ -61,7 +61,7 @@ def _caller(context: ServerRequestContext[Any]) -> Caller:
     return caller
 
 
-def make_server(memport: Memport, observer: toolbox.Observer) -> Server[Any]:
+def make_server(memport: Memport, observer: Observer) -> Server[Any]:
     async def list_tools(context: ServerRequestContext[Any], _: object) -> types.ListToolsResult:
         caller = _caller(context)
         return types.ListToolsResult(tools=[definition(name, caller.apps) for name in toolbox.offered(caller)])

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from memport.domain.model.records import kind_of
-from memport.entrypoints.mcp.replies import Row
+from memport.entrypoints.rows import Row
 
 _LISTS = {
     "recall": ("Recalled", "Nothing matches."),

@@ -13,11 +13,13 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from memport.domain.model import limits
-from memport.domain.model.errors import MemportError, Unavailable
+from memport.domain.model.errors import InvalidInput, MemportError, Unavailable
 from memport.domain.model.release import VERSION
+from memport.entrypoints import error_json
 from memport.entrypoints.bootstrap import Memport
 from memport.entrypoints.daemon_card import instance_mark, store_mark
 from memport.entrypoints.mcp.server import make_server
+from memport.entrypoints.web.client_routes import ClientRoutes
 from memport.entrypoints.web.draining import DrainRefusedBodies
 from memport.entrypoints.web.gate import Gate
 from memport.entrypoints.web.guards import HostGuard
@@ -31,11 +33,12 @@ _READY_SECONDS = 8
 _SERVER_ERROR = -32000
 
 
-async def _refusal(request: Request, error: Exception) -> Response:
+async def _refusal(request: Request, failure: Exception) -> Response:
+    error = failure if isinstance(failure, MemportError) else InvalidInput("The caller hung up.")
     status = status_of(error)
     rpc = {"jsonrpc": "2.0", "id": None, "error": {"code": _SERVER_ERROR, "message": str(error)}}
     challenge = {"www-authenticate": 'Bearer realm="mem-port"'} if status == 401 else None
-    return JSONResponse(rpc if request.url.path == "/mcp" else {"error": str(error)}, status, challenge)
+    return JSONResponse(rpc if request.url.path == "/mcp" else error_json.dump(error), status, challenge)
 
 
 def make_app(memport: Memport, operator_token: str) -> Starlette:
@@ -56,8 +59,10 @@ def make_app(memport: Memport, operator_token: str) -> Starlette:
             await asyncio.wait_for(memport.accounts.control.revision(), _READY_SECONDS)
         except (MemportError, TimeoutError):
             raise Unavailable("The store does not answer.") from None
-        # Starting again after a failed download: nothing else would, while a balancer sends no calls here.
-        if not all(model.start().done() and model.is_done for model in memport.models):
+        # Nothing else would retry a failed download, since a load balancer sends no calls until this passes.
+        for model in memport.models:
+            model.start_loading()
+        if not all(model.is_ready for model in memport.models):
             raise Unavailable("The model is not loaded yet.")
         return JSONResponse({"status": "ready"})
 
@@ -79,6 +84,7 @@ def make_app(memport: Memport, operator_token: str) -> Starlette:
         Route("/ready", readyz),
         Route("/metrics", metrics_page),
         *Transfers(memport, gate, metrics.observe).routes,
+        *ClientRoutes(memport, gate, metrics.observe).routes,
         *page_routes(memport),
     ]
     return Starlette(

@@ -52,7 +52,7 @@ async def _serve(settings: Settings) -> None:
         app = make_app(memport, token)
         _announce(memport.settings)
         for model in memport.models:
-            model.start()
+            model.start_loading()
         sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
         # What start-up made lives for good, so collections need not walk it.
         gc.freeze()

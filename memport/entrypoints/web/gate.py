@@ -11,7 +11,7 @@ from memport.domain.model.errors import Forbidden, InvalidInput, Unauthenticated
 from memport.domain.model.names import library_key
 from memport.domain.services.accounts.access import Access, Member
 from memport.entrypoints.bootstrap import Memport
-from memport.entrypoints.mcp.tool import Caller
+from memport.entrypoints.calls import Caller
 from memport.entrypoints.settings import Settings
 
 
@@ -21,7 +21,7 @@ def base_url(request: Request, settings: Settings) -> str:
     return settings.base_url or f"{'https' if secure else 'http'}://{request.headers.get('host')}"
 
 
-def _header(request: Request, name: str) -> str:
+def header(request: Request, name: str) -> str:
     """Clients send non-ASCII as UTF-8 or as Latin-1, and both must name the same library."""
     value = request.headers.get(name, "").encode("latin-1")
     try:
@@ -33,7 +33,7 @@ def _header(request: Request, name: str) -> str:
 
 def _reply_chars(request: Request) -> int | None:
     try:
-        chars = structuring.integer(given) if (given := _header(request, "reply-chars")) else None
+        chars = structuring.integer(given) if (given := header(request, "reply-chars")) else None
         if chars is not None and chars < limits.FEWEST_REPLY_CHARS:
             raise ValueError(f"must be at least {limits.FEWEST_REPLY_CHARS:,}, not {chars}")
     except ValueError as problem:
@@ -43,7 +43,7 @@ def _reply_chars(request: Request) -> int | None:
 
 def _switch(request: Request, name: str, default: bool) -> bool:
     try:
-        return structuring.boolean(_header(request, name) or default)
+        return structuring.boolean(header(request, name) or default)
     except ValueError as problem:
         raise InvalidInput(f"The {name} header {problem}.") from None
 
@@ -78,12 +78,10 @@ class Gate:
 
     async def caller(self, request: Request, library_id: str | None = None) -> Caller:
         member = await self._member(request)
-        named = library_id or _header(request, "library-id")
+        named = library_id or header(request, "library-id")
         own = library_key(named) if named else None
         listed = [
-            library_key(name, "also-libraries")
-            for name in _header(request, "also-libraries").split(",")
-            if name.strip()
+            library_key(name, "also-libraries") for name in header(request, "also-libraries").split(",") if name.strip()
         ]
         also = tuple(name for name in dict.fromkeys(listed) if name != own)
         if len(also) > limits.ALSO_LIBRARIES:

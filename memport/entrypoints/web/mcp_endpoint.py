@@ -11,8 +11,8 @@ from starlette.types import Message, Receive, Scope, Send
 
 from memport.domain.model import limits
 from memport.entrypoints.bootstrap import Memport
+from memport.entrypoints.calls import Call
 from memport.entrypoints.mcp import toolbox
-from memport.entrypoints.mcp.tool import Call
 from memport.entrypoints.web.gate import Gate
 from memport.entrypoints.web.guards import limited_body
 

@@ -12,10 +12,10 @@ class Metrics:
         self._calls = Counter("memport_tool_calls", "Tool calls", ["tool", "outcome"], registry=registry)
         self._seconds = Histogram("memport_tool_seconds", "Duration of tool calls", ["tool"], registry=registry)
         Gauge("memport_index_bytes", "Size of the search index", registry=registry).set_function(
-            lambda: memport.index.size_bytes
+            lambda: memport.ports.index.size_bytes
         )
         Gauge("memport_model_ready", "1 once the models are loaded", registry=registry).set_function(
-            lambda: all(model.is_done for model in memport.models)
+            lambda: all(model.is_ready for model in memport.models)
         )
 
     def observe(self, tool: str, outcome: str, seconds: float) -> None:

@@ -6,23 +6,24 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from itertools import islice
 from typing import Any
 
+from attrs import asdict
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from memport.adapters.files import to_utf8
 from memport.adapters.formats.bundle_writer import bundle_parts, summary
-from memport.adapters.formats.detection import read_json
+from memport.adapters.formats.detection import read_upload
 from memport.domain.model import limits
-from memport.domain.model.errors import Forbidden, InvalidInput, MemportError, NotFound
+from memport.domain.model.errors import InvalidInput, MemportError, NotFound
 from memport.domain.services.vectors import Progress, no_progress
-from memport.entrypoints import arguments
+from memport.entrypoints import arguments, error_json
 from memport.entrypoints.bootstrap import Memport
+from memport.entrypoints.calls import Call, Observer, observed
+from memport.entrypoints.error_json import CRASHED
 from memport.entrypoints.logs import log_crash
-from memport.entrypoints.mcp.tool import Call
-from memport.entrypoints.mcp.toolbox import CRASHED, Observer, observed
-from memport.entrypoints.mcp.tools.transfer import ExportLibrary, ImportLibrary, export_name
 from memport.entrypoints.operations import OPERATIONS
+from memport.entrypoints.requests import ExportRequest, ImportRequest, export_name
 from memport.entrypoints.web.gate import Gate
 from memport.entrypoints.web.guards import limited_body
 
@@ -49,8 +50,8 @@ class Transfers:
 
     async def _export(self, request: Request) -> Response:
         call, values = await self._call(request)
-        with observed(call, ExportLibrary.tool_name, self._observer):
-            snapshot = await arguments.parse(ExportLibrary, values).snapshot(call)
+        with observed(call, "export_library", self._observer):
+            snapshot = await arguments.parse(ExportRequest, values).execute(call)
         headers = {
             "content-disposition": f'attachment; filename="{export_name(snapshot.library_id, snapshot.taken_at)}"',
             "cache-control": "no-store",
@@ -60,23 +61,22 @@ class Transfers:
 
     async def _import(self, request: Request) -> Response:
         call, values = await self._call(request)
-        if call.caller.read_only:
-            raise Forbidden("This connection is read-only.")
+        call.require_writable()
         name = str(values.pop("name", "upload"))[:200]
-        tool = arguments.parse(ImportLibrary, values)
-        if tool.bundle_path or tool.bundle:
+        if values.keys() & {"bundle_path", "bundle"}:
             raise InvalidInput("Send the file as the request's body.")
+        importing = arguments.parse(ImportRequest, values)
         body = bytearray()
         async for chunk in limited_body(request, limits.BUNDLE_BYTES, "Export and import it in parts."):
             body += chunk
 
         async def work(progress: Progress) -> dict[str, Any]:
-            with observed(call, tool.tool_name, self._observer):
+            with observed(call, "import_library", self._observer):
                 now = self._memport.ports.clock.now()
-                reading = await asyncio.to_thread(lambda: read_json(to_utf8(body, name), name, now))
+                reading = await asyncio.to_thread(lambda: read_upload(to_utf8(body, name), name, now))
                 body.clear()
-                reply = await tool.bring_in(call, reading, progress)
-            return {**reply.data, "notes": list(reply.notes)}
+                report = await importing.execute(call, reading, progress)
+            return {**asdict(report.counts), "notes": report.notes}
 
         return await _respond(request, work)
 
@@ -107,7 +107,7 @@ async def _with_progress(work: Callable[[Progress], Awaitable[Any]]) -> AsyncIte
         try:
             events.put_nowait({"result": await work(lambda *step: events.put_nowait({"progress": step}))})
         except MemportError as error:
-            events.put_nowait({"error": str(error)})
+            events.put_nowait(error_json.dump(error))
         except Exception as error:
             log_crash(error)
             events.put_nowait({"error": CRASHED})

@@ -6,24 +6,24 @@ from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.records import Adr, AdrStatus
 from memport.domain.services.conditions import one_of, tagged
-from memport.domain.services.records import adrs, history, lookup
+from memport.domain.services.records import adrs, history
 from memport.entrypoints import rows
-from memport.entrypoints.arguments import Moment, Name, Note, Reference, Text, argument, given
-from memport.entrypoints.mcp.replies import Reply, listing, whole
-from memport.entrypoints.mcp.tool import (
-    Call,
-    ReadingTool,
-    RecordTool,
-    Tool,
+from memport.entrypoints.arguments import (
+    Moment,
+    Name,
+    Note,
+    Reference,
+    Text,
+    argument,
     entity_refs,
-    hard_delete,
-    page_number,
+    given_except,
     page_offset,
 )
+from memport.entrypoints.calls import Call
+from memport.entrypoints.mcp.replies import Reply, listing, whole
+from memport.entrypoints.mcp.tool import ReadingTool, RecordTool, Tool, hard_delete, page_number
 from memport.entrypoints.mcp.tools.records import forgotten, updated
 from memport.entrypoints.mcp.tools.searching import SearchTool
-
-_FIELDS = ("title", "context", "decision", "consequences", "alternatives", "status", "tags", "decided_at")
 
 
 @frozen(kw_only=True)
@@ -46,7 +46,8 @@ class SaveAdr(Tool):
     entity_refs: tuple[Name, ...] = entity_refs()
 
     async def run(self, call: Call) -> Reply:
-        adr = await adrs.save(call.library, given(self, *_FIELDS, "source"), self.supersedes, self.entity_refs)
+        fields = given_except(self, "supersedes", "entity_refs")
+        adr = await adrs.save(call.library, fields, self.supersedes, self.entity_refs)
         return Reply(f"Saved {adr.label} ({adr.id})" + (f", superseding {adr.supersedes}" if adr.supersedes else ""))
 
 
@@ -103,19 +104,17 @@ class GetAdr(RecordTool):
     async def run(self, call: Call) -> Reply:
         if self.id is None and self.number is None:
             raise InvalidInput("Give number or id.")
-        store = await call.library.store()
-        adr = await adrs.find(store, self.id or str(self.number), "id" if self.id else "number")
-        older = await store.adrs.get([adr.supersedes] if adr.supersedes else [])
+        found = await adrs.details(call.library, self.id or str(self.number), "id" if self.id else "number")
         fields = (
             "id number adr title context decision consequences alternatives status tags source archived "
             "decided_at created_at updated_at"
         )
         ties = {
-            "supersedes": rows.brief(older[0]) if older else None,
-            "superseded_by": rows.briefs(await adrs.successors(store, adr)),
-            "mentioned_entities": rows.briefs(await lookup.mentioned_entities(store, adr.id)),
+            "supersedes": found.predecessor and rows.brief(found.predecessor),
+            "superseded_by": rows.briefs(found.successors),
+            "mentioned_entities": rows.briefs(found.entities),
         }
-        return whole(rows.row(adr, fields) | ties | rows.row(adr, "author version_of"))
+        return whole(rows.row(found.adr, fields) | ties | rows.row(found.adr, "author version_of"))
 
 
 @frozen(kw_only=True)
@@ -137,12 +136,11 @@ class UpdateAdr(Tool):
     entity_refs: tuple[Name, ...] | None = argument("Replaces the entities that it mentions", None, clears=True)
 
     async def run(self, call: Call) -> Reply:
-        if not given(self, *_FIELDS, "supersedes", "entity_refs"):
+        if not given_except(self, "adr_id"):
             raise InvalidInput("Give status, or a field to amend.")
-        adr, version = await adrs.update(
-            call.library, self.adr_id, given(self, *_FIELDS), self.supersedes, self.entity_refs
-        )
-        return updated(f"{adr.label} ({adr.id}), {adr.status}", version)
+        fields = given_except(self, "adr_id", "supersedes", "entity_refs")
+        saved = await adrs.update(call.library, self.adr_id, fields, self.supersedes, self.entity_refs)
+        return updated(f"{saved.record.label} ({saved.record.id}), {saved.record.status}", saved.version)
 
 
 @frozen(kw_only=True)

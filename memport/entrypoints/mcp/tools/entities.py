@@ -1,25 +1,22 @@
 """Tools for the entity graph."""
 
+from collections.abc import Sequence
+
 from attrs import frozen
 
 from memport.domain.model import attributes
 from memport.domain.model.errors import InvalidInput, quoted
-from memport.domain.services.records import entities, graph, lookup
+from memport.domain.services.records import entities, graph
 from memport.domain.services.records.graph import Edge
 from memport.entrypoints import rows
-from memport.entrypoints.arguments import Attributes, Name, Note, Reference, argument
-from memport.entrypoints.mcp.replies import Reply, Row, whole
-from memport.entrypoints.mcp.tool import Call, RecordTool, Tool, page_number, page_offset
-from memport.ports import Entity
+from memport.entrypoints.arguments import Attributes, Name, Note, Reference, argument, page_offset
+from memport.entrypoints.calls import Call
+from memport.entrypoints.mcp.replies import Reply, whole
+from memport.entrypoints.mcp.tool import RecordTool, Tool, page_number
+from memport.entrypoints.rows import Row
+from memport.ports import RECORD_TYPES, Entity
 
-_MENTION_KEYS = {
-    "memory": "mentioned_by_memories",
-    "episode": "mentioned_by_episodes",
-    "skill": "mentioned_by_skills",
-    "adr": "mentioned_by_adrs",
-}
-_MOST_MENTIONS = 40
-_MOST_EDGES = 40
+_PAGE = 40
 
 
 @frozen(kw_only=True)
@@ -35,32 +32,34 @@ class GetEntity(RecordTool):
     page: int | None = page_number()
 
     async def run(self, call: Call) -> Reply:
-        store = await call.library.store()
-        if self.id:
-            entity = await entities.by_id(store, self.id, "id")
-        elif self.name:
-            entity = await entities.find(store, self.name, "name")
-        else:
+        if not (self.id or self.name):
             raise InvalidInput("Give name or id.")
-        lookup.refuse_archived(entity, "id")
-        mentioners = await graph.mentioners(store, entity, call.memport.ports.clock.now(), _MOST_MENTIONS, self.offset)
-        edges = await graph.edges_around(store, entity, self.depth, enough=self.offset + 10 * _MOST_EDGES)
-        lists = {_MENTION_KEYS[kind]: rows.briefs(found.newest) for kind, found in mentioners.items()}
-        totals = {_MENTION_KEYS[kind]: found.total for kind, found in mentioners.items()}
-        for key, group in self._edge_rows(entity, edges).items():
-            lists[key], totals[key] = group[self.offset : self.offset + _MOST_EDGES], len(group)
+        found = await graph.of_reference(
+            call.library,
+            str(self.id or self.name),
+            "id" if self.id else "name",
+            depth=self.depth,
+            limit=_PAGE,
+            offset=self.offset,
+        )
+        entity, lists, totals = found.entity, {}, {}
+        for kind, mentioners in found.mentioners.items():
+            key = f"mentioned_by_{RECORD_TYPES[kind].plural}"
+            lists[key], totals[key] = rows.briefs(mentioners.newest), mentioners.total
+        for key, group in self._edge_rows(found.ids, found.edges).items():
+            lists[key], totals[key] = group[self.offset : self.offset + _PAGE], len(group)
         shown = rows.row(entity, "id name entity_type attributes") | lists | rows.row(entity, "summary aliases")
         omitted = {key: rest for key in lists if (rest := totals[key] - self.offset - len(lists[key])) > 0}
         note = (
             f"Left out: {', '.join(f'{count:,} of {key}' for key, count in omitted.items())}. Call again with offset "
-            f"{self.offset + _MOST_MENTIONS}, or search them with recall(query, entity={quoted(entity.name)})."
+            f"{self.offset + _PAGE}, or search them with recall(query, entity={quoted(entity.name)})."
         )
         return whole(shown | {"omitted": omitted}, [note]) if omitted else whole(shown)
 
-    def _edge_rows(self, entity: Entity, edges: list[Edge]) -> dict[str, list[Row]]:
+    def _edge_rows(self, ids: frozenset[str], edges: Sequence[Edge]) -> dict[str, list[Row]]:
         groups = {
-            "related_entities": [_neighbour(edge, edge.target) for edge in edges if edge.source.id == entity.id],
-            "related_from": [_neighbour(edge, edge.source) for edge in edges if edge.target.id == entity.id],
+            "related_entities": [_neighbour(edge, edge.target) for edge in edges if edge.source.id in ids],
+            "related_from": [_neighbour(edge, edge.source) for edge in edges if edge.target.id in ids],
         }
         if self.depth > 1:
             groups["further_relations"] = [
@@ -101,14 +100,14 @@ class RelateEntities(Tool):
     attributes: Attributes | None = argument("", None, clears=True)
 
     async def run(self, call: Call) -> Reply:
-        relation, created = await entities.relate(
+        saved = await entities.relate(
             call.library,
             from_entity=self.from_entity,
             to_entity=self.to_entity,
             relation_type=self.relation_type,
             attributes=self.attributes,
         )
-        return Reply(f"{'Created' if created else 'Updated'} relation {relation.id}")
+        return Reply(f"{'Created' if saved.is_new else 'Updated'} relation {saved.relation.id}")
 
 
 @frozen(kw_only=True)
@@ -125,14 +124,14 @@ class SaveEntity(Tool):
     merge: tuple[Name, ...] = argument("Names or ids of duplicates. Their mentions and relations move to it", ())
 
     async def run(self, call: Call) -> Reply:
-        entity, created, merged = await entities.save(
+        saved = await entities.save(
             call.library,
-            name=self.name,
+            self.name,
             entity_type=self.entity_type,
             summary=self.summary,
             attributes=self.attributes,
             aliases=self.aliases,
             merge=self.merge,
         )
-        merging = f", merging {', '.join(duplicate.id for duplicate in merged)}" if merged else ""
-        return Reply(f"{'Saved' if created else 'Updated'} entity {entity.id}{merging}")
+        merging = f", merging {', '.join(duplicate.id for duplicate in saved.merged)}" if saved.merged else ""
+        return Reply(f"{'Saved' if saved.is_new else 'Updated'} entity {saved.entity.id}{merging}")

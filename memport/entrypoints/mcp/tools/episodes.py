@@ -4,9 +4,19 @@ from attrs import frozen
 
 from memport.domain.services.records import episodes
 from memport.entrypoints import rows
-from memport.entrypoints.arguments import LastMoment, Moment, Name, Text, argument
+from memport.entrypoints.arguments import (
+    LastMoment,
+    Moment,
+    Name,
+    Text,
+    argument,
+    entity_refs,
+    given_except,
+    page_offset,
+)
+from memport.entrypoints.calls import Call
 from memport.entrypoints.mcp.replies import Reply, listing
-from memport.entrypoints.mcp.tool import Call, ReadingTool, Tool, entity_refs, page_offset
+from memport.entrypoints.mcp.tool import ReadingTool, Tool
 
 
 @frozen(kw_only=True)
@@ -23,14 +33,7 @@ class SaveEpisode(Tool):
     entity_refs: tuple[Name, ...] = entity_refs()
 
     async def run(self, call: Call) -> Reply:
-        episode = await episodes.save(
-            call.library,
-            title=self.title,
-            content=self.content,
-            source=self.source,
-            occurred_at=self.occurred_at,
-            entity_refs=self.entity_refs,
-        )
+        episode = await episodes.save(call.library, given_except(self, "entity_refs"), self.entity_refs)
         return Reply(f"Saved episode {episode.id}")
 
 

@@ -6,48 +6,33 @@ from memport.domain.model.errors import InvalidInput, quoted
 from memport.domain.model.records import Memory, MemoryType
 from memport.domain.services.conditions import one_of
 from memport.domain.services.records import history, memories
-from memport.entrypoints.arguments import NEVER, Expiry, Name, Reference, Text, argument, given
+from memport.entrypoints.arguments import Expiry, Name, Reference, Text, argument
+from memport.entrypoints.calls import Call
 from memport.entrypoints.mcp.replies import Reply
-from memport.entrypoints.mcp.tool import Call, Tool, entity_refs, hard_delete
+from memport.entrypoints.mcp.tool import Tool, hard_delete
 from memport.entrypoints.mcp.tools.records import forgotten, updated
 from memport.entrypoints.mcp.tools.searching import SearchTool
+from memport.entrypoints.requests import SaveMemoryRequest, memory_fields
 
 
 @frozen(kw_only=True)
-class SaveMemory(Tool):
+class SaveMemory(SaveMemoryRequest, Tool):
     """Save one fact, preference, decision, task or reference that will matter in a later conversation. Save it
     when you learn it, without being asked. Never save secrets."""
 
     tool_name = "save_memory"
 
-    content: Text = argument("One statement that makes sense on its own")
-    memory_type: MemoryType = argument("", "fact")
-    importance: float = argument("", 0.5, bounds=(0, 1))
-    entity_refs: tuple[Name, ...] = entity_refs()
-    source_episode_id: Reference | None = argument("The episode that it came from", None)
-    supersedes: Reference | None = argument("The id of a memory that this one makes out of date", None)
-    expires_at: Expiry | None = argument("ISO date or time after which it leaves searches", None)
-
     async def run(self, call: Call) -> Reply:
-        memory, duplicates = await memories.save(
-            call.library,
-            content=self.content,
-            memory_type=self.memory_type,
-            importance=self.importance,
-            entity_refs=self.entity_refs,
-            source_episode_id=self.source_episode_id,
-            supersedes=self.supersedes,
-            expires_at=None if self.expires_at == NEVER else self.expires_at,
-        )
+        saved = await self.execute(call)
         note = "\n".join(
             [
                 "Near duplicates are stored too. If one is now out of date, forget it; "
                 "next time use update_memory or supersedes.",
-                *(f"- {other.id}: {quoted(other.content, 200)}" for other in duplicates),
+                *(f"- {other.id}: {quoted(other.content, 200)}" for other in saved.near_duplicates),
             ]
         )
         superseding = f", superseding {self.supersedes}" if self.supersedes else ""
-        return Reply(f"Saved memory {memory.id}{superseding}", [note] if duplicates else [], saved_id=memory.id)
+        return Reply(f"Saved memory {saved.memory.id}{superseding}", [note] if saved.near_duplicates else [])
 
 
 @frozen(kw_only=True)
@@ -78,12 +63,11 @@ class UpdateMemory(Tool):
     expires_at: Expiry | None = argument("ISO date or time, or 'never'", None)
 
     async def run(self, call: Call) -> Reply:
-        fields = given(self, "content", "memory_type", "importance", "expires_at")
+        fields = memory_fields(self, "memory_id", "entity_refs")
         if not fields and self.entity_refs is None:
             raise InvalidInput("Give at least one of content, memory_type, importance, entity_refs and expires_at.")
-        fields |= {"expires_at": None} if self.expires_at == NEVER else {}
-        version = await memories.update(call.library, self.memory_id, fields, self.entity_refs)
-        return updated(f"memory {self.memory_id}", version)
+        saved = await memories.update(call.library, self.memory_id, fields, self.entity_refs)
+        return updated(f"memory {self.memory_id}", saved.version)
 
 
 @frozen(kw_only=True)

@@ -3,55 +3,29 @@
 from attrs import frozen
 
 from memport.domain.model import limits
-from memport.domain.model.records import Kind, MemoryType, Record
+from memport.domain.model.errors import quoted
+from memport.domain.model.records import Record
 from memport.domain.services.records import history
-from memport.domain.services.search.recall import Recalled, RecallFilters, recall
 from memport.entrypoints import rows
-from memport.entrypoints.arguments import LastMoment, Moment, Name, Reference, Words, argument
-from memport.entrypoints.mcp.replies import Reply, Row, clipped, listing, whole
-from memport.entrypoints.mcp.tool import Call, ReadingTool, RecordTool, Tool, hard_delete, page_number, page_offset
-
-_EXCERPT_CHARS = 800
+from memport.entrypoints.arguments import Reference, argument
+from memport.entrypoints.calls import Call
+from memport.entrypoints.mcp.replies import Reply, listing, whole
+from memport.entrypoints.mcp.tool import ReadingTool, RecordTool, Tool, hard_delete, page_number
+from memport.entrypoints.requests import RecallRequest
 
 
 @frozen(kw_only=True)
-class Recall(ReadingTool):
+class Recall(RecallRequest, ReadingTool):
     """Search everything remembered: memories, episodes, skills, ADRs and entities. Call it at the start of a
     task, and before asking the user what they may have said already. With no query it lists, newest first."""
 
     tool_name = "recall"
 
-    query: Words | None = argument("A question, keywords or an identifier", None, verbatim=True)
-    kinds: tuple[Kind, ...] = argument("", ())
-    memory_types: tuple[MemoryType, ...] = argument("Only memories, of these types", ())
-    entity: Name | None = argument("Only what mentions this entity", None)
-    since: Moment | None = argument("ISO date or time", None)
-    until: LastMoment | None = argument("ISO date or time, included", None)
-    limit: int = argument("", 10, bounds=(1, 100))
-    offset: int = page_offset()
     max_chars: int = argument("Size budget for the whole reply", 20_000, bounds=(1, limits.TEXT_CHARS))
 
     async def run(self, call: Call) -> Reply:
-        filters = RecallFilters(self.kinds, self.memory_types, self.entity, self.since, self.until)
-        found = await recall(call.libraries, self.query, filters, limit=self.limit, offset=self.offset)
-        return listing(
-            [_row(one) for one in found], call.caller.reply_chars, offset=self.offset, most_chars=self.max_chars
-        )
-
-
-def _row(found: Recalled) -> Row:
-    record = found.record
-    detail = {"memory": "memory_type", "adr": "status", "entity": "entity_type"}.get(record.kind, "")
-    shown = {
-        **rows.row(record, "id kind"),
-        **({"title": record.heading} if record.heading else {}),
-        "excerpt": found.excerpt,
-        **rows.row(record, f"date {detail}"),
-        "author": record.author,
-        "library": found.library_id,
-        **({} if found.score is None else {"score": found.score}),
-    }
-    return clipped(shown, _EXCERPT_CHARS)
+        shown = [rows.recalled(one) for one in await self.execute(call)]
+        return listing(shown, call.caller.reply_chars, offset=self.offset, most_chars=self.max_chars)
 
 
 @frozen(kw_only=True)
@@ -65,8 +39,9 @@ class GetRecord(RecordTool):
 
     async def run(self, call: Call) -> Reply:
         details = await history.details(call.libraries, self.id)
-        shown, notes = rows.details(details)
-        return whole(shown | {"library": details.library_id}, notes)
+        key, count = rows.BACKLINK_KEYS.get(details.record.kind), len(details.backlinks)
+        note = f"{key} shows the latest {rows.MOST_LINKED} of {count:,}. recall finds the others."
+        return whole(rows.with_ties(details), [note] if key and count > rows.MOST_LINKED else [])
 
 
 @frozen(kw_only=True)
@@ -100,6 +75,10 @@ class Restore(Tool):
     id: Reference = argument("An archived record, or a version")
 
     async def run(self, call: Call) -> Reply:
-        record_id, replaced = await history.restore(call.library, self.id)
-        kept = f" from {self.id} (previous version archived as {replaced.id})" if replaced else ""
-        return Reply(f"Restored {record_id}{kept}")
+        restored = await history.restore(call.library, self.id)
+        kept = f" from {self.id} (previous version archived as {restored.replaced.id})" if restored.replaced else ""
+        notes = [
+            f"It is no longer merged into {quoted(entity.name)} ({entity.id}), which keeps the mentions and relations."
+            for entity in filter(None, [restored.split_from])
+        ]
+        return Reply(f"Restored {restored.id}{kept}", notes)

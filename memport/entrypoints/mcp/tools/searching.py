@@ -6,9 +6,10 @@ from attrs import frozen
 
 from memport.domain.services.search.searching import search
 from memport.entrypoints import rows
-from memport.entrypoints.arguments import Words, argument
+from memport.entrypoints.arguments import Words, argument, page_offset
+from memport.entrypoints.calls import Call
 from memport.entrypoints.mcp.replies import Reply, listing
-from memport.entrypoints.mcp.tool import Call, ReadingTool, page_offset
+from memport.entrypoints.mcp.tool import ReadingTool
 from memport.ports import Filter
 
 

@@ -4,20 +4,12 @@ from attrs import frozen
 
 from memport.domain.model.errors import InvalidInput
 from memport.domain.services.conditions import tagged
-from memport.domain.services.records import history, lookup, skills
+from memport.domain.services.records import history, skills
 from memport.entrypoints import rows
-from memport.entrypoints.arguments import Name, Reference, Text, argument
+from memport.entrypoints.arguments import Name, Reference, Text, argument, entity_refs, given_except, page_offset
+from memport.entrypoints.calls import Call
 from memport.entrypoints.mcp.replies import Reply, listing, whole
-from memport.entrypoints.mcp.tool import (
-    Call,
-    ReadingTool,
-    RecordTool,
-    Tool,
-    entity_refs,
-    hard_delete,
-    page_number,
-    page_offset,
-)
+from memport.entrypoints.mcp.tool import ReadingTool, RecordTool, Tool, hard_delete, page_number
 from memport.entrypoints.mcp.tools.records import forgotten, updated
 from memport.entrypoints.mcp.tools.searching import SearchTool
 from memport.ports import Skill
@@ -38,16 +30,9 @@ class SaveSkill(Tool):
     entity_refs: tuple[Name, ...] = entity_refs()
 
     async def run(self, call: Call) -> Reply:
-        skill_id, version = await skills.save(
-            call.library,
-            name=self.name,
-            description=self.description,
-            content=self.content,
-            tags=self.tags,
-            source=self.source,
-            entity_refs=self.entity_refs,
-        )
-        return updated(f"skill {skill_id}", version) if version else Reply(f"Saved skill {skill_id}")
+        saved = await skills.save(call.library, given_except(self, "entity_refs"), self.entity_refs)
+        what = f"skill {saved.record.id}"
+        return updated(what, saved.version) if saved.version else Reply(f"Saved {what}")
 
 
 @frozen(kw_only=True)
@@ -97,16 +82,12 @@ class GetSkill(RecordTool):
     page: int | None = page_number()
 
     async def run(self, call: Call) -> Reply:
-        store = await call.library.store()
-        if self.id:
-            skill = await lookup.require(store, Skill, self.id, "id")
-        elif self.name:
-            skill = await skills.require_named(store, self.name)
-        else:
+        if not (self.id or self.name):
             raise InvalidInput("Give name or id.")
-        mentioned = [] if skill.version_of else await lookup.mentioned_entities(store, skill.id)
+        found = await (skills.by_id(call.library, self.id) if self.id else skills.by_name(call.library, str(self.name)))
+        skill = found.skill
         shown = rows.row(skill, "id name description content tags source status created_at updated_at")
-        return whole(shown | {"mentioned_entities": rows.briefs(mentioned)} | rows.row(skill, "author version_of"))
+        return whole(shown | {"mentioned_entities": rows.briefs(found.entities)} | rows.row(skill, "author version_of"))
 
 
 @frozen(kw_only=True)

@@ -13,7 +13,7 @@ from memport.domain.services.records import entities, graph, history, overview
 from memport.domain.services.search.recall import RecallFilters, recall
 from memport.entrypoints import arguments, rows
 from memport.entrypoints.bootstrap import Memport
-from memport.entrypoints.mcp.tools.records import Recall
+from memport.entrypoints.requests import RecallRequest
 from memport.entrypoints.web.pages import drawing
 from memport.entrypoints.web.pages.rendering import page, page_offset
 from memport.ports import Entity, Relation
@@ -76,7 +76,7 @@ async def _search(request: ExplorerRequest) -> Response:
         "entity": request.query("entity"),
         "offset": request.query("offset"),
     }
-    library, asked = request.library, arguments.parse(Recall, given)
+    library, asked = request.library, arguments.parse(RecallRequest, given)
     found = await recall(
         [library], asked.query, RecallFilters(asked.kinds, entity=asked.entity), limit=_PAGE + 1, offset=asked.offset
     )
@@ -97,18 +97,16 @@ async def _record(request: ExplorerRequest) -> Response:
     details = await history.details([library], request.query("id"))
     if isinstance(details.record, Relation):
         raise InvalidInput("A relation has no page. Open one of its entities.")
-    mentioners, edges = {}, []
-    if isinstance(details.record, Entity):
-        store = await library.store()
-        mentioners = await graph.mentioners(store, details.record, library.ports.clock.now(), 10)
-        edges = await graph.edges_around(store, details.record, 1, _PAGE)
+    around = (
+        await graph.of_entities(library, [details.record], limit=10) if isinstance(details.record, Entity) else None
+    )
     return request.page(
         "record",
         library=library.id,
         details=details,
         fields=rows.full(details.record),
-        mentioners=mentioners,
-        edges=edges,
+        mentioners=around.mentioners if around else {},
+        edges=around.edges if around else [],
     )
 
 
@@ -123,10 +121,12 @@ async def _graph(request: ExplorerRequest) -> Response:
     store, focus, problem = await library.store(), None, None
     try:
         focus = (
-            await entities.find(store, request.query("entity"), "Entity") if request.query("entity").strip() else None
+            (await entities.find(store, request.query("entity"), "Entity"))[0]
+            if request.query("entity").strip()
+            else None
         )
     except NotFound as miss:
-        problem = str(miss).replace("recall with kinds ['entity'] lists them.", "")
+        problem = str(miss)
     around = await overview.neighbourhood(store, focus, offset, _DRAWN)
     return request.page(
         "graph",

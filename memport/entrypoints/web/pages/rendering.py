@@ -11,6 +11,7 @@ from starlette.responses import HTMLResponse, Response
 from memport.adapters.formats import structuring
 from memport.domain.model.errors import InvalidInput, MemportError
 from memport.domain.model.release import VERSION
+from memport.entrypoints.rows import KIND_HEADINGS
 from memport.entrypoints.web.statuses import status_of
 
 STATIC = Path(__file__).parent / "static"
@@ -39,7 +40,7 @@ _templates = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.globals.update(link=link, version=VERSION)
+_templates.globals.update(link=link, version=VERSION, kinds=KIND_HEADINGS)
 _templates.filters["when"] = lambda moment: f"{moment[:10]} {moment[11:16]} UTC" if moment else "never"
 _templates.filters["thousands"] = "{:,}".format
 

@@ -1,0 +1,26 @@
+"""Words an error for a person at a terminal, with the flag or command that helps."""
+
+import click
+
+from memport.domain.model.errors import MemportError
+
+# By the error's code.
+_ADVICE = {
+    "empty_source": "Check --from.",
+    "source_changed": "Stop its daemons, then run again with --resume.",
+    "source_needs_upgrade": "Run mem-port libraries on it once, which upgrades it.",
+    "target_has_accounts": "Choose an empty one, or copy one --library-id.",
+    "target_has_library": "Choose an empty target, or pass --resume if a copy of the same source was cut short.",
+    "unauthenticated": "Here, pass --key or set MEM_PORT_API_KEY.",
+    "unknown_entity": "mem-port search --kinds entity lists them.",
+    "unknown_library": "mem-port libraries lists them.",
+    "would_replace": "Pass --overwrite; what it replaces is backed up first.",
+}
+
+
+def explain(error: MemportError, command: click.Command | None = None) -> str:
+    """A field is called by the command's flag for it, if there is one."""
+    flags = {one.name: one.opts[0] for one in command.params if isinstance(one, click.Option)} if command else {}
+    return (
+        f"{error.sentence(error.field and flags.get(error.field, error.field))} {_ADVICE.get(error.code, '')}".strip()
+    )

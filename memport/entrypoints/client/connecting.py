@@ -1,0 +1,32 @@
+"""Opens the right client."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from memport.adapters.clients import header_values
+from memport.domain.services.vectors import Progress, no_progress
+from memport.entrypoints.bootstrap import open_memport
+from memport.entrypoints.calls import Call, Caller
+from memport.entrypoints.client.discovery import Address
+from memport.entrypoints.client.interface import Client
+from memport.entrypoints.client.local import LocalClient
+from memport.entrypoints.client.remote import DaemonClient
+from memport.entrypoints.settings import Settings
+
+
+@asynccontextmanager
+async def open_client(
+    settings: Settings, daemon: Address | None, caller: Caller, progress: Progress = no_progress
+) -> AsyncIterator[Client]:
+    """With no daemon it opens the store here, which an embedded store allows one process at a time."""
+    if daemon is None:
+        async with open_memport(settings) as memport:
+            yield LocalClient(Call(memport, caller), progress)
+        return
+    headers = {
+        "library-id": caller.library_id,
+        "also-libraries": ",".join(caller.also_library_ids),
+        "memport-author": caller.author and header_values.encode(caller.author),
+    }
+    async with daemon.client({name: value for name, value in headers.items() if value}) as http:
+        yield DaemonClient(http, progress)

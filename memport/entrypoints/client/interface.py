@@ -1,0 +1,35 @@
+"""What a client does. Arguments are those of `entrypoints.requests`, as JSON values, and failures are our errors."""
+
+from pathlib import Path
+from typing import Any, Protocol
+
+from attrs import frozen
+
+from memport.entrypoints.requests import ImportReport
+from memport.entrypoints.rows import Row
+
+Arguments = dict[str, Any]
+
+
+@frozen
+class NewMemory:
+    id: str
+    # The content of each, by id, the closest first.
+    near_duplicates: dict[str, str]
+
+
+class Client(Protocol):
+    async def save(self, arguments: Arguments) -> NewMemory: ...
+
+    async def recall(self, arguments: Arguments) -> list[Row]: ...
+
+    async def call_tool(self, tool: str, arguments: Arguments) -> Any:
+        """Any tool's answer: its JSON as lists and dicts, or else its sentence."""
+
+    async def export(self, arguments: Arguments, out: Path) -> str:
+        """Writes a bundle, and returns what it holds, in words."""
+
+    async def import_file(self, arguments: Arguments, path: Path) -> ImportReport: ...
+
+    async def operate(self, operation: str, arguments: Arguments) -> Any:
+        """One of `entrypoints.operations`, which only the machine's owner may run."""

@@ -1,0 +1,47 @@
+"""A client that calls the services in this process. The daemon serves its own clients with one too."""
+
+import asyncio
+from pathlib import Path
+from typing import Any
+
+from attrs import frozen
+
+from memport.adapters.formats.bundle_writer import summary, write_bundle
+from memport.adapters.formats.detection import read_path
+from memport.domain.services.vectors import Progress, no_progress
+from memport.entrypoints import rows
+from memport.entrypoints.arguments import parse
+from memport.entrypoints.calls import Call
+from memport.entrypoints.client.interface import Arguments, NewMemory
+from memport.entrypoints.mcp.toolbox import run_tool
+from memport.entrypoints.operations import OPERATIONS
+from memport.entrypoints.requests import ExportRequest, ImportReport, ImportRequest, RecallRequest, SaveMemoryRequest
+
+
+@frozen
+class LocalClient:
+    _call: Call
+    _progress: Progress = no_progress
+
+    async def save(self, arguments: Arguments) -> NewMemory:
+        saved = await parse(SaveMemoryRequest, arguments).execute(self._call)
+        return NewMemory(saved.memory.id, {memory.id: memory.content for memory in saved.near_duplicates})
+
+    async def recall(self, arguments: Arguments) -> list[rows.Row]:
+        return [rows.recalled(one) for one in await parse(RecallRequest, arguments).execute(self._call)]
+
+    async def call_tool(self, tool: str, arguments: Arguments) -> Any:
+        reply = await run_tool(self._call, tool, arguments)
+        return reply.text if reply.data is None else reply.data
+
+    async def export(self, arguments: Arguments, out: Path) -> str:
+        snapshot = await parse(ExportRequest, arguments).execute(self._call, self._progress)
+        await asyncio.to_thread(write_bundle, snapshot, out)
+        return summary(snapshot)
+
+    async def import_file(self, arguments: Arguments, path: Path) -> ImportReport:
+        request = parse(ImportRequest, arguments)
+        return await request.execute(self._call, read_path(path, self._call.memport.ports.clock.now()), self._progress)
+
+    async def operate(self, operation: str, arguments: Arguments) -> Any:
+        return await OPERATIONS[operation](self._call.memport, self._progress, **arguments)

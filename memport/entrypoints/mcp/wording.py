@@ -1,0 +1,21 @@
+"""Words an error for a model, with the tool that helps."""
+
+from memport.domain.model.errors import MemportError
+
+# By the error's code. A name in braces is one of its facts.
+_ADVICE = {
+    "entity_name_taken": "If the two are the same, use save_entity with merge.",
+    "needs_successor": "To do that, give the newer ADR supersedes: {number}.",
+    "not_a_proposal": "Save a new ADR with supersedes: {number}.",
+    "not_archived": "get_record lists the ids of its earlier versions.",
+    "skill_name_taken": "Forget that one first.",
+    "unknown_adr": "list_adrs shows the numbers.",
+    "unknown_entity": "recall with kinds ['entity'] lists them.",
+    "unknown_relation": "get_entity lists relations with their ids.",
+    "unknown_skill": "list_skills shows the names.",
+}
+
+
+def explain(error: MemportError) -> str:
+    advice = None if error.facts.get("close_names") else _ADVICE.get(error.code)
+    return f"{error} {advice.format(**error.facts)}" if advice else str(error)

@@ -1,0 +1,119 @@
+"""The requests that several entrypoints take. Each checks its arguments and calls a service; presenting is theirs."""
+
+from pathlib import Path
+from typing import Any
+
+from attrs import frozen
+
+from memport.adapters.formats.reading import Reading
+from memport.domain.model import times
+from memport.domain.model.names import file_stem
+from memport.domain.model.records import Kind, MemoryType
+from memport.domain.model.snapshot import ExportScope, Snapshot
+from memport.domain.services.records import memories
+from memport.domain.services.records.memories import SavedMemory
+from memport.domain.services.search.recall import Recalled, RecallFilters, recall
+from memport.domain.services.transfer.exporting import export
+from memport.domain.services.transfer.importing import Mode, OnConflict, import_snapshot
+from memport.domain.services.transfer.merging import Counts
+from memport.domain.services.vectors import Progress, no_progress
+from memport.entrypoints.arguments import (
+    NEVER,
+    Expiry,
+    LastMoment,
+    Moment,
+    Name,
+    Reference,
+    Text,
+    Words,
+    argument,
+    entity_refs,
+    given_except,
+    page_offset,
+)
+from memport.entrypoints.calls import Call
+
+_MOST_NOTES = 200
+
+
+def memory_fields(request: Any, *others: str) -> dict[str, Any]:
+    """The request's arguments as fields of a memory, less those named."""
+    fields = given_except(request, *others)
+    return fields | {"expires_at": None} if fields.get("expires_at") == NEVER else fields
+
+
+@frozen(kw_only=True)
+class SaveMemoryRequest:
+    content: Text = argument("One statement that makes sense on its own")
+    memory_type: MemoryType = argument("", "fact")
+    importance: float = argument("", 0.5, bounds=(0, 1))
+    entity_refs: tuple[Name, ...] = entity_refs()
+    source_episode_id: Reference | None = argument("The episode that it came from", None)
+    supersedes: Reference | None = argument("The id of a memory that this one makes out of date", None)
+    expires_at: Expiry | None = argument("ISO date or time after which it leaves searches", None)
+
+    async def execute(self, call: Call) -> SavedMemory:
+        call.require_writable()
+        fields = memory_fields(self, "entity_refs", "supersedes")
+        return await memories.save(call.library, fields, self.entity_refs, self.supersedes)
+
+
+@frozen(kw_only=True)
+class RecallRequest:
+    query: Words | None = argument("A question, keywords or an identifier", None, verbatim=True)
+    kinds: tuple[Kind, ...] = argument("", ())
+    memory_types: tuple[MemoryType, ...] = argument("Only memories, of these types", ())
+    entity: Name | None = argument("Only what mentions this entity", None)
+    since: Moment | None = argument("ISO date or time", None)
+    until: LastMoment | None = argument("ISO date or time, included", None)
+    limit: int = argument("", 10, bounds=(1, 100))
+    offset: int = page_offset()
+
+    async def execute(self, call: Call) -> list[Recalled]:
+        filters = RecallFilters(self.kinds, self.memory_types, self.entity, self.since, self.until)
+        return await recall(call.libraries, self.query, filters, limit=self.limit, offset=self.offset)
+
+
+def export_name(library_id: str, moment: str) -> str:
+    return f"{file_stem(library_id)}-{times.to_nanoseconds(moment) // 10**6}.memport.json"
+
+
+@frozen(kw_only=True)
+class ExportRequest:
+    memory_types: tuple[MemoryType, ...] = argument("Only memories, of these types", ())
+    since: Moment | None = argument("Only what was saved or changed from this ISO date or time on", None)
+    entity_ids: tuple[Name, ...] = argument("Only what mentions these entities: ids or names", ())
+
+    async def execute(self, call: Call, progress: Progress = no_progress) -> Snapshot:
+        return await export(call.library, ExportScope(self.memory_types, self.since, self.entity_ids), progress)
+
+
+@frozen
+class ImportReport:
+    counts: Counts
+    # What the reader skipped or guessed, and where what was replaced is kept, a line each. Empty, or one text.
+    notes: list[str]
+
+
+@frozen(kw_only=True)
+class ImportRequest:
+    mode: Mode = argument("overwrite backs the library up, then empties it", "merge")
+    on_conflict: OnConflict = argument("What to do with a record that is there already", "skip")
+    dry_run: bool = argument("Only count", False)
+
+    async def execute(self, call: Call, reading: Reading, progress: Progress = no_progress) -> ImportReport:
+        call.require_writable()
+        imported = await import_snapshot(
+            call.library,
+            reading.snapshot,
+            mode=self.mode,
+            on_conflict=self.on_conflict,
+            dry_run=self.dry_run,
+            progress=progress,
+        )
+        lines = reading.notes[:_MOST_NOTES]
+        lines += [f"… and {len(reading.notes) - _MOST_NOTES:,} more notes."] if len(reading.notes) > _MOST_NOTES else []
+        if copy := imported.safety_copy:
+            place = f"the daemon's backups, as {Path(copy).name}" if call.caller.remote_url else copy
+            lines.append(f"What was replaced is saved in {place}")
+        return ImportReport(imported.counts, ["\n".join(lines)] if lines else [])

@@ -1,0 +1,63 @@
+"""Serves the command line and the Python API, with results and errors as data. These routes are not public."""
+
+import json
+from typing import Any
+
+from attrs import asdict, evolve, frozen
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from memport.domain.model import limits
+from memport.domain.model.errors import InvalidInput, MemportError, NotFound
+from memport.entrypoints import error_json
+from memport.entrypoints.bootstrap import Memport
+from memport.entrypoints.calls import Call, Observer, observed
+from memport.entrypoints.client.local import LocalClient
+from memport.entrypoints.logs import log_crash
+from memport.entrypoints.mcp.toolbox import logged_name
+from memport.entrypoints.web.gate import Gate, header
+from memport.entrypoints.web.guards import limited_body
+
+
+@frozen
+class ClientRoutes:
+    _memport: Memport
+    _gate: Gate
+    _observer: Observer
+
+    @property
+    def routes(self) -> list[Route]:
+        return [Route("/client", self._answer, methods=["POST"])]
+
+    async def _answer(self, request: Request) -> Response:
+        caller = await self._gate.caller(request)
+        # The author of a key's writes is always its user.
+        call = Call(self._memport, evolve(caller, author=caller.author or header(request, "memport-author") or None))
+        advice = "Import a large bundle with mem-port import."
+        body = b"".join([chunk async for chunk in limited_body(request, limits.REQUEST_BYTES, advice)])
+        try:
+            message = json.loads(body)
+        except (ValueError, RecursionError):
+            raise InvalidInput("The request is not JSON.") from None
+        try:
+            return Response(json.dumps({"result": await self._run(call, message)}), media_type="application/json")
+        except MemportError:
+            raise
+        except Exception as error:
+            log_crash(error)
+            raise MemportError(error_json.CRASHED) from None
+
+    async def _run(self, call: Call, message: object) -> Any:
+        client = LocalClient(call)
+        match message:
+            case {"method": "save", "arguments": dict(arguments)}:
+                with observed(call, "save_memory", self._observer):
+                    return asdict(await client.save(arguments))
+            case {"method": "recall", "arguments": dict(arguments)}:
+                with observed(call, "recall", self._observer):
+                    return await client.recall(arguments)
+            case {"method": "call_tool", "tool": str(tool), "arguments": dict(arguments)}:
+                with observed(call, logged_name(tool), self._observer):
+                    return await client.call_tool(tool, arguments)
+        raise NotFound("The running daemon is of another version. Restart it.")
