@@ -48,7 +48,8 @@ class SurrealTable(Generic[R]):
         self, where: Filter = (), *, newest: str | None = None, limit: int | None = None, offset: int = 0
     ) -> list[R]:
         source, values = self._source(where)
-        order = f"`{newest}` DESC, id DESC" if newest else "id"
+        # Asked to order by id, the engine can scan an index of a list instead, and give a row once for each item.
+        order = f"`{newest}` DESC, id DESC" if newest else "row_key"
         window = f"LIMIT {limit:d}" if limit is not None else ""
         return await self._select(f"{source} ORDER BY {order} {window} START {offset:d}", values)
 
