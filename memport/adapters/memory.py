@@ -116,7 +116,8 @@ class Graph:
         self.relations = Table(database, Relation.kind, Relation)
 
     async def mentions(self, ids: Sequence[str] | None = None) -> list[Mention]:
-        return sorted(self._database.mentions if ids is None else _touching(self._database.mentions, set(ids)))
+        found = self._database.mentions if ids is None else _touching(self._database.mentions, set(ids))
+        return sorted(found, key=lambda mention: (mention.record_id, mention.entity_id))
 
 
 def _touching(mentions: Iterable[Mention], ids: set[str]) -> set[Mention]:

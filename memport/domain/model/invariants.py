@@ -60,11 +60,12 @@ def with_links_mended(record: Record, records: Records) -> Record:
         if (target := getattr(record, field)) and (target not in records or kind_of(target) != kind):
             mended[field] = None
     if record.version_of and "version_of" not in mended and records[record.version_of].version_of:
-        mended["version_of"] = _current_id(record, records)
+        mended["version_of"] = current_id(record, records)
     return evolve(record, **mended) if mended else record
 
 
-def _current_id(version: Record, records: Records) -> str | None:
+def current_id(version: Record, records: Records) -> str | None:
+    """The id of the record that it is a version of, directly or not, or its own. None if that leads nowhere."""
     seen = set()
     while version.version_of in records and version.id not in seen:
         seen.add(version.id)

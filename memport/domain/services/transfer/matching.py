@@ -7,6 +7,8 @@ from memport.domain.model.records import UNTYPED
 from memport.domain.model.snapshot import Snapshot
 from memport.ports import Entity, Record
 
+_LIVE, _ARCHIVED, _VERSION = range(3)
+
 
 class Matches:
     """Matching depends on content alone, so that importing the same snapshot again finds what the first import left."""
@@ -35,25 +37,6 @@ class Matches:
         }
         self._match_namesakes(_live_entities(current))
 
-    def with_same_content(self, record: Record) -> list[Record]:
-        return self._by_hash.get((record.kind, record.content_hash), [])
-
-    def current_id(self, record_id: str) -> str:
-        """The id itself or, for one of the library's versions, that of its current record."""
-        record = self.existing.get(record_id)
-        return record.version_of if record and record.version_of else record_id
-
-    def match_version(self, version: Record, current_id: str) -> None:
-        """`current_id` is the id that the version's current record has in the library."""
-        family = self.current_id(current_id)
-        known = [
-            one
-            for one in self.with_same_content(version)
-            if one.id == version.id or (self.current_id(one.id) == family and same_words(one, version))
-        ]
-        if known:
-            self.of[version.id] = min(known, key=lambda one: (one.id != version.id, one.version_of is None))
-
     def free_aliases(self, entity: Entity) -> tuple[str, ...]:
         """Its aliases, less those that another of the library's entities holds and keeps."""
         own = self.of.get(entity.id)
@@ -66,13 +49,17 @@ class Matches:
             if same_id and (same_id.content_hash == record.content_hash or edited_apart(same_id, record)):
                 self.of[record.id] = same_id
         claimed = {match.id for match in self.of.values()}
-        unclaimed = {
-            key: deque(sorted((one for one in same if one.id not in claimed), key=_liveliest_first))
-            for key, same in self._by_hash.items()
-        }
-        for record in sorted(records, key=_liveliest_first):
-            if record.id not in self.of and (same := unclaimed.get((record.kind, record.content_hash))):
-                self.of[record.id] = same.popleft()
+        unclaimed: dict[tuple[str, str, int], deque[Record]] = defaultdict(deque)
+        for (kind, content_hash), same in self._by_hash.items():
+            for record in (one for one in same if one.id not in claimed):
+                unclaimed[kind, content_hash, _state(record)].append(record)
+        # Its own state comes first, since an update gives a match that state and the next import must find it again.
+        for state in (None, _LIVE, _ARCHIVED, _VERSION):
+            for record in sorted((one for one in records if one.id not in self.of), key=_state):
+                if found := unclaimed.get(
+                    (record.kind, record.content_hash, _state(record) if state is None else state)
+                ):
+                    self.of[record.id] = found.popleft()
 
     def _match_by_folded_name(self, entities: list[Entity], live: list[Entity]) -> None:
         named = {key: entity for entity in live for key in entity.name_keys}
@@ -111,7 +98,12 @@ def edited_apart(one: Record, other: Record) -> bool:
 
 
 def same_words(one: Record, other: Record) -> bool:
-    return (one.main_text, one.extra_text, one.attributes) == (other.main_text, other.extra_text, other.attributes)
+    return words(one) == words(other)
+
+
+def words(record: Record) -> tuple[str, ...]:
+    """All that a record says, without its dates and state."""
+    return record.main_text, record.extra_text, record.attributes, record.content_hash
 
 
 def _may_replace(entity: Entity, namesake: Entity) -> bool:
@@ -123,5 +115,5 @@ def _live_entities(records: Iterable[Record]) -> list[Entity]:
     return [record for record in records if isinstance(record, Entity) and not record.archived]
 
 
-def _liveliest_first(record: Record) -> tuple[bool, bool]:
-    return record.version_of is not None, record.archived
+def _state(record: Record) -> int:
+    return _VERSION if record.version_of else _ARCHIVED if record.archived else _LIVE

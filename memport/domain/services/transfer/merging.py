@@ -10,7 +10,7 @@ from memport.domain.model import attributes, invariants
 from memport.domain.model.records import UNTYPED, is_id
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.records.relations import identity
-from memport.domain.services.transfer.matching import Matches, edited_apart, same_words
+from memport.domain.services.transfer.matching import Matches, edited_apart, same_words, words
 from memport.domain.services.unit_of_work import UnitOfWork
 from memport.ports import Adr, Entity, Mention, Record, Relation, Skill
 
@@ -39,25 +39,27 @@ class Merge:
         # The entities that each record mentions, all by their ids in the library.
         self._stored_mentions = _by_record(target.mentions)
         self._counts = Counts()
+        self._current_of = {one.id: one.version_of for one in incoming.records if one.version_of}
+        # What the library's versions say, each with the id of its current record.
+        self._versions = {(one.version_of, words(one)) for one in target.records if one.version_of}
 
     def run(self) -> Counts:
-        versions = [record for record in self._incoming.records if record.version_of is not None]
-        self._assign_ids(record for record in self._incoming.records if record.version_of is None)
-        for version in versions:
-            self._matches.match_version(version, self._ids[str(version.version_of)])
-        self._assign_ids(versions)
+        current = [record for record in self._incoming.records if record.version_of is None]
+        self._assign_ids(current)
         self._number_adrs()
         mentions = _by_record(Mention(one.record_id, self._linked(one.entity_id)) for one in self._incoming.mentions)
-        for record in self._incoming.records:
+        for record in current:
             self._merge(record, mentions.get(record.id, set()))
         self._keep_one_skill_per_name()
+        self._merge_versions(mentions)
         self._cut_cycles()
         self._merge_relations()
         return self._counts
 
     def _linked(self, incoming_id: str) -> str:
         """The id of the library's current record for an incoming one, which is what a link must name."""
-        return self._matches.current_id(self._ids[incoming_id])
+        record_id = self._ids[self._current_of.get(incoming_id, incoming_id)]
+        return (record_id in self._existing and self._existing[record_id].version_of) or record_id
 
     def _assign_ids(self, records: Iterable[Record]) -> None:
         for record in records:
@@ -108,20 +110,41 @@ class Merge:
             self._counts.created += 1
             self._uow.link(self._uow.add(record).id, entity_ids)
             return
-        self._counts.conflicts += 1
-        self._counts.updated += self._update
-        self._counts.skipped += not self._update
+        self._count_conflict()
         if incoming.id in self._matches.additions and isinstance(record, Entity):
             self._fill_in(record)
-        # An earlier version never replaces anything, and only a skill comes back from being one.
-        elif record.version_of or (match.version_of and (record.archived or not isinstance(record, Skill))):
-            self._add_mentions(match.id, entity_ids if match.version_of else set())
+        elif match.version_of and (record.archived or not isinstance(record, Skill)):
+            # The library has moved on from this text. Only a skill comes back from being a version.
+            return
         elif self._update:
             self._take_theirs(match, record, entity_ids)
         elif record.content_hash != match.content_hash:
             self._keep_as_version(record, entity_ids)
         elif not edited_apart(match, incoming):
             self._add_mentions(match.id, entity_ids)
+
+    def _count_conflict(self) -> None:
+        self._counts.conflicts += 1
+        self._counts.updated += self._update
+        self._counts.skipped += not self._update
+
+    def _merge_versions(self, mentions: dict[str, set[str]]) -> None:
+        """A version comes along unless its record says or once said the same. That is judged on the merged library."""
+        versions = [record for record in self._incoming.records if record.version_of]
+        merged = self._merged() if versions else {}
+        said = {
+            (invariants.current_id(one, merged), words(one))
+            for one in merged.values()
+            if one.id in self._existing or one.version_of
+        }
+        for version in versions:
+            family = invariants.current_id(merged[self._ids[str(version.version_of)]], merged)
+            same_id = self._existing.get(version.id)
+            if (family, words(version)) in said or (same_id and same_id.content_hash == version.content_hash):
+                self._count_conflict()
+            else:
+                self._assign_ids([version])
+                self._merge(version, mentions.get(version.id, set()))
 
     def _take_theirs(self, ours: Record, theirs: Record, entity_ids: set[str]) -> None:
         # A partial export leaves out links to what it does not carry. That does not undo them.
@@ -161,8 +184,8 @@ class Merge:
 
     def _keep_as_version(self, record: Record, entity_ids: set[str]) -> None:
         """The side that loses a conflict loses no words."""
-        same = self._matches.with_same_content(record)
-        if not any(one.version_of == record.id and same_words(one, record) for one in same):
+        if (record.id, words(record)) not in self._versions:
+            self._versions.add((record.id, words(record)))
             self._uow.link(self._uow.keep_version(record).id, entity_ids)
 
     def _keep_one_skill_per_name(self) -> None:
