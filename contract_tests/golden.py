@@ -168,4 +168,4 @@ async def _transfers(call):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        PATH.write_bytes(asyncio.run(transcript(Engine("surrealkv://{tmp}/store", Path(folder)))).encode())
+        PATH.write_bytes(asyncio.run(transcript(Engine("memory://", Path(folder)))).encode())

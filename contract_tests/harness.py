@@ -1,4 +1,4 @@
-"""The real tools over a driver, with a fixed clock and id seed."""
+"""The real tools over a driver, with a fixed clock, seeded ids and, unless given one, a fake embedder."""
 
 import hashlib
 import itertools

@@ -21,6 +21,7 @@ AWKWARD_TEXTS = [
     "NULL",
     '{"b":1e22,"a":-0.0,"n":null}',
 ]
+LONE_SURROGATE = "half a pair: \ud800"
 
 
 def moment(second=0, nanosecond=0):

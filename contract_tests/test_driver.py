@@ -19,5 +19,5 @@ class TestAnswers:
 
 
 class TestRandomUse:
-    def test_answers_match_the_embedded_driver_step_by_step(self, store_url, tmp_path):
-        machine.compare(["surrealkv://{tmp}/reference", store_url], tmp_path)
+    def test_answers_match_the_memory_driver_step_by_step(self, store_url, tmp_path):
+        machine.compare(["memory://reference", store_url], tmp_path)

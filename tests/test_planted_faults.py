@@ -1,35 +1,28 @@
-"""The shipped suite on our three drivers, and proof that it can fail."""
+"""Proof that the contract suite can fail: drivers with faults of the kinds that real ones have had."""
 
-import re
+import asyncio
+import copy
+import subprocess
+import sys
 
 import pytest
 from attrs import evolve
 
-from contract_tests import golden, machine
+from contract_tests import golden
 from contract_tests.engine import Engine
 from contract_tests.obligations import OBLIGATIONS, check
-from contract_tests.test_driver import TestAnswers  # noqa: F401
-from memport.entrypoints.mcp.tools import TOOLS
-from memport.ports import Between, Conflict, Embedding, Memory, OneOf
-from tests.conftest import EMBEDDED_URL
+from memport.ports import RECORD_TYPES, Between, Conflict, Embedding, Memory, OneOf, RecordStore, StoreProvider
+from tests.support.parts import ROOT
 
 
-def test_random_use_gives_the_same_answers_on_embedded_and_behind_the_relay(relay_url, tmp_path):
-    machine.compare([EMBEDDED_URL, relay_url], tmp_path, examples=2)
+class Forwarding:
+    """Lets a method of a frozen object be replaced."""
 
+    def __init__(self, target):
+        self._target = target
 
-def test_random_use_gives_the_same_answers_on_all_three(hosted_url, postgres_url, tmp_path):
-    machine.compare([EMBEDDED_URL, hosted_url, postgres_url], tmp_path)
-
-
-@pytest.mark.anyio
-async def test_the_transcript_is_the_same_with_the_real_model(server_url, embedder, tmp_path):
-    embedded = await golden.transcript(Engine(EMBEDDED_URL, tmp_path), embedder)
-    assert await golden.transcript(Engine(server_url, tmp_path), embedder) == embedded
-
-
-def test_the_transcript_covers_every_tool():
-    assert set(re.findall(r"^> \w+: (\w+)", golden.PATH.read_text("utf-8"), re.MULTILINE)) == set(TOOLS)
+    def __getattr__(self, name):
+        return getattr(self._target, name)
 
 
 def wrap(target, name, replacement):
@@ -121,29 +114,118 @@ FAULTS = {
 }
 
 
+def falls_back_on_other_libraries(sub_store, method):
+    """What a cache keyed by id alone does."""
+    others = []
+
+    def fault(store):
+        async def read(original, ids):
+            answers = [await original(ids)] + [await other(ids) for other in others]
+            return next(filter(None, answers), answers[0])
+
+        others.append(getattr(getattr(store, sub_store), method))
+        wrap(getattr(store, sub_store), method, read)
+
+    return fault
+
+
+def capped(sub_store, method):
+    async def read(original, *arguments, **named):
+        found = await original(*arguments, **named)
+        return dict(list(found.items())[:1_000]) if isinstance(found, dict) else found[:1_000]
+
+    return lambda store: wrap(getattr(store, sub_store), method, read)
+
+
+def shows_the_head_early(store):
+    coming = []
+
+    async def commit(original, batch):
+        coming.append(batch.head)
+        await asyncio.sleep(0)
+        await original(batch)
+        coming.clear()
+
+    async def head(original):
+        return coming[0] if coming else await original()
+
+    wrap(store.bulk, "commit", commit)
+    wrap(store.bulk, "head", head)
+
+
+def never_prunes_the_log(store):
+    entries = []
+
+    async def commit(original, batch):
+        await original(batch)
+        entries.append(batch.log_entry)
+
+    async def log(original, first_revision, limit):
+        return [entry for entry in entries if entry.revision >= first_revision][:limit]
+
+    wrap(store.bulk, "commit", commit)
+    wrap(store.bulk, "log", log)
+
+
+def folds_case_in_one_field(store):
+    def count(original, where=()):
+        loose = [
+            OneOf("source", [*one.values, *map(str.upper, one.values)])
+            if getattr(one, "field", "") == "source"
+            else one
+            for one in where
+        ]
+        return original(loose)
+
+    wrap(store.episodes, "count", count)
+
+
+def leaks_its_engines_exception(store):
+    def count(original, where=()):
+        raise ConnectionResetError
+
+    wrap(store.adrs, "count", count)
+
+
+PLANTED = [
+    *FAULTS.items(),
+    ("every_read_sees_its_own_library_alone", falls_back_on_other_libraries("skills", "get")),
+    ("every_read_sees_its_own_library_alone", falls_back_on_other_libraries("adrs", "embeddings")),
+    ("every_read_returns_thousands_of_rows_whole", capped("entities", "find")),
+    ("every_read_returns_thousands_of_rows_whole", capped("entities", "embeddings")),
+    ("a_reader_never_sees_half_a_commit", shows_the_head_early),
+    ("the_log_keeps_exactly_the_latest_commits", never_prunes_the_log),
+    ("every_read_of_a_library_matches_exactly_on_every_field", folds_case_in_one_field),
+    ("no_method_lets_an_engines_exception_out", leaks_its_engines_exception),
+]
+
+
 class FaultyEngine(Engine):
     def __init__(self, folder, fault=lambda store: None, name=lambda library_id: library_id):
-        super().__init__(EMBEDDED_URL, folder)
+        super().__init__("memory://", folder)
         self._fault, self._name = fault, name
 
     async def connect(self, config):
         async def opened(original, library_id, *rest):
             if store := await original(self._name(library_id), *rest):
+                for name in ("bulk", *(cls.plural for cls in RECORD_TYPES.values())):
+                    setattr(store, name, Forwarding(getattr(store, name)))
                 self._fault(store)
             return store
 
-        provider = await super().connect(config)
+        # Connections share the memory driver's provider, which must stay as it is.
+        provider = copy.copy(await super().connect(config))
         wrap(provider, "open", opened)
         wrap(provider, "create", opened)
         return provider
 
 
 @pytest.mark.anyio
-@pytest.mark.parametrize("obligation", FAULTS)
-async def test_a_planted_fault_is_caught_and_named(obligation, tmp_path):
+@pytest.mark.parametrize(("obligation", "fault"), PLANTED)
+async def test_a_planted_fault_is_caught_and_named(obligation, fault, tmp_path):
     assert obligation in OBLIGATIONS
     with pytest.raises(AssertionError, match=f"^Broken obligation: {obligation.replace('_', ' ')}") as caught:
-        await check(obligation, FaultyEngine(tmp_path, FAULTS[obligation]))
+        await check(obligation, FaultyEngine(tmp_path, fault))
     assert isinstance(caught.value.__cause__, AssertionError | pytest.fail.Exception), "The fault crashed instead"
 
 
@@ -157,3 +239,17 @@ async def test_names_cut_at_63_bytes_are_caught(tmp_path):
 async def test_the_transcript_catches_a_rounded_number(tmp_path):
     faulty = FaultyEngine(tmp_path, FAULTS["numbers_keep_their_type_and_bits"])
     assert await golden.transcript(faulty) != golden.PATH.read_bytes().decode()
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("protocol", [RecordStore, StoreProvider])
+async def test_a_new_method_of_the_port_fails_until_it_is_covered(protocol, monkeypatch, tmp_path):
+    monkeypatch.setattr(protocol, "sample", lambda self: None, raising=False)
+    with pytest.raises(AssertionError, match=rf"No obligation covers {protocol.__name__}\.sample"):
+        await check("every_method_of_the_port_is_covered", Engine("memory://", tmp_path))
+
+
+@pytest.mark.slow
+def test_every_mutant_of_the_memory_driver_is_caught_or_explained():
+    done = subprocess.run([sys.executable, "-m", "benchmarks.mutation"], cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr

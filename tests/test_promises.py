@@ -1,16 +1,25 @@
 """Programs written against a release keep working, and what a release stored opens whole."""
 
+import importlib
 import json
 import re
 import shutil
+import sys
 import uuid
+from pathlib import Path
+from unittest import mock
 
+import aiosqlite  # noqa: F401  Loaded here, so that it outlasts the import of the released driver.
 import psycopg
 import pytest
 
+from contract_tests import golden
+from contract_tests.engine import Engine
 from contract_tests.harness import open_harness
+from contract_tests.obligations import LARGE, OBLIGATIONS, check
 from memport.domain.services.accounts.access import Access
 from memport.entrypoints import operations
+from tests.conftest import slow
 from tests.released.record import FOLDER, SURFACE, engine_at
 from tests.support.surface import surface
 from tests.support.tools import Tools
@@ -44,7 +53,7 @@ def assert_holds(released, current):
 
 
 @pytest.mark.anyio
-@pytest.mark.parametrize("form", ["embedded", "postgres", "bundle", "backup"])
+@pytest.mark.parametrize("form", ["embedded", *slow("postgres"), "bundle", "backup"])
 @pytest.mark.parametrize("release", RELEASES)
 async def test_what_a_release_stored_opens_whole(release, form, tmp_path, request):
     folder, url = FOLDER / release, "surrealkv://{tmp}/store"
@@ -72,3 +81,34 @@ async def test_what_a_release_stored_opens_whole(release, form, tmp_path, reques
             assert member.is_read_only_in("main") and await accounts.passwords.verify(
                 "released password", member.user.password_hash
             )
+
+
+class ReleasedDriver(Engine):
+    """The SQLite example exactly as 1.0.0 shipped it, even where today's is installed too."""
+
+    def __init__(self, folder, monkeypatch):
+        super().__init__("sqlite://{tmp}", folder)
+        with monkeypatch.context() as importing, mock.patch.dict(sys.modules):
+            importing.syspath_prepend(FOLDER / "1.0.0" / "sqlite_driver")
+            for name in [name for name in sys.modules if name.startswith("memport_sqlite")]:
+                del sys.modules[name]
+            self.module = importlib.import_module("memport_sqlite")
+
+    async def connect(self, config):
+        return await self.module.connect(config)
+
+
+@pytest.mark.anyio
+async def test_a_driver_written_against_the_first_release_still_serves_all_that_it_did(tmp_path, monkeypatch):
+    engine = ReleasedDriver(tmp_path, monkeypatch)
+    assert FOLDER in Path(engine.module.__file__).parents
+    assert await golden.transcript(engine) == golden.PATH.read_bytes().decode()
+    for name, obligation in OBLIGATIONS.items():
+        # It predates the kit's upgrade sequence, through which the suite stages upgrades.
+        if name not in LARGE and not obligation.__module__.endswith("upgrades"):
+            await check(name, ReleasedDriver(tmp_path, monkeypatch))
+    async with open_harness(engine, seed=2, data_dir=tmp_path) as opened:
+        await opened.memport.accounts.add_user("test", "dev")
+        backup = await operations.backup(opened.memport, lambda *_: None, None)
+        restored = await operations.restore(opened.memport, lambda *_: None, backup["path"], overwrite=True)
+        assert (restored["libraries"], restored["accounts"]) == (["copy", "main"], True)

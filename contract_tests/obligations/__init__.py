@@ -4,14 +4,30 @@ import inspect
 
 import pytest
 
-from contract_tests.obligations import accounts, graph, libraries, records, transactions, vectors
+from contract_tests.obligations import (
+    accounts,
+    every_method,
+    failures,
+    graph,
+    libraries,
+    records,
+    transactions,
+    upgrades,
+    vectors,
+)
 
 OBLIGATIONS = {
     name: function
-    for module in (records, vectors, graph, transactions, libraries, accounts)
+    for module in (records, vectors, graph, transactions, libraries, accounts, every_method, upgrades, failures)
     for name, function in vars(module).items()
     if inspect.iscoroutinefunction(function) and function.__module__ == module.__name__ and name[0] != "_"
 }
+# These write thousands of rows, and take most of the suite's time.
+LARGE = (
+    "every_read_returns_thousands_of_rows_whole",
+    "more_than_32766_rows_fit_in_one_operation",
+    "the_log_keeps_exactly_the_latest_commits",
+)
 
 
 async def check(name, engine):

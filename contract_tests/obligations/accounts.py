@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from contract_tests.samples import AWKWARD_TEXTS, ids, make, moment
+from contract_tests.samples import AWKWARD_TEXTS, LONE_SURROGATE, ids, make, moment
 from memport.ports import ACCOUNT_TYPES, AuditEntry, Conflict, Grant, OneOf, User
 
 
@@ -49,3 +49,14 @@ async def of_racing_account_commits_exactly_one_wins(engine):
         with pytest.raises(Conflict):
             await control.commit(0, delete=[make(User, outcomes.index(None)).id])
         assert list(await control.table(User).find()) == [make(User, outcomes.index(None))]
+
+
+async def an_account_commit_that_is_refused_changes_nothing(engine):
+    async with engine.provider() as provider:
+        control, user = provider.control, make(User, 1)
+        await control.commit(0, [user], [make(User, 9).id])
+        with pytest.raises(Conflict):
+            await control.commit(2, delete=[user.id])
+        with pytest.raises(Exception):  # noqa: B017, since any refusal will do.
+            await control.commit(1, [make(User, 2), make(User, 3, name=LONE_SURROGATE)], [user.id])
+        assert (list(await control.table(User).find()), await control.revision()) == ([user], 1)

@@ -2,8 +2,8 @@
 
 from attrs import evolve
 
-from contract_tests.samples import AWKWARD_TEXTS, entity, ids, make, moment, write
-from memport.ports import RECORD_TYPES, Adr, Between, Entity, Memory, OneOf, Overlaps, Skill, UnsetOrAfter
+from contract_tests.samples import AWKWARD_TEXTS, embedding, entity, ids, make, moment, write
+from memport.ports import RECORD_TYPES, Adr, Between, Entity, Memory, Mention, OneOf, Overlaps, Skill, UnsetOrAfter
 
 
 async def every_field_comes_back_as_it_was_put(engine):
@@ -140,11 +140,28 @@ async def delete_removes_only_what_it_names(engine):
             assert list(await store.records(kind).find()) == [kept]
 
 
+async def a_result_is_the_callers_own(engine):
+    async with engine.library() as store:
+        first, vectors = make(Memory, 1), embedding([1, 2])
+        await write(store, first, entity(1), embeddings={first.id: vectors}, linked={Mention(first.id, entity(1).id)})
+        vectors.vectors[0, 0] = 9
+        results = [await store.memories.find(), await store.graph.mentions(), await store.bulk.log(0, 9)]
+        stored = await store.memories.embeddings([first.id])
+        await write(store, make(Memory, 2), make(Memory, 3), clear=True)
+        assert ([len(result) for result in results], stored) == ([1, 1, 1], {first.id: embedding([1, 2])})
+
+
 async def more_than_32766_rows_fit_in_one_operation(engine):
     async with engine.library() as store:
-        first = make(Memory, 0)
+        first, hub = make(Memory, 0), entity(1)
         memories = [evolve(first, id=f"memory:{n:020}") for n in range(33_000)]
-        await write(store, *memories)
-        assert len(await store.memories.get(ids(memories))) == 33_000
+        # Fewer of these, which are slower to write, but more than the caps that engines tend to have.
+        tied = ids(memories[:10_100])
+        mentions = {Mention(key, hub.id) for key in tied}
+        await write(store, hub, *memories, embeddings=dict.fromkeys(tied, embedding([1, 2])), linked=mentions)
+        table = store.memories
+        reads = [await table.get(ids(memories)), await table.find(), await table.page(None, 40_000)]
+        assert [len(rows) for rows in reads] == [await table.count()] * 3 == [33_000] * 3
+        assert len(await table.embeddings(ids(memories))) == len(await store.graph.mentions([hub.id])) == len(tied)
         await write(store, deleted=set(ids(memories[1:])))
-        assert await store.memories.count() == 1
+        assert (await table.count(), len(await store.graph.mentions())) == (1, 1)

@@ -1,12 +1,15 @@
 """Commits, the revision and the log."""
 
 import asyncio
+import sys
+from contextlib import ExitStack
+from unittest import mock
 
 import pytest
 from attrs import evolve
 
-from contract_tests.samples import embedding, entity, make, relation, write
-from memport.ports import RECORD_TYPES, Batch, Commit, Conflict, Head, Memory, Mention, Rollback
+from contract_tests.samples import LONE_SURROGATE, embedding, entity, make, relation, write
+from memport.ports import LOG_LENGTH, RECORD_TYPES, Batch, Commit, Conflict, Head, Memory, Mention, Rollback, Skill
 
 MEMORY = make(Memory, 1)
 
@@ -29,12 +32,31 @@ async def a_commit_on_a_stale_revision_conflicts_and_changes_nothing(engine):
         assert (list(await store.memories.find()), await store.bulk.head()) == ([MEMORY], first.head)
 
 
+async def a_commit_on_a_revision_yet_to_come_conflicts(engine):
+    async with engine.library() as store:
+        with pytest.raises(Conflict):
+            await store.bulk.commit(Batch(Head(1), records={MEMORY.id: MEMORY}))
+        assert await store.bulk.head() == Head()
+
+
+async def a_batch_deletes_before_it_puts(engine):
+    async with engine.library() as store:
+        ties = {"linked": {Mention(MEMORY.id, entity(1).id)}, "embeddings": {MEMORY.id: embedding([1, 2])}}
+        again, loop = make(Memory, 1, "again"), relation(1, entity(1), entity(1))
+        await write(store, MEMORY, entity(1), loop, **ties)
+        await write(store, again, entity(1), loop, deleted={MEMORY.id, entity(1).id, loop.id}, **ties)
+        assert (list(await store.memories.find()), list(await store.graph.relations.find())) == ([again], [loop])
+        assert await store.memories.embeddings([MEMORY.id]) == ties["embeddings"]
+        assert set(await store.graph.mentions()) == ties["linked"]
+
+
 async def a_commit_that_fails_midway_leaves_nothing(engine):
+    """A lone surrogate must be refused, which makes it a way to fail any driver's commit."""
     async with engine.library() as store:
         first = await write(store, MEMORY)
-        unstorable = make(Memory, 3, content="half a pair: \ud800")
-        with pytest.raises(Exception):  # noqa: B017, since any refusal will do.
-            await write(store, entity(1), make(Memory, 2), unstorable, deleted={MEMORY.id})
+        for unstorable in (make(Memory, 3, content=LONE_SURROGATE), make(Skill, 3, tags=(LONE_SURROGATE,))):
+            with pytest.raises(Exception):  # noqa: B017, since any refusal will do.
+                await write(store, entity(1), make(Memory, 2), unstorable, deleted={MEMORY.id})
         assert (list(await store.memories.find()), await store.entities.count()) == ([MEMORY], 0)
         assert await store.bulk.head() == first.head
 
@@ -69,14 +91,33 @@ async def of_racing_writers_exactly_one_wins(engine):
 
 
 async def a_reader_never_sees_half_a_commit(engine):
+    """Once any part of a commit has been seen, every later read sees its own part whole."""
     async with engine.library() as store:
-        writing = asyncio.ensure_future(write(store, *(evolve(MEMORY, id=f"memory:{n:020}") for n in range(600))))
-        seen = set()
-        while not writing.done():
-            seen.add(await store.memories.count())
-            await asyncio.sleep(0)
-        await writing
-        assert seen <= {0, 600}
+        memories, hub = [evolve(MEMORY, id=f"memory:{n:020}") for n in range(300)], entity(1)
+        keys = [memory.id for memory in memories]
+        # Each gives the share of its part that is there.
+        readers = {
+            "the head": lambda: _share(store.bulk.head(), lambda head: head.revision),
+            "the log": lambda: _share(store.bulk.log(1, 1), len),
+            "the rows": lambda: _share(store.memories.count(), lambda count: count / len(keys)),
+            "the vectors": lambda: _share(store.memories.embeddings(keys), lambda found: len(found) / len(keys)),
+            "the mentions": lambda: _share(store.graph.mentions(), lambda found: len(found) / len(keys)),
+            "the relations": lambda: _share(store.graph.relations.count(), int),
+        }
+        ties = {"linked": {Mention(key, hub.id) for key in keys}, "embeddings": dict.fromkeys(keys, embedding([1, 2]))}
+        writing = asyncio.ensure_future(write(store, hub, relation(1, hub, hub), *memories, **ties))
+
+        async def watch(first):
+            while not (share := await readers[first]()) and not writing.done():
+                await asyncio.sleep(0)
+            for part, read in readers.items() if share else ():
+                assert (share, await read()) == (1, 1), f"{first} showed the commit before {part} did"
+
+        await asyncio.gather(writing, *map(watch, readers))
+
+
+async def _share(reading, measure):
+    return measure(await reading)
 
 
 async def clear_empties_the_library_before_the_batch_writes(engine):
@@ -104,6 +145,27 @@ async def the_log_names_what_each_commit_touched(engine):
         assert await store.bulk.log(0, 10) == expected
         assert await store.bulk.log(2, 2) == expected[1:3]
         assert await store.bulk.log(5, 10) == []
+
+
+async def the_log_keeps_exactly_the_latest_commits(engine):
+    """A shorter `LOG_LENGTH` is tried first, which saves time. A driver that does not follow it gets the real one."""
+    real, short = LOG_LENGTH, 1_020
+    async with engine.library() as store:
+
+        async def kept_after(last):
+            for revision in range((await store.bulk.head()).revision, last):
+                await store.bulk.commit(Batch(Head(revision), last_adr_number=revision))
+            return [commit.revision for commit in await store.bulk.log(0, 2 * real)]
+
+        with ExitStack() as patches:
+            for module in [
+                one for one in sys.modules.values() if getattr(one, "__dict__", {}).get("LOG_LENGTH") is real
+            ]:
+                patches.enter_context(mock.patch.object(module, "LOG_LENGTH", short))
+            kept = await kept_after(short + 3)
+        length = real if len(kept) == short + 3 else short
+        kept = await kept_after(length + 3)
+        assert (kept[:1], len(kept), kept == sorted(set(kept))) == ([4], length, True)
 
 
 async def commits_outlive_the_connection(engine):
