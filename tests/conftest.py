@@ -6,6 +6,7 @@ from attrs import evolve
 
 from contract_tests.engine import Engine
 from contract_tests.harness import open_harness
+from contract_tests.obligations import LARGE
 from memport.entrypoints.bootstrap import make_embedder
 from memport.entrypoints.settings import Settings
 from tests.support.containers import COMPOSE_FILE, docker_problem
@@ -27,7 +28,8 @@ def slow(*values):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if SLOW_FIXTURES.intersection(item.fixturenames):
+        given = item.callspec.params if hasattr(item, "callspec") else {}
+        if SLOW_FIXTURES.intersection(item.fixturenames) or (given.get("obligation") in LARGE and "store_url" in given):
             item.add_marker(pytest.mark.slow)
         if "other_model" in item.fixturenames:
             item.add_marker(pytest.mark.torch)
@@ -94,9 +96,10 @@ def relay_url(tmp_path_factory):
         yield server.url
 
 
-@pytest.fixture(params=["embedded", "relay", *slow("hosted", "wss", "postgres")])
+@pytest.fixture(params=["memory", "embedded", "relay", *slow("hosted", "wss", "postgres")])
 def store_url(request):
-    return EMBEDDED_URL if request.param == "embedded" else request.getfixturevalue(f"{request.param}_url")
+    in_process = {"memory": "memory://", "embedded": EMBEDDED_URL}
+    return in_process.get(request.param) or request.getfixturevalue(f"{request.param}_url")
 
 
 @pytest.fixture(params=slow("hosted", "wss", "postgres"))
@@ -112,6 +115,11 @@ def embedder():
 
 @pytest.fixture
 def engine(tmp_path):
+    return Engine("memory://", tmp_path)
+
+
+@pytest.fixture
+def embedded_engine(tmp_path):
     return Engine(EMBEDDED_URL, tmp_path)
 
 

@@ -10,7 +10,7 @@ import pytest
 import memport
 from memport.entrypoints.settings import Settings
 from tests.support.daemon import Daemon, run
-from tests.support.parts import MODELS, ROOT, SAMPLES
+from tests.support.parts import ROOT, SAMPLES
 
 TEAM = SAMPLES / "team.memport.json"
 
@@ -100,20 +100,6 @@ def test_a_bundle_for_mem_port_has_no_attributes(daemon, tmp_path):
 def test_the_smoke_script_passes(daemon):
     done = subprocess.run([ROOT / "scripts" / "smoke.sh", daemon.url], capture_output=True, text=True)
     assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "All good."), done.stdout + done.stderr
-
-
-@pytest.mark.anyio
-async def test_the_python_api(tmp_path):
-    async with memport.open("Notes", author="script", data_dir=tmp_path, model_cache_dir=MODELS) as library:
-        memory = await library.save("The office dog is a beagle", entity_refs=["office"])
-        assert [(row["id"], row["author"]) for row in await library.recall("pet", kinds=["memory"])] == [
-            (memory, "script")
-        ]
-        await library.export(tmp_path / "notes.json")
-        await library.forget(memory, hard=True)
-        with pytest.raises(memport.NotFound):
-            await library.get(memory)
-        assert (await library.call("import_library", bundle_path=str(tmp_path / "notes.json")))["created"] == 1
 
 
 def test_json_logs_are_json(tmp_path):

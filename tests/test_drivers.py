@@ -136,6 +136,7 @@ def test_a_database_that_is_down_or_paused_gives_clear_errors_and_the_daemon_rec
         assert "secret" not in daemon.log
 
 
+@pytest.mark.parametrize("store_url", ["embedded", *slow("hosted", "postgres")], indirect=True)
 async def test_an_upgrade_saves_a_bundle_first_and_a_newer_store_is_refused_untouched(store_url, tmp_path, monkeypatch):
     engine = Engine(store_url, tmp_path)
     async with open_harness(engine, data_dir=tmp_path) as opened:
@@ -173,7 +174,8 @@ async def test_libraries_past_the_open_limit_are_closed_and_open_again(engine):
         assert [[row["number"] for row in await library("list_adrs")] for library in libraries] == [[3, 2, 1]] * 5
 
 
-async def test_calls_go_on_while_the_embedded_engine_is_reopened(engine, monkeypatch):
+async def test_calls_go_on_while_the_embedded_engine_is_reopened(embedded_engine, monkeypatch):
+    engine = embedded_engine
     monkeypatch.setattr("memport.adapters.surreal.embedded._REOPEN_AFTER_BYTES", 20_000)
     async with open_harness(engine) as opened:
         tools = Tools(opened)

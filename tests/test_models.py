@@ -107,7 +107,10 @@ async def test_e5_gets_its_prefixes_by_name_and_from_a_folder(other_model, tmp_p
     assert np.allclose((await other_model(tmp_path / "e5-tuned").embed_query("a dog")).vector, query, atol=1e-5)
 
 
-async def test_after_a_reindex_spanish_questions_find_english_memories(other_model, engine, embedder, tmp_path):
+async def test_after_a_reindex_spanish_questions_find_english_memories(
+    other_model, embedded_engine, embedder, tmp_path
+):
+    engine = embedded_engine
     name = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     async with open_harness(engine, embedder) as opened:
         ids = [await Tools(opened).remember(fact) for fact in FACTS.values()]

@@ -95,6 +95,14 @@ def test_passages_are_short_and_hold_every_character(text):
     assert all(character in joined for character in "".join(text.split()))
 
 
+async def test_near_duplicates_are_named_and_both_are_kept(tools):
+    old = await tools.remember("We run Postgres 15")
+    assert not (await tools.reply("save_memory", content="We run a marathon")).notes
+    reply = await tools.reply("save_memory", content="We run Postgres 16")
+    assert f"{old}: 'We run Postgres 15'" in reply.notes[0]
+    assert set(await tools.found("Postgres", limit=2)) == {old, reply.text.split()[-1]}
+
+
 async def test_a_hyphenated_word_of_prose_does_not_outweigh_the_question(tools):
     await remember_all(tools, ["Book a follow-up with the dentist", "Lunch is at noon", "The cluster has three nodes"])
     answer = await tools.remember("After the Stripe payment outage we must add idempotency keys")

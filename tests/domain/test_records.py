@@ -27,14 +27,6 @@ async def test_an_edited_memory_keeps_its_id_and_is_found_by_its_new_text_only(t
     assert [one["content"] for one in record["versions"]] == ["Releases use Argo", "Deploys run on Jenkins"]
 
 
-async def test_near_duplicates_are_named_and_both_are_kept(tools):
-    old = await tools.remember("We run Postgres 15")
-    assert not (await tools.reply("save_memory", content="We run a marathon")).notes
-    reply = await tools.reply("save_memory", content="We run Postgres 16")
-    assert f"{old}: 'We run Postgres 15'" in reply.notes[0]
-    assert set(await tools.found("Postgres", limit=2)) == {old, reply.text.split()[-1]}
-
-
 async def test_superseded_and_expired_memories_leave_every_read_until_restored(tools):
     old = await tools.remember("We run Postgres 15", entity_refs=["db"])
     new = await tools.remember("We run Postgres 16", supersedes=old, entity_refs=["db"])

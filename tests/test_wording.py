@@ -1,0 +1,48 @@
+"""The domain's errors name no tool and no flag. Each entrypoint adds its own advice."""
+
+import ast
+import re
+
+import pytest
+
+from memport import InvalidInput, NotFound
+from memport.entrypoints.cli import wording as command_line
+from memport.entrypoints.cli.library import export
+from memport.entrypoints.mcp import wording as mcp
+from memport.entrypoints.mcp.tools import TOOLS
+from tests.support.parts import ROOT
+
+SOURCES = [ast.parse(path.read_text("utf-8")) for path in (ROOT / "memport").rglob("*.py")]
+
+
+def test_no_text_in_the_domain_names_a_tool_a_command_or_a_flag():
+    names = "|".join(name for name in TOOLS if "_" in name)
+    for path in (ROOT / "memport" / "domain").rglob("*.py"):
+        nodes = list(ast.walk(ast.parse(path.read_text("utf-8"))))
+        docstrings = {id(node.value) for node in nodes if isinstance(node, ast.Expr)}
+        for node in nodes:
+            if isinstance(node, ast.Constant) and isinstance(node.value, str) and id(node) not in docstrings:
+                assert not re.search(rf"{names}|recall |mem-port |--[a-z]", node.value), f"{path.name}:{node.lineno}"
+
+
+@pytest.mark.parametrize("advice", [mcp._ADVICE, command_line._ADVICE], ids=["mcp", "command line"])
+def test_all_advice_is_for_an_error_that_exists_and_uses_its_facts(advice):
+    calls = [node for source in SOURCES for node in ast.walk(source) if isinstance(node, ast.Call)]
+    facts = {"unauthenticated": set()}
+    for keywords in ({one.arg: one.value for one in call.keywords} for call in calls):
+        if "code" in keywords:
+            code = ast.unparse(keywords["code"]).removeprefix("f").strip("'")
+            facts |= {code.format(kind=kind): set(keywords) for kind in ("entity", "skill")}
+    for code, text in advice.items():
+        assert set(re.findall(r"{(\w+)}", text)) <= facts[code]
+
+
+def test_one_error_in_the_words_of_each_entrypoint():
+    error = NotFound("no entity is called 'x'.", code="unknown_entity", field="entity_ids", close_names=[])
+    assert str(error) == "entity_ids: no entity is called 'x'."
+    assert mcp.explain(error) == f"{error} recall with kinds ['entity'] lists them."
+    assert (
+        command_line.explain(error, export)
+        == "--entity-ids: no entity is called 'x'. mem-port search --kinds entity lists them."
+    )
+    assert mcp.explain(InvalidInput("must be {text}.", field="name")) == "name must be {text}."
