@@ -36,7 +36,7 @@ def read_utf8(path: Path) -> Buffer:
 
 
 def to_utf8(data: Buffer, name: str) -> Buffer:
-    """Plain UTF-8 is handed back as it is, since a bundle can be too large to copy."""
+    """The text as UTF-8. Plain UTF-8 is handed back as it is, since a bundle can be too large to copy."""
     encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None) or _unmarked_utf16(data)
     if encoding is None:
         return data
@@ -47,14 +47,14 @@ def to_utf8(data: Buffer, name: str) -> Buffer:
 
 
 def _unmarked_utf16(data: Buffer) -> str | None:
-    """Our files start with ASCII, which UTF-16 pads with zeros."""
+    """The encoding, if this is UTF-16 with no byte order mark: ASCII at the start, padded with zeros."""
     if len(data) >= 4 and data[0] and data[2] and not data[1] and not data[3]:
         return "utf-16-le"
     return "utf-16-be" if len(data) >= 4 and data[1] and data[3] and not data[0] and not data[2] else None
 
 
 def read_text(path: Path) -> str:
-    """With every kind of line end as a line feed."""
+    """The file's text, with every kind of line end as a line feed."""
     data = read_utf8(path)
     try:
         return data.decode().replace("\r\n", "\n").replace("\r", "\n")

@@ -96,7 +96,7 @@ def for_this_system() -> Systemd | Launchd:
 
 
 def install(manager: Systemd | Launchd, definition: bytes) -> None:
-    """A first definition that cannot be started is removed again."""
+    """Writes the definition and starts the service. A first definition that cannot be started is removed again."""
     existed = manager.path.exists()
     with atomic_write(manager.path) as file:
         file.write(definition)

@@ -39,7 +39,10 @@ def argument(
     clears: bool = False,
     verbatim: bool = False,
 ) -> Any:
-    """If it `clears`, an empty value erases what is stored. If it is `verbatim`, "null" can be what is sought."""
+    """Declares an argument.
+
+    If it `clears`, an empty value erases what is stored. If it is `verbatim`, "null" can be what is sought.
+    """
 
     def within_bounds(_: object, field: "attrs.Attribute[Any]", value: float | None) -> None:
         if bounds and value is not None and not bounds[0] <= value <= bounds[1]:
@@ -119,7 +122,7 @@ def parse(tool: type[T], arguments: dict[str, Any]) -> T:
 
 
 def parse_with_notes(tool: type[T], arguments: dict[str, Any]) -> tuple[T, list[str]]:
-    """The notes say what became of empty values that can erase a field."""
+    """The checked arguments, and notes on what became of empty values that can erase a field."""
     fields = attrs.fields_dict(tool)  # type: ignore[arg-type]
     for name in arguments:
         if name not in fields and not placeholders.is_added_by_client(name):
@@ -144,7 +147,7 @@ def parse_with_notes(tool: type[T], arguments: dict[str, Any]) -> tuple[T, list[
 
 
 def _type_schema(hint: Any) -> dict[str, Any]:
-    """No anyOf, $ref or null: some clients refuse them."""
+    """The JSON schema of a type. It has no anyOf, $ref or null, which some clients refuse."""
     hint = _unwrapped(hint)
     if structuring.is_choice(hint):
         return {"type": "string", "enum": list(get_args(hint))}

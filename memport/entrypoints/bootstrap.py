@@ -54,7 +54,7 @@ async def open_provider(settings: Settings, url: str | None = None) -> AsyncIter
 
 @asynccontextmanager
 async def open_memport(settings: Settings, patience_seconds: float | None = None) -> AsyncIterator[Memport]:
-    """`patience_seconds` is how long a call waits for a model before it says so. None waits it out."""
+    """Opens the store and wires the services. A call waits `patience_seconds` for a model, or else for good."""
     embedder = make_embedder(settings, patience_seconds)
     async with open_provider(settings) as provider:
         memport = assemble(settings, provider, embedder, patience_seconds=patience_seconds)

@@ -25,13 +25,13 @@ def _path(settings: Settings) -> Path:
 
 
 def store_mark(settings: Settings) -> str:
-    """Tells stores apart without revealing where they are."""
+    """A hash that tells stores apart without revealing where they are."""
     config = settings.store_config()
     return digest(f"{config.url.rpartition('@')[2].partition('?')[0]} {config.namespace} {config.prefix}")[:16]
 
 
 def instance_mark(operator_token: str) -> str:
-    """Shown by /healthz, so that the token is never sent to whatever has taken a dead daemon's port."""
+    """A hash of the token. /healthz shows it, so the token never goes to whatever took a dead daemon's port."""
     return digest(operator_token)[:16]
 
 

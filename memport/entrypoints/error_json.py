@@ -11,14 +11,14 @@ _CLASSES = {name: one for name, one in vars(errors).items() if isinstance(one, t
 
 
 def dump(error: MemportError) -> dict[str, Any]:
-    """`error` is the whole sentence, which is all that a 1.0.0 command reads."""
+    """The error as JSON. `error` is the whole sentence, which is all that a 1.0.0 command reads."""
     name = next(one.__name__ for one in type(error).__mro__ if one.__name__ in _CLASSES)
     details = {"class": name, "message": error.message, "code": error.code, "field": error.field, "facts": error.facts}
     return {"error": str(error), "details": details}
 
 
 def load(body: dict[str, Any]) -> MemportError:
-    """Raises KeyError or TypeError if the body is not an error of ours."""
+    """The error that the body describes. Raises KeyError or TypeError if it is not one of ours."""
     if details := body.get("details"):
         error = _CLASSES.get(details["class"], MemportError)(
             details["message"], code=details["code"], field=details["field"]

@@ -11,7 +11,7 @@ _WAKE_SECONDS = 0.25
 
 
 def run(work: Coroutine[Any, Any, T]) -> T:
-    """On Windows the default is the Proactor loop, which psycopg refuses. Elsewhere this is the default."""
+    """Runs the work on a selector loop. Windows defaults to the Proactor loop, which psycopg refuses."""
     with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
         if sys.platform == "win32":
             _keep_waking(runner.get_loop())
@@ -19,5 +19,5 @@ def run(work: Coroutine[Any, Any, T]) -> T:
 
 
 def _keep_waking(loop: asyncio.AbstractEventLoop) -> None:
-    """There, a selector loop notices Ctrl-C only when something else wakes it."""
+    """Wakes the loop often. On Windows, a selector loop notices Ctrl-C only when something wakes it."""
     loop.call_later(_WAKE_SECONDS, _keep_waking, loop)

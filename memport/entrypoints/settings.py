@@ -99,7 +99,7 @@ class Settings:
         return cls.load({f"{PREFIX}ENV_FILE": os.devnull})
 
     def as_environment(self) -> dict[str, str]:
-        """What gives another process these settings, wherever it starts."""
+        """The variables that give another process these settings, wherever it starts."""
         defaults = self.defaults()
         scheme, _, location = (self.db_url or "").partition("://")
         embedded = (

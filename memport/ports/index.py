@@ -75,7 +75,7 @@ class Segment(Protocol):
         """Up to `reach` rows saved before it, and as many after it, in the same context."""
 
     def predecessor_id(self, record_id: str) -> str | None:
-        """That of a live record."""
+        """The `Record.predecessor_id` of a live record."""
 
 
 class Selection(Protocol):
@@ -104,7 +104,7 @@ class Analyzer(Protocol):
     """Cuts a query into the terms that segments hold."""
 
     def terms(self, text: str) -> list[str]:
-        """Distinct and sorted. Stop words give none."""
+        """The text's distinct terms, sorted. Stop words give none."""
 
     def identifiers(self, text: str) -> list[Identifier]:
         """One for each token that is not a stop word, in order."""

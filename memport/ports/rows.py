@@ -14,13 +14,13 @@ def columns(record_type: type[Any]) -> list[str]:
 
 
 def to_row(record: Any) -> dict[str, Any]:
-    """Values are text, numbers, booleans, lists of text or None."""
+    """The record's fields by name. Values are text, numbers, booleans, lists of text or None."""
     values = attrs.asdict(record, recurse=False)
     return {name: list(value) if isinstance(value, tuple) else value for name, value in values.items()}
 
 
 def from_row(record_type: type[T], row: Mapping[str, Any]) -> T:
-    """A missing column takes the field's default, so a library can be read before its upgrade."""
+    """The record in a row. A missing column takes its default, so a library can be read before its upgrade."""
     values = {
         field.name: tuple(value) if isinstance(value, list) else value
         for field in attrs.fields(record_type)  # type: ignore[arg-type]

@@ -14,7 +14,7 @@ class Clock(Protocol):
 
 class IdSource(Protocol):
     def new(self, kind: str) -> str:
-        """`kind:` and 20 of `[a-z0-9]`."""
+        """A new id: `kind:` and 20 of `[a-z0-9]`."""
 
 
 class SafetyCopies(Protocol):
@@ -29,4 +29,4 @@ class Passwords(Protocol):
     async def hash(self, password: str) -> str: ...
 
     async def verify(self, password: str, password_hash: str | None) -> bool:
-        """With no hash it is false, and takes just as long."""
+        """Whether the password matches. With no hash it is false, and takes just as long."""

@@ -56,5 +56,5 @@ async def upgrade(
 
 
 def target_version(schema: Schema) -> int:
-    """A function of its own, so that the contract suite can replace it to play a later release."""
+    """The version to upgrade to. The contract suite replaces this function to play a later release."""
     return schema.latest

@@ -94,7 +94,7 @@ class Client:
 
 
 def own_command() -> list[str]:
-    """By absolute path, since desktop apps and service managers do not have the shell's PATH."""
+    """The command that runs mem-port. Its path is absolute, since desktop apps do not have the shell's PATH."""
     script = shutil.which("mem-port", path=Path(sys.executable).parent)
     return [script] if script else [sys.executable, "-m", "memport"]
 

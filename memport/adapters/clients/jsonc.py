@@ -11,14 +11,14 @@ _NEXT = re.compile(r"[\s,:]*")
 
 
 def _blanked(text: str, *patterns: re.Pattern[str]) -> str:
-    """With spaces over the matches, so that positions stay the same."""
+    """The text with spaces in place of the matches, so that positions stay the same."""
     for pattern in patterns:
         text = pattern.sub(lambda found: found[1] or re.sub(r"[^\n]", " ", found[0]), text)
     return text
 
 
 def loads(text: str) -> Any:
-    """Raises ValueError."""
+    """Parses JSON that may have comments and trailing commas. Raises ValueError."""
     plain = _blanked(text, _COMMENT, _TRAILING_COMMA)
     return json.loads(plain) if plain.strip() else {}
 

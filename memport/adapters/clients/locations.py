@@ -10,7 +10,7 @@ def _folder(variable: str, default: Path) -> Path:
 
 
 def _app_settings() -> Path:
-    """As Electron finds it. Unlike platformdirs, it follows XDG_CONFIG_HOME on Linux alone."""
+    """The folder in which desktop apps keep settings. They follow XDG_CONFIG_HOME on Linux alone."""
     if sys.platform == "win32":
         return _folder("APPDATA", Path.home() / "AppData/Roaming")
     if sys.platform == "darwin":

@@ -22,7 +22,7 @@ def edits(text: str, outer: str, inner: str, entry: dict[str, Any]) -> Iterator[
 
 
 def _set(table: MutableMapping[str, Any], key: str, value: Any, inline: bool) -> None:
-    """Touches only what differs."""
+    """Sets the key, and leaves alone whatever under it is already right."""
     if isinstance(value, dict) and isinstance(table.get(key), Mapping):
         for stale in [name for name in table[key] if name not in value]:
             del table[key][stale]

@@ -67,7 +67,10 @@ class MiniLm:
         self._session = onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
 
     def encode(self, texts: Sequence[str]) -> Vector:
-        """Only texts of one token count share a batch: with no padding, a vector's bits never depend on others."""
+        """A vector for each text.
+
+        Only texts of one token count share a batch. That needs no padding, which would change a vector's last bits.
+        """
         tokens = [self._tokenizer.encode(text[:_CHARS]).ids for text in texts]
         by_length = defaultdict(list)
         for position, ids in enumerate(tokens):

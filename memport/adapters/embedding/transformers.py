@@ -77,7 +77,7 @@ def _lineage(folder: Path) -> str:
 
 
 def _fingerprint(folder: Path) -> str:
-    """By its weights, so that moving a folder costs nothing and retraining it is noticed."""
+    """A name for the model from its weights, so that moving its folder costs nothing and retraining is noticed."""
     weights = hashlib.sha256()
     for path in sorted([*folder.rglob("*.safetensors"), *folder.rglob("*.bin")]):
         with path.open("rb") as file:

@@ -40,7 +40,7 @@ class AdrFile:
 
 
 def read_adr(reading: Reading, file: MarkdownFile) -> AdrFile | None:
-    """None for a file that is not an ADR."""
+    """The ADR in the file, or None if it is not one."""
     sections, stem = sort_sections(file.document), PurePath(file.name).stem
     fields = Fields(file.document.front_matter)
     exact = Fields(fields.take("exact", structuring.mapping) or {})

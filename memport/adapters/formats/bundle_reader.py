@@ -20,7 +20,7 @@ _REQUIRED_SECTIONS = ("entities", "episodes", "memories", "edges")
 
 
 def read_bundle(document: Mapping[str, Any], now: str) -> Reading:
-    """Values may be `msgspec.Raw`, so that a large file is decoded one record at a time."""
+    """Reads a bundle's members. Values may be `msgspec.Raw`, so that a large file is decoded one record at a time."""
     reader = _Reader(loosened(document), now)
     try:
         return reader.read()
@@ -104,7 +104,7 @@ class _Reader:
             self._snapshot.embeddings[record.id] = Embedding(model, vector[np.newaxis])
 
     def _check_links(self) -> None:
-        """mem-port can leave a link to a record that is gone, so that is reported and not refused."""
+        """Drops and reports links to records that the bundle lacks, which mem-port can leave."""
         for record in list(self._records.values()):
             for field, kind in record.all_links().items():
                 if (link := getattr(record, field)) is None:
@@ -121,7 +121,7 @@ class _Reader:
                     self._records[record.id] = evolve(self._records[record.id], **{field: None})  # type: ignore[arg-type]
 
     def _tie_skill_versions(self) -> None:
-        """In mem-port's bundles, only the name ties an archived version to its skill."""
+        """Makes an archived skill a version of the active one of its name, which mem-port leaves implied."""
         skills = [record for record in self._records.values() if isinstance(record, Skill)]
         active = {skill.name: skill.id for skill in skills if not skill.archived}
         current = {skill.version_of for skill in skills}

@@ -33,12 +33,12 @@ _converter = structuring.make_converter()
 
 @lru_cache(maxsize=1_000)
 def loose(key: str) -> str:
-    """A key, whatever its letter case and underscores."""
+    """The key in lower case and without underscores, so that any spelling of it matches."""
     return key.strip().lower().replace("_", "")
 
 
 def loosened(row: object) -> dict[str, Any]:
-    """By loose key, with nulls left out."""
+    """The object with its keys made `loose`, and its nulls left out."""
     if not isinstance(row, Mapping):
         raise ValueError("must be a JSON object")
     return {loose(key): value for key, value in row.items() if value is not None}
@@ -81,7 +81,7 @@ _READERS = {record_type: _reader(record_type) for record_type in (*RECORD_TYPES.
 
 
 def read_row(record_type: type[R], row: dict[str, Any], exported_at: str) -> R:
-    """Takes a loosened row. mem-port exports no creation dates, so the nearest known date stands in."""
+    """The record in a `loosened` row. mem-port exports no creation dates, so the nearest known date stands in."""
     if "createdat" not in row:
         born = row.get("occurredat") or row.get("decidedat") or exported_at
         row = {"createdat": born, "occurredat": born, "decidedat": born} | row

@@ -26,7 +26,7 @@ def write_bundle(snapshot: Snapshot, path: Path) -> None:
 
 
 def write_for_mem_port(snapshot: Snapshot, path: Path) -> None:
-    """Format 1 has attributes, but mem-port 0.7.0 cannot store any, and fails the whole import over one."""
+    """Writes a bundle without attributes, since mem-port 0.7.0 fails the whole import over one."""
     records = [attrs.evolve(record, attributes=attributes.NONE) for record in snapshot.records]
     relations = [attrs.evolve(relation, attributes=attributes.NONE) for relation in snapshot.relations]
     write_bundle(attrs.evolve(snapshot, records=records, relations=relations), path)
@@ -38,7 +38,7 @@ def summary(snapshot: Snapshot) -> str:
 
 
 def _is_history(record: Record) -> bool:
-    """mem-port would take these versions for records of their own. It expects those of skills in line."""
+    """Whether it goes under `history`, which mem-port ignores. It expects only skills' versions among the rest."""
     return record.version_of is not None and record.kind != "skill"
 
 

@@ -26,7 +26,7 @@ class AmbiguousDate(ValueError):
 
 
 def read_date(value: object) -> str:
-    """Raises ValueError with a phrase that can follow a field's name."""
+    """Reads a date in any form that files have. Raises ValueError with a phrase that can follow a field's name."""
     text = " ".join(str(value).lower().split())[:100]
     if _EPOCH.fullmatch(text):
         number = float(text)

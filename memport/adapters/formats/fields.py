@@ -38,11 +38,11 @@ class Fields:
         return self.take(name, lambda value: tuple(map(structuring.text, structuring.items(value)))) or ()
 
     def tags(self, name: str) -> tuple[str, ...]:
-        """A list, or one text with commas."""
+        """Takes a field that is a list, or one text with commas."""
         is_text = isinstance(self._left.get(loose(name), (name, None))[1], str)
         tags = self.texts(name)
         return tuple(part.strip() for tag in tags for part in tag.split(",") if part.strip()) if is_text else tags
 
     def rest(self, /, **more: Any) -> str:
-        """What nothing took, as attributes."""
+        """The fields that nothing has taken, encoded as attributes."""
         return attributes.dump(dict(self._left.values()) | more, most_chars=None)

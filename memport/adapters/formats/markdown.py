@@ -33,7 +33,7 @@ class Document:
         return trimmed(self.lines)
 
     def headings(self) -> list[Heading]:
-        """Those in code blocks, quotes and lists are text."""
+        """The document's own headings. Those inside code blocks, quotes and lists do not count."""
         tokens = _parser.parse("\n".join(self.lines))
         return [
             Heading(int(token.tag[1]), tokens[position + 1].content, *token.map)
@@ -43,7 +43,7 @@ class Document:
 
 
 def trimmed(lines: list[str]) -> str:
-    """Without blank lines before and white space after. A first line's indent can mean a code block."""
+    """The text less blank lines before it and white space after. An indent stays: it can mean a code block."""
     return re.sub(r"\A\s*\n", "", "\n".join(lines)).rstrip()
 
 
@@ -62,7 +62,7 @@ def parse(text: str) -> Document:
 
 
 def _yaml(source: str) -> dict[str, Any] | None:
-    """Every scalar stays text. Aliases are refused, because a few can expand without bound."""
+    """Parses front matter. Every scalar stays text. Aliases are refused, because a few can expand without bound."""
     try:
         if any(isinstance(event, yaml.AliasEvent) for event in yaml.parse(source, yaml.BaseLoader)):
             return None

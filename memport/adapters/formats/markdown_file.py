@@ -30,7 +30,7 @@ class MarkdownFile:
     def common_fields(
         self, reading: Reading, fields: Fields, kind: str, born_at: str, kept: dict[str, Any]
     ) -> dict[str, Any]:
-        """Takes what is left of the front matter. The id comes from the path, so an edited file is known again."""
+        """The id, dates and attributes of the file's record. The id comes from the path, so an edit keeps it."""
         ref = f"{kind}:{digest(self.name)[:20]}"
         for name in fields.texts("entities"):
             if name.strip():

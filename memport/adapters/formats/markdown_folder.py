@@ -42,7 +42,7 @@ def _is_skill(path: Path) -> bool:
 
 
 def _walk(root: Path) -> list[Path]:
-    """Skills are often linked into place, so links are followed, each folder once."""
+    """Every file under the root. Skills are often linked into place, so links are followed, each folder once."""
     paths: list[Path] = []
     seen = {root.resolve()}
     for folder, children, names in os.walk(root, followlinks=True):

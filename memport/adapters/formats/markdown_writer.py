@@ -18,7 +18,10 @@ _ELSEWHERE = "See `exact` in the front matter."
 
 
 def write_markdown(snapshot: Snapshot, folder: Path) -> str:
-    """Says what it wrote. Text that Markdown would not give back unchanged goes under `exact`."""
+    """Writes the ADRs and skills, and returns how many, in words.
+
+    Text that Markdown would not give back unchanged goes in the front matter, under `exact`.
+    """
     live = {record.id: record for record in snapshot.records if not record.archived}
     mentioned = defaultdict(list)
     for mention in snapshot.mentions:

@@ -17,7 +17,7 @@ class Reading:
 
     @classmethod
     def of_another_tool(cls, now: str) -> Self:
-        """Other tools have other entity types, or none, so their entities match ours by name alone."""
+        """An empty reading whose entities will match ours by name alone, since other tools have other types."""
         return cls(Snapshot("", now, entities_match_by_name=True))
 
     def stamp(self, ref: str, created_at: str | None = None, updated_at: str | None = None) -> dict[str, Any]:

@@ -72,7 +72,7 @@ def integer(value: object) -> int:
 
 
 def items(value: object) -> list[Any]:
-    """Some clients send a list as JSON text, or its only item bare."""
+    """The value as a list. Some clients send one as JSON text, or its only item bare."""
     if isinstance(value, str):
         listed = embedded_json(value)
         value = listed if isinstance(listed, list) else [value] if value.strip() else []

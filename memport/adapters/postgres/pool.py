@@ -86,7 +86,10 @@ class Pool:
         await self._pool.close()
 
     async def _run(self, work: Callable[[Session], Awaitable[T]], seconds: float) -> T:
-        """After a restart or a failover every pooled connection is stale, and each is found out by using it."""
+        """Runs the work on a pooled connection, and on the next if that one is stale.
+
+        After a restart or a failover every pooled connection is stale, and each is found out by using it.
+        """
         problem = f"Cannot reach Postgres at {self._address}. Check that it runs, then try again."
         for _ in range(self._pool.max_size + 1):
             try:

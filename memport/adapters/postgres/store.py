@@ -43,7 +43,7 @@ class _Writer:
         return (await self._session.execute(self._schema.query(text), stored(list(values)))).rowcount
 
     async def advance(self, revision: int, **head: Any) -> None:
-        """Comes first, because its row lock is what queues rival writers."""
+        """Checks and advances the revision. It must come first, because its row lock queues rival writers."""
         changes = "".join(f", {name} = %s" for name in head)
         update = f"UPDATE {{s}}.head SET revision = revision + 1{changes} WHERE revision = %s"
         if not await self.run(update, *head.values(), revision):

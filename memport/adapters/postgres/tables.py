@@ -34,7 +34,7 @@ class Schema:
     vector_schema: str
 
     def query(self, text: str) -> sql.Composed:
-        """`{s}` is this schema and `{vector}` is pgvector's."""
+        """The text as SQL, with this schema in place of `{s}` and pgvector's in place of `{vector}`."""
         return sql.SQL(text).format(s=sql.Identifier(self.name), vector=sql.Identifier(self.vector_schema))
 
     async def rows(self, text: str, *values: Any) -> list[DictRow]:

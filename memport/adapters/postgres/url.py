@@ -57,7 +57,7 @@ def _libpq_parameters(parameters: list[str]) -> list[str]:
 
 
 def _malformed() -> Misconfigured:
-    """libpq's own complaints quote the URL, with its password."""
+    """The error for a URL that cannot be read. libpq's own would quote the password."""
     return Misconfigured(
         "The database URL must look like postgres://user:password@host:5432/database, "
         "with special characters percent-encoded."

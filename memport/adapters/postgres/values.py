@@ -12,7 +12,7 @@ _ESCAPED = re.compile("\x01([\x01\x02])")
 
 
 def stored(value: Any) -> Any:
-    """Text cannot hold NUL, so it is escaped in a way that keeps both equality and order."""
+    """The value with NUL escaped, which Postgres text cannot hold. The escape keeps both equality and order."""
     if isinstance(value, str):
         return value.replace("\x01", "\x01\x02").replace("\x00", "\x01\x01")
     return [stored(item) for item in value] if isinstance(value, list) else value
@@ -25,7 +25,7 @@ def loaded(value: Any) -> Any:
 
 
 def vector_bytes(vector: Vector) -> bytes:
-    """As bytes, vectors need no type look-up, and so work whatever schema holds the extension."""
+    """pgvector's binary form. It needs no type look-up, and so works whatever schema holds the extension."""
     return pgvector.Vector(vector).to_binary()
 
 

@@ -41,7 +41,7 @@ class InProcessIndex:
     async def select(
         self, library_id: str, kind: str, store: LibraryStore, model: ModelId, where: Filter = ()
     ) -> _Selection:
-        """What a segment cannot filter on, the store turns into a list of ids."""
+        """Conditions that a segment cannot check are put to the store, and become a list of ids."""
         own, others = [], []
         for condition in where:
             if ArraySegment.can_filter(RECORD_TYPES[kind], condition):

@@ -48,7 +48,7 @@ class SegmentCache:
         return self._segments.get((library_id, kind))
 
     def observe(self, library_id: str, batch: Batch) -> None:
-        """Spares the next search reading back a small commit of this process. Any other is left to the log."""
+        """Applies a small commit of this process, so that the next search need not read it back from the log."""
         added = [record for record in batch.records.values() if not record.archived]
         complete = {record.id for record in added} == {key for key, value in batch.embeddings.items() if value}
         if batch.clear or not complete or len(batch.records) > _PAGE or _chars(added) > _INLINE_CHARS:
@@ -72,7 +72,7 @@ class SegmentCache:
         return segment
 
     async def _follow_log(self, segment: ArraySegment, kind: str, store: LibraryStore) -> bool:
-        """False if the log does not lead from the segment's head to the store's."""
+        """Catches the segment up. Returns False if the log does not lead from its head to the store's."""
         head = await store.bulk.head()
         if head.revision <= segment.head.revision:
             return head == segment.head
@@ -104,7 +104,7 @@ class SegmentCache:
         entries: Sequence[Entry],
         embeddings: Mapping[str, Embedding | None],
     ) -> None:
-        """In one step, so that a search sees a record's old row or its new one."""
+        """Swaps old rows for new with no await between, so that a search sees one or the other."""
         for record_id in old_ids:
             segment.remove(record_id)
         segment.add(entries, embeddings)
@@ -124,6 +124,9 @@ def _chars(records: Sequence[Record]) -> int:
 
 
 def _continues(log: Sequence[Commit], head: Head) -> bool:
-    """The token tells this history from that of a store restored to the same revision."""
+    """Whether the log starts at that head and names every record changed since.
+
+    The token tells this history from that of a store restored to the same revision.
+    """
     starts_at_head = bool(log) and (log[0].revision, log[0].token) == (head.revision, head.token)
     return starts_at_head and all(commit.ids is not None for commit in log[1:])

@@ -37,7 +37,7 @@ _thread = threading.local()
 
 
 def terms(text: str) -> list[str]:
-    """In order, with repeats."""
+    """The text's terms in order, with repeats."""
     found: list[str] = []
     if not text.isascii():
         text = _unaccented(text)

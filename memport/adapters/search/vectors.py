@@ -39,7 +39,7 @@ class VectorTable:
             self._scales.extend(scales)
 
     def cosines(self, query: Vector, *, first_only: bool) -> Vector:
-        """For each row, that of its best vector or of its first."""
+        """For each row, the cosine of its best vector, or of its first."""
         codes, starts = self._codes.values, self._starts.values
         if not len(starts):
             return np.empty(0, np.float32)

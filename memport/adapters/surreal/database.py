@@ -22,7 +22,7 @@ class Connection(Protocol):
 
 
 def failures(response: dict[str, Any]) -> list[str]:
-    """Every statement has its own status, and those that were only skipped hide the cause."""
+    """The response's error messages, with the cause before those of statements that were only skipped."""
     if response.get("error"):
         return [str(response["error"].get("message"))]
     messages = [str(statement["result"]) for statement in response["result"] if statement["status"] != "OK"]
@@ -40,7 +40,7 @@ class Database:
         return await self._run(text, values, writes=False)
 
     async def read_often(self, text: str) -> Any:
-        """For what every call asks, such as the revision."""
+        """Like `read`, but remembered until the next write where that is safe. It is for the revision."""
         # Taken before the read: a write that ends meanwhile replaces it, and so drops this answer.
         remembered = self.connection.remembered
         if remembered is None:

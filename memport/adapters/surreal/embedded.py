@@ -85,7 +85,10 @@ class EmbeddedConnection:
             self._lock.release()
 
     def _count_writes(self, change: int) -> None:
-        """Nothing is remembered while a write runs, since readers see its effect before we hear of its end."""
+        """Notes that a write has begun or ended.
+
+        Nothing is remembered while a write runs, since readers see its effect before we hear of its end.
+        """
         self._writing += change
         self.remembered = None if self._writing else {}
 
@@ -125,6 +128,6 @@ class EmbeddedConnection:
 
 
 def _return_freed_memory() -> None:
-    """glibc keeps freed pages until asked."""
+    """Asks glibc to give freed pages back to the system, which it does not do by itself."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)

@@ -121,7 +121,7 @@ class HostedConnection:
         )
 
     async def _require_rights(self, socket: RpcSocket) -> None:
-        """Tried here, since the engine answers a viewer's writes as if no row had matched."""
+        """Refuses a user who cannot write. Later, the engine would answer as if no row had matched."""
         use = f"USE NS `{self._namespace}`"
         if failures(await socket.ask("query", f"{use}; INFO FOR NS")):
             raise Misconfigured(

@@ -30,7 +30,7 @@ def records(parameter: str) -> str:
 
 
 def pairs(ids: Sequence[str] | set[str]) -> list[list[str]]:
-    """Table and key. An id that lacks either names nothing, and the engine would refuse it."""
+    """Each id as its table and key. An id that lacks either is left out, since the engine would refuse it."""
     return [[table, key] for table, _, key in (record_id.partition(":") for record_id in ids) if table and key]
 
 
@@ -106,7 +106,7 @@ class SurrealRecords(SurrealTable[R]):
         return {row["record_id"]: Embedding.from_bytes(row["model"], row["width"], row["vectors"]) for row in rows}
 
     async def nearest(self, model: str, vector: Vector, where: Filter, limit: int) -> list[str]:
-        """The engine cannot rank bytes, and its own cosine over arrays is slower than this scan."""
+        """Ranks here, page by page: the engine cannot rank bytes, and its cosine over arrays is slower."""
         source, values = self._source(where)
         keys = await self._database.read(f"SELECT VALUE record::id(id) FROM {source}", **values)
         best: dict[str, Embedding] = {}

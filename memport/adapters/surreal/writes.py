@@ -12,7 +12,7 @@ _CONTENT_TABLES = ("mentions", "relates_to", "embedding", *RECORD_TYPES)
 
 
 def _record(id_text: str) -> str:
-    """Given the id whole, the engine would read a key of digits alone as a number."""
+    """SurrealQL for the record with that id. Given the id whole, the engine reads a key of digits as a number."""
     return f"type::record({id_text}.split(':')[0], {id_text}.split(':')[1])"
 
 

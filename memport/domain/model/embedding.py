@@ -31,7 +31,7 @@ class Embedding:
         return self.vectors.astype("<f4", copy=False).tobytes()
 
     def cosines(self, query: Vector) -> NDArray[np.float64]:
-        """Row by row in float64: a matrix product's last bits would depend on a row's position."""
+        """Each row's cosine to the query. A matrix product is not used: its last bits depend on a row's position."""
         rows, wide = self.vectors.astype(np.float64), query.astype(np.float64)
         lengths = np.sqrt((rows * rows).sum(axis=1) * (wide * wide).sum())
         return np.asarray(np.clip((rows * wide).sum(axis=1) / np.maximum(lengths, 1e-300), -1.0, 1.0))

@@ -15,7 +15,7 @@ def digest(text: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """Equal for names that differ only in case, spacing or Unicode form, and short enough to index."""
+    """A key that is equal for names that differ only in case, spacing or Unicode form, and short enough to index."""
     folded = " ".join(unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold()).split())
     return folded if len(folded) <= _LONGEST_KEY else folded[:_LONGEST_KEY] + digest(folded)
 

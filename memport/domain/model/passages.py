@@ -28,7 +28,7 @@ def _size(text: str) -> int:
 
 
 def _split(text: str) -> list[str]:
-    """Packs whole sentences. A short last sentence also opens the next passage, to keep a thought whole."""
+    """Packs whole sentences into passages. A short last one also opens the next, to keep a thought whole."""
     found: list[str] = []
     current = previous = ""
     for sentence in _SENTENCE.findall(text):

@@ -61,7 +61,7 @@ class Indexer:
         return len(missing)
 
     async def embed(self, ids: Sequence[str], known: KnownVectors, progress: Progress) -> None:
-        """Searches may be waiting for this work too, so it goes on if the caller leaves."""
+        """Embeds the records. Searches may be waiting for that too, so it goes on if the caller leaves."""
         await asyncio.shield(self._start(ids, known, progress))
 
     async def stop(self) -> None:

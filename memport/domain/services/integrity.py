@@ -34,7 +34,7 @@ async def enforce(uow: UnitOfWork) -> None:
 
 
 async def refuse_cycle(uow: UnitOfWork, adr: Adr) -> None:
-    """For a service that wants to know before it goes on."""
+    """Makes the check for a cycle now, for a service that should not go on if there is one."""
     await _load_link_targets(uow, [adr])
     _refuse_cycle(adr, uow.stored)
 

@@ -26,7 +26,7 @@ class Library:
     indexer: Indexer
 
     async def store(self) -> LibraryStore:
-        """For reading. Writes go through `write`."""
+        """The store, for reading. Writes go through `write`."""
         return await self._store.get()
 
     async def write(self, work: Work[T], known: KnownVectors | None = None, progress: Progress = no_progress) -> T:

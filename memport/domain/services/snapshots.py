@@ -23,7 +23,7 @@ async def pages(table: Table[R]) -> AsyncIterator[Sequence[R]]:
 async def read_whole(
     store: LibraryStore, library_id: str, now: str, *, vectors: bool = True, progress: Progress = no_progress
 ) -> Snapshot:
-    """Consistent only if the head has not moved meanwhile."""
+    """Reads the library page by page. The result is consistent only if the head has not moved meanwhile."""
     snapshot = Snapshot(library_id, now, last_adr_number=(await store.bulk.head()).last_adr_number)
     total = 0 if progress is no_progress else sum([await store.records(kind).count() for kind in RECORD_TYPES])
     for kind in RECORD_TYPES:

@@ -111,7 +111,7 @@ class UnitOfWork:
         return await self.revise(old, new, entity_ids)
 
     def relinked_adrs(self) -> list[Adr]:
-        """The ADRs in the batch that supersede another than they did."""
+        """The ADRs in the batch whose `supersedes` link is new."""
         adrs = [record for record in self.batch.records.values() if isinstance(record, Adr) and record.supersedes]
         return [
             adr for adr in adrs if adr.id not in self.stored or self.stored[adr.id].predecessor_id != adr.supersedes

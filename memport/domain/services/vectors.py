@@ -27,7 +27,7 @@ def no_progress(stage: str, done: int, total: int) -> None:
 async def embed_records(
     embedder: Embedder, records: Sequence[Record], known: KnownVectors, progress: Progress = no_progress
 ) -> list[tuple[str, Embedding]]:
-    """Adds what it computes to `known`."""
+    """Each record's id and vectors. Passages in `known` are not embedded again, and new ones are added to it."""
     if not records:
         return []
     model = await embedder.model()

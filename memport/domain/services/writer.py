@@ -61,7 +61,7 @@ class Writer:
         self._commits = 0
 
     async def run(self, write: Write[T]) -> Written[T]:
-        """If a rival commits first, the work runs again on what the rival left."""
+        """Runs the work and commits it. If a rival commits first, the work runs again on what the rival left."""
         async with AsyncExitStack() as held:
             turn = _Turn(self._commits, held)
             for tried in range(_TRIES):
@@ -78,7 +78,7 @@ class Writer:
         raise Unavailable("Other replicas keep writing to this library. Nothing was saved; try again.", code="busy")
 
     async def _attempt(self, write: Write[T], turn: _Turn, store: LibraryStore, batch: Batch) -> Written[T]:
-        """Deciding and embedding are slow, so they come before the lock."""
+        """Fills the batch. The work and the embedding are slow, so they come before taking the lock."""
         uow = UnitOfWork(store, batch, self._ports.ids, self._ports.clock.now(), write.author)
         result = await write.work(uow)
         await self._check(uow)

@@ -18,7 +18,7 @@ from memport.entrypoints.settings import Settings
 async def open_client(
     settings: Settings, daemon: Address | None, caller: Caller, progress: Progress = no_progress
 ) -> AsyncIterator[Client]:
-    """With no daemon it opens the store here, which an embedded store allows one process at a time."""
+    """A client of the daemon or, with none, one that opens the store in this process."""
     if daemon is None:
         async with open_memport(settings) as memport:
             yield LocalClient(Call(memport, caller), progress)

@@ -38,7 +38,7 @@ def given_address(url: str, key: str | None) -> Address:
 
 
 async def health(url: str) -> dict[str, Any] | None:
-    """None unless a memport daemon answers there."""
+    """What the daemon at that URL says of itself, or None if no memport daemon answers there."""
     try:
         async with Address(url, None).client() as client:
             answer = (await client.get("/healthz", timeout=30)).json()
@@ -48,7 +48,7 @@ async def health(url: str) -> dict[str, Any] | None:
 
 
 async def owned_daemon(settings: Settings) -> Address | None:
-    """The one that serves this data directory's store, with the owner's token."""
+    """The daemon that serves this data directory's store, with the owner's token, if one runs."""
     card = read_card(settings)
     if card and card.store == store_mark(settings):
         answer = await health(card.url)

@@ -23,7 +23,7 @@ def _size(value: Any, depth: int) -> int:
 
 
 def split(row: Row, most_bytes: int) -> list[Row]:
-    """Every page carries the object's id, and has its fields in the object's order."""
+    """The pages. Each carries the object's id, and has its fields in the object's order."""
     room = most_bytes - _size({"id": row["id"]}, 0)
     pages: list[Row] = [{}]
     free = room

@@ -58,7 +58,7 @@ def whole(data: Any, notes: Sequence[str] = ()) -> Reply:
 
 
 def _least(row: Row) -> Row:
-    """For a row that is too large even with its long texts cut, as one with a thousand tags."""
+    """The row with every text and list cut short, for one that is still too large, as with a thousand tags."""
 
     def cut(value: Any) -> Any:
         if isinstance(value, list):
@@ -71,7 +71,7 @@ def _least(row: Row) -> Row:
 def listing(
     rows: list[Row], reply_chars: int | None, *, offset: int = 0, most_chars: int = limits.REPLY_CHARS
 ) -> Reply:
-    """Over the budget, long texts are cut first, and then the last rows go."""
+    """The rows as a reply. Over the budget, long texts are cut first, and then the last rows go."""
 
     def overflow(text: str) -> float:
         return max(len(text) / most_chars, _bytes(text) / (reply_chars - _NOTE_BYTES) if reply_chars else 0)

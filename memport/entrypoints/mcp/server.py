@@ -55,7 +55,7 @@ def definition(name: str, apps: bool) -> types.Tool:
 
 
 def _caller(context: ServerRequestContext[Any]) -> Caller:
-    """Put there by the HTTP route, which has checked headers and grants."""
+    """The caller, which the HTTP route has put in the request after checking headers and grants."""
     assert context.request is not None
     caller: Caller = context.request.scope["caller"]
     return caller

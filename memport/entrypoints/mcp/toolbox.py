@@ -20,7 +20,7 @@ def offered(caller: Caller) -> dict[str, type[Tool]]:
 
 
 async def run_tool(call: Call, name: str, arguments: dict[str, Any]) -> Reply:
-    """Raises what the tool raises."""
+    """Checks the arguments and runs the tool. Unlike `answer`, it raises on failure."""
     tool = offered(call.caller).get(name)
     if tool is None:
         hint = " This connection is read-only." if call.caller.read_only else ""
@@ -33,7 +33,7 @@ async def run_tool(call: Call, name: str, arguments: dict[str, Any]) -> Reply:
 
 
 def logged_name(name: str) -> str:
-    """A caller's own text must not reach logs or metrics."""
+    """The name for logs and metrics, which a caller's own text must not reach."""
     return name if name in TOOLS else "unknown"
 
 

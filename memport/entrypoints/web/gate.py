@@ -22,7 +22,7 @@ def base_url(request: Request, settings: Settings) -> str:
 
 
 def header(request: Request, name: str) -> str:
-    """Clients send non-ASCII as UTF-8 or as Latin-1, and both must name the same library."""
+    """The header's text. Clients send non-ASCII as UTF-8, Latin-1 or base64, and all must name one library."""
     value = request.headers.get(name, "").encode("latin-1")
     try:
         text = value.decode().strip()
@@ -67,7 +67,7 @@ class Gate:
             raise Unauthenticated("Run this command on the daemon's machine, with its data directory.")
 
     async def _member(self, request: Request) -> Member | None:
-        """None if no account limits the caller."""
+        """The holder of the request's key, or None if no account limits the caller."""
         limited = self._settings.auth_required and not self._is_operator(request)
         return await self._access.admit(_bearer(request)) if limited else None
 

@@ -64,7 +64,7 @@ class HostGuard:
 
 
 async def limited_body(request: Request, most_bytes: int, advice: str = "") -> AsyncIterator[bytes]:
-    """A declared length over the limit is refused before anything is read."""
+    """The body in chunks, up to the limit. A declared length over it is refused before anything is read."""
     size = f"{most_bytes // 2**20:,} MB" if most_bytes >= 2**20 else f"{most_bytes // 2**10} kB"
     refusal = TooLarge(f"The request is over the limit of {size}. {advice}".strip())
     if int(request.headers.get("content-length", 0)) > most_bytes:

@@ -40,7 +40,7 @@ class McpEndpoint:
 
 
 async def _refuse_half_characters(call: Call, body: bytes) -> Response | None:
-    """A client that cuts an emoji in two would get only "Parse error" from the SDK. The tool names the field."""
+    """Answers a call that holds half of an emoji, naming the field. The SDK would say only "Parse error"."""
     if not _SURROGATE_ESCAPE.search(body):
         return None
     try:

@@ -25,7 +25,7 @@ class Member:
     grants: dict[str, bool]
 
     def is_read_only_in(self, library_id: str) -> bool:
-        """Being an admin counts for nothing here."""
+        """Whether the grant is read-only. Raises `Forbidden` if there is none, even for an admin."""
         read_only = self.grants.get(workspace_id(library_id))
         if read_only is None:
             raise Forbidden(_REFUSAL)

@@ -93,7 +93,7 @@ class Accounts:
         ]
 
     async def admins(self) -> Sequence[User]:
-        """Those who can sign in."""
+        """The admins who can sign in."""
         found = await self.control.table(User).find([OneOf("is_admin", [True]), OneOf("disabled", [False])])
         return [user for user in found if user.password_hash]
 
@@ -114,7 +114,7 @@ class Accounts:
     async def add_user(
         self, actor: str, name: str, *, read_only: bool = False, admin_password: str | None = None
     ) -> None:
-        """With a password, the user is an admin."""
+        """Adds a user, who is an admin if given a password."""
         name = _checked(name, "user name")
         password_hash = None if admin_password is None else await self._hash(admin_password)
 
@@ -148,7 +148,7 @@ class Accounts:
         default_read_only: bool | None = None,
         password: str | None = None,
     ) -> None:
-        """A new password, like losing admin rights, ends the user's sign-ins."""
+        """Changes what is given. A new password, like losing admin rights, ends the user's sign-ins."""
         password_hash = None if password is None else await self._hash(password)
         changes = [
             ("disabled", disabled, "disabled user" if disabled else "enabled user"),
@@ -204,7 +204,7 @@ class Accounts:
         await self.edit(actor, work)
 
     async def remove_workspace(self, actor: str, name: str) -> None:
-        """Its library stays, and is reached again if the workspace is added again."""
+        """Removes it and its grants. Its library stays, and is reached again if the workspace is added again."""
 
         async def work(edit: Edit) -> None:
             workspace = await self.workspace(name)
@@ -215,7 +215,7 @@ class Accounts:
         await self.edit(actor, work)
 
     async def grant(self, actor: str, user_name: str, workspace_name: str, read_only: bool | None = None) -> bool:
-        """With no level given, the user's default applies. Returns whether the grant is read-only."""
+        """Grants access, by default at the user's own level. Returns whether it is read-only."""
 
         async def work(edit: Edit) -> bool:
             user, workspace = await self.user(user_name), await self.workspace(workspace_name)
@@ -245,7 +245,7 @@ class Accounts:
         await self.edit(actor, work)
 
     async def issue_key(self, actor: str, user_name: str, label: str = "") -> str:
-        """The key, which is not stored and cannot be shown again."""
+        """Returns a new key. Only its hash is stored, so it cannot be shown again."""
         label = label and _checked(label, "label")
         public = secrets.token_hex(8)
         key = f"mp_{public}_{base64.urlsafe_b64encode(secrets.token_bytes(32)).rstrip(b'=').decode()}"

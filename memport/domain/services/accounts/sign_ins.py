@@ -40,7 +40,10 @@ class SignIns:
         self._failures: OrderedDict[str, tuple[int, float]] = OrderedDict()
 
     async def verify(self, name: str, password: str, address: str, device: str = "") -> User:
-        """Failures count against the address. A known browser has its own count, which no stranger can raise."""
+        """The admin with that name and password.
+
+        Failures count against the address. A known browser has its own count, which no stranger can raise.
+        """
         found = await self._accounts.control.table(User).get([user_id(name)])
         user = found[0] if found and found[0].is_admin and not found[0].disabled else None
         known = user and hmac.compare_digest(device.encode(), _device_ticket(user, device.partition(".")[0]).encode())
@@ -87,7 +90,7 @@ class SignIns:
         await self._accounts.edit(user.name, work)
 
     def _count_attempt(self, who: str) -> None:
-        """Counted before the password is checked, so that parallel guesses gain nothing."""
+        """Counts an attempt before its password is checked, so that parallel guesses gain nothing."""
         now = times.to_nanoseconds(self._accounts.clock.now()) / 10**9
         failures, last = self._failures.get(who, (0, now))
         failures = 0 if now - last > _FORGIVEN_AFTER_SECONDS else failures

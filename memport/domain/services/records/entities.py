@@ -30,7 +30,7 @@ class SavedEntity:
 
 
 def _best(name: str, entities: Sequence[Entity]) -> Entity | None:
-    """An exact name beats a folded one, which beats an alias. Among equals the oldest wins."""
+    """The entity that the name means: by exact name, else folded name, else alias. Among equals, the oldest."""
     key = name_key(name)
     return min(
         (entity for entity in entities if key in entity.name_keys),
@@ -40,7 +40,7 @@ def _best(name: str, entities: Sequence[Entity]) -> Entity | None:
 
 
 async def by_id(store: LibraryStore, entity_id: str, field: str) -> Entity:
-    """The id of a merged duplicate leads to the entity that took it in."""
+    """The entity with that id or, for a merged duplicate, the one that took it in."""
     entity = await lookup.require(store, Entity, entity_id, field)
     return await lookup.require_live(store, Entity, entity.version_of, field) if entity.version_of else entity
 
@@ -103,7 +103,7 @@ async def resolve(uow: UnitOfWork, references: Sequence[str], field: str = "enti
 
 
 async def resolve_given(uow: UnitOfWork, references: Sequence[str] | None) -> list[str] | None:
-    """None stands for leaving a record's mentions as they are."""
+    """Like `resolve`, but passes None on, which stands for leaving a record's mentions as they are."""
     return None if references is None else await resolve(uow, references)
 
 
@@ -172,7 +172,7 @@ def _folded(entity: Entity, duplicates: Sequence[Entity], aliases: Sequence[str]
 
 
 def _updated(stored: str, changes: Mapping[str, Any]) -> str:
-    """A null removes its key."""
+    """The stored attributes with the changes made. A null removes its key."""
     merged = attribute_text.load(stored) | dict(changes)
     try:
         return attribute_text.dump(
@@ -183,7 +183,7 @@ def _updated(stored: str, changes: Mapping[str, Any]) -> str:
 
 
 async def _absorb(uow: UnitOfWork, entity: Entity, duplicates: Sequence[Entity]) -> None:
-    """Duplicates hand over their edges and live on as earlier versions."""
+    """Moves the duplicates' edges to the entity, and makes them earlier versions of it."""
     if not duplicates:
         return
     ids = [duplicate.id for duplicate in duplicates]

@@ -21,7 +21,7 @@ class Saved(Generic[R]):
 
 
 async def require(store: LibraryStore, record_type: type[R], record_id: str, field: str) -> R:
-    """`field` is the argument that held the id, for an error to name."""
+    """The record with that id. `field` is the argument that held the id, for an error to name."""
     kind = record_type.kind
     if kind_of(record_id) != kind:
         raise InvalidInput(

@@ -32,7 +32,7 @@ async def recent_writes(library: Library, limit: int) -> list[Record]:
 
 
 async def adr_chains(store: LibraryStore) -> list[list[Adr]]:
-    """Each runs from an ADR that nothing supersedes back to the oldest. The newest chain comes first."""
+    """The supersede chains, newest first. Each runs from an ADR that nothing supersedes back to the oldest."""
     adrs = {adr.id: adr for adr in await store.adrs.find([LIVE], newest="number")}
     superseded = {adr.supersedes for adr in adrs.values()}
     chains = [[adr] for adr in adrs.values() if adr.id not in superseded]

@@ -85,7 +85,7 @@ def successors_first(ranked: Sequence[Ranked]) -> list[Ranked]:
 
 
 def with_second_opinion(ranked: Sequence[Ranked], judged: Sequence[float]) -> list[Ranked]:
-    """Adds a reranker's scores, scaled from 0 to 1. It sees neither context nor identifiers, so ours stay."""
+    """Adds a reranker's scores, scaled from 0 to 1, to ours. It sees neither context nor identifiers."""
     lowest = min(judged, default=0.0)
     spread = max(judged, default=0.0) - lowest or 1.0
     for one, score in zip(ranked, judged, strict=True):

@@ -46,7 +46,7 @@ async def recall(
 
 
 def _untitled(record: Record, passage: str) -> str:
-    """Without a first line that only repeats the heading."""
+    """The passage, less a first line that only repeats the record's heading."""
     first, _, rest = passage.partition("\n")
     return rest if rest and record.heading and record.heading.endswith(first) else passage
 

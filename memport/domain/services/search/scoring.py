@@ -39,7 +39,7 @@ def word_scores(segments: Sequence[Segment], terms: Sequence[str]) -> list[Score
 
 
 def identifier_scores(segments: Sequence[Segment], identifiers: Sequence[Identifier]) -> list[Scores]:
-    """From 0 to 1 for every row. An identifier that many rows hold tells little, and counts for little."""
+    """For every row, from 0 to 1, how much of the identifiers it holds. A common one counts for little."""
     total = sum(segment.live_count for segment in segments)
     scores = [np.zeros(len(segment.ids), np.float32) for segment in segments]
     attainable = 0.0

@@ -17,7 +17,7 @@ _TRIES = 10
 
 
 async def read_accounts(control: ControlStore) -> list[AccountRecord]:
-    """As of one revision. Sign-ins stay behind."""
+    """All account records as of one revision, except sign-ins."""
     kept = [record_type for record_type in ACCOUNT_TYPES.values() if record_type is not SignIn]
     for _ in range(_TRIES):
         revision = await control.revision()

@@ -183,7 +183,7 @@ class Merge:
             self._keep_as_version(namesake, set())
 
     def _keep_as_version(self, record: Record, entity_ids: set[str]) -> None:
-        """The side that loses a conflict loses no words."""
+        """Keeps the side that lost a conflict as a version, unless one says the same already."""
         if (record.id, words(record)) not in self._versions:
             self._versions.add((record.id, words(record)))
             self._uow.link(self._uow.keep_version(record).id, entity_ids)
@@ -205,7 +205,7 @@ class Merge:
                 self._uow.to_embed.pop(loser.id, None)
 
     def _cut_cycles(self) -> None:
-        """Two libraries can each have one ADR supersede the other. The imported link gives way."""
+        """Drops an imported link that would close a cycle, as when two libraries supersede in opposite ways."""
         records = self._merged()
         for adr in self._uow.relinked_adrs():
             if invariants.closes_a_cycle(adr, records):

@@ -40,7 +40,7 @@ class Drawing:
 
 
 def draw(focus: Entity | None, around: Neighbourhood, width: int, label_chars: int) -> Drawing:
-    """The origin is the centre, where the focus stands."""
+    """Lays the entities out around the origin, where the focus stands."""
     nodes = {focus.id: Node(focus, 0, 0)} if focus else {}
     rows = math.ceil(len(around.entities) / 2)
     for side, entities in ((-1, around.entities[::2]), (1, around.entities[1::2])):

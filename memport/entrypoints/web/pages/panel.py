@@ -94,7 +94,10 @@ async def _docs(request: AdminRequest) -> Response:
 def _action(
     shown_again: Callable[..., Awaitable[Response]], then: str | None = None
 ) -> Callable[[Callable[[AdminRequest], Awaitable[object]]], Handler]:
-    """A refused form shows its page again, with the reason. Otherwise it leads to `then`, or to the user's page."""
+    """Makes a form's handler.
+
+    A refused form shows its page again, with the reason. Otherwise it leads to `then`, or to the user's page.
+    """
 
     def decorate(change: Callable[[AdminRequest], Awaitable[object]]) -> Handler:
         async def handler(request: AdminRequest) -> Response:

@@ -28,7 +28,7 @@ _HEADERS = {
 
 
 def link(path: str, **query: object) -> str:
-    """Names travel in the query, where any text is safe."""
+    """The path with a query. Names travel there, where any text is safe."""
     given = urlencode({name: value for name, value in query.items() if value})
     return f"{path}?{given}" if given else path
 
