@@ -109,6 +109,8 @@ def _announce(settings: Settings) -> None:
         log.info("Keys are required. Admin panel: %s/admin", base)
     elif settings.on_loopback:
         log.info("Look at your memory: %s/explore", base)
+    if (settings.db_url or "").startswith("memory://"):
+        log.warning("The store is in memory: all that is saved is lost when the daemon stops.")
     if not settings.db_url and (settings.data_dir / "memport.db").exists():
         log.warning(
             "memport.db there is the TypeScript mem-port's store, and is not read. Export from it, then import."
