@@ -8,13 +8,14 @@ from importlib.metadata import EntryPoint
 from pathlib import Path
 
 import pytest
+from attrs import evolve
 
 from contract_tests.engine import Engine
 from contract_tests.harness import open_harness
 from memport.adapters import drivers
 from memport.adapters.postgres import schema as postgres_schema
 from memport.adapters.surreal import schema as surreal_schema
-from memport.ports import Misconfigured
+from memport.ports import Conflict, Misconfigured, Unavailable, upgrade
 from tests.conftest import slow
 from tests.support.daemon import Daemon, ToolError, run
 from tests.support.parts import free_port, wait_for
@@ -40,6 +41,28 @@ async def test_two_drivers_for_one_scheme_are_an_error(monkeypatch):
     claims = [EntryPoint("twice", f"{name}:connect", "memport.drivers") for name in ("one", "other")]
     monkeypatch.setattr(drivers, "entry_points", lambda group: claims)
     assert "Two drivers claim twice://: one:connect and other:connect" in await refusal("twice://")
+
+
+@pytest.mark.parametrize("other", [{"url": "memory://other"}, {"namespace": "other"}])
+async def test_memory_stores_are_apart_by_url_and_by_namespace(other, tmp_path):
+    config = Engine("memory://", tmp_path).config
+    await (await drivers.connect(config)).create("main")
+    assert await (await drivers.connect(config)).library_ids() == ["main"]
+    assert await (await drivers.connect(evolve(config, **other))).library_ids() == []
+
+
+async def test_an_upgrade_that_keeps_losing_to_a_rival_gives_up():
+    class Contested:
+        latest = 1
+
+        async def version(self):
+            return 0
+
+        async def migrate(self, current, target):
+            raise Conflict("Another connection migrated first.")
+
+    with pytest.raises(Unavailable, match="Another replica is preparing the store"):
+        await upgrade(Contested())
 
 
 def test_a_missing_extra_says_what_to_install(tmp_path):

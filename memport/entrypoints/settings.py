@@ -48,7 +48,8 @@ class Settings:
     mcp_apps: bool = _setting(True, "Offer rendered results. A bare `MCP_APPS` also sets it; the header beats both")
     db_url: str | None = _setting(
         None,
-        "`surrealkv://PATH`, `ws://`, `wss://`, `postgres://`, or for tests `memory://`. Default: embedded, in the data directory",
+        "`surrealkv://PATH`, `ws://`, `wss://`, `postgres://`, or for tests `memory://`. "
+        "Default: embedded, in the data directory",
         secret=True,
     )
     store: Literal["surreal-embedded", "surreal-remote", "postgres"] | None = _setting(

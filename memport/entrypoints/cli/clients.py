@@ -109,15 +109,17 @@ async def connect(
         backup = merge_server(client, path, name, entry)
         state = "is connected to" if address and not warning else "is set up for"
         say(f"{client.title} {state} {library_id} in {path}. Restart it to begin.")
-        say(*([f"The former file is {backup}"] if backup else []))
+        if backup:
+            say(f"The former file is {backup}")
         if has_secret and os.name == "posix" and path.stat().st_mode & (stat.S_IRGRP | stat.S_IROTH):
             note(f"{path} now holds a secret, and other users can read it. Run chmod 600 on it.")
     else:
         note(f"Add this to {path}, or run again with --write:")
         say(client.snippet(entry, name))
-    trust = client.trust.get("project" if project_file else "user")
-    (say if write else note)(*([trust] if trust else []))
-    note(*([warning] if warning else []))
+    if trust := client.trust.get("project" if project_file else "user"):
+        (say if write else note)(trust)
+    if warning:
+        note(warning)
 
 
 async def _try_connection(address: Address, headers: dict[str, str]) -> None:
