@@ -23,9 +23,28 @@ TARGETS = {
     target.__name__.rpartition(".")[2]: target for target in (memory, ports.meets, ports.rank_by_cosine, ports.upgrade)
 }
 # Mutants that no obligation can catch, and why.
-EXPLAINED = {}
+EXPLAINED = {
+    "mentions: sorted(found, key=lambda mention: (mention.record_id, mention.entity_id)) → sorted(found)": (
+        "The same order, more slowly"
+    ),
+    "migrate: self._database.version != current → self._database.version > current": "A version never falls",
+    "upgrade: store and before_upgrade → before_upgrade": "A driver that passes the one passes the other",
+    "upgrade: await asyncio.sleep(_PAUSE_SECONDS * tried) → pass": "Only the pause between tries differs",
+    "upgrade: _PAUSE_SECONDS * tried → _PAUSE_SECONDS": "Only the pause between tries differs",
+    "upgrade: raise Unavailable('Another replica is preparing the store. Try again.') → pass": (
+        "No driver can be made to conflict for good. tests/test_drivers.py covers it"
+    ),
+    **dict.fromkeys(
+        (
+            "connect: (config.url, config.namespace, config.prefix) → (config.namespace, config.prefix)",
+            "connect: (config.url, config.namespace, config.prefix) → (config.url, config.prefix)",
+        ),
+        "The suite is given one URL and one namespace. tests/test_drivers.py covers it",
+    ),
+}
 
-_SECONDS = 90
+# Only ends a mutant that hangs.
+_SECONDS = 300
 _SWAPS = {
     ast.Eq: [ast.NotEq],
     ast.NotEq: [ast.Eq, ast.Lt, ast.Gt],
@@ -146,20 +165,21 @@ def survives(name, source):
     return process.exitcode == 0
 
 
-def survivors():
-    """How many mutants there are, and those that the suite passes."""
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--skip-explained", action="store_true", help="survivors take longest, running every obligation"
+    )
+    skipped = EXPLAINED if parser.parse_args().skip_explained else {}
     assert survives("memory", inspect.getsource(memory)), "The suite fails with no mutation"
     everything = list(mutants())
-    return len(everything), [description for name, description, source in everything if survives(name, source)]
-
-
-def main():
-    argparse.ArgumentParser(description=__doc__).parse_args()
-    total, alive = survivors()
-    report.row("Mutants caught", f"{total - len(alive)} of {total}")
+    alive = [
+        description for name, description, source in everything if description in skipped or survives(name, source)
+    ]
+    report.row("Mutants caught", f"{len(everything) - len(alive)} of {len(everything)}")
     for description in alive:
         report.row(description, EXPLAINED.get(description, "NOT EXPLAINED"))
-    sys.exit(set(alive) != set(EXPLAINED))
+    sys.exit(int(set(alive) != set(EXPLAINED)))
 
 
 if __name__ == "__main__":

@@ -72,12 +72,13 @@ class Content:
 
     async def write_to(self, store):
         """In two commits, so that the log has more than one entry."""
-        records = [record for record_type in RECORD_TYPES.values() for record in self.rows[record_type]]
+        # Last first, so that the order of writing is not that of the ids.
+        records = [record for record_type in RECORD_TYPES.values() for record in self.rows[record_type][::-1]]
         self.commits += [
             await write(store, *records, last_adr_number=self._random.randrange(1_000)),
             await write(
                 store,
-                *self.rows[Relation],
+                *self.rows[Relation][::-1],
                 linked=self.mentions,
                 embeddings=self.embeddings,
                 last_adr_number=len(records),

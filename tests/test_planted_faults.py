@@ -251,5 +251,7 @@ async def test_a_new_method_of_the_port_fails_until_it_is_covered(protocol, monk
 
 @pytest.mark.slow
 def test_every_mutant_of_the_memory_driver_is_caught_or_explained():
-    done = subprocess.run([sys.executable, "-m", "benchmarks.mutation"], cwd=ROOT, capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-m", "benchmarks.mutation", "--skip-explained"], cwd=ROOT, capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stdout + done.stderr

@@ -125,7 +125,7 @@ async def pages_visit_every_record_once_by_ascending_id(engine):
         keys = sorted(start.ljust(20, "0") for start in ("1", "1e5", "9", "a", "aa", "z", "z9"))
         await write(store, *(evolve(make(Memory, 0), id=f"memory:{key}") for key in reversed(keys)))
         seen = []
-        while page := await store.memories.page(seen[-1] if seen else None, 3):
+        while len(seen) <= len(keys) and (page := await store.memories.page(seen[-1] if seen else None, 3)):
             assert len(page) <= 3
             seen += ids(page)
         assert seen == ids(await store.memories.find()) == [f"memory:{key}" for key in keys]

@@ -43,7 +43,9 @@ async def nearest_ranks_by_the_best_cosine_then_by_id(engine):
         rows = [[[-1, 0]], [[100, 100]], [[0, 1], [0.5, 0.01]], [[3, 1]], [[3, 1]]]
         memories = [make(Memory, n) for n in range(len(rows))]
         await write(
-            store, *memories, embeddings={one.id: embedding(*own) for one, own in zip(memories, rows, strict=True)}
+            store,
+            *memories[::-1],
+            embeddings={one.id: embedding(*own) for one, own in zip(memories, rows, strict=True)},
         )
         expected = ids(memories[n] for n in (2, 3, 4, 1, 0))
         assert await store.memories.nearest("model", EAST, (), 10) == expected
