@@ -13,14 +13,17 @@ import aiosqlite  # noqa: F401  Loaded here, so that it outlasts the import of t
 import psycopg
 import pytest
 
+import memport
 from contract_tests import golden
 from contract_tests.engine import Engine
 from contract_tests.harness import open_harness
 from contract_tests.obligations import LARGE, OBLIGATIONS, check
 from memport.domain.services.accounts.access import Access
 from memport.entrypoints import operations
+from memport.entrypoints.web.client_routes import ClientRoutes
 from tests.conftest import slow
 from tests.released.record import FOLDER, SURFACE, engine_at
+from tests.support.daemon import Daemon
 from tests.support.surface import surface
 from tests.support.tools import Tools
 
@@ -112,3 +115,26 @@ async def test_a_driver_written_against_the_first_release_still_serves_all_that_
         backup = await operations.backup(opened.memport, lambda *_: None, None)
         restored = await operations.restore(opened.memport, lambda *_: None, backup["path"], overwrite=True)
         assert (restored["libraries"], restored["accounts"]) == (["copy", "main"], True)
+
+
+@pytest.mark.slow
+@pytest.mark.anyio
+async def test_commands_and_scripts_work_with_a_daemon_that_is_not_upgraded_yet(tmp_path):
+    # A stand-in for a 1.0.0 daemon: today's, without the route that 1.0.0 lacks.
+    without_route = f"import {ClientRoutes.__module__} as it; it.ClientRoutes.routes = []; import memport.__main__"
+    with Daemon(tmp_path / "data", command=[sys.executable, "-c", without_route]) as daemon:
+        assert daemon.get("/client").status_code == 404
+
+        def command(*arguments):
+            return json.loads(daemon.run(*arguments, "--library-id", "main", "--json").stdout)
+
+        first = command("save", "We run Postgres 16")["id"]
+        assert command("save", "We run Postgres 16.")["notes"][0].endswith(f"- {first}: 'We run Postgres 16'")
+        assert first in [row["id"] for row in command("search", "postgres")]
+        async with memport.open("main", url=daemon.url) as library:
+            assert (await library.get(first))["content"] == "We run Postgres 16"
+            with pytest.raises(memport.MemportError, match="importance must be from 0 to 1"):
+                await library.save("x", importance=7)
+        async with memport.open("main", url=daemon.url, author="script") as library:
+            with pytest.raises(memport.Unavailable, match="no older than this one"):
+                await library.save("Its author would be lost")

@@ -21,6 +21,7 @@ from memport.domain.model.errors import InvalidInput, MemportError, Unauthentica
 from memport.domain.services.transfer.merging import Counts
 from memport.domain.services.vectors import Progress
 from memport.entrypoints import error_json
+from memport.entrypoints.client import older_daemon
 from memport.entrypoints.client.interface import Arguments, NewMemory
 from memport.entrypoints.requests import ImportReport
 from memport.entrypoints.rows import Row
@@ -52,8 +53,15 @@ class DaemonClient:
 
     async def _ask(self, method: str, arguments: Arguments, **more: str) -> Any:
         body = json.dumps({"method": method, "arguments": _as_json(arguments), **more})
-        async with self._request("POST", "/client", content=body) as response:
-            return json.loads(await response.aread())["result"]
+        try:
+            async with self._request("POST", "/client", content=body) as response:
+                return json.loads(await response.aread())["result"]
+        except Unavailable as error:
+            # An older daemon would drop the author.
+            if error.facts.get("status") != 404 or "memport-author" in self._client.headers:
+                raise
+        with self._explained():
+            return await older_daemon.ask(self._client, method, arguments, **more)
 
     async def export(self, arguments: Arguments, out: Path) -> str:
         async with self._request("GET", "/export", params=arguments) as response:
@@ -90,12 +98,19 @@ class DaemonClient:
 
     @asynccontextmanager
     async def _request(self, method: str, route: str, **request: Any) -> AsyncIterator[httpx2.Response]:
-        try:
+        with self._explained():
             async with self._client.stream(method, route, **request) as response:
                 if not response.is_success:
                     await response.aread()
                     raise refusal(response)
                 yield response
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except httpx2.HTTPStatusError as error:
+            raise refusal(error.response) from None
         except httpx2.HTTPError as error:
             raise Unavailable(
                 f"Cannot talk to the daemon at {self._client.base_url} ({error or type(error).__name__})."
@@ -109,7 +124,8 @@ def refusal(response: httpx2.Response) -> MemportError:
     except (ValueError, KeyError, TypeError, AttributeError):
         place = response.url.copy_with(query=None)
         return Unavailable(
-            f"{place} answered {response.status_code}. Is it a memport daemon, and no older than this one?"
+            f"{place} answered {response.status_code}. Is it a memport daemon, and no older than this one?",
+            status=response.status_code,
         )
     return Unauthenticated(error.message) if response.status_code == 401 else error
 
