@@ -25,11 +25,18 @@ def slow(*values):
     return [pytest.param(value, marks=pytest.mark.slow) for value in values]
 
 
+def _large_on(item):
+    """The store on which the test checks a large obligation, if it does."""
+    given = item.callspec.params if hasattr(item, "callspec") else {}
+    return given.get("store_url") if given.get("obligation") in LARGE else None
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    # The large obligations take a minute on each SurrealDB, so they meet its engine and its server once.
+    items[:] = [item for item in items if _large_on(item) not in ("relay", "wss")]
     for item in items:
-        given = item.callspec.params if hasattr(item, "callspec") else {}
-        if SLOW_FIXTURES.intersection(item.fixturenames) or (given.get("obligation") in LARGE and "store_url" in given):
+        if SLOW_FIXTURES.intersection(item.fixturenames) or _large_on(item):
             item.add_marker(pytest.mark.slow)
         if "other_model" in item.fixturenames:
             item.add_marker(pytest.mark.torch)

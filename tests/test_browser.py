@@ -140,7 +140,8 @@ def test_markup_shows_as_text_on_every_page(page, team):
         assert page.locator("#bad").count() == 0, path
 
 
-def test_the_graph_stays_a_readable_page_at_5000_entities(page, engine, tmp_path):
+def test_the_graph_stays_a_readable_page_at_5000_entities(page, embedded_engine, tmp_path):
+    engine = embedded_engine
     entities = [{"ref": str(n), "name": f"e{n}"} for n in range(5_000)]
     edges = [{"type": "relates_to", "fromRef": "0", "toRef": str(n), "relation_type": "has"} for n in range(1, 5_000)]
     bundle = {"formatVersion": 1, "entities": entities, "edges": edges, "episodes": [], "memories": []}

@@ -72,7 +72,7 @@ def test_a_missing_extra_says_what_to_install(tmp_path):
 
 
 async def test_replicas_can_start_together_on_an_empty_database(server_url, tmp_path):
-    config = Engine(server_url, tmp_path).config
+    config = evolve(Engine(server_url, tmp_path).config, namespace=f"n{uuid.uuid4().hex[:8]}")
     providers = await asyncio.gather(*(drivers.connect(config) for _ in range(4)))
     await asyncio.gather(*(provider.create("main") for provider in providers))
     assert await providers[0].library_ids() == ["main"]

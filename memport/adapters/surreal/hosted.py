@@ -59,7 +59,7 @@ class HostedConnection:
                 if is_large:
                     await socket.close()
             # A request refused for its session did not run, so even a write is safe to send again.
-            if last_try or not any(_SIGNED_OUT.search(message) for message in failures(response)):
+            if last_try or not _is_not_allowed(response):
                 return response
             await socket.close()
         raise self._unreachable()
@@ -123,13 +123,14 @@ class HostedConnection:
     async def _require_rights(self, socket: RpcSocket) -> None:
         """Refuses a user who cannot write. Later, the engine would answer as if no row had matched."""
         use = f"USE NS `{self._namespace}`"
-        if failures(await socket.ask("query", f"{use}; INFO FOR NS")):
+        # Replicas that start together can also conflict here, as `USE` makes the namespace.
+        if _is_not_allowed(await socket.ask("query", f"{use}; INFO FOR NS")):
             raise Misconfigured(
                 f"The SurrealDB user is below namespace level. Each library is a database, so it must be a root "
                 f"user or an owner of the namespace '{self._namespace}'."
             )
         trial = await socket.ask("query", f"{use}; BEGIN; DEFINE DATABASE IF NOT EXISTS memport_trial; CANCEL")
-        if any(_SIGNED_OUT.search(message) for message in failures(trial)):
+        if _is_not_allowed(trial):
             raise Misconfigured("The SurrealDB user is a VIEWER, and cannot save. Give it the role EDITOR or OWNER.")
 
     def _lost_commit(self, size: int) -> OutcomeUnknown:
@@ -143,3 +144,7 @@ class HostedConnection:
 
     def _unreachable(self) -> Unavailable:
         return Unavailable(f"Cannot reach SurrealDB at {self._address}. Check that it runs, then try again.")
+
+
+def _is_not_allowed(response: dict[str, Any]) -> bool:
+    return any(_SIGNED_OUT.search(message) for message in failures(response))

@@ -78,7 +78,9 @@ class SurrealTable(Generic[R]):
         for condition in where:
             match condition:
                 case OneOf("id", ids):
-                    clauses.append(f"id IN {records(bind(pairs([str(key) for key in ids]))[1:])}")
+                    # By key, since the engine would build a list of record ids afresh for every row.
+                    keys = [key for table, key in pairs([str(one) for one in ids]) if table == self._name]
+                    clauses.append(f"record::id(id) IN {bind(keys)}")
                 case OneOf(field, [only]):
                     clauses.append(f"`{field}` = {bind(only)}")
                 case OneOf(field, allowed):
