@@ -44,7 +44,9 @@ def pytest_collection_modifyitems(items):
 
 def pytest_terminal_summary(terminalreporter, config):
     if config.option.markexpr == "not slow":
-        terminalreporter.write_line("Left to -m slow: real copilots, database servers, a browser and other models.")
+        terminalreporter.write_line(
+            "Left to -m slow: real copilots and servers, a browser, other models, and long runs."
+        )
     elif config.option.markexpr != "torch" and (problem := docker_problem()):
         terminalreporter.write_line(f"The databases did not run in containers: {problem}. Local programs were used.")
 

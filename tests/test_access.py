@@ -222,6 +222,7 @@ def test_guessing_is_throttled_but_cannot_lock_the_admin_out(team, panel):
         assert sign_in(elsewhere, **shared).status_code == 303
 
 
+@pytest.mark.slow
 def test_a_new_password_ends_other_sign_ins_and_a_lost_one_can_be_reset(tmp_path):
     with Daemon(tmp_path / "data", **SETTINGS) as team:
         one, other = Panel(team), Panel(team)

@@ -85,6 +85,7 @@ async def test_a_week_of_use_over_stdio_and_http(daemon):
 
 
 @pytest.mark.anyio
+@pytest.mark.slow
 async def test_bridges_that_start_together_share_one_daemon_and_start_it_again(tmp_path):
     data, port = tmp_path / "data", free_port()
     settings = {"port": port, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}

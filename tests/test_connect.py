@@ -165,6 +165,7 @@ def test_each_systems_place_for_settings(platform, client, expected, tmp_path, m
     assert CLIENTS[client].user_file() == tmp_path / expected
 
 
+@pytest.mark.slow
 def test_connect_says_whether_the_daemon_accepts_the_connection(tmp_path):
     def connect(url, *flags, library="team"):
         command = ("connect", "gemini", "--library-id", library, "--url", url, "--write", *flags)

@@ -77,9 +77,9 @@ def every_tool(copilot, called):
 def test_every_tools_results_and_notes_reach_the_model(way, transport, daemon, node_modules, tmp_path):
     copilot, library, called = WAYS[way](node_modules, tmp_path), f"заметки-$HOME-{way}-{transport}", set()
     copilot.connect(daemon.run, "--library-id", library, "--scope", "user", *["--stdio"] * (transport == "stdio"))
-    *_, last = copilot.follow(every_tool(copilot, called))
+    first, *_ = copilot.follow(every_tool(copilot, called))
     assert called == set(TOOLS)
-    assert re.search(r"Call recall at the start of every task\. Call save_memory.*will last\.", json.dumps(last))
+    assert re.search(r"Call recall at the start of every task\. Call save_memory.*will last\.", json.dumps(first))
     assert [row["content"] for row in daemon.wire(library)("search_memory", query="x")] == [
         "Staging is wiped on Sundays"
     ]

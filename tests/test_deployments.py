@@ -49,6 +49,7 @@ def test_an_empty_store_does_not_start_beside_that_of_the_first_release(tmp_path
     assert check(DB_STORE="rocksdb:///data/memport").returncode == 0
 
 
+@pytest.mark.slow
 def test_what_cloud_run_needs_works_over_cleartext_http_2(tmp_path):
     (container,) = load("deployments/cloud-run.service.yaml")["spec"]["template"]["spec"]["containers"]
     probes = [container[name]["httpGet"]["path"] for name in ("startupProbe", "livenessProbe")]

@@ -53,6 +53,7 @@ def busy_saving(daemon, pool, content):
     return saving
 
 
+@pytest.mark.slow
 def test_a_huge_save_stalls_nobody_and_sigterm_waits_for_it(tmp_path):
     huge = " ".join(corpus.sentences(900))
     with Daemon(tmp_path / "data") as daemon, ThreadPoolExecutor(1) as pool:

@@ -45,6 +45,7 @@ async def test_a_daemon_on_another_store_is_left_alone_even_at_the_same_port(dae
     assert daemon.wire("elsewhere")("recall") == []
 
 
+@pytest.mark.slow
 async def test_a_key_decides_the_author_and_what_may_be_written(tmp_path):
     with Daemon(tmp_path / "data", auth="required") as daemon:
         commands = (

@@ -68,6 +68,9 @@ class ClaudeCode(Copilot):
             "ANTHROPIC_BASE_URL": url,
             "ANTHROPIC_API_KEY": "stand-in",
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            # On a busy machine it would begin before the bridge has started.
+            "MCP_CONNECTION_NONBLOCKING": "0",
+            "MCP_CONNECT_TIMEOUT_MS": "60000",
         }
         return ["claude", "-p", prompt, "--allowedTools", "mcp__mem-port"], variables
 
