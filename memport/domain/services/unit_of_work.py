@@ -105,10 +105,12 @@ class UnitOfWork:
         return version
 
     async def revise_if_different(self, old: R, new: R, entity_ids: Iterable[str] | None) -> R | None:
-        mentioned = {mention.entity_id for mention in await self.store.graph.mentions([old.id])}
-        if new == old and (entity_ids is None or set(entity_ids) == mentioned):
+        if new == old and (entity_ids is None or set(entity_ids) == await self._mentioned_by(old)):
             return None
         return await self.revise(old, new, entity_ids)
+
+    async def _mentioned_by(self, record: Record) -> set[str]:
+        return {mention.entity_id for mention in await self.store.graph.mentions([record.id])}
 
     def relinked_adrs(self) -> list[Adr]:
         """The ADRs in the batch whose `supersedes` link is new."""

@@ -223,10 +223,9 @@ class Merge:
         for relation in sorted(self._incoming.relations, key=lambda one: one.archived):
             relation = evolve(relation, from_id=self._linked(relation.from_id), to_id=self._linked(relation.to_id))
             first = incoming.setdefault(identity(relation), relation)
-            merged = attributes.load(relation.attributes) | attributes.load(first.attributes)
-            incoming[identity(relation)] = (
-                first if first is relation else evolve(first, attributes=attributes.encode(merged))
-            )
+            if first is not relation:
+                merged = attributes.load(relation.attributes) | attributes.load(first.attributes)
+                incoming[identity(relation)] = evolve(first, attributes=attributes.encode(merged))
         for key, relation in incoming.items():
             if known := stored.get(key):
                 self._update_relation(known, relation)
