@@ -230,6 +230,7 @@ def test_a_new_password_ends_other_sign_ins_and_a_lost_one_can_be_reset(tmp_path
             "not your current password"
             in one.post("password", current="no", password="new password", again="new password").text
         )
+        assert "<h1>Change your password</h1>" in one.post("password", current="no").text
         one.do("password", current=PASSWORD, password="new password", again="new password")
         assert [panel.http.get("/admin").status_code for panel in (one, other)] == [200, 303]
         cookies = dict(one.http.cookies)

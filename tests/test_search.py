@@ -8,6 +8,7 @@ import pytest
 from benchmarks import corpus
 from contract_tests.engine import Engine
 from contract_tests.harness import WordHashes, open_harness
+from memport.adapters.search.terms import terms
 from memport.domain.model.passages import passages
 from memport.ports import Memory
 from memport.ports.models import ModelId
@@ -93,6 +94,11 @@ def test_passages_are_short_and_hold_every_character(text):
     joined = iter("".join(parts))
     assert whole == text and max(len(part.encode()) for part in parts) <= 800
     assert all(character in joined for character in "".join(text.split()))
+
+
+@pytest.mark.parametrize(("past", "present"), [("told", "tell"), ("found", "find"), ("taught", "teach")])
+def test_an_irregular_form_is_the_same_term_as_its_own_verb(past, present):
+    assert terms(past) == terms(present) != []
 
 
 async def test_near_duplicates_are_named_and_both_are_kept(tools):

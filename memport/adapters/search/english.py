@@ -19,7 +19,7 @@ _IRREGULAR = """
     know knew known, lead led, lend lent, lose lost, make made, man men, mean meant, meet met, mouse mice, pay paid,
     rebuild rebuilt, rewrite rewrote rewritten, ride rode ridden, run ran, say said, see saw seen, seek sought,
     sell sold, send sent, show shown, sing sang sung, sit sat, sleep slept, speak spoke spoken, spend spent,
-    stand stood, steal stole stolen, swim swam swum, take took taken, teach taught, tell found, think thought,
+    stand stood, steal stole stolen, swim swam swum, take took taken, teach taught, tell told, think thought,
     throw threw thrown, tooth teeth, understand understood, wake woke woken, wear wore worn, woman women,
     write wrote written
 """

@@ -25,7 +25,7 @@ The user's long-term memory, shared by all their AI copilots. Call recall at the
 save_memory, without being asked, when you learn a fact, preference or decision that will last.
 
 Give recall the task's topic, and call it again whenever a person, project, error or past decision comes \
-up. Do so before asking the user what they may have found another copilot.
+up. Do so before asking the user what they may have told another copilot.
 
 Save what will still matter next week, when you learn it and without being asked:
 - a fact, preference, small decision, open task or link: save_memory, one self-contained statement each

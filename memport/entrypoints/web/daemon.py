@@ -1,4 +1,4 @@
-"""Runs the daemon until it is found to stop."""
+"""Runs the daemon until it is told to stop."""
 
 import asyncio
 import errno
