@@ -1,4 +1,4 @@
-"""Many clients on many libraries: no call may fail, nothing may cross, and memory must level off."""
+"""Many clients on many libraries of steady size: no call may fail, nothing may cross, and memory must level off."""
 
 import argparse
 import random
@@ -16,6 +16,33 @@ from tests.support.daemon import Daemon, ToolError
 
 QUESTIONS = corpus.questions(500)
 SENTENCES = corpus.sentences(5_000)
+RECORD_ID = re.compile(r"\b(?:memory|episode|skill|adr):[a-z0-9]{20}")
+# A client with more records than this deletes its oldest.
+RECORDS_A_CLIENT = 40
+MOST_GROWTH = 1.10
+
+
+def next_call(r, mark, own):
+    if len(own) > RECORDS_A_CLIENT:
+        return "forget", {"id": own.pop(0), "hard": True}
+    text, entity = f"{mark} {r.choice(SENTENCES)}", f"{mark} {r.choice(corpus.SUBJECTS)}"
+    calls = [
+        (25, "save_memory", {"content": text, "entity_refs": [entity, mark]}),
+        (3, "save_episode", {"title": mark, "content": text, "source": "load"}),
+        (2, "save_skill", {"name": f"{mark}-{r.getrandbits(48):x}", "description": text, "content": text}),
+        (2, "save_adr", {"title": mark, "context": text, "decision": text}),
+        (3, "relate_entities", {"from_entity": entity, "to_entity": mark, "relation_type": "part_of"}),
+        (30, "search_memory", {"query": r.choice(QUESTIONS)}),
+        (15, "recall", {"query": r.choice(QUESTIONS)}),
+        (2, "recall", {"memory_types": ["task"]}),
+        (5, "list_episodes", {}),
+    ]
+    if memories := [one for one in own if one.startswith("memory:")]:
+        calls += [
+            (5, "update_memory", {"memory_id": r.choice(memories), "content": text}),
+            (5, "get_entity", {"name": mark}),
+        ]
+    return r.choices(calls, [weight for weight, _, _ in calls])[0][1:]
 
 
 def client(daemon, number, libraries, deadline):
@@ -23,24 +50,7 @@ def client(daemon, number, libraries, deadline):
     mark, r = f"LIB{number % libraries}X", random.Random(number)
     wire, own, times, failures, crossings = daemon.wire(mark), [], [], [], 0
     while time.monotonic() < deadline:
-        text, entity = f"{mark} {r.choice(SENTENCES)}", f"{mark} {r.choice(corpus.SUBJECTS)}"
-        calls = [
-            (25, "save_memory", {"content": text, "entity_refs": [entity, mark]}),
-            (3, "save_episode", {"title": mark, "content": text, "source": "load"}),
-            (2, "save_skill", {"name": f"{mark}-{r.randrange(20)}", "description": text, "content": text}),
-            (2, "save_adr", {"title": mark, "context": text, "decision": text}),
-            (3, "relate_entities", {"from_entity": entity, "to_entity": mark, "relation_type": "part_of"}),
-            (30, "search_memory", {"query": r.choice(QUESTIONS)}),
-            (15, "recall", {"query": r.choice(QUESTIONS)}),
-            (5, "list_episodes", {}),
-        ]
-        if own:
-            calls += [
-                (5, "update_memory", {"memory_id": r.choice(own), "content": text}),
-                (5, "forget", {"id": own[0], "hard": True}),
-                (5, "get_entity", {"name": mark}),
-            ]
-        _, tool, arguments = r.choices(calls, [weight for weight, _, _ in calls])[0]
+        tool, arguments = next_call(r, mark, own)
         started = time.perf_counter()
         try:
             reply = wire(tool, **arguments)
@@ -49,15 +59,21 @@ def client(daemon, number, libraries, deadline):
             continue
         times.append(time.perf_counter() - started)
         crossings += bool(set(re.findall(r"LIB\d+X", str(reply))) - {mark})
-        own = [*own, reply.split()[-1]] if tool == "save_memory" else own[1:] if tool == "forget" else own
+        if tool.startswith("save_"):
+            own.append(RECORD_ID.search(reply)[0])
     return times, failures, crossings
+
+
+def part(samples, start, end):
+    """The samples between two fractions of the run."""
+    return samples[round(start * len(samples)) : round(end * len(samples))]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--clients", type=int, default=50)
     parser.add_argument("--libraries", type=int, default=20)
-    parser.add_argument("--minutes", type=float, default=10)
+    parser.add_argument("--minutes", type=float, default=20)
     parser.add_argument("--db-url", help="default: embedded")
     options = parser.parse_args()
     with (
@@ -65,23 +81,27 @@ def main():
         Daemon(Path(folder, "data"), db_url=options.db_url) as daemon,
         ThreadPoolExecutor(options.clients) as pool,
     ):
-        deadline, resident = time.monotonic() + options.minutes * 60, []
+        deadline, resident, process = time.monotonic() + options.minutes * 60, [], psutil.Process(daemon.process.pid)
         clients = [
             pool.submit(client, daemon, number, options.libraries, deadline) for number in range(options.clients)
         ]
-        for _ in range(10):
-            time.sleep(options.minutes * 6)
-            index = float(re.search(r"^memport_index_bytes (\S+)", daemon.get("/metrics").text, re.MULTILINE)[1])
-            resident.append((psutil.Process(daemon.process.pid).memory_info().rss / 1e6, index / 1e6))
+        while time.monotonic() < deadline:
+            time.sleep(1)
+            resident.append(process.memory_info().rss / 1e6)
         results = [one.result() for one in clients]
+        index = float(re.search(r"^memport_index_bytes (\S+)", daemon.get("/metrics").text, re.MULTILINE)[1])
     times, failures = [one for own, _, _ in results for one in own], [one for _, own, _ in results for one in own]
     crossings = sum(count for _, _, count in results)
     report.row("Calls", f"{len(times):,}", f"{len(times) / options.minutes / 60:.0f} a second")
     report.row("p50, p99", *(f"{statistics.quantiles(times, n=100)[at] * 1000:.0f} ms" for at in (49, 98)))
     report.row("Failed, crossed libraries", len(failures), crossings, *failures[:3])
-    report.row("Resident MB, each tenth of the run", *(f"{total:.0f}" for total, _ in resident))
-    report.row("Of which the index", *(f"{index:.0f}" for _, index in resident))
-    raise SystemExit(bool(failures or crossings))
+    tenths = (statistics.mean(part(resident, tenth / 10, (tenth + 1) / 10)) for tenth in range(10))
+    report.row("Mean resident MB, each tenth of the run", *(f"{mean:.0f}" for mean in tenths))
+    report.row("Of which the index, at the end", f"{index / 1e6:.0f}")
+    early, late = part(resident, 0.25, 0.5), part(resident, 0.75, 1)
+    growth = [measure(late) / measure(early) for measure in (statistics.mean, max)]
+    report.row("The last quarter against the second: mean, peak", *(f"{ratio:.3f} ×" for ratio in growth))
+    raise SystemExit(bool(failures or crossings or max(growth) > MOST_GROWTH))
 
 
 if __name__ == "__main__":

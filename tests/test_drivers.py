@@ -180,7 +180,7 @@ async def test_an_upgrade_saves_a_bundle_first_and_a_newer_store_is_refused_unto
     assert '"content":"kept"' in copy.read_text()
     async with open_harness(engine, data_dir=tmp_path) as opened:
         assert (
-            "schema version 2, and this memport knows up to 1"
+            "schema version 3, and this memport knows up to 2"
             in (await Tools(opened).reply("save_memory", content="x")).text
         )
     monkeypatch.setattr(surreal_schema, "SYSTEM_MIGRATIONS", [])
@@ -199,7 +199,7 @@ async def test_libraries_past_the_open_limit_are_closed_and_open_again(engine):
 
 async def test_calls_go_on_while_the_embedded_engine_is_reopened(embedded_engine, monkeypatch):
     engine = embedded_engine
-    monkeypatch.setattr("memport.adapters.surreal.embedded._REOPEN_AFTER_BYTES", 20_000)
+    monkeypatch.setattr("memport.adapters.surreal.growth._MOST_BYTES", 0)
     async with open_harness(engine) as opened:
         tools = Tools(opened)
         done = await asyncio.gather(

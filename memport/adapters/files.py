@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -80,6 +81,18 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
         _sync_directory(path.parent)
     except OSError as error:
         raise Unavailable(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def has_room(path: Path) -> bool:
+    existing = next(folder for folder in path.absolute().parents if folder.exists())
+    return shutil.disk_usage(existing).free >= limits.FREE_DISK_BYTES
+
+
+def require_room(path: Path) -> None:
+    if not has_room(path):
+        raise Unavailable(
+            f"No space left for {path}: it would leave under {limits.FREE_DISK_BYTES // 2**20} MB free. Make room."
+        )
 
 
 def _sync_directory(directory: Path) -> None:

@@ -22,16 +22,19 @@ class SafetyCopyFolder:
         folder = self._directory / file_stem(snapshot.library_id)
         path = folder / f"{times.in_file_name(snapshot.taken_at)}-before-{reason}.memport.json"
         await asyncio.to_thread(write_bundle, snapshot, path)
-        self._prune(path, "*-before-*.memport.json")
         return str(path)
 
     async def save_accounts(self, accounts: Sequence[AccountRecord], now: str) -> str:
         path = self._directory / f"accounts-{times.in_file_name(now)}.zip"
         with writing_backup(path) as writer:
             writer.add_accounts(accounts)
-        self._prune(path, "accounts-*.zip")
         return str(path)
 
-    def _prune(self, newest: Path, pattern: str) -> None:
+    def discard(self, place: str) -> None:
+        Path(place).unlink(missing_ok=True)
+
+    def prune_before(self, place: str) -> None:
+        newest = Path(place)
+        pattern = "accounts-*.zip" if newest.suffix == ".zip" else "*-before-*.memport.json"
         for old in sorted(set(newest.parent.glob(pattern)) - {newest}, reverse=True)[self._kept - 1 :]:
             old.unlink(missing_ok=True)

@@ -5,22 +5,25 @@ from contextlib import aclosing, asynccontextmanager
 from functools import partial
 from importlib.util import find_spec
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from memport.adapters import drivers
+from memport.adapters.backup_folder import BackupFolder
 from memport.adapters.embedding.embedder import Encoder, ThreadedEmbedder
 from memport.adapters.embedding.transformers import CrossEncoderReranker, SentenceModel
 from memport.adapters.passwords import Argon2Passwords
 from memport.adapters.safety_copies import SafetyCopyFolder
 from memport.adapters.search.index import InProcessIndex
 from memport.adapters.system import RandomIds, SystemClock
-from memport.domain.model.errors import Misconfigured
+from memport.domain.model.errors import Damaged, Misconfigured
 from memport.domain.services.accounts.management import Accounts
 from memport.domain.services.dependencies import Ports
 from memport.domain.services.registry import LibraryRegistry
+from memport.entrypoints.daemon_card import store_mark
 from memport.entrypoints.settings import PREFIX, Settings
 from memport.ports import StoreProvider
 from memport.ports.models import Embedder, Model
+from memport.ports.repair import KeepsFiles
 from memport.ports.system import Clock, IdSource
 
 _ONNX_MODELS = ("xenova/all-minilm-l6-v2", "sentence-transformers/all-minilm-l6-v2", "all-minilm-l6-v2")
@@ -37,6 +40,15 @@ class Memport:
     @property
     def ports(self) -> Ports:
         return self.libraries.ports
+
+    @property
+    def backups(self) -> BackupFolder:
+        return backup_folder(self.settings)
+
+    @property
+    def damage(self) -> Damaged | None:
+        """What the store is known to suffer from."""
+        return self.ports.provider.damage if isinstance(self.ports.provider, KeepsFiles) else None
 
     @property
     def models(self) -> list[Model]:
@@ -77,12 +89,20 @@ def assemble(
         _require_sentence_transformers("RERANK_MODEL")
         reranker = CrossEncoderReranker(settings.rerank_model, settings.model_cache_dir, patience_seconds)
     index = InProcessIndex(int(settings.index_memory_mb * 2**20))
-    copies = SafetyCopyFolder(settings.data_dir / "backups" / "automatic", settings.backups_kept)
+    copies = SafetyCopyFolder(settings.backup_folder / "automatic", settings.backups_kept)
     return Memport(
         settings,
         LibraryRegistry(Ports(provider, embedder, index, clock, ids, copies, reranker), settings.db_max_sessions),
         Accounts(provider.control, clock, ids, Argon2Passwords()),
     )
+
+
+def backup_folder(settings: Settings) -> BackupFolder:
+    # The data directory's own store and backups stay a pair when it is moved.
+    is_own = not settings.backup_dir and store_mark(settings) == store_mark(
+        evolve(Settings.defaults(), data_dir=settings.data_dir)
+    )
+    return BackupFolder(settings.backup_folder, "" if is_own else store_mark(settings), settings.backups_kept)
 
 
 def make_embedder(settings: Settings, patience_seconds: float | None = None) -> Embedder:

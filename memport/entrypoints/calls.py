@@ -1,5 +1,6 @@
 """Who is calling, whichever entrypoint they came through, and the log line that each call leaves."""
 
+import asyncio
 import logging
 import time
 from collections.abc import Callable, Iterator
@@ -65,6 +66,9 @@ def observed(call: Call, name: str, observer: Observer | None) -> Iterator[None]
         outcome = "ok"
     except MemportError as error:
         outcome = "unavailable" if isinstance(error, Unavailable) else "refused"
+        raise
+    except asyncio.CancelledError:
+        outcome = "cancelled"
         raise
     finally:
         seconds = time.perf_counter() - started

@@ -8,14 +8,17 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any
 
-from memport.adapters.formats.backup_archive import ZipBackupReader, writing_backup
-from memport.domain.model import times
-from memport.domain.model.errors import InvalidInput, NotFound, quoted
+from attrs import asdict
+
+from memport.adapters.formats.backup_archive import ZipBackupReader
+from memport.domain.model.errors import Damaged, InvalidInput, NotFound, quoted
 from memport.domain.services.records import overview
+from memport.domain.services.recovery import daily, repairing, restoring, verifying
 from memport.domain.services.transfer import backups
 from memport.domain.services.vectors import Progress
 from memport.entrypoints.bootstrap import Memport
 from memport.ports import ApiKey, Grant, User, Workspace
+from memport.ports.repair import KeepsFiles
 
 _ACTOR = "command line"
 
@@ -38,17 +41,49 @@ async def reindex(memport: Memport, progress: Progress, library_id: str | None, 
 
 
 async def backup(memport: Memport, progress: Progress, out: str | None) -> dict[str, Any]:
-    name = f"backup-{times.in_file_name(memport.ports.clock.now())}.zip"
-    path = Path(out) if out else memport.settings.data_dir / "backups" / name
-    with writing_backup(path) as writer:
+    folder, now = memport.backups, memport.ports.clock.now()
+    path = Path(out) if out else folder.path_for(now)
+    with folder.writing(path, now) as writer:
         library_ids = await backups.back_up(memport.libraries, writer, progress)
     return {"path": str(path), "libraries": library_ids}
 
 
 async def restore(memport: Memport, progress: Progress, path: str, overwrite: bool) -> dict[str, Any]:
     reader = await asyncio.to_thread(ZipBackupReader, Path(path))
-    restored = await backups.restore(memport.libraries, reader, overwrite=overwrite, progress=progress)
-    return {"libraries": restored.library_ids, "accounts": restored.has_accounts, "replaced": restored.safety_copies}
+    others = await asyncio.to_thread(memport.backups.all_newest_first)
+    restored, repaired = await restoring.restore_even_if_damaged(
+        memport.libraries, reader, others, overwrite=overwrite, progress=progress
+    )
+    result = {"libraries": restored.library_ids, "accounts": restored.has_accounts, "replaced": restored.safety_copies}
+    return result | {"repair": repaired and asdict(repaired)}
+
+
+async def verify(memport: Memport, progress: Progress) -> dict[str, Any]:
+    verified = await verifying.verify(memport.ports.provider, memport.ports.clock.now(), progress)
+    return {"records": verified.records, "problems": verified.problems}
+
+
+async def repair(memport: Memport, progress: Progress, backup: str | None) -> dict[str, Any]:
+    folder = memport.backups
+    readers = await asyncio.to_thread(lambda: [ZipBackupReader(Path(backup))] if backup else folder.all_newest_first())
+    return asdict(await repairing.repair(memport.libraries, readers, progress))
+
+
+async def condition(memport: Memport, progress: Progress) -> dict[str, Any]:
+    """What `doctor` shows of the store and its last backup."""
+    provider, last = memport.ports.provider, next(iter(await asyncio.to_thread(memport.backups.all_newest_first)), None)
+    found: dict[str, Any] = {"damage": None, "libraries": 0, "is_backed_up": False, "backup": None}
+    try:
+        if isinstance(provider, KeepsFiles):
+            await provider.check_files()
+        found["libraries"] = len(await provider.library_ids())
+        found["is_backed_up"] = await daily.is_current(memport.libraries, last)
+    except Damaged as damage:
+        found["damage"] = str(damage)
+    if last:
+        age, is_intact = daily.age_seconds(last, memport.ports.clock.now()), await asyncio.to_thread(last.is_intact)
+        found["backup"] = {"path": last.name, "age_seconds": age, "is_intact": is_intact}
+    return found
 
 
 async def change_accounts(memport: Memport, progress: Progress, method: str, arguments: dict[str, Any]) -> Any:
@@ -76,5 +111,6 @@ async def list_accounts(memport: Memport, progress: Progress) -> dict[str, Any]:
 
 
 OPERATIONS: dict[str, Callable[..., Awaitable[Any]]] = {
-    operation.__name__: operation for operation in (libraries, reindex, backup, restore, change_accounts, list_accounts)
+    operation.__name__: operation
+    for operation in (libraries, reindex, backup, restore, condition, verify, repair, change_accounts, list_accounts)
 }

@@ -1,6 +1,5 @@
 """Settings: flags beat the environment, which beats the `.env` file."""
 
-import io
 import ipaddress
 import os
 from collections.abc import Mapping
@@ -10,15 +9,16 @@ from urllib.parse import urlsplit
 
 import attrs
 import platformdirs
-from dotenv.parser import parse_stream
 
-from memport.adapters.files import read_text
 from memport.adapters.formats import structuring
-from memport.domain.model.errors import InvalidInput, Misconfigured, quoted
+from memport.domain.model.errors import Misconfigured, quoted
+from memport.entrypoints.env_file import expand_path, read_env_file
 from memport.ports import StoreConfig
 
 PREFIX = "MEM_PORT_"
 _ALSO_BARE = ("PORT", "MCP_APPS")
+_PATHS = ("data_dir", "model_cache_dir", "backup_dir")
+_EMBEDDED = "surrealkv://"
 _STORE_SCHEMES = {
     "surreal-embedded": ("surrealkv",),
     "surreal-remote": ("ws", "wss", "http", "https"),
@@ -71,7 +71,13 @@ class Settings:
     admin_password: str | None = _setting(None, "The first admin's password, likewise", secret=True)
     session_ttl_hours: float = _setting(12, "How long a sign-in to the admin panel lasts", bounds=(0.0001, 10**5))
     api_key: str | None = _setting(None, "The key that commands show to a daemon that requires one", secret=True)
-    backups_kept: int = _setting(10, "Automatic backups kept for each library", bounds=(1, 10**6))
+    backup_dir: Path | None = _setting(
+        None, "Holds backups, and is best on another disk. Default: `backups` in the data directory"
+    )
+    backup_hours: float = _setting(24, "Hours between the daemon's own backups. 0 turns them off", bounds=(0, 10**5))
+    backups_kept: int = _setting(
+        10, "How many of those are kept, and of each library's copies from before an overwrite", bounds=(1, 10**6)
+    )
     log_format: Literal["text", "json"] = _setting("text", "`text` or `json`")
     log_level: Literal["debug", "info", "warning", "error"] = _setting("info", "`debug`, `info`, `warning` or `error`")
 
@@ -79,7 +85,8 @@ class Settings:
     def load(cls, environment: Mapping[str, str] | None = None, **flags: Any) -> Self:
         environment = os.environ if environment is None else environment
         values: dict[str, Any] = {}
-        for source in (_env_file(environment), environment):
+        from_file = read_env_file(environment, PREFIX, {PREFIX + name.upper() for name in _PATHS})
+        for source in (from_file, environment):
             for field in attrs.fields(cls):
                 name = field.name.upper()
                 for variable in ([name] if name in _ALSO_BARE else []) + [PREFIX + name]:
@@ -88,7 +95,8 @@ class Settings:
         values |= {name: (f"--{name.replace('_', '-')}", value) for name, value in flags.items() if value is not None}
         if unknown := values.keys() - attrs.fields_dict(cls).keys():
             raise Misconfigured(f"There is no setting called {min(unknown)}.")
-        read = {name: _read(attrs.fields_dict(cls)[name], *given) for name, given in values.items()}
+        variables = {**from_file, **environment}
+        read = {name: _read(attrs.fields_dict(cls)[name], variables, *given) for name, given in values.items()}
         data_dir = read.setdefault("data_dir", platformdirs.user_data_path("mem-port", appauthor=False, roaming=True))
         read.setdefault("model_cache_dir", data_dir / "models")
         settings = cls(**read)
@@ -148,16 +156,21 @@ class Settings:
     def base_url(self) -> str | None:
         return self.public_url and self.public_url.rstrip("/").removesuffix("/mcp")
 
+    @property
+    def backup_folder(self) -> Path:
+        return self.backup_dir or self.data_dir / "backups"
+
     def store_config(self, url: str | None = None) -> StoreConfig:
-        url = url or self.db_url or "surrealkv://"
+        url = url or self.db_url or _EMBEDDED
         return StoreConfig(
-            url=f"surrealkv://{self.data_dir / 'store'}" if url == "surrealkv://" else url,
+            url=f"surrealkv://{self.data_dir / 'store'}" if url == _EMBEDDED else url,
             namespace=self.db_namespace,
             prefix=self.db_prefix,
             user=self.db_user,
             password=self.db_pass,
             token=self.db_token,
             pool_size=self.db_pool_size,
+            data_dir=self.data_dir,
         )
 
 
@@ -175,8 +188,12 @@ _converter = structuring.make_converter()
 _converter.register_structure_hook(Path, lambda value, _: Path(str(value).strip()).expanduser().resolve())
 
 
-def _read(field: "attrs.Attribute[Any]", source: str, value: Any) -> Any:
+def _read(field: "attrs.Attribute[Any]", variables: Mapping[str, str], source: str, value: Any) -> Any:
     try:
+        if field.name == "db_url" and str(value).startswith(_EMBEDDED):
+            value = _EMBEDDED + expand_path(value.removeprefix(_EMBEDDED), variables)
+        elif field.name in _PATHS and isinstance(value, str):
+            value = expand_path(value.strip(), variables)
         read = _converter.structure(
             value.strip() if isinstance(value, str) and field.repr else value, field.type or str
         )
@@ -185,22 +202,3 @@ def _read(field: "attrs.Attribute[Any]", source: str, value: Any) -> Any:
     except (ValueError, RuntimeError, OSError) as problem:
         raise Misconfigured(f"{source} {problem}.") from None
     return read
-
-
-def _env_file(environment: Mapping[str, str]) -> dict[str, str]:
-    named = environment.get(f"{PREFIX}ENV_FILE")
-    path = Path(named or ".env").expanduser()
-    if named == os.devnull or not (named or path.is_file()):
-        return {}
-    try:
-        bindings = list(parse_stream(io.StringIO(read_text(path))))
-    except InvalidInput as error:
-        raise Misconfigured(f"{PREFIX}ENV_FILE: {error}") from None
-    for binding in bindings:
-        # The file may be another program's too, so only our own lines must be right.
-        if (binding.error or (binding.key and binding.value is None)) and PREFIX in binding.original.string.upper():
-            blank_lines = binding.original.string.removesuffix(binding.original.string.lstrip()).count("\n")
-            raise Misconfigured(
-                f"{path}:{binding.original.line + blank_lines}: write a setting as NAME=value, with any quotes closed."
-            )
-    return {binding.key.upper(): binding.value for binding in bindings if binding.key and binding.value}

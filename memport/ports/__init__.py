@@ -11,7 +11,7 @@ from memport.domain.model.accounts import (
     Workspace,
 )
 from memport.domain.model.embedding import Embedding, Vector, rank_by_cosine
-from memport.domain.model.errors import Conflict, Misconfigured, OutcomeUnknown, Unavailable
+from memport.domain.model.errors import Conflict, Damaged, Misconfigured, OutcomeUnknown, Unavailable
 from memport.domain.model.names import SYSTEM_LIBRARY, storage_name
 from memport.domain.model.records import (
     RECORD_TYPES,
@@ -27,7 +27,8 @@ from memport.domain.model.records import (
 )
 from memport.ports.batch import LOG_LENGTH, Batch, Commit, Head, Rollback
 from memport.ports.filters import Between, Condition, Filter, Mentions, OneOf, Overlaps, UnsetOrAfter, meets
-from memport.ports.rows import columns, from_row, to_row
+from memport.ports.repair import Remains as Remains
+from memport.ports.rows import checksum, columns, from_checked_row, from_row, to_row
 from memport.ports.store import (
     BaseLibraryStore,
     BeforeUpgrade,
@@ -45,9 +46,9 @@ from memport.ports.upgrades import Schema, upgrade
 __all__ = [
     "ACCOUNT_TYPES", "LOG_LENGTH", "RECORD_TYPES", "SYSTEM_LIBRARY", "AccountRecord", "Adr", "ApiKey", "AuditEntry",
     "BaseLibraryStore", "Batch", "BeforeUpgrade", "Between", "BulkStore", "Commit", "Condition", "Conflict",
-    "ControlStore", "Embedding", "Entity", "Episode", "Filter", "Grant", "GraphStore", "Head", "LibraryStore",
-    "Memory", "Mention", "Mentions", "Misconfigured", "OneOf", "OutcomeUnknown", "Overlaps", "Record",
+    "ControlStore", "Damaged", "Embedding", "Entity", "Episode", "Filter", "Grant", "GraphStore", "Head",
+    "LibraryStore", "Memory", "Mention", "Mentions", "Misconfigured", "OneOf", "OutcomeUnknown", "Overlaps", "Record",
     "RecordStore", "Relation", "Rollback", "Schema", "SignIn", "Skill", "StoreConfig", "StoreProvider", "Table",
-    "Unavailable", "UnsetOrAfter", "User", "Vector", "Workspace", "columns", "from_row", "kind_of", "meets",
-    "rank_by_cosine", "storage_name", "to_row", "upgrade",
+    "Unavailable", "UnsetOrAfter", "User", "Vector", "Workspace", "checksum", "columns", "from_checked_row",
+    "from_row", "kind_of", "meets", "rank_by_cosine", "storage_name", "to_row", "upgrade",
 ]  # fmt: skip

@@ -23,7 +23,10 @@ class Head:
 
 @frozen
 class Commit:
-    """One entry of the log. `ids` is None when anything may have changed."""
+    """One entry of the log. `ids` is None when anything may have changed.
+
+    It names the relations and records that changed, and the records whose vectors or mentions did.
+    """
 
     revision: int
     token: str
@@ -81,6 +84,7 @@ class Batch:
 
     @property
     def log_entry(self) -> Commit:
-        ids = {*self.deleted, *self.records, *self.embeddings}
+        relinked = (mention.record_id for mention in (*self.linked, *self.unlinked))
+        ids = {*self.deleted, *self.records, *self.embeddings, *self.relations, *relinked}
         listed = not self.clear and len(ids) <= _MOST_LOGGED_IDS
         return Commit(self.head.revision, self.token, tuple(sorted(ids)) if listed else None)

@@ -8,11 +8,13 @@ These hold for every method:
 - A result belongs to its caller, and a later commit does not change it.
 - It raises `Unavailable` in place of an engine's own exception. Once the provider is closed it may also raise
   `ValueError`, as a closed file does, or connect again.
+- If it can tell that a row is not as it was put, it raises `Damaged`. `from_checked_row` does that for it.
 """
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, Protocol, TypeVar, cast
 
 from attrs import field, frozen
@@ -206,3 +208,5 @@ class StoreConfig:
     password: str | None = field(default=None, repr=False)
     token: str | None = field(default=None, repr=False)
     pool_size: int = 10
+    # The installation's data directory, where it has one.
+    data_dir: Path | None = None

@@ -24,6 +24,11 @@ class SafetyCopies(Protocol):
     async def save_accounts(self, accounts: Sequence[AccountRecord], now: str) -> str:
         """The same for the accounts."""
 
+    def discard(self, place: str) -> None: ...
+
+    def prune_before(self, place: str) -> None:
+        """Delete the oldest copies of the same library, or of the accounts, past those that are kept."""
+
 
 class Passwords(Protocol):
     async def hash(self, password: str) -> str: ...

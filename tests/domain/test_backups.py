@@ -19,10 +19,10 @@ class Archive:
     def library_ids(self):
         return list(self.snapshots)
 
-    def add_accounts(self, accounts):
+    def add_accounts(self, accounts, revision):
         self.accounts += accounts
 
-    def add_library(self, snapshot):
+    def add_library(self, snapshot, head):
         self.snapshots[snapshot.library_id] = snapshot
 
     def library(self, library_id, now):

@@ -1,20 +1,27 @@
 """A schema per library, and a system schema that lists them and holds the accounts."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import psycopg
 from attrs import frozen
 
 from memport.adapters.postgres import schema as migrations
 from memport.adapters.postgres.pool import BULK_SECONDS, Pool, Session
 from memport.adapters.postgres.store import PostgresControl, PostgresLibrary
-from memport.adapters.postgres.tables import Schema
+from memport.adapters.postgres.tables import Schema, record_in
 from memport.ports import (
+    ACCOUNT_TYPES,
+    RECORD_TYPES,
     SYSTEM_LIBRARY,
     BeforeUpgrade,
     Conflict,
     LibraryStore,
     Misconfigured,
+    Relation,
     StoreConfig,
     StoreProvider,
+    checksum,
     storage_name,
     upgrade,
 )
@@ -23,13 +30,15 @@ _LOCK = "SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))"
 _SCHEMA_EXISTS = "SELECT 1 FROM pg_namespace WHERE nspname = %s"
 _VERSION = "SELECT coalesce(max(version), 0) AS version FROM {s}.schema_version"
 _VECTOR_SCHEMA = "SELECT nspname FROM pg_extension JOIN pg_namespace n ON n.oid = extnamespace WHERE extname = 'vector'"
+_LIBRARY_ROWS = (*RECORD_TYPES.values(), Relation)
+_ACCOUNT_ROWS = tuple(ACCOUNT_TYPES.values())
 
 
 async def connect(config: StoreConfig) -> StoreProvider:
     pool = await Pool.open(config)
     try:
         provider = PostgresProvider(pool, config, await pool.transaction(_install_pgvector))
-        await upgrade(_Migrations(provider.system, migrations.SYSTEM_MIGRATIONS))
+        await upgrade(_Migrations(provider.system, migrations.SYSTEM_MIGRATIONS, _ACCOUNT_ROWS))
     except BaseException:
         await pool.close()
         raise
@@ -49,12 +58,12 @@ class PostgresProvider:
         if not await self.system.rows("SELECT 1 FROM {s}.library WHERE schema_name = %s", schema.name):
             return None
         store = PostgresLibrary(schema)
-        await upgrade(_Migrations(schema, migrations.LIBRARY_MIGRATIONS), store, before_upgrade)
+        await upgrade(_Migrations(schema, migrations.LIBRARY_MIGRATIONS, _LIBRARY_ROWS), store, before_upgrade)
         return store
 
     async def create(self, library_id: str) -> LibraryStore:
         schema = self._schema(library_id)
-        await upgrade(_Migrations(schema, migrations.LIBRARY_MIGRATIONS))
+        await upgrade(_Migrations(schema, migrations.LIBRARY_MIGRATIONS, _LIBRARY_ROWS))
         listing = self.system.query("INSERT INTO {s}.library VALUES (%s, %s) ON CONFLICT DO NOTHING")
         await self._pool.transaction(lambda session: session.execute(listing, [schema.name, library_id]))
         return PostgresLibrary(schema)
@@ -88,6 +97,7 @@ async def _install_pgvector(session: Session) -> str:
 class _Migrations:
     _schema: Schema
     _steps: list[str]
+    _row_types: Sequence[type[Any]]
 
     @property
     def latest(self) -> int:
@@ -113,5 +123,20 @@ class _Migrations:
             await session.execute(
                 query(";".join(["SET LOCAL search_path = {s}", *self._steps[current:target], *stamps]))
             )
+            if 0 < current < migrations.CHECKSUMS_VERSION <= target:
+                for row_type in self._row_types:
+                    await self._add_checksums(session, row_type)
 
         await self._schema.pool.transaction(apply, BULK_SECONDS)
+
+    async def _add_checksums(self, session: Session, row_type: type[Any]) -> None:
+        table, after = f'{{s}}."{row_type.kind}"', ""
+        page = self._schema.query(f"SELECT * FROM {table} WHERE id > %s ORDER BY id LIMIT 1000")
+        update = self._schema.query(
+            f"UPDATE {table} r SET checksum = crc FROM unnest(%s::text[], %s::bigint[]) AS new (id, crc) "
+            "WHERE r.id = new.id"
+        )
+        while rows := await (await session.execute(page, [after], binary=True)).fetchall():
+            sums = [checksum(record_in(row_type, row)) for row in rows]
+            await session.execute(update, [[row["id"] for row in rows], sums])
+            after = rows[-1]["id"]

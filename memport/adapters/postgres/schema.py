@@ -9,6 +9,14 @@ _RECORD = """
     author text, archived boolean NOT NULL, attributes text NOT NULL"""
 _ACCOUNT = 'id text COLLATE "C" PRIMARY KEY, created_at text COLLATE "C" NOT NULL'
 
+# The version from which rows have checksums. The provider computes those of older rows.
+CHECKSUMS_VERSION = 2
+
+
+def _add_checksums(*tables: str) -> str:
+    return ";".join(f'ALTER TABLE "{table}" ADD checksum bigint' for table in tables)
+
+
 LIBRARY_MIGRATIONS: list[str] = [
     f"""
     CREATE TABLE entity ({_RECORD}, version_of text, name text NOT NULL, entity_type text NOT NULL,
@@ -41,7 +49,8 @@ LIBRARY_MIGRATIONS: list[str] = [
     CREATE INDEX ON relates_to (from_id);
     CREATE INDEX ON relates_to (to_id);
     CREATE INDEX ON mentions (entity_id);
-    """
+    """,
+    _add_checksums("entity", "episode", "memory", "skill", "adr", "relates_to"),
 ]
 
 SYSTEM_MIGRATIONS: list[str] = [
@@ -60,5 +69,6 @@ SYSTEM_MIGRATIONS: list[str] = [
     CREATE INDEX ON audit (created_at);
     CREATE TABLE head (revision bigint NOT NULL);
     INSERT INTO head VALUES (0);
-    """
+    """,
+    _add_checksums("user", "key", "workspace", "grant", "sign_in", "audit"),
 ]

@@ -19,6 +19,7 @@ from memport.ports import (
     Embedding,
     Head,
     Mention,
+    checksum,
     columns,
     from_row,
     kind_of,
@@ -63,8 +64,8 @@ class _Writer:
         await self.delete(item.id for item in items)
         for record_type in {type(item) for item in items}:
             names = ", ".join(f'"{name}"' for name in columns(record_type))
-            rows = (stored(list(to_row(item).values())) for item in items if type(item) is record_type)
-            await self._copy(f'"{record_type.kind}" ({names}) FROM STDIN', rows)
+            rows = (stored([*to_row(item).values(), checksum(item)]) for item in items if type(item) is record_type)
+            await self._copy(f'"{record_type.kind}" ({names}, checksum) FROM STDIN', rows)
 
     async def put_embeddings(self, embeddings: dict[str, Embedding | None]) -> None:
         await self.delete_where("embedding", "record_id", embeddings)

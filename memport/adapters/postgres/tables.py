@@ -21,7 +21,7 @@ from memport.ports import (
     Relation,
     UnsetOrAfter,
     Vector,
-    from_row,
+    from_checked_row,
 )
 
 R = TypeVar("R")
@@ -59,6 +59,10 @@ def _where(conditions: Filter) -> tuple[str, list[Any]]:
     return " AND ".join(clause for clause, _ in clauses) or "true", [value for _, value in clauses]
 
 
+def record_in(record_type: type[R], row: DictRow) -> R:
+    return from_checked_row(record_type, {name: loaded(value) for name, value in row.items()})
+
+
 class PostgresTable(Generic[R]):
     def __init__(self, schema: Schema, name: str, record_type: type[R]) -> None:
         self._schema = schema
@@ -86,7 +90,7 @@ class PostgresTable(Generic[R]):
 
     async def _select(self, rest: str, *values: Any) -> list[R]:
         rows = await self._schema.rows(f"SELECT r.* FROM {self._table} r {rest}", *values)
-        return [from_row(self._type, {name: loaded(value) for name, value in row.items()}) for row in rows]
+        return [record_in(self._type, row) for row in rows]
 
 
 class PostgresRecords(PostgresTable[R]):

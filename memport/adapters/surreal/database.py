@@ -1,22 +1,34 @@
 """Runs SurrealQL on one database of a connection, and turns the engine's failures into ours."""
 
-from typing import Any, Protocol
+import re
+from typing import Any, Literal, Protocol
 
-from attrs import frozen
+from attrs import Factory, field, frozen
 
-from memport.ports import Conflict, Unavailable
+from memport.ports import Conflict, Damaged, Unavailable, storage_name
 
 # Thrown by a commit whose revision check fails.
 MOVED = "memport: the revision moved"
 _CONFLICT_SIGNS = (MOVED, "can be retried", "write conflict")
+DAMAGE_SIGNS = re.compile("SSTable error|VLog|[Cc]orruption|Failed to load manifest|[Dd]eseriali[sz]")
+
+# A namespace, a prefix and a library id.
+Place = tuple[str, str, str]
+# A write that only deletes or archives is a "remove".
+Access = Literal["read", "write", "remove"]
 
 
 class Connection(Protocol):
     # Answers that hold until the next write, where no other process can write. Otherwise None.
     remembered: dict[tuple[str, str], Any] | None
 
-    async def query(self, text: str, values: dict[str, Any], *, writes: bool) -> dict[str, Any]:
+    async def query(self, text: str, values: dict[str, Any], access: Access) -> dict[str, Any]:
         """The raw RPC response."""
+
+    def acknowledge(self, place: Place, revision: int) -> None:
+        """Told of each commit once it is durable."""
+
+    def note_damage(self, damage: Damaged) -> None: ...
 
     async def close(self) -> None: ...
 
@@ -32,12 +44,12 @@ def failures(response: dict[str, Any]) -> list[str]:
 @frozen
 class Database:
     connection: Connection
-    namespace: str
-    name: str
+    place: Place
+    name: str = field(init=False, default=Factory(lambda self: storage_name(self.place[2], self.place[1]), True))
 
     async def read(self, text: str, **values: Any) -> Any:
         """The result of the last statement."""
-        return await self._run(text, values, writes=False)
+        return await self._run(text, values, "read")
 
     async def read_often(self, text: str) -> Any:
         """Like `read`, but remembered until the next write where that is safe. It is for the revision."""
@@ -49,15 +61,23 @@ class Database:
             remembered[self.name, text] = await self.read(text)
         return remembered[self.name, text]
 
-    async def write(self, statements: list[str], values: dict[str, Any]) -> None:
-        await self._run(";\n".join(["BEGIN", *statements, "COMMIT"]), values, writes=True)
+    async def write(self, statements: list[str], values: dict[str, Any], access: Access = "write") -> None:
+        await self._run(";\n".join(["BEGIN", *statements, "COMMIT"]), values, access)
 
-    async def _run(self, text: str, values: dict[str, Any], *, writes: bool) -> Any:
+    def noted(self, damage: Damaged) -> Damaged:
+        self.connection.note_damage(damage)
+        return damage
+
+    async def _run(self, text: str, values: dict[str, Any], access: Access) -> Any:
         # A USE prefix holds for its own request alone; the client's shared use() would misroute.
-        scoped = f"USE NS `{self.namespace}` DB `{self.name}`; {text}"
-        response = await self.connection.query(scoped, values, writes=writes)
+        scoped = f"USE NS `{self.place[0]}` DB `{self.name}`; {text}"
+        response = await self.connection.query(scoped, values, access)
         if messages := failures(response):
             if any(sign in message for message in messages for sign in _CONFLICT_SIGNS):
                 raise Conflict("Another writer committed first.")
+            # Only the storage layer's own words count: other messages can quote a user's text.
+            if messages[0].startswith("There was a problem with") and DAMAGE_SIGNS.search(messages[0]):
+                reason = messages[0].rpartition("transaction: ")[2][:120]
+                raise self.noted(Damaged(f"The store is damaged: a part of its files cannot be read ({reason})."))
             raise Unavailable(f"SurrealDB refused the request: {messages[0][:200]}")
         return response["result"][-1]["result"]

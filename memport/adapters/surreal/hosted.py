@@ -9,10 +9,10 @@ from urllib.parse import unquote, urlsplit
 from websockets import WebSocketException
 
 from memport.adapters.surreal import rpc
-from memport.adapters.surreal.database import failures
+from memport.adapters.surreal.database import Access, Place, failures
 from memport.adapters.surreal.provider import SurrealProvider
 from memport.adapters.surreal.rpc import Disconnected, RpcSocket
-from memport.ports import Misconfigured, OutcomeUnknown, StoreConfig, StoreProvider, Unavailable
+from memport.ports import Damaged, Misconfigured, OutcomeUnknown, StoreConfig, StoreProvider, Unavailable
 
 # The oldest that passes the contract suite. docs/storage.md says what fails before it.
 OLDEST_VERSION = (3, 1, 0)
@@ -26,7 +26,13 @@ _SIGNED_OUT = re.compile("expired|not enough permissions|anonymous access|authen
 
 
 async def connect(config: StoreConfig) -> StoreProvider:
-    return await SurrealProvider.start(HostedConnection(config), config)
+    provider = SurrealProvider(HostedConnection(config), config)
+    try:
+        await provider.prepare()
+    except BaseException:
+        await provider.close()
+        raise
+    return provider
 
 
 class HostedConnection:
@@ -44,7 +50,7 @@ class HostedConnection:
         self._shared: RpcSocket | None = None
         self._signing_in: asyncio.Task[RpcSocket] | None = None
 
-    async def query(self, text: str, values: dict[str, Any], *, writes: bool) -> dict[str, Any]:
+    async def query(self, text: str, values: dict[str, Any], access: Access) -> dict[str, Any]:
         request_id, request = rpc.encode("query", text, values)
         is_large = len(request) > _LARGE_BYTES
         for last_try in (False, True):
@@ -52,7 +58,7 @@ class HostedConnection:
             try:
                 response = await socket.send(request_id, request)
             except Disconnected:
-                if writes:
+                if access != "read":
                     raise self._lost_commit(len(request)) from None
                 continue
             finally:
@@ -63,6 +69,12 @@ class HostedConnection:
                 return response
             await socket.close()
         raise self._unreachable()
+
+    def acknowledge(self, place: Place, revision: int) -> None:
+        """A server's files are its own to watch."""
+
+    def note_damage(self, damage: Damaged) -> None:
+        pass
 
     async def close(self) -> None:
         if self._shared is not None:

@@ -2,23 +2,30 @@
 
 import re
 from contextlib import suppress
-from typing import Self
+from typing import Any
 
 from attrs import frozen
 
 from memport.adapters.surreal import schema
 from memport.adapters.surreal.database import MOVED, Connection, Database
 from memport.adapters.surreal.store import SurrealControl, SurrealLibrary
+from memport.adapters.surreal.tables import SurrealTable
 from memport.ports import (
+    ACCOUNT_TYPES,
+    RECORD_TYPES,
     SYSTEM_LIBRARY,
     BeforeUpgrade,
     Conflict,
     LibraryStore,
     Misconfigured,
+    Relation,
     StoreConfig,
-    storage_name,
+    checksum,
     upgrade,
 )
+
+_LIBRARY_TABLES = (*RECORD_TYPES.values(), Relation)
+_ACCOUNT_TABLES = tuple(ACCOUNT_TYPES.values())
 
 
 class SurrealProvider:
@@ -28,17 +35,10 @@ class SurrealProvider:
         self._system = self._database(SYSTEM_LIBRARY)
         self.control = SurrealControl(self._system)
 
-    @classmethod
-    async def start(cls, connection: Connection, config: StoreConfig) -> Self:
-        try:
-            if not re.fullmatch(r"[A-Za-z0-9_-]+", config.namespace):
-                raise Misconfigured("MEM_PORT_DB_NAMESPACE may hold only letters, digits, '_' and '-'.")
-            provider = cls(connection, config)
-            await upgrade(_Schema(provider._system, schema.SYSTEM_MIGRATIONS))
-        except BaseException:
-            await connection.close()
-            raise
-        return provider
+    async def prepare(self) -> None:
+        if not re.fullmatch(r"[A-Za-z0-9_-]+", self._config.namespace):
+            raise Misconfigured("MEM_PORT_DB_NAMESPACE may hold only letters, digits, '_' and '-'.")
+        await upgrade(_Schema(self._system, schema.SYSTEM_MIGRATIONS, _ACCOUNT_TABLES))
 
     async def open(self, library_id: str, before_upgrade: BeforeUpgrade | None = None) -> LibraryStore | None:
         database = self._database(library_id)
@@ -46,12 +46,12 @@ class SurrealProvider:
         if not await self._system.read("record::exists(type::record('library', $name))", name=database.name):
             return None
         store = SurrealLibrary(database)
-        await upgrade(_Schema(database, schema.LIBRARY_MIGRATIONS), store, before_upgrade)
+        await upgrade(_Schema(database, schema.LIBRARY_MIGRATIONS, _LIBRARY_TABLES), store, before_upgrade)
         return store
 
     async def create(self, library_id: str) -> LibraryStore:
         database = self._database(library_id)
-        await upgrade(_Schema(database, schema.LIBRARY_MIGRATIONS))
+        await upgrade(_Schema(database, schema.LIBRARY_MIGRATIONS, _LIBRARY_TABLES))
         # A conflict means that a rival has just listed it.
         with suppress(Conflict):
             await self._system.write(
@@ -67,13 +67,14 @@ class SurrealProvider:
         await self._connection.close()
 
     def _database(self, library_id: str) -> Database:
-        return Database(self._connection, self._config.namespace, storage_name(library_id, self._config.prefix))
+        return Database(self._connection, (self._config.namespace, self._config.prefix, library_id))
 
 
 @frozen
 class _Schema:
     _database: Database
     _migrations: list[list[str]]
+    _row_types: tuple[type[Any], ...]
 
     @property
     def latest(self) -> int:
@@ -83,6 +84,18 @@ class _Schema:
         return int(await self._database.read("$schema_version ?? 0"))
 
     async def migrate(self, current: int, target: int) -> None:
+        if 0 < current < schema.CHECKSUMS_VERSION <= target:
+            for row_type in self._row_types:
+                await self._add_checksums(row_type)
         guard = f"IF ($schema_version ?? 0) != {current} {{ THROW '{MOVED}' }}"
         steps = [statement for migration in self._migrations[current:target] for statement in migration]
         await self._database.write([guard, *steps, f"DEFINE PARAM OVERWRITE $schema_version VALUE {target}"], {})
+
+    async def _add_checksums(self, row_type: type[Any]) -> None:
+        """In steps, since one transaction could not hold a large library. A rival's newer checksum stands."""
+        table, after = SurrealTable(self._database, row_type.kind, row_type), None
+        update = f"UPDATE type::record('{row_type.kind}', $sum[0]) SET checksum = $sum[1] WHERE checksum = NONE"
+        while page := await table.page(after, 500):
+            sums = [[row.id.partition(":")[2], checksum(row)] for row in page]
+            await self._database.write([f"FOR $sum IN $sums {{ {update} RETURN NONE }}"], {"sums": sums})
+            after = page[-1].id

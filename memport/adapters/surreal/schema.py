@@ -1,5 +1,9 @@
 """Each list entry takes a database up one version. A released entry is never edited."""
 
+# The version from which rows have checksums. Tables take any field, so its migration is empty, and the provider
+# computes those of older rows. It keeps out earlier releases, which would change a row and not its checksum.
+CHECKSUMS_VERSION = 2
+
 
 def _table(name: str, *indexed: str, kind: str = "NORMAL") -> list[str]:
     indexes = [f"DEFINE INDEX by_{field.rstrip('.*')} ON `{name}` FIELDS {field}" for field in indexed]
@@ -20,7 +24,8 @@ LIBRARY_MIGRATIONS: list[list[str]] = [
         *_table("commit_log"),
         *_table("head"),
         "CREATE head:current SET revision = 0, token = '', last_adr_number = 0",
-    ]
+    ],
+    [],
 ]
 
 SYSTEM_MIGRATIONS: list[list[str]] = [
@@ -34,5 +39,6 @@ SYSTEM_MIGRATIONS: list[list[str]] = [
         *_table("audit", "created_at"),
         *_table("head"),
         "CREATE head:current SET revision = 0",
-    ]
+    ],
+    [],
 ]

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from typing import TypeVar
 
-from memport.adapters.surreal.database import Database
+from memport.adapters.surreal.database import Access, Database
 from memport.adapters.surreal.tables import SurrealGraph, SurrealRecords, SurrealTable, pairs
 from memport.adapters.surreal.writes import Writes, library_writes
 from memport.ports import AccountRecord, BaseLibraryStore, Batch, Commit, Head, from_row
@@ -12,6 +12,11 @@ from memport.ports import AccountRecord, BaseLibraryStore, Batch, Commit, Head, 
 A = TypeVar("A", bound=AccountRecord)
 
 _LARGE_BATCH = 100
+
+
+def _only_removes(batch: Batch) -> bool:
+    archived = [one.archived for one in batch.records.values()] + [one.archived for one in batch.relations.values()]
+    return (bool(batch.deleted) or any(archived)) and not any(batch.embeddings.values())
 
 
 class SurrealBulk:
@@ -28,7 +33,9 @@ class SurrealBulk:
     async def commit(self, batch: Batch) -> None:
         large = len(batch.records) > _LARGE_BATCH
         writes = await asyncio.to_thread(library_writes, batch) if large else library_writes(batch)
-        await self._database.write(writes.statements, writes.values)
+        access: Access = "remove" if not large and _only_removes(batch) else "write"
+        await self._database.write(writes.statements, writes.values, access)
+        self._database.connection.acknowledge(self._database.place, batch.head.revision)
 
 
 class SurrealLibrary(BaseLibraryStore):
@@ -52,4 +59,6 @@ class SurrealControl:
         writes = Writes(revision)
         writes.delete("deleted", pairs(delete))
         writes.put(put)
-        await self._database.write(writes.statements, writes.values)
+        # Revoking a key must work on a full disk too.
+        await self._database.write(writes.statements, writes.values, "remove" if len(put) < _LARGE_BATCH else "write")
+        self._database.connection.acknowledge(self._database.place, revision + 1)

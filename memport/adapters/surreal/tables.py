@@ -1,11 +1,13 @@
 """Reads. Users' values travel as parameters; only our own table and field names enter the text."""
 
+import zlib
 from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
 
 from memport.adapters.surreal.database import Database
 from memport.ports import (
     Between,
+    Damaged,
     Embedding,
     Filter,
     Mention,
@@ -15,7 +17,7 @@ from memport.ports import (
     Relation,
     UnsetOrAfter,
     Vector,
-    from_row,
+    from_checked_row,
     rank_by_cosine,
 )
 
@@ -32,6 +34,11 @@ def records(parameter: str) -> str:
 def pairs(ids: Sequence[str] | set[str]) -> list[list[str]]:
     """Each id as its table and key. An id that lacks either is left out, since the engine would refuse it."""
     return [[table, key] for table, _, key in (record_id.partition(":") for record_id in ids) if table and key]
+
+
+def embedding_checksum(row: dict[str, Any]) -> int:
+    """A stored format, like the kit's `checksum`."""
+    return zlib.crc32(row.get("vectors", b""), zlib.crc32(f"{row.get('model')} {row.get('width')}".encode()))
 
 
 class SurrealTable(Generic[R]):
@@ -64,7 +71,10 @@ class SurrealTable(Generic[R]):
 
     async def _select(self, source: str, values: dict[str, Any]) -> list[R]:
         rows = await self._database.read(f"SELECT *, record::id(id) AS row_key FROM {source}", **values)
-        return [from_row(self._type, row | {"id": f"{self._name}:{row['row_key']}"}) for row in rows]
+        try:
+            return [from_checked_row(self._type, row | {"id": f"{self._name}:{row['row_key']}"}) for row in rows]
+        except Damaged as damage:
+            raise self._database.noted(damage) from None
 
     def _source(self, where: Filter) -> tuple[str, dict[str, Any]]:
         values: dict[str, Any] = {}
@@ -103,8 +113,12 @@ class SurrealTable(Generic[R]):
 class SurrealRecords(SurrealTable[R]):
     async def embeddings(self, ids: Sequence[str]) -> dict[str, Embedding]:
         rows = await self._database.read(
-            "SELECT record_id, model, width, vectors FROM $ids.map(|$id| type::record('embedding', $id))", ids=list(ids)
+            "SELECT *, record::id(id) AS record_id OMIT id FROM $ids.map(|$id| type::record('embedding', $id))",
+            ids=list(ids),
         )
+        for row in rows:
+            if row.get("checksum") not in (None, embedding_checksum(row)):
+                raise self._database.noted(Damaged(f"The vectors of the record {row['record_id']!r} are damaged."))
         return {row["record_id"]: Embedding.from_bytes(row["model"], row["width"], row["vectors"]) for row in rows}
 
     async def nearest(self, model: str, vector: Vector, where: Filter, limit: int) -> list[str]:

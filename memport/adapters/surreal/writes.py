@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from memport.adapters.surreal.database import MOVED
-from memport.adapters.surreal.tables import pairs, records
-from memport.ports import LOG_LENGTH, RECORD_TYPES, Batch, Relation, columns, to_row
+from memport.adapters.surreal.tables import embedding_checksum, pairs, records
+from memport.ports import LOG_LENGTH, RECORD_TYPES, Batch, Embedding, Relation, checksum, columns, to_row
 
 _CONTENT_TABLES = ("mentions", "relates_to", "embedding", *RECORD_TYPES)
 
@@ -34,16 +34,22 @@ class Writes:
         by_type = defaultdict(list)
         for item in items:
             row = {name: value for name, value in to_row(item).items() if value is not None}
-            by_type[type(item)].append(row | {"id": item.id.partition(":")[2]})
+            by_type[type(item)].append(row | {"id": item.id.partition(":")[2], "checksum": checksum(item)})
         for record_type, rows in by_type.items():
             name = f"{record_type.kind}_rows"
             # Updated in place, since deleting a record would take its edges along.
-            fields = ", ".join(f"`{field}` = $input.`{field}`" for field in columns(record_type) if field != "id")
+            names = [*columns(record_type), "checksum"]
+            fields = ", ".join(f"`{field}` = $input.`{field}`" for field in names if field != "id")
             target = f"INTO `{record_type.kind}` ${name}"
             if record_type is Relation:
                 ends = f"{{in: {_record('$row.from_id')}, out: {_record('$row.to_id')}}}"
                 target = f"RELATION INTO relates_to (${name}.map(|$row| object::extend($row, {ends})))"
             self.add(f"INSERT {target} ON DUPLICATE KEY UPDATE {fields} RETURN NONE", name, rows)
+
+
+def _embedding_row(record_id: str, embedding: Embedding) -> dict[str, Any]:
+    row = {"record_id": record_id, "model": embedding.model, "width": embedding.width, "vectors": embedding.to_bytes()}
+    return row | {"id": record_id, "checksum": embedding_checksum(row)}
 
 
 def library_writes(batch: Batch) -> Writes:
@@ -60,13 +66,9 @@ def library_writes(batch: Batch) -> Writes:
     writes.put([*batch.records.values(), *batch.relations.values()])
     writes.add(
         "INSERT INTO embedding $embeddings ON DUPLICATE KEY UPDATE "
-        "model = $input.model, width = $input.width, vectors = $input.vectors RETURN NONE",
+        "model = $input.model, width = $input.width, vectors = $input.vectors, checksum = $input.checksum RETURN NONE",
         "embeddings",
-        [
-            {"id": key, "record_id": key, "model": value.model, "width": value.width, "vectors": value.to_bytes()}
-            for key, value in batch.embeddings.items()
-            if value is not None
-        ],
+        [_embedding_row(key, value) for key, value in batch.embeddings.items() if value is not None],
     )
     writes.add(
         "INSERT RELATION IGNORE INTO mentions "

@@ -64,6 +64,20 @@ class OutcomeUnknown(Unavailable):
     default_code = "outcome_unknown"
 
 
+class Damaged(Unavailable):
+    """What is stored is not what was saved. The fact `record_id` names the record, where that is known."""
+
+    default_code = "damaged"
+    # The record as it now reads, if it reads at all. It is no fact, since those are sent to clients.
+    found: Any = None
+
+
+class Cancelled(MemportError):
+    """The caller gave up before the commit. Nothing was changed."""
+
+    default_code = "cancelled"
+
+
 class Conflict(MemportError):
     """Another writer committed first. Nothing was changed."""
 

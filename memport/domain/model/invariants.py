@@ -89,16 +89,27 @@ def dangling_edges(
             yield relation
 
 
-def violations(records: Records, mentions: Collection[Mention] = (), relations: Collection[Relation] = ()) -> list[str]:
-    """A sentence for each broken invariant."""
+def _edge_name(edge: Mention | Relation) -> str:
+    return edge.id if isinstance(edge, Relation) else f"the mention of {edge.entity_id} by {edge.record_id}"
+
+
+def violations(
+    records: Records,
+    mentions: Collection[Mention] = (),
+    relations: Collection[Relation] = (),
+    *,
+    entities_may_share_names: bool = False,
+) -> list[str]:
+    """A sentence for each broken invariant. Entities can share a name after an import, which keeps namesakes apart."""
     adrs = [one for one in records.values() if isinstance(one, Adr)]
     return [
         *(
             f"{len(held_by)} live {kind} records are called {name!r}"
             for (kind, name), held_by in name_clashes(records).items()
+            if not (entities_may_share_names and kind == Entity.kind)
         ),
         *(f"{adr.id} is in a cycle of supersessions" for adr in adrs if closes_a_cycle(adr, records)),
         *(f"{adr.id} is superseded, and its status is {adr.status}" for adr in unmarked_predecessors(records)),
         *(f"{one.id} has a dangling link" for one in records.values() if with_links_mended(one, records) != one),
-        *(f"{edge} has a missing end" for edge in dangling_edges(records, mentions, relations)),
+        *(f"{_edge_name(edge)} has a missing end" for edge in dangling_edges(records, mentions, relations)),
     ]

@@ -15,3 +15,9 @@ LARGEST_NUMBER = 1_000_000_000
 REPLY_CHARS = 60_000
 # The lowest limit under which a row and its notes still fit.
 FEWEST_REPLY_CHARS = 2_000
+# Of the exports that copilots ask for, the latest are kept. The very latest stays whatever its size.
+EXPORTS_OF_A_LIBRARY = 5
+EXPORTS = 100
+EXPORT_BYTES = 2**30
+# Exports and daily backups leave this much of a disk free, which is more than the embedded store needs for a write.
+FREE_DISK_BYTES = 128 * 2**20

@@ -5,8 +5,9 @@ import logging
 from collections.abc import Sequence
 from typing import Any
 
+from memport.domain.services.consistent_reading import read_consistent
 from memport.domain.services.dependencies import Ports
-from memport.domain.services.snapshots import read_whole
+from memport.domain.services.safety_copies import safety_copy
 from memport.ports import (
     BaseLibraryStore,
     Batch,
@@ -35,15 +36,19 @@ class LazyStore:
         provider = self._ports.provider
         if self._store is None:
             async with self._opening:
-                self._store = self._store or await provider.open(self._library_id, self._save_copy)
+                self._store = self._store or await self._open()
         return self._store or BaseLibraryStore(
             lambda _: _NoRows(), _NoEdges(), _FirstCommit(provider, self._library_id)
         )
 
-    async def _save_copy(self, store: LibraryStore) -> None:
-        snapshot = await read_whole(store, self._library_id, self._ports.clock.now())
-        place = await self._ports.safety_copies.save(snapshot, "upgrade")
-        log.warning("Upgrading library %r. Its content before the upgrade is in %s", self._library_id, place)
+    async def _open(self) -> LibraryStore | None:
+        async def save_copy(older: LibraryStore) -> None:
+            snapshot, _ = await read_consistent(older, self._library_id, self._ports.clock.now())
+            await copy.save(snapshot, "upgrade")
+            log.warning("Upgrading library %r. Its content before the upgrade is in %s", self._library_id, copy.place)
+
+        with safety_copy(self._ports.safety_copies) as copy:
+            return await self._ports.provider.open(self._library_id, save_copy)
 
 
 class _NoRows:

@@ -34,6 +34,10 @@ class LibraryRegistry:
     async def aclose(self) -> None:
         await asyncio.gather(*(library.indexer.stop() for library in self._open.values()))
 
+    def forget_all(self) -> None:
+        """For when another store has taken this one's place."""
+        self._open.clear()
+
     def _new(self, library_id: str) -> Library:
         store = LazyStore(self.ports, library_id)
         writer = Writer(self.ports, library_id, store)

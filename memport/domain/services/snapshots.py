@@ -6,11 +6,27 @@ from typing import TypeVar
 
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.vectors import VECTORS_PER_COMMIT, Progress, no_progress
-from memport.ports import RECORD_TYPES, Batch, LibraryStore, Table
+from memport.ports import RECORD_TYPES, Batch, Conflict, Head, LibraryStore, StoreProvider, Table
 
 R = TypeVar("R")
 
 _PAGE = 1_000
+
+
+async def open_as_it_is(provider: StoreProvider, library_id: str) -> LibraryStore | None:
+    """The library, for reading. An older schema is not upgraded."""
+
+    class Reached(Exception):
+        pass
+
+    async def stop_upgrade(store: LibraryStore) -> None:
+        raise Reached(store)
+
+    try:
+        return await provider.open(library_id, stop_upgrade)
+    except Reached as reached:
+        store: LibraryStore = reached.args[0]
+        return store
 
 
 async def pages(table: Table[R]) -> AsyncIterator[Sequence[R]]:
@@ -37,11 +53,15 @@ async def read_whole(
     return snapshot
 
 
-async def write_whole(store: LibraryStore, snapshot: Snapshot, progress: Progress = no_progress) -> None:
-    """Replaces the library's content. Records and edges commit at once, and vectors follow in steps."""
+async def write_whole(
+    store: LibraryStore, snapshot: Snapshot, progress: Progress = no_progress, *, base: Head | None = None
+) -> None:
+    """Replaces the library's content, if it is still at `base`. Records and edges commit at once; vectors follow."""
     embeddings = iter(snapshot.embeddings.items())
 
     async def content(batch: Batch) -> None:
+        if base not in (None, batch.base):
+            raise Conflict("Another writer committed first.")
         batch.clear = True
         batch.last_adr_number = max(batch.last_adr_number, snapshot.last_adr_number)
         batch.put(*snapshot.records, *snapshot.relations)

@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 from attrs import Factory, define, frozen
 
 from memport.domain.model.errors import Conflict, InvalidInput, Unavailable
-from memport.domain.services import integrity
+from memport.domain.services import cancellation, integrity
 from memport.domain.services.dependencies import Ports
 from memport.domain.services.lazy_store import LazyStore
 from memport.domain.services.unit_of_work import UnitOfWork
@@ -56,8 +56,8 @@ class Writer:
         self._ports = ports
         self._library_id = library_id
         self._store = store
-        # Held, it keeps this process from committing. Other replicas are kept out by the revision check.
-        self.lock = asyncio.Lock()
+        # Queues this process's commits. Other replicas are kept out by the revision check.
+        self._lock = asyncio.Lock()
         self._commits = 0
 
     async def run(self, write: Write[T]) -> Written[T]:
@@ -67,7 +67,8 @@ class Writer:
             for tried in range(_TRIES):
                 store = await self._store.get()
                 try:
-                    written = await store.transaction(partial(self._attempt, write, turn, store))
+                    with cancellation.attempt():
+                        written = await store.transaction(partial(self._attempt, write, turn, store))
                 except Conflict:
                     await asyncio.sleep(random.random() * min(tried, 10) / 500)
                     continue
@@ -88,6 +89,7 @@ class Writer:
         embeddings = await embed_records(self._ports.embedder, records, write.known_vectors, write.progress)
         batch.embeddings.update(embeddings[:VECTORS_PER_COMMIT])
         await self._queue(turn)
+        cancellation.begin_commit()
         return Written(result, None if batch.is_empty else batch, [key for key, _ in embeddings[VECTORS_PER_COMMIT:]])
 
     async def _check(self, uow: UnitOfWork) -> None:
@@ -101,7 +103,7 @@ class Writer:
 
     async def _queue(self, turn: _Turn) -> None:
         if not turn.has_lock:
-            await turn.held.enter_async_context(self.lock)
+            await turn.held.enter_async_context(self._lock)
             turn.has_lock = True
             # Spares the store a commit that is sure to fail.
             if self._commits != turn.commits_before:

@@ -10,12 +10,15 @@ import click
 
 from memport.adapters.clients.catalog import CLIENTS, SERVER_NAME, Client
 from memport.adapters.clients.settings_file import read_servers
-from memport.domain.model.errors import MemportError
+from memport.domain.model.errors import MemportError, NotFound
 from memport.domain.model.release import VERSION
-from memport.entrypoints.bootstrap import make_embedder, open_provider
+from memport.entrypoints.bootstrap import make_embedder
+from memport.entrypoints.calls import Caller
 from memport.entrypoints.cli import options
 from memport.entrypoints.cli.terminal import say
-from memport.entrypoints.client.discovery import Address, find_daemon, health
+from memport.entrypoints.cli.wording import explain
+from memport.entrypoints.client.connecting import open_client
+from memport.entrypoints.client.discovery import Address, find_daemon, health, owned_daemon
 from memport.entrypoints.settings import Settings, is_loopback
 
 OK, WARN, FAIL = "ok", "warn", "FAIL"
@@ -25,11 +28,11 @@ Finding = tuple[str, str]
 @click.command()
 @options.with_settings
 async def doctor(settings: Settings) -> int:
-    """Check the port, the store, the model and client settings."""
+    """Check the port, the store, its backups, the model and client settings."""
     daemon = await find_daemon(settings)
     findings = [
         ("port", await _port(settings, daemon)),
-        ("store", await _store(settings, daemon)),
+        *await _store(settings, daemon),
         ("model", await _model(settings)),
         *(("clients", finding) for finding in _clients(daemon.url if daemon else settings.local_url)),
     ]
@@ -58,20 +61,59 @@ async def _port(settings: Settings, daemon: Address | None) -> Finding:
     )
 
 
-async def _store(settings: Settings, daemon: Address | None) -> Finding:
-    if daemon:
-        async with daemon.client() as client:
-            problem = (await client.get("/readyz")).json().get("error", "")
-        if "store" in problem:
-            return FAIL, "The daemon cannot reach its store. Check that the database in MEM_PORT_DB_URL runs."
-        return OK, "The daemon reaches its store."
-    if not settings.db_url and not (settings.data_dir / "store").exists():
-        return OK, f"There is none yet. The first start makes it in {settings.data_dir}."
+async def _store(settings: Settings, daemon: Address | None) -> list[tuple[str, Finding]]:
+    is_new = not (settings.db_url or any(settings.data_dir.glob("store*")))
+    if is_new and not daemon:
+        return [("store", (OK, f"There is none yet. The first start makes it in {settings.data_dir}."))]
+    owned = await owned_daemon(settings)
+    if daemon and not (owned and owned.url == daemon.url):
+        return [("store", await _others_store(daemon))]
     try:
-        async with open_provider(settings) as provider:
-            return OK, f"It opens, with {len(await provider.library_ids())} libraries."
+        async with open_client(settings, owned, Caller(library_id=None)) as client:
+            found = await client.operate("condition", {})
+    except NotFound:
+        assert owned is not None
+        return [("store", await _others_store(owned))]
     except MemportError as error:
-        return FAIL, str(error)
+        return [("store", (FAIL, explain(error)))]
+    store = OK, f"{'The daemon reaches it' if owned else 'It opens'}, with {found['libraries']} libraries."
+    if found["damage"]:
+        store = FAIL, f"{found['damage']} Run: mem-port repair"
+    return [("store", store), ("backups", _backups(settings, found["backup"], found["is_backed_up"]))]
+
+
+async def _others_store(daemon: Address) -> Finding:
+    """Of a daemon that has another data directory, or is of 1.0.0."""
+    async with daemon.client() as client:
+        problem = (await client.get("/readyz")).json().get("error", "")
+    if "damaged" in problem:
+        return FAIL, problem
+    if "store" in problem:
+        return FAIL, "The daemon cannot reach its store. Check that the database in MEM_PORT_DB_URL runs."
+    return OK, "The daemon reaches its store."
+
+
+def _backups(settings: Settings, last: dict[str, Any] | None, is_backed_up: bool) -> Finding:
+    advice = "Run: mem-port backup" + (
+        "" if settings.backup_hours else " (MEM_PORT_BACKUP_HOURS turns the daemon's off)"
+    )
+    if last is None:
+        return (OK, "There is nothing to back up yet.") if is_backed_up else (WARN, f"There is no backup yet. {advice}")
+    if not last["is_intact"]:
+        return FAIL, f"The last backup, {last['path']}, is damaged. {advice}"
+    age = f"The last is {_duration(last['age_seconds'])} old: {last['path']}."
+    if is_backed_up:
+        return OK, f"{age} Nothing has changed since."
+    is_overdue = last["age_seconds"] > 2 * 3_600 * (settings.backup_hours or 24)
+    return (WARN, f"{age} {advice}") if is_overdue else (OK, age)
+
+
+def _duration(seconds: float) -> str:
+    unit, size = next(
+        one for one in (("day", 86_400), ("hour", 3_600), ("minute", 60), ("second", 1)) if max(seconds, 1) >= one[1]
+    )
+    count = max(int(seconds // size), 0)
+    return f"{count} {unit}{'s' * (count != 1)}"
 
 
 async def _model(settings: Settings) -> Finding:

@@ -8,7 +8,7 @@ import click
 
 from memport.domain.model.errors import MemportError
 from memport.domain.model.release import VERSION
-from memport.entrypoints.cli import accounts, clients, doctor, library, serving, store
+from memport.entrypoints.cli import accounts, clients, doctor, library, recovery, serving, store
 
 
 class _ServeByDefault(click.Group):
@@ -23,7 +23,7 @@ def cli() -> None:
     """One long-term memory that all your AI copilots share. With no command, it serves."""
 
 
-for _module in (serving, clients, doctor, library, store, accounts):
+for _module in (serving, clients, doctor, library, store, recovery, accounts):
     for _command in _module.COMMANDS:
         cli.add_command(_command)
 

@@ -9,6 +9,7 @@ from memport.domain.services.transfer import copying
 from memport.entrypoints.bootstrap import open_provider
 from memport.entrypoints.cli import options
 from memport.entrypoints.cli.access import operate
+from memport.entrypoints.cli.recovery import repair_lines
 from memport.entrypoints.cli.terminal import print_json, print_table, progress_display, say
 from memport.entrypoints.rows import KIND_HEADINGS
 from memport.entrypoints.settings import Settings
@@ -40,7 +41,7 @@ async def reindex(settings: Settings, library_id: str | None) -> None:
 
 
 @click.command()
-@click.option("--out", type=Path, help="The file to write.  [default: in the data directory's backups]")
+@click.option("--out", type=Path, help="The file to write.  [default: in the backup folder]")
 @options.with_settings
 async def backup(settings: Settings, out: Path | None) -> None:
     """Write all libraries and accounts to one file. The daemon can keep running."""
@@ -55,6 +56,7 @@ async def backup(settings: Settings, out: Path | None) -> None:
 async def restore(settings: Settings, source: Path, overwrite: bool) -> None:
     """Bring back the libraries and accounts of a backup. The daemon can keep running."""
     result = await operate(settings, "restore", path=str(source.expanduser().absolute()), overwrite=overwrite)
+    say(*(repair_lines(result["repair"]) if result.get("repair") else ()))
     say(f"Restored {len(result['libraries'])} libraries{' and the accounts' if result['accounts'] else ''}.")
     say(*(f"What was replaced is saved in {path}" for path in result["replaced"]))
 

@@ -6,9 +6,9 @@ from memport.domain.model.errors import MemportError
 
 # By the error's code.
 _ADVICE = {
+    "damaged": "Run: mem-port repair",
     "empty_source": "Check --from.",
     "source_changed": "Stop its daemons, then run again with --resume.",
-    "source_needs_upgrade": "Run mem-port libraries on it once, which upgrades it.",
     "target_has_accounts": "Choose an empty one, or copy one --library-id.",
     "target_has_library": "Choose an empty target, or pass --resume if a copy of the same source was cut short.",
     "unauthenticated": "Here, pass --key or set MEM_PORT_API_KEY.",

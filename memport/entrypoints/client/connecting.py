@@ -1,7 +1,9 @@
 """Opens the right client."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+
+import httpx2
 
 from memport.adapters.clients import header_values
 from memport.domain.services.vectors import Progress, no_progress
@@ -16,7 +18,11 @@ from memport.entrypoints.settings import Settings
 
 @asynccontextmanager
 async def open_client(
-    settings: Settings, daemon: Address | None, caller: Caller, progress: Progress = no_progress
+    settings: Settings,
+    daemon: Address | None,
+    caller: Caller,
+    progress: Progress = no_progress,
+    on_request: Callable[[httpx2.Request], Awaitable[None]] | None = None,
 ) -> AsyncIterator[Client]:
     """A client of the daemon or, with none, one that opens the store in this process."""
     if daemon is None:
@@ -29,4 +35,5 @@ async def open_client(
         "memport-author": caller.author and header_values.encode(caller.author),
     }
     async with daemon.client({name: value for name, value in headers.items() if value}) as http:
+        http.event_hooks = {"request": [on_request] if on_request else []}
         yield DaemonClient(http, progress)

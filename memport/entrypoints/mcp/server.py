@@ -9,11 +9,13 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.shared.exceptions import MCPError
 
+from memport.domain.model.errors import Cancelled
 from memport.domain.model.release import VERSION
 from memport.entrypoints import arguments
 from memport.entrypoints.bootstrap import Memport
 from memport.entrypoints.calls import Call, Caller, Observer
 from memport.entrypoints.mcp import toolbox, views
+from memport.entrypoints.mcp.replies import Reply
 from memport.entrypoints.mcp.tools import TOOLS
 
 RESULTS_URI = "ui://mem-port/results.html"
@@ -70,7 +72,12 @@ def make_server(memport: Memport, observer: Observer) -> Server[Any]:
         context: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult:
         caller = _caller(context)
-        reply = await toolbox.answer(Call(memport, caller), params.name, params.arguments or {}, observer)
+        assert context.request is not None
+        try:
+            with context.request.scope["cancellation"].applied():
+                reply = await toolbox.answer(Call(memport, caller), params.name, params.arguments or {}, observer)
+        except Cancelled as stopped:
+            reply = Reply(str(stopped), is_error=True)
         rendered = caller.apps and not reply.is_error and TOOLS[params.name].rendered
         return types.CallToolResult(
             content=[types.TextContent(text=text) for text in (reply.text, *reply.notes)],

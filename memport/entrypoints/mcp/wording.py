@@ -4,6 +4,7 @@ from memport.domain.model.errors import MemportError
 
 # By the error's code. A name in braces is one of its facts.
 _ADVICE = {
+    "damaged": "Tell the user to run: mem-port repair",
     "entity_name_taken": "If the two are the same, use save_entity with merge.",
     "needs_successor": "To do that, give the newer ADR supersedes: {number}.",
     "not_a_proposal": "Save a new ADR with supersedes: {number}.",

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from prometheus_client import CONTENT_TYPE_LATEST
@@ -13,12 +14,13 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from memport.domain.model import limits
-from memport.domain.model.errors import InvalidInput, MemportError, Unavailable
+from memport.domain.model.errors import Damaged, InvalidInput, MemportError, Unavailable
 from memport.domain.model.release import VERSION
 from memport.entrypoints import error_json
 from memport.entrypoints.bootstrap import Memport
 from memport.entrypoints.daemon_card import instance_mark, store_mark
 from memport.entrypoints.mcp.server import make_server
+from memport.entrypoints.web.cancelling import CALL_HEADER, Cancellable, RunningCalls
 from memport.entrypoints.web.client_routes import ClientRoutes
 from memport.entrypoints.web.draining import DrainRefusedBodies
 from memport.entrypoints.web.gate import Gate
@@ -33,8 +35,13 @@ _READY_SECONDS = 8
 _SERVER_ERROR = -32000
 
 
-async def _refusal(request: Request, failure: Exception) -> Response:
+async def _refusal(gate: Gate, request: Request, failure: Exception) -> Response:
     error = failure if isinstance(failure, MemportError) else InvalidInput("The caller hung up.")
+    if isinstance(error, Damaged):
+        # The message names libraries and paths, and on a damaged store a key may not have been checked.
+        what = str(error) if gate.is_owner(request) else "The store is damaged."
+        is_command = request.url.path == "/client" or CALL_HEADER in request.headers
+        error = Damaged(what if is_command else f"{what} On the daemon's machine, run: mem-port repair")
     status = status_of(error)
     rpc = {"jsonrpc": "2.0", "id": None, "error": {"code": _SERVER_ERROR, "message": str(error)}}
     challenge = {"www-authenticate": 'Bearer realm="mem-port"'} if status == 401 else None
@@ -42,7 +49,7 @@ async def _refusal(request: Request, failure: Exception) -> Response:
 
 
 def make_app(memport: Memport, operator_token: str) -> Starlette:
-    gate, metrics = Gate(memport, operator_token), Metrics(memport)
+    gate, metrics, running = Gate(memport, operator_token), Metrics(memport), RunningCalls()
     manager = StreamableHTTPSessionManager(
         make_server(memport, metrics.observe),
         json_response=True,
@@ -58,7 +65,10 @@ def make_app(memport: Memport, operator_token: str) -> Starlette:
         try:
             await asyncio.wait_for(memport.accounts.control.revision(), _READY_SECONDS)
         except (MemportError, TimeoutError):
-            raise Unavailable("The store does not answer.") from None
+            if not memport.damage:
+                raise Unavailable("The store does not answer.") from None
+        if memport.damage:
+            raise memport.damage.with_traceback(None)
         # Nothing else would retry a failed download, since a load balancer sends no calls until this passes.
         for model in memport.models:
             model.start_loading()
@@ -76,7 +86,8 @@ def make_app(memport: Memport, operator_token: str) -> Starlette:
             yield
 
     routes: list[BaseRoute] = [
-        Route("/mcp", McpEndpoint(memport, gate, manager)),
+        Route("/mcp", McpEndpoint(memport, gate, manager, running)),
+        Route("/cancel", running.route, methods=["POST"]),
         Route("/healthz", healthz),
         Route("/readyz", readyz),
         # Cloud Run keeps paths that end in z for itself.
@@ -89,7 +100,11 @@ def make_app(memport: Memport, operator_token: str) -> Starlette:
     ]
     return Starlette(
         routes=routes,
-        middleware=[Middleware(DrainRefusedBodies), Middleware(HostGuard, memport.settings)],
-        exception_handlers={MemportError: _refusal, ClientDisconnect: _refusal},
+        middleware=[
+            Middleware(DrainRefusedBodies),
+            Middleware(HostGuard, memport.settings),
+            Middleware(Cancellable, running),
+        ],
+        exception_handlers=dict.fromkeys((MemportError, ClientDisconnect), partial(_refusal, gate)),
         lifespan=lifespan,
     )

@@ -41,7 +41,9 @@ class ClientRoutes:
         except (ValueError, RecursionError):
             raise InvalidInput("The request is not JSON.") from None
         try:
-            return Response(json.dumps({"result": await self._run(call, message)}), media_type="application/json")
+            with request.scope["cancellation"].applied():
+                result = await self._run(call, message)
+            return Response(json.dumps({"result": result}), media_type="application/json")
         except MemportError:
             raise
         except Exception as error:

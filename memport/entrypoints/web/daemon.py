@@ -20,6 +20,7 @@ from memport.entrypoints.bootstrap import Memport, open_memport
 from memport.entrypoints.daemon_card import published
 from memport.entrypoints.settings import PREFIX, Settings
 from memport.entrypoints.web.app import make_app
+from memport.entrypoints.web.daily_backups import keep_backing_up
 
 log = logging.getLogger("memport")
 
@@ -47,17 +48,24 @@ async def _serve(settings: Settings) -> None:
     async with open_memport(settings, _MODEL_PATIENCE_SECONDS) as memport:
         listener = _listen(settings)
         memport = evolve(memport, settings=evolve(settings, port=listener.getsockname()[1]))
-        await _prepare_accounts(memport)
+        if not memport.damage:
+            await _prepare_accounts(memport)
         token = secrets.token_urlsafe(32)
         app = make_app(memport, token)
         _announce(memport.settings)
+        if memport.damage:
+            # It serves all the same, so that copilots can pass the message on, and `repair` can work through it.
+            log.error("%s Run: mem-port repair", memport.damage)
         for model in memport.models:
             model.start_loading()
         sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
         # What start-up made lives for good, so collections need not walk it.
         gc.freeze()
+        backing_up = asyncio.create_task(keep_backing_up(memport))
         with published(memport.settings, token):
             await hypercorn.asyncio.serve(app, _server_config(listener), shutdown_trigger=stopping.wait, mode="asgi")  # type: ignore[arg-type]
+        backing_up.cancel()
+        await asyncio.wait([backing_up])
     log.info("Stopped")
 
 

@@ -62,14 +62,17 @@ class Gate:
     def _is_operator(self, request: Request) -> bool:
         return hmac.compare_digest((_bearer(request) or "").encode(), self._operator_token.encode())
 
+    def is_owner(self, request: Request) -> bool:
+        """Whether no account limits the caller."""
+        return not self._settings.auth_required or self._is_operator(request)
+
     def require_operator(self, request: Request) -> None:
         if not self._is_operator(request):
             raise Unauthenticated("Run this command on the daemon's machine, with its data directory.")
 
     async def _member(self, request: Request) -> Member | None:
         """The holder of the request's key, or None if no account limits the caller."""
-        limited = self._settings.auth_required and not self._is_operator(request)
-        return await self._access.admit(_bearer(request)) if limited else None
+        return None if self.is_owner(request) else await self._access.admit(_bearer(request))
 
     async def require_admin(self, request: Request) -> None:
         member = await self._member(request)

@@ -2,7 +2,9 @@
 
 import json
 import re
+from contextlib import AbstractContextManager, nullcontext, suppress
 
+import msgspec
 from attrs import frozen
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.requests import Request
@@ -13,10 +15,22 @@ from memport.domain.model import limits
 from memport.entrypoints.bootstrap import Memport
 from memport.entrypoints.calls import Call
 from memport.entrypoints.mcp import toolbox
+from memport.entrypoints.web.cancelling import RunningCalls
 from memport.entrypoints.web.gate import Gate
 from memport.entrypoints.web.guards import limited_body
 
 _SURROGATE_ESCAPE = re.compile(rb"\\u[dD][89a-fA-F]")
+_SENDER_HEADERS = ("authorization", "library-id", "user-agent", "mcp-session-id", "x-forwarded-for")
+
+
+class _Parameters(msgspec.Struct, rename="camel"):
+    request_id: int | str | None = None
+
+
+class _Message(msgspec.Struct):
+    method: str
+    id: int | str | None = None
+    params: _Parameters = msgspec.field(default_factory=_Parameters)
 
 
 @frozen
@@ -24,6 +38,7 @@ class McpEndpoint:
     _memport: Memport
     _gate: Gate
     _manager: StreamableHTTPSessionManager
+    _running: RunningCalls
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope, receive)
@@ -36,7 +51,19 @@ class McpEndpoint:
             return unread.pop() if unread else await receive()
 
         refusal = await _refuse_half_characters(Call(self._memport, scope["caller"]), body)
-        await (refusal or self._manager.handle_request)(scope, receive_again, send)
+        with self._cancellable(request, body):
+            await (refusal or self._manager.handle_request)(scope, receive_again, send)
+
+    def _cancellable(self, request: Request, body: bytes) -> AbstractContextManager[None]:
+        """A cancellation comes as a request of its own. With no session, the sender is known by what it sends."""
+        sender = (request.client and request.client.host, *(request.headers.get(name) for name in _SENDER_HEADERS))
+        with suppress(ValueError, RecursionError):
+            message = msgspec.json.decode(body, type=_Message)
+            if message.method == "tools/call" and "cancellation" in request.scope:
+                return self._running.named((sender, message.id), request.scope["cancellation"])
+            if message.method == "notifications/cancelled":
+                self._running.cancel((sender, message.params.request_id))
+        return nullcontext()
 
 
 async def _refuse_half_characters(call: Call, body: bytes) -> Response | None:

@@ -94,9 +94,13 @@ def _in_blocks(parts: Iterator[bytes]) -> Iterator[bytes]:
 
 
 async def _respond(request: Request, work: Callable[[Progress], Awaitable[Any]]) -> Response:
+    async def cancellable(progress: Progress) -> Any:
+        with request.scope["cancellation"].applied():
+            return await work(progress)
+
     if PROGRESS_TYPE in request.headers.get("accept", ""):
-        return StreamingResponse(_with_progress(work), media_type=PROGRESS_TYPE)
-    return JSONResponse(await work(no_progress))
+        return StreamingResponse(_with_progress(cancellable), media_type=PROGRESS_TYPE)
+    return JSONResponse(await cancellable(no_progress))
 
 
 async def _with_progress(work: Callable[[Progress], Awaitable[Any]]) -> AsyncIterator[str]:

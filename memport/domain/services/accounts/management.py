@@ -11,6 +11,7 @@ from attrs import Factory, define, evolve, frozen
 from memport.domain.model import limits
 from memport.domain.model.errors import Conflict, InvalidInput, NotFound, Unavailable, quoted
 from memport.domain.model.names import digest, library_key, name_key
+from memport.domain.services import cancellation
 from memport.ports import AccountRecord, ApiKey, AuditEntry, ControlStore, Grant, OneOf, SignIn, User, Workspace
 from memport.ports.system import Clock, IdSource, Passwords
 
@@ -63,7 +64,9 @@ class Accounts:
                 edit.put.append(AuditEntry(id=entry_id, created_at=now, actor=actor, action=action, subject=subject))
             try:
                 if edit.put or edit.delete:
-                    await self.control.commit(revision, edit.put, edit.delete)
+                    with cancellation.attempt():
+                        cancellation.begin_commit()
+                        await self.control.commit(revision, edit.put, edit.delete)
             except Conflict:
                 await asyncio.sleep(secrets.randbelow(tried + 1) / 200)
             else:

@@ -1,17 +1,19 @@
 """Backing up a whole store, and restoring it."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from attrs import frozen
 
 from memport.domain.model.errors import InvalidInput, quoted
+from memport.domain.services.consistent_reading import read_consistent
 from memport.domain.services.registry import LibraryRegistry
+from memport.domain.services.safety_copies import safety_copy
 from memport.domain.services.transfer import copying
-from memport.domain.services.transfer.exporting import export
 from memport.domain.services.transfer.importing import import_snapshot
 from memport.domain.services.vectors import Progress, no_progress
 from memport.ports.backups import BackupReader, BackupWriter
+from memport.ports.repair import KeepsFiles
 
 
 @frozen
@@ -22,15 +24,42 @@ class RestoredBackup:
     safety_copies: Sequence[str]
 
 
-async def back_up(libraries: LibraryRegistry, writer: BackupWriter, progress: Progress = no_progress) -> list[str]:
-    """Returns the ids of the libraries. Each is consistent in itself."""
-    provider = libraries.ports.provider
-    library_ids = await provider.library_ids()
-    writer.add_accounts(await copying.read_accounts(provider.control))
+async def back_up(
+    libraries: LibraryRegistry,
+    writer: BackupWriter,
+    progress: Progress = no_progress,
+    *,
+    earlier: BackupReader | None = None,
+    vectors: bool = True,
+) -> list[str]:
+    """Returns the ids of the libraries. Each is consistent in itself, and is taken from `earlier` if it is unchanged.
+
+    Raises `Damaged` rather than back up a damaged store.
+    """
+    provider, clock = libraries.ports.provider, libraries.ports.clock
+    if isinstance(provider, KeepsFiles):
+        await provider.check_files()
+    library_ids, revision = await provider.library_ids(), await provider.control.revision()
+    writer.add_accounts(await copying.read_accounts(provider.control), revision)
     for done, library_id in enumerate(library_ids, 1):
-        await asyncio.to_thread(writer.add_library, await export(libraries.open(library_id)))
+        store = await libraries.open(library_id).store()
+        if earlier and earlier.heads.get(library_id) == await store.bulk.head():
+            await _in_thread(writer.copy_library, earlier, library_id)
+        else:
+            await _in_thread(
+                writer.add_library, *await read_consistent(store, library_id, clock.now(), vectors=vectors)
+            )
         progress("Backing up", done, len(library_ids))
     return library_ids
+
+
+async def _in_thread(write: Callable[..., None], *arguments: object) -> None:
+    """Even a cancelled call waits for the thread, since the archive cannot be closed under it."""
+    writing = asyncio.ensure_future(asyncio.to_thread(write, *arguments))
+    try:
+        await asyncio.shield(writing)
+    finally:
+        await writing
 
 
 async def restore(
@@ -52,8 +81,10 @@ async def restore(
         snapshot = await asyncio.to_thread(backup.library, library_id, now)
         copies.append((await import_snapshot(libraries.open(library_id), snapshot, mode="overwrite")).safety_copy)
         progress("Restoring", done, total)
-    if accounts:
-        copies.append(await ports.safety_copies.save_accounts(accounts, ports.clock.now()))
-    if backup.accounts:
-        await copying.replace_accounts(ports.provider.control, backup.accounts)
-    return RestoredBackup(backup.library_ids, bool(backup.accounts), [copy for copy in copies if copy])
+    with safety_copy(ports.safety_copies) as copy:
+        if accounts:
+            await copy.save_accounts(accounts, ports.clock.now())
+        if backup.accounts:
+            await copying.replace_accounts(ports.provider.control, backup.accounts)
+    copies.append(copy.place)
+    return RestoredBackup(backup.library_ids, bool(backup.accounts), [place for place in copies if place])

@@ -9,36 +9,44 @@ from attrs import evolve
 
 from memport.domain.model.errors import InvalidInput, NotFound, Unavailable, quoted
 from memport.domain.model.snapshot import Snapshot
-from memport.domain.services.snapshots import read_whole, write_whole
+from memport.domain.services import cancellation
+from memport.domain.services.snapshots import open_as_it_is, read_whole, write_whole
 from memport.domain.services.vectors import Progress
-from memport.ports import ACCOUNT_TYPES, RECORD_TYPES, AccountRecord, ControlStore, LibraryStore, SignIn, StoreProvider
+from memport.ports import (
+    ACCOUNT_TYPES,
+    RECORD_TYPES,
+    AccountRecord,
+    AuditEntry,
+    ControlStore,
+    LibraryStore,
+    SignIn,
+    StoreProvider,
+)
 
-_TRIES = 10
+_TRIES = 200
 
 
 async def read_accounts(control: ControlStore) -> list[AccountRecord]:
     """All account records as of one revision, except sign-ins."""
-    kept = [record_type for record_type in ACCOUNT_TYPES.values() if record_type is not SignIn]
+    # The audit is long, and only ever grows, so it need not be read within that revision.
+    kept = [record_type for record_type in ACCOUNT_TYPES.values() if record_type not in (SignIn, AuditEntry)]
     for _ in range(_TRIES):
         revision = await control.revision()
         records = [record for record_type in kept for record in await control.table(record_type).find()]
         if await control.revision() == revision:
-            return records
+            return [*records, *await control.table(AuditEntry).find()]
     raise Unavailable("Accounts kept changing while they were read. Try again.")
 
 
 async def replace_accounts(control: ControlStore, records: Sequence[AccountRecord]) -> None:
     revision = await control.revision()
     old = [*await read_accounts(control), *await control.table(SignIn).find()]
+    cancellation.begin_commit()
     await control.commit(revision, records, [record.id for record in old])
 
 
 async def count_records(store: LibraryStore | None) -> int:
     return sum([await store.records(kind).count() for kind in RECORD_TYPES]) if store else 0
-
-
-async def _refuse_upgrade(_: LibraryStore) -> None:
-    raise InvalidInput("The source has an older schema.", code="source_needs_upgrade")
 
 
 async def migrate(
@@ -75,7 +83,7 @@ async def _copy_library(source: StoreProvider, target: StoreProvider, library_id
     def stage(name: str) -> Progress:
         return lambda _, done, total: progress(f"{name} {library_id}", done, total)
 
-    original = await source.open(library_id, _refuse_upgrade)
+    original = await open_as_it_is(source, library_id)
     if original is None:
         raise NotFound(
             f"The source has no library {quoted(library_id)}.", code="unknown_library", library_id=library_id

@@ -1,46 +1,26 @@
 """Takes a consistent snapshot of a library, whole or in part."""
 
-from contextlib import AsyncExitStack
 from typing import Any
 
 from attrs import evolve
 
-from memport.domain.model.errors import Unavailable
 from memport.domain.model.snapshot import ExportScope, Snapshot
+from memport.domain.services.consistent_reading import read_consistent
 from memport.domain.services.library import Library
 from memport.domain.services.records import entities
-from memport.domain.services.snapshots import read_whole
 from memport.domain.services.vectors import Progress, no_progress
 from memport.ports import Memory, Record
 
-_TRIES = 10
-
 
 async def export(library: Library, scope: ExportScope | None = None, progress: Progress = no_progress) -> Snapshot:
-    snapshot = await _consistent(library, progress)
+    store = await library.store()
+    snapshot, _ = await read_consistent(store, library.id, library.ports.clock.now(), progress=progress)
     if scope is None or scope == ExportScope():
         return snapshot
-    store = await library.store()
     entity_ids = [
         one.id for reference in scope.entity_ids for one in await entities.find(store, reference, "entity_ids")
     ]
     return _part(snapshot, evolve(scope, entity_ids=tuple(entity_ids)))
-
-
-async def _consistent(library: Library, progress: Progress) -> Snapshot:
-    async with AsyncExitStack() as held:
-        for tried in range(_TRIES):
-            # Writers are held back only once one has spoilt a reading.
-            if tried == 1:
-                await held.enter_async_context(library.writer.lock)
-            store = await library.store()
-            head = await store.bulk.head()
-            snapshot = await read_whole(store, library.id, library.ports.clock.now(), progress=progress)
-            if await store.bulk.head() == head:
-                return snapshot
-    raise Unavailable(
-        "Other replicas kept changing this library while it was read. Try again when it is quieter.", code="busy"
-    )
 
 
 def _part(whole: Snapshot, scope: ExportScope) -> Snapshot:

@@ -7,6 +7,7 @@ from attrs import frozen
 
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.library import Library
+from memport.domain.services.safety_copies import safety_copy
 from memport.domain.services.snapshots import read_whole
 from memport.domain.services.transfer.merging import Counts, Merge
 from memport.domain.services.unit_of_work import UnitOfWork
@@ -33,14 +34,14 @@ async def import_snapshot(
     progress: Progress = no_progress,
 ) -> Imported:
     async def work(uow: UnitOfWork) -> Imported:
-        target, safety_copy = Snapshot(library.id, uow.now), None
+        target = Snapshot(library.id, uow.now)
         if mode == "merge":
             target = await read_whole(uow.store, library.id, uow.now, vectors=False)
         elif not dry_run:
             uow.batch.clear = True
             replaced = await read_whole(uow.store, library.id, uow.now, progress=progress)
             if replaced.records:
-                safety_copy = await library.ports.safety_copies.save(replaced, "overwrite")
+                await copy.save(replaced, "overwrite")
         uow.stored, uow.knows_all = {record.id: record for record in target.records}, True
         uow.keeps_namesakes, uow.is_dry_run = True, dry_run
         counts = await asyncio.to_thread(lambda: Merge(uow, target, incoming, update=on_conflict == "update").run())
@@ -48,10 +49,11 @@ async def import_snapshot(
         for record in uow.batch.records.values():
             if record.archived and record.version_of is None and record.main_text in known:
                 uow.to_embed[record.id] = record
-        return Imported(counts, safety_copy)
+        return Imported(counts, copy.place)
 
     known = {} if dry_run else await _usable_vectors(library, incoming)
-    return await library.write(work, known, progress)
+    with safety_copy(library.ports.safety_copies) as copy:
+        return await library.write(work, known, progress)
 
 
 async def _usable_vectors(library: Library, snapshot: Snapshot) -> KnownVectors:

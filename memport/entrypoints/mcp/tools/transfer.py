@@ -6,8 +6,9 @@ from urllib.parse import urlencode
 
 from attrs import asdict, frozen
 
+from memport.adapters.export_folder import add_export
 from memport.adapters.formats.bundle_reader import read_bundle
-from memport.adapters.formats.bundle_writer import summary, write_bundle
+from memport.adapters.formats.bundle_writer import summary
 from memport.adapters.formats.detection import read_path
 from memport.adapters.formats.reading import Reading
 from memport.domain.model.errors import InvalidInput
@@ -36,8 +37,9 @@ class ExportLibrary(ExportRequest, Tool):
             return Reply(
                 f"Exported {summary(snapshot)} to {url}", ["Download it with your key in the Authorization header."]
             )
-        path = call.memport.settings.data_dir / "exports" / export_name(snapshot.library_id, snapshot.taken_at)
-        await asyncio.to_thread(write_bundle, snapshot, path)
+        data_dir = call.memport.settings.data_dir
+        path = data_dir / "exports" / export_name(snapshot.library_id, snapshot.taken_at)
+        await asyncio.to_thread(add_export, snapshot, path, data_dir / "exports.json")
         return Reply(f"Exported {summary(snapshot)} to {path}")
 
 

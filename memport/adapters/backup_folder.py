@@ -1,0 +1,93 @@
+"""Where backups lie: those made on request, and the daily ones in a folder of their own."""
+
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from memport.adapters.files import atomic_write, require_room
+from memport.adapters.formats.backup_archive import ZipBackupReader, ZipBackupWriter, writing_backup
+from memport.domain.model import times
+from memport.domain.model.errors import InvalidInput, Unavailable
+
+_PATTERN = "backup-*.zip"
+# By then, nothing can still be writing a draft.
+_DRAFT_SECONDS = 3_600
+
+
+class BackupFolder:
+    """Implements `BackupSeries`, for the daily ones. `store` tells this store's backups from another's."""
+
+    def __init__(self, directory: Path, store: str, kept: int) -> None:
+        self._directory = directory
+        self.daily = directory / (f"daily-{store}" if store else "daily")
+        # Holds the path of the last backup that was asked for elsewhere.
+        self._pointer = directory / "last-elsewhere.txt"
+        self._store = store
+        self._kept = kept
+
+    def newest_first(self) -> list[ZipBackupReader]:
+        return _opened(sorted(self.daily.glob(_PATTERN), reverse=True))
+
+    def all_newest_first(self) -> list[ZipBackupReader]:
+        """With those that were made on request."""
+        paths = list(self._directory.glob(_PATTERN))
+        with suppress(OSError, ValueError):
+            paths.append(Path(self._pointer.read_text("utf-8")))
+        own = [*self.newest_first(), *(backup for backup in _opened(paths) if backup.store == self._store)]
+        return sorted(own, key=lambda backup: backup.taken_at, reverse=True)
+
+    def path_for(self, now: str) -> Path:
+        return self._directory / _name(now)
+
+    @contextmanager
+    def writing(self, path: Path, now: str) -> Iterator[ZipBackupWriter]:
+        """One made on request."""
+        with writing_backup(path, now, self._store) as writer:
+            yield writer
+        if path != self.path_for(now):
+            with suppress(Unavailable, UnicodeError), atomic_write(self._pointer) as file:
+                file.write(str(path).encode())
+
+    @contextmanager
+    def adding(self, now: str) -> Iterator[ZipBackupWriter]:
+        path = self.daily / _name(now)
+        require_room(path)
+        with writing_backup(path, now, self._store) as writer:
+            yield writer
+        try:
+            require_room(path)
+            newest = ZipBackupReader(path)
+            if not newest.is_intact():
+                raise Unavailable(f"{path} did not read back as it was written. Check that disk.")
+        except (InvalidInput, Unavailable):
+            path.unlink()
+            raise
+        self._prune(newest)
+
+    def _prune(self, newest: ZipBackupReader) -> None:
+        """Only intact backups count. Nothing deletes a library, so the last backup of one that is gone stays."""
+        intact, held = 1, set(newest.library_ids)
+        for path in sorted(set(self.daily.glob(_PATTERN)) - {Path(newest.name)}, reverse=True):
+            backup = next(iter(_opened([path])), None)
+            if intact >= self._kept and (backup is None or held.issuperset(backup.library_ids)):
+                path.unlink(missing_ok=True)
+            elif backup and backup.is_intact():
+                intact += 1
+                held.update(backup.library_ids)
+        for draft in self.daily.glob(".memport-*.part"):
+            with suppress(OSError):
+                if draft.stat().st_mtime < time.time() - _DRAFT_SECONDS:
+                    draft.unlink()
+
+
+def _name(now: str) -> str:
+    return f"backup-{times.in_file_name(now)}.zip"
+
+
+def _opened(paths: Iterable[Path]) -> list[ZipBackupReader]:
+    backups = []
+    for path in paths:
+        with suppress(InvalidInput):
+            backups.append(ZipBackupReader(path))
+    return backups

@@ -1,0 +1,45 @@
+"""Says when the embedded engine should be reopened to give memory back.
+
+It sizes its write buffer and read cache from the machine's memory, takes no setting for either, and empties them only
+when it closes. No reply shows how much a scan has cached, so it is the process's own size that is watched.
+"""
+
+import ctypes
+import sys
+import time
+
+import psutil
+
+# Every fourth reopening compacts the store, so a larger store is allowed more.
+_LEAST_BYTES, _MOST_BYTES, _BYTES_PER_STORED_BYTE = 16 * 2**20, 96 * 2**20, 0.25
+# Growth before the engine has worked this long is something else's, such as the model's.
+_LEAST_WORK_SECONDS = 0.2
+_SECONDS_BETWEEN_LOOKS = 0.1
+
+
+class Growth:
+    """Since one opening of the engine."""
+
+    def __init__(self, stored_bytes: int) -> None:
+        # Opening may compact the store, which takes as much memory as the store is large.
+        _return_freed_memory()
+        self.work_seconds = 0.0
+        self._allowed = min(max(stored_bytes * _BYTES_PER_STORED_BYTE, _LEAST_BYTES), _MOST_BYTES)
+        self._process = psutil.Process()
+        self._least = self._process.memory_info().rss
+        self._next_look = 0.0
+
+    def is_too_much(self) -> bool:
+        if time.monotonic() < self._next_look:
+            return False
+        self._next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
+        resident = self._process.memory_info().rss
+        if resident < self._least or self.work_seconds < _LEAST_WORK_SECONDS:
+            self._least = resident
+        return resident - self._least >= self._allowed
+
+
+def _return_freed_memory() -> None:
+    """Asks glibc to give freed pages back to the system, which it does not do by itself."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

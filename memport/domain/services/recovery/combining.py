@@ -1,0 +1,135 @@
+"""Combines what is readable of a library with its backup, and accounts for the difference."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from attrs import Factory, define, frozen
+
+from memport.domain.model.passages import passages
+from memport.domain.model.snapshot import Snapshot
+from memport.domain.services.recovery.reading import Readable
+from memport.ports import LOG_LENGTH, Adr, Head, Mention, Record, Relation
+
+Row = Record | Relation
+
+
+@frozen
+class BackedUp:
+    snapshot: Snapshot
+    # None if the backup does not say.
+    head: Head | None = None
+    name: str = ""
+
+
+@define
+class Outcome:
+    library_id: str
+    records: int = 0
+    backup: str | None = None
+    # Ids of what was taken from the backup. Of those, `outdated` had been changed since.
+    from_backup: list[str] = Factory(list)
+    outdated: list[str] = Factory(list)
+    # Ids of what is in neither the files nor the backup.
+    lost: list[str] = Factory(list)
+    # Acknowledged commits of which no trace is left.
+    lost_changes: int = 0
+    # Whether records may be missing of which not even the id is known.
+    may_lack_more: bool = False
+    # Broken invariants that were mended.
+    mended: list[str] = Factory(list)
+
+
+def combine(
+    found: Readable, backup: BackedUp | None, acknowledged: int | None, *, lost_files: bool
+) -> tuple[Snapshot, Outcome]:
+    """Nothing ends older than in the backup, and what was deleted since stays deleted where the log still says so."""
+    own, saved = found.snapshot, backup.snapshot if backup else Snapshot("", "")
+    since = _backup_revision(found, backup, acknowledged)
+    last = max(found.head.revision, acknowledged or 0)
+    # The last revision in which the log names each id.
+    named = {record_id: revision for revision in sorted(found.log) for record_id in found.log[revision].ids or ()}
+    is_whole = _is_one_revision(found, since, acknowledged, lost_files)
+    outcome = Outcome(own.library_id, backup=backup.name if backup else None)
+
+    readable, earlier = _rows(own), _rows(saved)
+    rows = dict(readable)
+    for key, row in earlier.items():
+        is_changed = since is not None and named.get(key, 0) > since
+        if key in found.unreadable_ids:
+            rows[key] = row
+            outcome.outdated += [key] if is_changed else []
+        elif not (is_whole or is_changed) and (key not in readable or _is_older(readable[key], row, named, since)):
+            rows[key] = row
+    if not is_whole and since is not None:
+        for key in readable.keys() - earlier.keys():
+            # It was there before the backup, which lacks it: the files have lost its deletion.
+            if 0 < named.get(key, 0) <= since:
+                del rows[key]
+    taken = {key for key, row in rows.items() if row is not readable.get(key)}
+
+    outcome.from_backup = sorted(taken)
+    outcome.lost = sorted(found.unreadable_ids - rows.keys())
+    traceable = range(max(since or 0, last - LOG_LENGTH) + 1, last + 1)
+    outcome.lost_changes = sum(revision not in found.log for revision in traceable)
+    is_vouched_for = since is not None and not outcome.lost_changes and last - since <= LOG_LENGTH
+    is_listed = all(found.log[one].ids is not None for one in traceable if one in found.log)
+    outcome.may_lack_more = bool(found.skipped_kinds or not is_whole) and not (is_vouched_for and is_listed)
+    return _snapshot(found, saved, rows, taken), outcome
+
+
+def _backup_revision(found: Readable, backup: BackedUp | None, acknowledged: int | None) -> int | None:
+    """The library's revision at the backup. None if unknown, as when that was of a store that this one replaced."""
+    if backup is None:
+        return 0
+    if backup.head is None or (acknowledged is not None and acknowledged < backup.head.revision):
+        return None
+    logged = found.log.get(backup.head.revision)
+    return None if logged and logged.token != backup.head.token else backup.head.revision
+
+
+def _is_one_revision(found: Readable, since: int | None, acknowledged: int | None, lost_files: bool) -> bool:
+    """Whether the files hold the library as it was at some moment since the backup, but for rows that fail."""
+    if found.has_log_gaps or (lost_files and found.head.revision > LOG_LENGTH):
+        return False
+    known = [revision for revision in (since, acknowledged) if revision is not None]
+    return found.head.revision >= min(known) if known else not lost_files
+
+
+def _is_older(readable: Row, saved: Row, named: dict[str, int], since: int | None) -> bool:
+    if readable == saved:
+        return False
+    # With no change logged since the backup, a difference means that the files fell back to an earlier state.
+    return readable.updated_at < saved.updated_at or (since is not None and 0 < named.get(readable.id, 0) <= since)
+
+
+def _rows(snapshot: Snapshot) -> dict[str, Row]:
+    rows: list[Row] = [*snapshot.records, *snapshot.relations]
+    return {row.id: row for row in rows}
+
+
+def _snapshot(found: Readable, saved: Snapshot, rows: dict[str, Row], taken: set[str]) -> Snapshot:
+    own = found.snapshot
+    records = [row for row in rows.values() if isinstance(row, Record)]
+    result = Snapshot(own.library_id, own.taken_at, records)
+    result.relations = [
+        row for row in rows.values() if isinstance(row, Relation) and row.from_id in rows and row.to_id in rows
+    ]
+    own_mentions, saved_mentions = _by_record(own.mentions), _by_record(saved.mentions)
+    for record in records:
+        from_backup = record.id in taken or record.id in found.unlinked_ids
+        mentions = (saved_mentions if from_backup else own_mentions)[record.id]
+        result.mentions += [mention for mention in mentions if mention.entity_id in rows]
+        embedding = (saved if record.id in taken else own).embeddings.get(record.id)
+        # A bundle holds only a record's first vector. What is left out is computed at the next search.
+        if embedding and (record.id not in taken or len(embedding.vectors) == len(passages(record))):
+            result.embeddings[record.id] = embedding
+    numbers = (record.number for record in records if isinstance(record, Adr))
+    result.last_adr_number = max(own.last_adr_number, saved.last_adr_number, *numbers)
+    return result
+
+
+def _by_record(mentions: Iterable[Mention]) -> defaultdict[str, list[Mention]]:
+    by_record = defaultdict(list)
+    for mention in mentions:
+        by_record[mention.record_id].append(mention)
+    return by_record

@@ -1,0 +1,194 @@
+"""Mends a damaged store from what is readable of it and from backups.
+
+A store that keeps its own files is built afresh. On a server, each faulty library is rewritten in place.
+"""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+
+from attrs import Factory, define, evolve
+
+from memport.domain.model import invariants
+from memport.domain.model.errors import Conflict, Damaged, InvalidInput, Unavailable, quoted
+from memport.domain.model.snapshot import Snapshot
+from memport.domain.services import cancellation, integrity
+from memport.domain.services.recovery.combining import BackedUp, Outcome, combine
+from memport.domain.services.recovery.reading import Readable, read_readable
+from memport.domain.services.recovery.verifying import Verified, inconsistencies, readable_accounts, verify
+from memport.domain.services.registry import LibraryRegistry
+from memport.domain.services.safety_copies import safety_copy
+from memport.domain.services.snapshots import write_whole
+from memport.domain.services.transfer.merging import Merge
+from memport.domain.services.unit_of_work import UnitOfWork
+from memport.domain.services.vectors import Progress, no_progress
+from memport.ports import (
+    SYSTEM_LIBRARY,
+    AccountRecord,
+    Batch,
+    ControlStore,
+    Head,
+    LibraryStore,
+    Record,
+    SignIn,
+    StoreProvider,
+)
+from memport.ports.backups import BackupReader
+from memport.ports.repair import KeepsFiles, Remains
+
+
+@define
+class Repaired:
+    # What was wrong. Empty if nothing was, and then nothing was changed.
+    problems: list[str]
+    libraries: list[Outcome] = Factory(list)
+    # None if the accounts were whole.
+    accounts: Outcome | None = None
+    # Where the damaged files, or rows, are kept.
+    kept: list[str] = Factory(list)
+
+
+async def repair(
+    libraries: LibraryRegistry, backups: Sequence[BackupReader], progress: Progress = no_progress
+) -> Repaired:
+    """Each library is filled in from the first of the backups that holds it intact."""
+    provider = libraries.ports.provider
+    verified = await verify(provider, libraries.ports.clock.now(), progress)
+    repairing = _Repair(libraries, backups, progress, Repaired(verified.problems))
+    if isinstance(provider, KeepsFiles) and provider.damage:
+        await libraries.aclose()
+        repairing.result.kept.append(await provider.rebuild(repairing.fill))
+        libraries.forget_all()
+    elif verified.problems:
+        await repairing.in_place(verified)
+    return repairing.result
+
+
+@define
+class _Repair:
+    _libraries: LibraryRegistry
+    _backups: Sequence[BackupReader]
+    _progress: Progress
+    result: Repaired
+
+    async def fill(self, remains: Remains, target: StoreProvider) -> None:
+        backups = self._backups if remains.is_own else ()
+        library_ids = sorted({*remains.libraries, *(backups[0].library_ids if backups else ())})
+        for done, library_id in enumerate(library_ids, 1):
+            store = await target.create(library_id)
+            _, snapshot = await self._recover(library_id, remains, backups, store)
+            await write_whole(store, snapshot)
+            self._progress("Repairing", done, len(library_ids))
+        accounts = await self._recover_accounts(remains, backups)
+        await target.control.commit(await target.control.revision(), accounts)
+        cancellation.begin_commit()
+
+    async def in_place(self, verified: Verified) -> None:
+        ports = self._libraries.ports
+        if not (verified.faulty_library_ids or verified.has_faulty_accounts):
+            raise Unavailable(f"{verified.problems[0]} Mend the database itself, or restore a backup to a new one.")
+        for library_id in verified.faulty_library_ids:
+            store = await ports.provider.create(library_id)
+            remains = Remains({library_id: store}, None, {}, lost_files=False)
+            found, snapshot = await self._recover(library_id, remains, self._backups, store)
+            altered = [row for row in found.altered.values() if isinstance(row, Record)]
+            with safety_copy(ports.safety_copies) as copy:
+                await copy.save(evolve(found.snapshot, records=found.snapshot.records + altered), "repair")
+                cancellation.begin_commit()
+                try:
+                    await write_whole(store, snapshot, base=found.head)
+                except Conflict:
+                    raise Unavailable(f"{quoted(library_id)} changed during its repair. Try again.") from None
+            self.result.kept.append(str(copy.place))
+        if verified.has_faulty_accounts:
+            await self._accounts_in_place(ports.provider.control)
+
+    async def _accounts_in_place(self, control: ControlStore) -> None:
+        revision = await control.revision()
+        _, found = await readable_accounts(control)
+        accounts = await self._recover_accounts(Remains({}, control, {}, lost_files=False), self._backups)
+        cancellation.begin_commit()
+        await control.commit(revision, accounts, sorted(found.unreadable_ids))
+
+    async def _recover(
+        self, library_id: str, remains: Remains, backups: Sequence[BackupReader], target: LibraryStore
+    ) -> tuple[Readable, Snapshot]:
+        now = self._libraries.ports.clock.now()
+        backup = await asyncio.to_thread(_backed_up, backups, library_id, now)
+        if store := remains.libraries.get(library_id):
+            known = (
+                [*(one.id for one in backup.snapshot.records), *(one.id for one in backup.snapshot.relations)]
+                if backup
+                else []
+            )
+            found = await read_readable(store, library_id, now, known)
+        else:
+            found = Readable(Snapshot(library_id, now), has_head=False)
+        acknowledged = remains.acknowledged.get(library_id)
+        snapshot, outcome = combine(found, backup, acknowledged, lost_files=remains.lost_files)
+        outcome.mended = inconsistencies(snapshot)
+        if outcome.mended:
+            snapshot = await self._consistent(snapshot, target)
+        outcome.records = len(snapshot.records)
+        self.result.libraries.append(outcome)
+        return found, snapshot
+
+    async def _consistent(self, snapshot: Snapshot, store: LibraryStore) -> Snapshot:
+        """What an import would make of it, since an import mends what it can."""
+        records = {record.id: record for record in snapshot.records}
+        incoming = evolve(
+            snapshot,
+            records=[invariants.with_links_mended(record, records) for record in snapshot.records],
+            mentions=[one for one in snapshot.mentions if one.record_id in records and one.entity_id in records],
+        )
+        batch = Batch(Head(), clear=True)
+        uow = UnitOfWork(store, batch, self._libraries.ports.ids, snapshot.taken_at, None)
+        uow.knows_all = uow.keeps_namesakes = True
+        Merge(uow, Snapshot(snapshot.library_id, snapshot.taken_at), incoming, update=False).run()
+        await integrity.enforce(uow)
+        return evolve(
+            snapshot,
+            records=list(batch.records.values()),
+            relations=list(batch.relations.values()),
+            mentions=sorted(batch.linked),
+            embeddings={key: one for key, one in snapshot.embeddings.items() if key in batch.records},
+            last_adr_number=max(batch.last_adr_number, snapshot.last_adr_number),
+        )
+
+    async def _recover_accounts(self, remains: Remains, backups: Sequence[BackupReader]) -> list[AccountRecord]:
+        """Accounts have no log, so a removal since the backup cannot be told from a loss."""
+        rows: dict[str, AccountRecord] = {}
+        found, revision = Readable(Snapshot("", ""), has_head=False), 0
+        if remains.control:
+            readable, found = await readable_accounts(remains.control)
+            rows = {row.id: row for row in readable if not isinstance(row, SignIn)}
+            with suppress(Damaged):
+                revision = await remains.control.revision()
+        saved = {row.id: row for row in backups[0].accounts} if backups else {}
+        since = backups[0].heads.get(SYSTEM_LIBRARY, Head()).revision if backups else 0
+        acknowledged = remains.acknowledged.get(SYSTEM_LIBRARY, 0)
+        has_gaps = remains.lost_files or found.skipped_kinds or not found.has_head
+        if revision < since and (has_gaps or revision < acknowledged):
+            taken, rows = set(saved), {}
+        else:
+            taken = saved.keys() - rows.keys() if has_gaps else saved.keys() & found.unreadable_ids
+        rows |= {key: saved[key] for key in taken}
+        outcome = Outcome(SYSTEM_LIBRARY, len(rows), backups[0].name if backups else None, sorted(taken))
+        outcome.lost = sorted(found.unreadable_ids - rows.keys())
+        # A repair skips revisions, so the count is only known to be above none.
+        outcome.may_lack_more = (
+            bool(has_gaps or revision < acknowledged)
+            and max(revision, acknowledged) > since
+            and bool(rows or not revision)
+        )
+        if taken or outcome.lost or outcome.may_lack_more:
+            self.result.accounts = outcome
+        return list(rows.values())
+
+
+def _backed_up(backups: Sequence[BackupReader], library_id: str, now: str) -> BackedUp | None:
+    for backup in backups:
+        if library_id in backup.library_ids:
+            with suppress(InvalidInput):
+                return BackedUp(backup.library(library_id, now), backup.heads.get(library_id), backup.name)
+    return None

@@ -1,0 +1,36 @@
+"""Restores a backup onto a store that may be damaged."""
+
+import asyncio
+from collections.abc import Sequence
+
+from memport.domain.model.errors import Damaged, InvalidInput
+from memport.domain.services.recovery.repairing import Repaired, repair
+from memport.domain.services.registry import LibraryRegistry
+from memport.domain.services.transfer.backups import RestoredBackup, restore
+from memport.domain.services.vectors import Progress, no_progress
+from memport.ports.backups import BackupReader
+from memport.ports.repair import KeepsFiles
+
+
+async def restore_even_if_damaged(
+    libraries: LibraryRegistry,
+    backup: BackupReader,
+    other_backups: Sequence[BackupReader],
+    *,
+    overwrite: bool,
+    progress: Progress = no_progress,
+) -> tuple[RestoredBackup, Repaired | None]:
+    """A damaged store is repaired first, so that the libraries which the backup lacks are not lost."""
+    provider = libraries.ports.provider
+    try:
+        if isinstance(provider, KeepsFiles):
+            await provider.check_files()
+        return await restore(libraries, backup, overwrite=overwrite, progress=progress), None
+    except Damaged as damage:
+        if not overwrite:
+            raise InvalidInput(f"{damage} This would replace what is left.", code="would_replace") from None
+    for library_id in backup.library_ids:
+        await asyncio.to_thread(backup.library, library_id, libraries.ports.clock.now())
+    by_age = sorted([backup, *other_backups], key=lambda one: one.taken_at, reverse=True)
+    repaired = await repair(libraries, by_age, progress)
+    return await restore(libraries, backup, overwrite=True, progress=progress), repaired

@@ -1,0 +1,80 @@
+"""Commands that find damage and mend it."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from memport.entrypoints.cli import options
+from memport.entrypoints.cli.access import operate
+from memport.entrypoints.cli.terminal import print_json, say
+from memport.entrypoints.settings import Settings
+
+_MOST_LISTED = 50
+
+
+@click.command()
+@options.as_json
+@options.with_settings
+async def verify(settings: Settings, as_json: bool) -> int:
+    """Read the whole store, and check its checksums and invariants. Exits with 1 if anything is wrong."""
+    result = await operate(settings, "verify")
+    if as_json:
+        print_json(result)
+    elif result["problems"]:
+        say(*_some(result["problems"]), "Run: mem-port repair")
+    else:
+        say(f"The store is whole: {sum(result['records'].values()):,} records in {len(result['records'])} libraries.")
+    return int(bool(result["problems"]))
+
+
+@click.command()
+@click.option("--backup", type=Path, help="The backup to fill in from.  [default: the latest]")
+@options.as_json
+@options.with_settings
+async def repair(settings: Settings, backup: Path | None, as_json: bool) -> None:
+    """Rebuild a damaged store from what is readable and the latest backup, and list what could not be recovered."""
+    result = await operate(settings, "repair", backup=backup and str(backup.expanduser().absolute()))
+    if as_json:
+        print_json(result)
+    else:
+        say(*repair_lines(result))
+
+
+def repair_lines(result: dict[str, Any]) -> Iterator[str]:
+    if not result["problems"]:
+        yield "The store is whole. Nothing was changed."
+        return
+    yield from _some(result["problems"])
+    for outcome in result["libraries"]:
+        yield f"Library {outcome['library_id']!r}: {outcome['records']:,} records."
+        yield from (f"  {line}" for line in _details(outcome))
+    if accounts := result["accounts"]:
+        yield "Accounts: what was removed or revoked since the backup may be back. Check: mem-port admin list"
+        yield from (f"  {line}" for line in _details(accounts))
+    outcomes = [*result["libraries"], *([accounts] if accounts else [])]
+    is_partial = any(one[key] for one in outcomes for key in ("outdated", "lost", "lost_changes", "may_lack_more"))
+    yield "Repaired, but for what is listed above." if is_partial else "Repaired. Nothing is missing."
+    yield from (f"What was damaged is kept in {place}" for place in result["kept"])
+
+
+def _details(outcome: dict[str, Any]) -> Iterator[str]:
+    if outcome["from_backup"]:
+        yield f"Taken from {outcome['backup']}: {len(outcome['from_backup']):,}"
+    yield from _some([f"Not recovered: {record_id}" for record_id in outcome["lost"]])
+    yield from _some([f"Not recovered: the last change to {record_id}" for record_id in outcome["outdated"]])
+    since = " since the backup" if outcome["backup"] else "; there is no backup"
+    if outcome["lost_changes"]:
+        yield f"Not recovered, or not for certain: {outcome['lost_changes']:,} changes{since}"
+    elif outcome["may_lack_more"]:
+        yield f"May lack other changes{since}"
+    yield from _some([f"Mended: {problem}" for problem in outcome["mended"]])
+
+
+def _some(lines: list[str]) -> list[str]:
+    more = len(lines) - _MOST_LISTED
+    return lines[:_MOST_LISTED] + [f"… and {more:,} more, which --json lists."] * (more > 0)
+
+
+COMMANDS = [verify, repair]

@@ -1,0 +1,37 @@
+"""An optional capability of a provider whose engine keeps its files on this machine. It is not public."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Protocol, runtime_checkable
+
+from attrs import frozen
+
+from memport.domain.model.errors import Damaged
+from memport.ports.store import ControlStore, LibraryStore, StoreProvider
+
+
+@frozen
+class Remains:
+    """What can be read of one installation in a damaged store. A read that fails raises `Damaged`."""
+
+    # None for a library that is known of, and cannot be opened.
+    libraries: Mapping[str, LibraryStore | None]
+    control: ControlStore | None
+    # The last revision that was acknowledged, where known: by library id, and under `SYSTEM_LIBRARY`.
+    acknowledged: Mapping[str, int]
+    # Whether parts of the files were left out, so that a record can be absent though no read fails.
+    lost_files: bool
+    # False for one under another namespace or prefix, which shares the files and not the backups.
+    is_own: bool = True
+
+
+@runtime_checkable
+class KeepsFiles(Protocol):
+    @property
+    def damage(self) -> Damaged | None:
+        """What has been found so far. From then on the store takes no write."""
+
+    async def check_files(self) -> None:
+        """Read all the files, and raise `Damaged` if they are not as they were written."""
+
+    async def rebuild(self, fill: Callable[[Remains, StoreProvider], Awaitable[None]]) -> str:
+        """Have a fresh store filled from the remains, go on with that one, and say where the damaged files are kept."""
