@@ -80,7 +80,7 @@ async def opened(data_dir):
 
 async def state(memport):
     """Every record with its mentions, every relation and every account, by library and id."""
-    rows = {("", one.id): one for one in await read_accounts(memport.ports.provider.control)}
+    rows = {("", one.id): (one, set()) for one in await read_accounts(memport.ports.provider.control)}
     for library_id in await memport.ports.provider.library_ids():
         snapshot = await read_whole(await memport.libraries.open(library_id).store(), library_id, "")
         mentions = defaultdict(set)
@@ -100,7 +100,8 @@ async def change(memport, r, saved):
         ("relate_entities", {"from_entity": entity, "to_entity": "hub", "relation_type": "part_of"}),
     ]
     if own:
-        calls += [("update_memory", {"memory_id": r.choice(own), "content": text})] * 2
+        calls += [("update_memory", {"memory_id": r.choice(own), "content": text})]
+        calls += [("update_memory", {"memory_id": r.choice(own), "entity_refs": [entity]})]
         calls += [("forget", {"id": r.choice(own), "hard": True})]
     tool, arguments = r.choice(calls)
     reply = await Harness(memport).call(tool, arguments, library_id)
@@ -174,23 +175,26 @@ async def one_round(history, kind, harm, r, scratch):
         found = await state(memport)
         assert not (await Harness(memport).call("save_memory", {"content": "after"})).is_error
     for key in found.keys() | history.states[0].keys():
-        assert any(_is_as_in(found.get(key), one.get(key), key, found) for one in history.states), (
-            f"{key} is in a state that it has not had since the backup"
-        )
+        _check_no_older_than_the_backup(key, found, history.states)
     if found == truth:
         return RESTORED
     assert "Repaired. Nothing is missing." not in repair_lines(result), "a loss was not reported"
     return PARTLY
 
 
-def _is_as_in(row, earlier, key, found):
-    """A mention of an entity that was lost is dropped, and a version whose current record was lost stands alone."""
-    if not (isinstance(row, tuple) and earlier):
-        return row == earlier
-    record, mentions = earlier
-    if getattr(record, "version_of", None) and (key[0], record.version_of) not in found:
-        record = evolve(record, version_of=None)
-    return row == (record, {entity for entity in mentions if (key[0], entity) in found})
+def _check_no_older_than_the_backup(key, found, states):
+    def is_found(record_id):
+        return (key[0], record_id) in found
+
+    def alone_if_orphaned(record):
+        is_orphan = getattr(record, "version_of", None) and not is_found(record.version_of)
+        return evolve(record, version_of=None) if is_orphan else record
+
+    record, mentions = found.get(key, (None, set()))
+    since = [one.get(key, (None, set())) for one in states]
+    assert record in [alone_if_orphaned(one) for one, _ in since], f"{key} is as it has not been since the backup"
+    assert mentions <= set.union(*(one for _, one in since)), f"{key} has a mention that it lost before the backup"
+    assert mentions >= set.intersection(*(one for _, one in since)), f"{key} lacks a mention of the backup"
 
 
 async def run(histories, kinds, rounds, seed, scratch):

@@ -43,6 +43,36 @@ def test_flags_beat_the_environment_which_beats_the_file(tmp_path, monkeypatch):
     assert Settings.load(settings.as_environment()) == settings
 
 
+@pytest.mark.parametrize("written", ["${HOME}/mem", "$HOME/mem", '"%HOME%/mem"', "${UNSET:-~}/mem", "${BASE}"])
+def test_variables_in_a_path_are_expanded(tmp_path, monkeypatch, written):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    lines = ["BASE=${HOME}/mem", f"MEM_PORT_DATA_DIR={written}", "MEM_PORT_DB_URL=surrealkv://$HOME/db"]
+    Path(".env").write_text("\n".join(lines))
+    settings = Settings.load({"HOME": str(tmp_path / "home")})
+    assert (settings.data_dir, settings.db_url) == (tmp_path / "home" / "mem", f"surrealkv://{tmp_path}/home/db")
+
+
+def test_a_dollar_stays_where_it_is_meant_or_already_names_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lines = ["DB_USER=${WHO}", "DB_PASS=a$WHO${UNSET}", "DB_TOKEN='${WHO}'", "DATA_DIR=${WHO}/mem"]
+    Path(".env").write_text("".join(f"MEM_PORT_{line}\n" for line in lines))
+    with pytest.raises(memport.Misconfigured, match=r"MEM_PORT_DATA_DIR names \${WHO}, which is not set"):
+        Settings.load({})
+    Path("${WHO}/mem").mkdir(parents=True)
+    settings = Settings.load({"WHO": "me"})
+    assert (settings.db_user, settings.db_pass, settings.db_token) == ("me", "a$WHO${UNSET}", "${WHO}")
+    assert settings.data_dir == tmp_path / "${WHO}" / "mem"
+
+
+def test_an_owners_command_aimed_at_a_daemon_on_another_store_is_refused(daemon, tmp_path):
+    port = daemon.url.rpartition(":")[2]
+    assert "serves another store" in one_line(run(tmp_path / "data", "admin", "add-user", "dev", "--port", port))
+    assert "serves another store" in one_line(run(tmp_path / "data", "backup", port=port))
+    assert not (tmp_path / "data").exists()
+    assert run(tmp_path / "unused", "libraries", "--data-dir", tmp_path / "data", port=port).returncode == 0
+
+
 @pytest.mark.parametrize(
     ("host", "auth", "required"),
     [

@@ -81,12 +81,15 @@ def test_a_full_disk_gives_a_clear_error_and_no_damage(small_disk, tmp_path):
         (daemon.data_dir / "exports").symlink_to(small_disk)
         wire = daemon.wire()
         wire("save_memory", content="before")
+        secret, stale = (wire("save_memory", content=text).split()[-1] for text in ("secret", "stale"))
         with pytest.raises(OSError, match="No space"):
             filler.write_bytes(bytes(130 * 2**20))
         with pytest.raises(ToolError, match=r"is full\. Nothing was saved"):
             wire("save_memory", content="refused")
         with pytest.raises(ToolError, match="No space left"):
             wire("export_library")
+        wire("forget", id=secret, hard=True)
+        wire("forget", id=stale)
         assert len(wire("search_memory", query="before")) == 1
         assert daemon.stop() == 0
         filler.unlink()

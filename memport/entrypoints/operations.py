@@ -5,13 +5,14 @@ Arguments and results are JSON values, since they may cross HTTP.
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from attrs import asdict
 
 from memport.adapters.formats.backup_archive import ZipBackupReader
-from memport.domain.model.errors import Damaged, InvalidInput, NotFound, quoted
+from memport.domain.model.errors import Damaged, InvalidInput, NotFound, Unavailable, quoted
 from memport.domain.services.records import overview
 from memport.domain.services.recovery import daily, repairing, restoring, verifying
 from memport.domain.services.transfer import backups
@@ -66,7 +67,12 @@ async def verify(memport: Memport, progress: Progress) -> dict[str, Any]:
 async def repair(memport: Memport, progress: Progress, backup: str | None) -> dict[str, Any]:
     folder = memport.backups
     readers = await asyncio.to_thread(lambda: [ZipBackupReader(Path(backup))] if backup else folder.all_newest_first())
-    return asdict(await repairing.repair(memport.libraries, readers, progress))
+    repaired = await repairing.repair(memport.libraries, readers, progress)
+    if repaired.problems and memport.settings.backup_hours:
+        # The repaired store starts a new history, which no earlier backup can be lined up with.
+        with suppress(Unavailable):
+            await daily.back_up_if_due(memport.libraries, folder, 0)
+    return asdict(repaired)
 
 
 async def condition(memport: Memport, progress: Progress) -> dict[str, Any]:

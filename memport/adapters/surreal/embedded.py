@@ -102,7 +102,8 @@ class EmbeddedProvider(SurrealProvider):
                 try:
                     await target.prepare()
                     # Caches are told apart by the accounts' revision, so it must never repeat.
-                    await target.skip_revisions(remains.acknowledged.get(SYSTEM_LIBRARY, 0) + 1_000)
+                    if revision := remains.acknowledged.get(SYSTEM_LIBRARY):
+                        await target.skip_revisions(revision)
                     await fill(evolve(remains, is_own=(namespace, prefix) == own), target)
                 finally:
                     await target.close()

@@ -63,7 +63,7 @@ def combine(
     if not is_whole and since is not None:
         for key in readable.keys() - earlier.keys():
             # It was there before the backup, which lacks it: the files have lost its deletion.
-            if 0 < named.get(key, 0) <= since:
+            if 0 < named.get(key, 0) <= since and readable[key].updated_at < saved.taken_at:
                 del rows[key]
     taken = {key for key, row in rows.items() if row is not readable.get(key)}
 
@@ -74,7 +74,10 @@ def combine(
     is_vouched_for = since is not None and not outcome.lost_changes and last - since <= LOG_LENGTH
     is_listed = all(found.log[one].ids is not None for one in traceable if one in found.log)
     outcome.may_lack_more = bool(found.skipped_kinds or not is_whole) and not (is_vouched_for and is_listed)
-    return _snapshot(found, saved, rows, taken), outcome
+    # A record and its mentions can lie in different files.
+    linked = {mention.record_id for mention in own.mentions}
+    doubted = set() if is_whole else {key for key in earlier if key not in linked or named.get(key, 0) <= (since or 0)}
+    return _snapshot(found, saved, rows, taken, taken | found.unlinked_ids | doubted), outcome
 
 
 def _backup_revision(found: Readable, backup: BackedUp | None, acknowledged: int | None) -> int | None:
@@ -107,7 +110,9 @@ def _rows(snapshot: Snapshot) -> dict[str, Row]:
     return {row.id: row for row in rows}
 
 
-def _snapshot(found: Readable, saved: Snapshot, rows: dict[str, Row], taken: set[str]) -> Snapshot:
+def _snapshot(
+    found: Readable, saved: Snapshot, rows: dict[str, Row], taken: set[str], linked_as_saved: set[str]
+) -> Snapshot:
     own = found.snapshot
     records = [row for row in rows.values() if isinstance(row, Record)]
     result = Snapshot(own.library_id, own.taken_at, records)
@@ -116,8 +121,7 @@ def _snapshot(found: Readable, saved: Snapshot, rows: dict[str, Row], taken: set
     ]
     own_mentions, saved_mentions = _by_record(own.mentions), _by_record(saved.mentions)
     for record in records:
-        from_backup = record.id in taken or record.id in found.unlinked_ids
-        mentions = (saved_mentions if from_backup else own_mentions)[record.id]
+        mentions = (saved_mentions if record.id in linked_as_saved else own_mentions)[record.id]
         result.mentions += [mention for mention in mentions if mention.entity_id in rows]
         embedding = (saved if record.id in taken else own).embeddings.get(record.id)
         # A bundle holds only a record's first vector. What is left out is computed at the next search.

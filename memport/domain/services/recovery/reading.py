@@ -45,10 +45,12 @@ class Readable:
         return bool(self.unreadable_ids or self.skipped_kinds or self.unlinked_ids or self.unembedded_ids)
 
 
-async def read_readable(store: LibraryStore, library_id: str, now: str, known_ids: Iterable[str] = ()) -> Readable:
+async def read_readable(
+    store: LibraryStore, library_id: str, now: str, known_ids: Iterable[str] = (), acknowledged: int | None = None
+) -> Readable:
     """`known_ids` may be in the library. They, and those in its log, are asked for by id where a scan fails."""
     found = Readable(Snapshot(library_id, now))
-    await _read_log(store, found)
+    await _read_log(store, found, acknowledged)
     logged = (record_id for commit in found.log.values() for record_id in commit.ids or ())
     candidates, snapshot = {*known_ids, *logged}, found.snapshot
     for kind in RECORD_TYPES:
@@ -70,20 +72,18 @@ async def read_readable(store: LibraryStore, library_id: str, now: str, known_id
     return found
 
 
-async def _read_log(store: LibraryStore, found: Readable) -> None:
+async def _read_log(store: LibraryStore, found: Readable, acknowledged: int | None) -> None:
     async def entries(revisions: Sequence[int]) -> list[Commit]:
         return await store.bulk.log(revisions[0], len(revisions))
 
     try:
         found.head = await store.bulk.head()
     except Damaged:
-        found.has_head = False
-        with suppress(Damaged):
-            found.log = {commit.revision: commit for commit in await store.bulk.log(1, LOG_LENGTH)}
-            found.head = Head(max(found.log, default=0))
-        return
+        found.head, found.has_head = Head(acknowledged or LOG_LENGTH), False
     revisions = range(max(1, found.head.revision - LOG_LENGTH + 1), found.head.revision + 1)
     found.log = {commit.revision: commit for part in await _by_halves(entries, revisions, set()) for commit in part}
+    if not found.has_head:
+        found.head = Head(max(found.log, default=0))
 
 
 async def read_table(table: Table[Any], kind: str, found: Readable, candidates: Iterable[str] = ()) -> list[Any]:

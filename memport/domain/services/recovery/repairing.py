@@ -10,29 +10,20 @@ from contextlib import suppress
 from attrs import Factory, define, evolve
 
 from memport.domain.model import invariants
-from memport.domain.model.errors import Conflict, Damaged, InvalidInput, Unavailable, quoted
+from memport.domain.model.errors import Conflict, InvalidInput, Unavailable, quoted
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services import cancellation, integrity
+from memport.domain.services.recovery.accounts import readable_accounts, recover_accounts
 from memport.domain.services.recovery.combining import BackedUp, Outcome, combine
 from memport.domain.services.recovery.reading import Readable, read_readable
-from memport.domain.services.recovery.verifying import Verified, inconsistencies, readable_accounts, verify
+from memport.domain.services.recovery.verifying import Verified, inconsistencies, verify
 from memport.domain.services.registry import LibraryRegistry
 from memport.domain.services.safety_copies import safety_copy
 from memport.domain.services.snapshots import write_whole
 from memport.domain.services.transfer.merging import Merge
 from memport.domain.services.unit_of_work import UnitOfWork
 from memport.domain.services.vectors import Progress, no_progress
-from memport.ports import (
-    SYSTEM_LIBRARY,
-    AccountRecord,
-    Batch,
-    ControlStore,
-    Head,
-    LibraryStore,
-    Record,
-    SignIn,
-    StoreProvider,
-)
+from memport.ports import AccountRecord, Batch, ControlStore, Head, LibraryStore, Record, StoreProvider
 from memport.ports.backups import BackupReader
 from memport.ports.repair import KeepsFiles, Remains
 
@@ -79,8 +70,8 @@ class _Repair:
             _, snapshot = await self._recover(library_id, remains, backups, store)
             await write_whole(store, snapshot)
             self._progress("Repairing", done, len(library_ids))
-        accounts = await self._recover_accounts(remains, backups)
-        await target.control.commit(await target.control.revision(), accounts)
+        if accounts := await self._recover_accounts(remains, backups):
+            await target.control.commit(await target.control.revision(), accounts)
         cancellation.begin_commit()
 
     async def in_place(self, verified: Verified) -> None:
@@ -115,16 +106,12 @@ class _Repair:
     ) -> tuple[Readable, Snapshot]:
         now = self._libraries.ports.clock.now()
         backup = await asyncio.to_thread(_backed_up, backups, library_id, now)
+        acknowledged, saved = remains.acknowledged.get(library_id), backup.snapshot if backup else Snapshot("", "")
         if store := remains.libraries.get(library_id):
-            known = (
-                [*(one.id for one in backup.snapshot.records), *(one.id for one in backup.snapshot.relations)]
-                if backup
-                else []
-            )
-            found = await read_readable(store, library_id, now, known)
+            known_ids = [record.id for record in saved.records] + [relation.id for relation in saved.relations]
+            found = await read_readable(store, library_id, now, known_ids, acknowledged)
         else:
             found = Readable(Snapshot(library_id, now), has_head=False)
-        acknowledged = remains.acknowledged.get(library_id)
         snapshot, outcome = combine(found, backup, acknowledged, lost_files=remains.lost_files)
         outcome.mended = inconsistencies(snapshot)
         if outcome.mended:
@@ -156,34 +143,8 @@ class _Repair:
         )
 
     async def _recover_accounts(self, remains: Remains, backups: Sequence[BackupReader]) -> list[AccountRecord]:
-        """Accounts have no log, so a removal since the backup cannot be told from a loss."""
-        rows: dict[str, AccountRecord] = {}
-        found, revision = Readable(Snapshot("", ""), has_head=False), 0
-        if remains.control:
-            readable, found = await readable_accounts(remains.control)
-            rows = {row.id: row for row in readable if not isinstance(row, SignIn)}
-            with suppress(Damaged):
-                revision = await remains.control.revision()
-        saved = {row.id: row for row in backups[0].accounts} if backups else {}
-        since = backups[0].heads.get(SYSTEM_LIBRARY, Head()).revision if backups else 0
-        acknowledged = remains.acknowledged.get(SYSTEM_LIBRARY, 0)
-        has_gaps = remains.lost_files or found.skipped_kinds or not found.has_head
-        if revision < since and (has_gaps or revision < acknowledged):
-            taken, rows = set(saved), {}
-        else:
-            taken = saved.keys() - rows.keys() if has_gaps else saved.keys() & found.unreadable_ids
-        rows |= {key: saved[key] for key in taken}
-        outcome = Outcome(SYSTEM_LIBRARY, len(rows), backups[0].name if backups else None, sorted(taken))
-        outcome.lost = sorted(found.unreadable_ids - rows.keys())
-        # A repair skips revisions, so the count is only known to be above none.
-        outcome.may_lack_more = (
-            bool(has_gaps or revision < acknowledged)
-            and max(revision, acknowledged) > since
-            and bool(rows or not revision)
-        )
-        if taken or outcome.lost or outcome.may_lack_more:
-            self.result.accounts = outcome
-        return list(rows.values())
+        accounts, self.result.accounts = await recover_accounts(remains, backups[0] if backups else None)
+        return accounts
 
 
 def _backed_up(backups: Sequence[BackupReader], library_id: str, now: str) -> BackedUp | None:

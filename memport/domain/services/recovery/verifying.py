@@ -9,10 +9,11 @@ from memport.domain.model import invariants
 from memport.domain.model.errors import Damaged, quoted
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.consistent_reading import read_consistent
-from memport.domain.services.recovery.reading import Readable, read_readable, read_table
+from memport.domain.services.recovery.accounts import readable_accounts
+from memport.domain.services.recovery.reading import Readable, read_readable
 from memport.domain.services.snapshots import open_as_it_is
 from memport.domain.services.vectors import Progress, no_progress
-from memport.ports import ACCOUNT_TYPES, AccountRecord, ControlStore, StoreProvider
+from memport.ports import StoreProvider
 from memport.ports.repair import KeepsFiles
 
 
@@ -63,12 +64,6 @@ async def _verify_library(provider: StoreProvider, library_id: str, now: str) ->
 def inconsistencies(snapshot: Snapshot) -> list[str]:
     records = {record.id: record for record in snapshot.records}
     return invariants.violations(records, snapshot.mentions, snapshot.relations, entities_may_share_names=True)
-
-
-async def readable_accounts(control: ControlStore) -> tuple[list[AccountRecord], Readable]:
-    found = Readable(Snapshot("", ""))
-    tables = [await read_table(control.table(row_type), kind, found) for kind, row_type in ACCOUNT_TYPES.items()]
-    return [record for table in tables for record in table], found
 
 
 def _unreadable(found: Readable) -> Iterator[str]:
