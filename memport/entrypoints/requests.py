@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from memport.adapters.formats.reading import Reading
 from memport.domain.model import times
@@ -116,4 +116,5 @@ class ImportRequest:
         if copy := imported.safety_copy:
             place = f"the daemon's backups, as {Path(copy).name}" if call.caller.remote_url else copy
             lines.append(f"What was replaced is saved in {place}")
-        return ImportReport(imported.counts, ["\n".join(lines)] if lines else [])
+        counts = evolve(imported.counts, skipped=imported.counts.skipped + reading.left_out)
+        return ImportReport(counts, ["\n".join(lines)] if lines else [])

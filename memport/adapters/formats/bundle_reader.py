@@ -48,6 +48,7 @@ class _Reader:
         last_adr_number = self._value("lastAdrNumber")
         self._snapshot.last_adr_number = structuring.integer(last_adr_number or 0)
         self._snapshot.entities_match_by_name = self._value("entitiesMatchByName") is True
+        self._snapshot.folder = structuring.text(self._value("sourceFolder") or "") or None
         model = str(loosened(self._value("embeddingProvider") or {}).get("id"))
         parts = {"": self._document, "history.": loosened(self._value("history") or {})}
         for prefix, part in parts.items():

@@ -55,6 +55,7 @@ def bundle_parts(snapshot: Snapshot) -> Iterator[bytes]:
         "embeddingProvider": {"id": model[0], "dimensions": model[1]},
         "scope": {"type": "filtered" if scope else "all", **scope},
         **({"entitiesMatchByName": True} if snapshot.entities_match_by_name else {}),
+        **({"sourceFolder": snapshot.folder} if snapshot.folder else {}),
     }
     yield msgspec.json.encode(header)[:-1] + b",\n"
     yield from _sections(snapshot, model, history=False)

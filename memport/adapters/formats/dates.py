@@ -1,20 +1,50 @@
 """Dates as other programs and people write them in files."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
+from attrs import frozen
+
+from memport.adapters.formats.folding import fold
 from memport.domain.model import times
 from memport.domain.model.errors import quoted
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_NUMERIC = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})\b,?(.*)", re.ASCII)
-_DAY_FIRST = re.compile(
-    r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?[ -](?P<month>[a-z]{3})[a-z]*\.?,?[ -](?P<year>\d{4}),?(?P<time>.*)"
+# In English, Portuguese, Spanish, French, German, Italian, Dutch, Polish, Russian and Swedish.
+_MONTH_NAMES = (
+    "january janeiro enero janvier januar jänner gennaio januari styczeń stycznia январь января",
+    "february fevereiro febrero février februar febbraio februari luty lutego февраль февраля",
+    "march março marzo mars märz maerz mrz maart mrt marzec marca март марта",
+    "april abril avril aprile kwiecień kwietnia апрель апреля",
+    "may maio mayo mai maggio mei maj maja май мая",
+    "june junho junio juin juni giugno czerwiec czerwca июнь июня",
+    "july julho julio juillet juli luglio lipiec lipca июль июля",
+    "august agosto août augustus augusti sierpień sierpnia август августа",
+    "september setembro septiembre setiembre septembre settembre wrzesień września сентябрь сентября",
+    "october outubro octubre octobre oktober ottobre październik października октябрь октября",
+    "november novembro noviembre novembre listopad listopada ноябрь ноября",
+    "december dezembro diciembre décembre dezember dicembre grudzień grudnia декабрь декабря",
 )
-_MONTH_FIRST = re.compile(
-    r"(?P<month>[a-z]{3})[a-z]*\.? (?P<day>\d\d?)(?:st|nd|rd|th)?,? (?P<year>\d{4}),?(?P<time>.*)"
+# A name may be cut to three letters or more. Only French "jui" could then be two months.
+_MONTHS = {
+    name[:length]: number
+    for number, names in enumerate(_MONTH_NAMES, 1)
+    for name in fold(names).split()
+    for length in range(3, len(name) + 1)
+    if name[:length] != "jui"
+}
+_MONTH = rf"(?=[^\W\d]{{3,12}}[-/., ]{{1,3}}(?:del? )?\d)(?:{'|'.join(_MONTHS)})\b"
+_DAY = r"\d\d?(?:st|nd|rd|th|er|o|°|:?[ae]|-?го)?"
+_GAP = r"[-/., ]{1,3}(?:(?:of|del?) )?"
+# Any way to write a day or a month, in folded text.
+WRITTEN_DATE = (
+    rf"(?<![^\W_])(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{{4}}|\d\d)|\d{{4}}{_GAP}{_MONTH}{_GAP}{_DAY}"
+    rf"|{_DAY}{_GAP}{_MONTH}(?:{_GAP}\d{{4}}|-\d\d)|{_MONTH}(?:{_GAP}{_DAY})?{_GAP}\d{{4}}"
+    r"|(?:19|20)\d\d(?:[01]\d[0-3]\d|-[01]\d(?!-)))(?!\d)"
 )
+_WRITTEN_DATE = re.compile(WRITTEN_DATE)
+_NUMERIC = re.compile(r"(\d\d?)([-/.])(\d\d?)[-/.](\d+)")
 _TWELVE_HOURS = re.compile(r"(\d\d?)(:\d\d(?::\d\d(?:\.\d+)?)?) ?([ap])m\b")
 _EPOCH = re.compile(r"\d{9,13}(\.\d+)?", re.ASCII)
 # As seconds this would be the year 5138, so a larger number is milliseconds.
@@ -25,33 +55,82 @@ class AmbiguousDate(ValueError):
     pass
 
 
-def read_date(value: object) -> str:
+@frozen
+class WrittenDate:
+    """A date found in a text, folded."""
+
+    text: str
+
+    @property
+    def separator(self) -> str | None:
+        """What stands between its numbers, if it starts with a day and a month in digits."""
+        numeric = _NUMERIC.fullmatch(self.text)
+        return numeric[2] if numeric else None
+
+    @property
+    def shows_day_first(self) -> bool | None:
+        """Whether the day comes first, if a number over 12 shows it."""
+        numeric = _NUMERIC.fullmatch(self.text)
+        return int(numeric[1]) > 12 if numeric and (int(numeric[1]) > 12) != (int(numeric[3]) > 12) else None
+
+    @property
+    def is_ambiguous(self) -> bool:
+        numeric = _NUMERIC.fullmatch(self.text)
+        return bool(numeric and int(numeric[1]) != int(numeric[3]) and max(int(numeric[1]), int(numeric[3])) <= 12)
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether it lacks the day or the century."""
+        digits = re.findall(r"\d+", self.text)
+        parts = len(digits) + (self._named_month is not None)
+        return len(digits[0]) != 8 and (parts < 3 or all(len(number) < 4 for number in digits))
+
+    @property
+    def _named_month(self) -> int | None:
+        return next((_MONTHS[word] for word in re.findall(r"[^\W\d]{3,}", self.text) if word in _MONTHS), None)
+
+    def year_first(self, day_first: bool | None = None) -> str:
+        """The date as year-month-day. `day_first` is needed only if it is ambiguous."""
+        digits = re.findall(r"\d+", self.text)
+        if len(digits[0]) == 8:
+            return f"{self.text[:4]}-{self.text[4:6]}-{self.text[6:]}"
+        year = digits.pop(0 if len(digits[0]) == 4 else -1)
+        if self.is_ambiguous and day_first is None:
+            raise AmbiguousDate(f"{quoted(self.text)} could be day first or month first; write it as YYYY-MM-DD")
+        if day_first if self.is_ambiguous else self.shows_day_first:
+            digits.reverse()
+        if self._named_month:
+            digits.insert(0, str(self._named_month))
+        month, day = [*digits, "1"][:2]
+        return f"{year if len(year) == 4 else f'20{year}'}-{month}-{day}"
+
+
+def find_date(text: str) -> WrittenDate | None:
+    """The first date in the text that the calendar has."""
+    for found in _WRITTEN_DATE.finditer(" ".join(fold(text).split())):
+        with suppress(ValueError):
+            times.parse(WrittenDate(found[0]).year_first(day_first=True))
+            return WrittenDate(found[0])
+    return None
+
+
+def read_date(value: object, day_first: bool | None = None) -> str:
     """Reads a date in any form that files have. Raises ValueError with a phrase that can follow a field's name."""
-    text = " ".join(str(value).lower().split())[:100]
+    with suppress(ValueError):
+        return times.parse(str(value))
+    text = fold(" ".join(str(value).split())[:100])
     if _EPOCH.fullmatch(text):
         number = float(text)
         return times.from_nanoseconds(round(number * (1e3 if number >= _MILLISECONDS_FROM else 1e6)) * 1000)
-    try:
-        return times.parse(_year_first(_TWELVE_HOURS.sub(_on_24_hours, text)))
-    except AmbiguousDate:
-        raise
-    except ValueError:
-        return times.parse(_mail_date(text) or str(value))
+    if (found := _WRITTEN_DATE.match(text)) and not WrittenDate(found[0]).is_partial:
+        day = WrittenDate(found[0]).year_first(day_first)
+        with suppress(ValueError):
+            return times.parse(day + _TWELVE_HOURS.sub(_on_24_hours, text[found.end() :].removeprefix(",")))
+    return times.parse(_mail_date(text) or str(value))
 
 
 def _on_24_hours(time: re.Match[str]) -> str:
     return f"{int(time[1]) % 12 + (12 if time[3] == 'p' else 0)}{time[2]}"
-
-
-def _year_first(text: str) -> str:
-    if numeric := _NUMERIC.fullmatch(text):
-        first, second = int(numeric[1]), int(numeric[3])
-        if first != second and max(first, second) <= 12:
-            raise AmbiguousDate(f"{quoted(text)} could be day first or month first; write it as YYYY-MM-DD")
-        return f"{numeric[4]}-{min(first, second)}-{max(first, second)}{numeric[5]}"
-    if (named := _DAY_FIRST.fullmatch(text) or _MONTH_FIRST.fullmatch(text)) and named["month"] in _MONTHS:
-        return f"{named['year']}-{_MONTHS.index(named['month']) + 1}-{named['day']}{named['time']}"
-    return text
 
 
 def _mail_date(text: str) -> str | None:

@@ -11,19 +11,24 @@ T = TypeVar("T")
 
 
 class Fields:
-    """Its methods raise ValueError naming the field."""
+    """A field of the wrong shape raises ValueError naming it. With `on_problem`, it is reported and left instead."""
 
-    def __init__(self, row: object) -> None:
+    def __init__(self, row: object, on_problem: Callable[[str, str], None] | None = None) -> None:
         if not isinstance(row, dict):
             raise ValueError("this must be an object with named fields")
         self._left = {loose(key): (key, value) for key, value in row.items()}
+        self._on_problem = on_problem
 
     def take(self, name: str, read: Callable[[Any], T]) -> T | None:
-        _, value = self._left.pop(loose(name), (name, None))
+        key, value = self._left.pop(loose(name), (name, None))
         try:
             return None if value in (None, "") else read(value)
         except ValueError as problem:
-            raise ValueError(f"{name} {problem}") from None
+            if self._on_problem is None:
+                raise ValueError(f"{name} {problem}") from None
+            self._on_problem(key, f"{name} {problem}")
+            self._left[loose(name)] = key, value
+            return None
 
     def text(self, name: str) -> str | None:
         return self.take(name, structuring.text)

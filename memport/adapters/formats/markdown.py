@@ -1,15 +1,19 @@
 """A Markdown file's front matter and headings."""
 
 import re
+from functools import cached_property
 from typing import Any
 
 import yaml
 from attrs import frozen
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
-_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
-_PLAIN_ENTRY = re.compile(r"([\w-]+):[ \t]*(.*(?:\n(?![\w-]+:).*)*)")
-_parser = MarkdownIt().disable("inline")
+from memport.adapters.formats.front_matter import FrontMatter, read_front_matter
+
+# Only the outline is needed. The rule for link definitions takes quadratic time over an unclosed one.
+_parser = MarkdownIt().disable(["inline", "reference"])
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 
 
 @frozen
@@ -23,23 +27,38 @@ class Heading:
 
 @frozen
 class Document:
-    front_matter: dict[str, Any]
+    front_matter: FrontMatter
     # The front matter's lines are blank here, so that line numbers stay the file's own.
     lines: list[str]
-    front_matter_guessed: bool = False
 
-    @property
+    @cached_property
     def body(self) -> str:
         return trimmed(self.lines)
 
+    @cached_property
+    def _tokens(self) -> list[Token]:
+        return _parser.parse("\n".join(self.lines))
+
     def headings(self) -> list[Heading]:
         """The document's own headings. Those inside code blocks, quotes and lists do not count."""
-        tokens = _parser.parse("\n".join(self.lines))
         return [
-            Heading(int(token.tag[1]), tokens[position + 1].content, *token.map)
-            for position, token in enumerate(tokens)
+            Heading(int(token.tag[1]), self._tokens[position + 1].content, *token.map)
+            for position, token in enumerate(self._tokens)
             if token.type == "heading_open" and token.level == 0 and token.map
         ]
+
+    def examples(self) -> set[int]:
+        """The indexes of the lines in fenced code and in comments, which say nothing about the document itself."""
+        return {
+            index
+            for token in self._tokens
+            if token.map and (token.type == "fence" or (token.type == "html_block" and token.content[:4] == "<!--"))
+            for index in range(*token.map)
+        }
+
+
+def without_comments(text: str) -> str:
+    return _COMMENT.sub("", text)
 
 
 def trimmed(lines: list[str]) -> str:
@@ -48,28 +67,9 @@ def trimmed(lines: list[str]) -> str:
 
 
 def parse(text: str) -> Document:
-    found = _FRONT_MATTER.match(text)
-    if found is None:
-        return Document({}, text.split("\n"))
-    source = found[1] or ""
-    lines = [""] * found[0].count("\n") + text[found.end() :].split("\n")
-    if (front_matter := _yaml(source)) is not None:
-        return Document(front_matter, lines)
-    # People write `description: Use when: ...`, which YAML refuses.
-    if _PLAIN_ENTRY.match(source.lstrip()):
-        return Document({key: value.strip() for key, value in _PLAIN_ENTRY.findall(source)}, lines, True)
-    return Document({}, text.split("\n"))
-
-
-def _yaml(source: str) -> dict[str, Any] | None:
-    """Parses front matter. Every scalar stays text. Aliases are refused, because a few can expand without bound."""
-    try:
-        if any(isinstance(event, yaml.AliasEvent) for event in yaml.parse(source, yaml.BaseLoader)):
-            return None
-        loaded = yaml.load(source, yaml.BaseLoader) or {}
-    except (yaml.YAMLError, RecursionError, ValueError):
-        return None
-    return loaded if isinstance(loaded, dict) else None
+    lines = text.split("\n")
+    front_matter = read_front_matter(lines)
+    return Document(front_matter, [""] * front_matter.length + lines[front_matter.length :])
 
 
 class _Dumper(yaml.SafeDumper):

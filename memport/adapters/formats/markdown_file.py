@@ -23,12 +23,26 @@ class MarkdownFile:
     def error(self, line: int, problem: object) -> InvalidInput:
         return InvalidInput(f"{self.name}:{line}: {problem}. Nothing was imported.")
 
+    def note(self, reading: Reading, line: int, text: str) -> None:
+        reading.notes.append(f"{self.name}:{line}: {text}")
+
     def guess(self, reading: Reading, line: int, field: str, value: str) -> str:
-        reading.notes.append(f"{self.name}:{line}: it has no {field}, so {quoted(value)} stands in")
+        self.note(reading, line, f"it has no {field}, so {quoted(value)} stands in")
         return value
 
+    def fields(self, reading: Reading) -> Fields:
+        """The fields of its front matter. What was unclear there is noted."""
+        front_matter = self.document.front_matter
+        for line, text in front_matter.notes:
+            self.note(reading, line, text)
+
+        def note_problem(key: str, problem: str) -> None:
+            self.note(reading, front_matter.lines.get(key, 1), f"{problem}, so it is only kept as an attribute")
+
+        return Fields(front_matter.fields, note_problem)
+
     def common_fields(
-        self, reading: Reading, fields: Fields, kind: str, born_at: str, kept: dict[str, Any]
+        self, reading: Reading, fields: Fields, kind: str, kept: dict[str, Any], born_at: str = ""
     ) -> dict[str, Any]:
         """The id, dates and attributes of the file's record. The id comes from the path, so an edit keeps it."""
         ref = f"{kind}:{digest(self.name)[:20]}"
@@ -37,7 +51,9 @@ class MarkdownFile:
                 reading.mention(ref, name)
         own = fields.take("attributes", structuring.mapping) or {}
         return {
-            **reading.stamp(ref, fields.take("created", read_date) or born_at, self.modified_at),
+            "id": ref,
+            "created_at": fields.take("created", read_date) or born_at,
+            "updated_at": self.modified_at,
             "tags": fields.tags("tags"),
             "source": fields.text("source") or "import",
             "author": fields.text("saved-by"),

@@ -5,36 +5,47 @@ from pathlib import Path
 
 from memport.adapters.files import read_text
 from memport.adapters.formats import markdown, structuring
-from memport.adapters.formats.adr_files import AdrFile, add_linked, read_adr
+from memport.adapters.formats.adr.files import AdrFile, read_adr
+from memport.adapters.formats.adr.folder import add_adrs
 from memport.adapters.formats.fields import Fields
 from memport.adapters.formats.markdown_file import MarkdownFile
 from memport.adapters.formats.reading import Reading
 from memport.domain.model import limits, times
 from memport.domain.model.errors import InvalidInput
+from memport.domain.model.names import digest
 from memport.ports import Skill
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 _MOST_FILES = 50_000
+_NOTES_IN_ERROR = 10
 _UNREAD_FOLDERS = (".git", "node_modules")
 
 
 def read_markdown(path: Path, now: str) -> Reading:
     reading = Reading.of_another_tool(now)
     root, paths = (path, _walk(path)) if path.is_dir() else (path.parent, [path])
-    skill_folders = {one.parent for one in paths if _is_skill(one)}
+    reading.snapshot.folder = digest(_printable(os.path.realpath(root)))
+    skill_folders = {one.parent for one in paths if _is_skill(one)} - {root}
+    real_paths = {os.path.realpath(one) for one in paths if not os.path.islink(one)}  # noqa: PTH114
     adrs: list[AdrFile] = []
     for one in paths:
-        name = os.fsencode(one.relative_to(root).as_posix()).decode(errors="replace")
-        if not _is_skill(one) and skill_folders.intersection(one.parents) - {root}:
-            reading.notes.append(f"{name}:1: skipped, since a skill keeps only its SKILL.md")
-        elif one.suffix.lower() not in MARKDOWN_SUFFIXES or not one.is_file():
-            reading.notes.append(f"{name}:1: skipped, since it is not Markdown")
+        name = _printable(one.relative_to(root).as_posix())
+        if not _is_skill(one) and skill_folders.intersection(one.parents):
+            reading.skip(f"{name}:1", "a skill keeps only its SKILL.md")
+        elif one.suffix.lower() not in MARKDOWN_SUFFIXES or not os.path.isfile(one):  # noqa: PTH113
+            reading.skip(f"{name}:1", "it is not Markdown")
+        elif one.is_symlink() and os.path.realpath(one) in real_paths and not _is_skill(one):
+            reading.skip(f"{name}:1", "it is a link to another file here")
         else:
             adrs += _read_file(reading, one, name)
-    add_linked(reading, adrs)
+    add_adrs(reading, adrs, is_lone_file=root != path)
     if not reading.snapshot.records:
-        raise InvalidInput(f"{path} holds no SKILL.md and no ADR (a numbered file, or one with a Decision section).")
+        raise InvalidInput("\n".join([f"{path} holds no SKILL.md and no ADR.", *reading.notes[:_NOTES_IN_ERROR]]))
     return reading
+
+
+def _printable(path: str) -> str:
+    return os.fsencode(path).decode(errors="replace")
 
 
 def _is_skill(path: Path) -> bool:
@@ -59,30 +70,24 @@ def _read_file(reading: Reading, path: Path, name: str) -> list[AdrFile]:
     if path.stat().st_size > 4 * limits.TEXT_CHARS:
         raise InvalidInput(f"{name} is over the limit of {limits.TEXT_CHARS:,} characters. Split it.")
     file = MarkdownFile(name, markdown.parse(read_text(path)), times.from_nanoseconds(path.stat().st_mtime_ns))
-    if file.document.front_matter_guessed:
-        reading.notes.append(f"{name}:1: its front matter is not YAML, so each line was read as key: text")
     try:
-        if not (file.document.body or file.document.front_matter):
-            reading.notes.append(f"{name}:1: skipped, since it is empty")
+        if not (file.document.body or file.document.front_matter.fields):
+            reading.skip(f"{name}:1", "it is empty")
         elif _is_skill(path):
             reading.snapshot.records.append(_read_skill(reading, file, path))
         elif adr := read_adr(reading, file):
             return [adr]
-        else:
-            reading.notes.append(
-                f"{name}:1: skipped, since it is a template, or has neither a number nor a Decision section"
-            )
     except ValueError as problem:
         raise file.error(1, f"in the front matter, {problem}") from None
     return []
 
 
 def _read_skill(reading: Reading, file: MarkdownFile, path: Path) -> Skill:
-    fields, body = Fields(file.document.front_matter), file.document.body
+    fields, body = file.fields(reading), file.document.body
     exact = Fields(fields.take("exact", structuring.mapping) or {})
-    folder = os.fsencode(path.resolve().parent.name).decode(errors="replace")
+    folder = _printable(path.resolve().parent.name)
     name = (fields.text("name") or "").strip() or file.guess(reading, 1, "name", folder)
-    first_line = next((line for line in body.split("\n") if line.strip() and not line.startswith("#")), name)
+    first_line = next((line for line in body.split("\n") if line.strip("-=*_ \t").strip() and line[0] != "#"), name)
     description = (fields.text("description") or "").strip() or file.guess(
         reading, 1, "description", first_line.strip()
     )
@@ -91,5 +96,5 @@ def _read_skill(reading: Reading, file: MarkdownFile, path: Path) -> Skill:
         description=exact.text("description") or description,
         content=exact.text("content")
         or (body or file.guess(reading, 1, "body", description)) + (exact.text("ending") or ""),
-        **file.common_fields(reading, fields, "skill", file.modified_at, {}),
+        **file.common_fields(reading, fields, "skill", {}, file.modified_at),
     )

@@ -7,7 +7,7 @@ from typing import Any
 
 from memport.adapters.files import atomic_write
 from memport.adapters.formats import markdown
-from memport.adapters.formats.adr_sections import sort_sections
+from memport.adapters.formats.adr.sections import sort_sections
 from memport.domain.model import attributes, times
 from memport.domain.model.names import digest
 from memport.domain.model.snapshot import Snapshot

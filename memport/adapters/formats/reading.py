@@ -2,23 +2,29 @@
 
 from typing import Any, Self
 
-from attrs import Factory, frozen
+from attrs import Factory, define
 
 from memport.domain.model.snapshot import Snapshot
 from memport.ports import Entity, Mention
 
 
-@frozen
+@define
 class Reading:
     snapshot: Snapshot
     # What was skipped or guessed, each starting with where.
     notes: list[str] = Factory(list)
+    # How many files and lines were skipped.
+    left_out: int = 0
     _entities: set[str] = Factory(set)
 
     @classmethod
     def of_another_tool(cls, now: str) -> Self:
         """An empty reading whose entities will match ours by name alone, since other tools have other types."""
         return cls(Snapshot("", now, entities_match_by_name=True))
+
+    def skip(self, place: str, reason: str) -> None:
+        self.left_out += 1
+        self.notes.append(f"{place}: skipped, since {reason}")
 
     def stamp(self, ref: str, created_at: str | None = None, updated_at: str | None = None) -> dict[str, Any]:
         created_at = created_at or self.snapshot.taken_at

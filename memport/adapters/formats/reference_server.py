@@ -12,6 +12,7 @@ from memport.ports import Memory, Relation
 def read_reference_server(data: Buffer, name: str, now: str) -> Reading:
     reading = Reading.of_another_tool(now)
     relations = []
+    observed: set[tuple[str, str]] = set()
     for number, line in enumerate(bytes(data).splitlines(), 1):
         place = f"{name}:{number}"
         if not line.strip():
@@ -20,12 +21,12 @@ def read_reference_server(data: Buffer, name: str, now: str) -> Reading:
             fields = Fields(msgspec.json.decode(line))
             match fields.required("type").strip().lower():
                 case "entity":
-                    _read_entity(reading, fields, place)
+                    _read_entity(reading, fields, place, observed)
                 case "relation":
                     ends = fields.required("from"), fields.required("to")
                     relations.append((place, ends, fields.required("relationType"), fields.rest()))
                 case other:
-                    reading.notes.append(f"{place}: skipped a line of type {quoted(other)}")
+                    reading.skip(place, f"its type is {quoted(other)}, not entity or relation")
         except (ValueError, RecursionError) as problem:
             raise InvalidInput(f"{place}: {problem}. Nothing was imported.") from None
     for place, ends, relation_type, attributes in relations:
@@ -38,16 +39,23 @@ def read_reference_server(data: Buffer, name: str, now: str) -> Reading:
                 from_id=from_id, to_id=to_id, relation_type=relation_type, attributes=attributes, **reading.stamp("")
             )
         )
+    if not reading.snapshot.records:
+        raise InvalidInput(
+            "\n".join([f"{name} has no line of type entity or relation. Nothing was imported.", *reading.notes[:3]])
+        )
     return reading
 
 
-def _read_entity(reading: Reading, fields: Fields, place: str) -> None:
+def _read_entity(reading: Reading, fields: Fields, place: str, observed: set[tuple[str, str]]) -> None:
     name, entity_type = fields.required("name"), fields.text("entityType") or "concept"
     observations = [text for text in fields.texts("observations") if text.strip()]
     if reading.has_entity(name):
-        reading.notes.append(f"{place}: {quoted(name)} is defined again, so only its observations were added")
+        reading.notes.append(f"{place}: {quoted(name)} is defined again, so only its new observations were added")
     reading.entity(name, entity_type=entity_type, attributes=fields.rest())
     for position, observation in enumerate(observations):
+        if (name, observation.strip()) in observed:
+            continue
+        observed.add((name, observation.strip()))
         # An observation leaves out its subject, and a memory must stand alone.
         memory = Memory(content=f"{name}: {observation}", **reading.stamp(f"{place}#{position}"))
         reading.snapshot.records.append(memory)

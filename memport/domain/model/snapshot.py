@@ -27,3 +27,5 @@ class Snapshot:
     last_adr_number: int = 0
     scope: ExportScope = ExportScope()
     entities_match_by_name: bool = False
+    # A digest of the path of the folder that it was read from. Its ADRs' ids then come from their files' names.
+    folder: str | None = None

@@ -72,11 +72,13 @@ class DaemonClient:
         return response.headers["memport-summary"]
 
     async def import_file(self, arguments: Arguments, path: Path) -> ImportReport:
-        with _as_one_file(path) as (file, notes):
+        with _as_one_file(path) as (file, notes, left_out):
             result = await self._with_progress(
                 "/import", params=arguments | {"name": path.name}, content=self._blocks(file)
             )
-        return ImportReport(Counts(**{name: result[name] for name in fields_dict(Counts)}), notes + result["notes"])
+        counts = Counts(**{name: result[name] for name in fields_dict(Counts)})
+        counts.skipped += left_out
+        return ImportReport(counts, notes + result["notes"])
 
     async def _with_progress(self, route: str, **request: Any) -> Any:
         async with self._request("POST", route, headers=_WITH_PROGRESS, **request) as response:
@@ -142,16 +144,16 @@ def _as_json(arguments: Arguments) -> Arguments:
 
 
 @contextmanager
-def _as_one_file(path: Path) -> Iterator[tuple[Path, list[str]]]:
-    """A folder is read here and sent as a bundle."""
+def _as_one_file(path: Path) -> Iterator[tuple[Path, list[str], int]]:
+    """A folder is read here and sent as a bundle. Also yields that reading's notes, and how much it left out."""
     if not is_markdown(path):
         if not path.is_file():
             raise InvalidInput(f"There is no file at {path}. Check the path.")
         if path.stat().st_size > limits.BUNDLE_BYTES:
             raise InvalidInput(f"{path} is over the limit of {limits.BUNDLE_BYTES // _MEGABYTE:,} MB. Split it.")
-        yield path, []
+        yield path, [], 0
         return
     reading = read_path(path, SystemClock().now())
     with tempfile.TemporaryDirectory() as folder:
         write_bundle(reading.snapshot, Path(folder, "bundle.json"))
-        yield Path(folder, "bundle.json"), reading.notes
+        yield Path(folder, "bundle.json"), reading.notes, reading.left_out

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from memport.domain.model.records import UNTYPED
 from memport.domain.model.snapshot import Snapshot
+from memport.domain.services.transfer.file_matching import is_from_file, match_files
 from memport.ports import Entity, Record
 
 _LIVE, _ARCHIVED, _VERSION = range(3)
@@ -28,7 +29,9 @@ class Matches:
             for name in (entity.name, *entity.aliases):
                 self._holders[name].append(entity)
         current = [record for record in incoming.records if record.version_of is None]
-        self._match_by_id_then_content(current)
+        self.of.update(match_files(target, incoming, update=update))
+        self._match_by_id([record for record in current if not is_from_file(record, incoming)])
+        self._match_by_content(current)
         if incoming.entities_match_by_name:
             self._match_by_folded_name(_live_entities(current), _live_entities(target.records))
         # The incoming record that stands for a record of the library, by that one's id.
@@ -42,12 +45,14 @@ class Matches:
         own = self.of.get(entity.id)
         return tuple(alias for alias in entity.aliases if not any(other is not own for other in self._keepers(alias)))
 
-    def _match_by_id_then_content(self, records: list[Record]) -> None:
-        """Of several records with the same content, each takes a match of its own."""
+    def _match_by_id(self, records: list[Record]) -> None:
         for record in records:
             same_id = self.existing.get(record.id)
             if same_id and (same_id.content_hash == record.content_hash or edited_apart(same_id, record)):
                 self.of[record.id] = same_id
+
+    def _match_by_content(self, records: list[Record]) -> None:
+        """Of several records with the same content, each takes a match of its own."""
         claimed = {match.id for match in self.of.values()}
         unclaimed: dict[tuple[str, str, int], deque[Record]] = defaultdict(deque)
         for (kind, content_hash), same in self._by_hash.items():

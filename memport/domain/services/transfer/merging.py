@@ -10,6 +10,7 @@ from memport.domain.model import attributes, invariants
 from memport.domain.model.records import UNTYPED, is_id
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.records.relations import identity
+from memport.domain.services.transfer.file_matching import id_in_library
 from memport.domain.services.transfer.matching import Matches, edited_apart, same_words, words
 from memport.domain.services.unit_of_work import UnitOfWork
 from memport.ports import Adr, Entity, Mention, Record, Relation, Skill
@@ -17,7 +18,10 @@ from memport.ports import Adr, Entity, Mention, Record, Relation, Skill
 
 @define
 class Counts:
-    """Of records, not edges. A match is one conflict, and one skipped or updated."""
+    """Of records, not edges. A match is one conflict, and one skipped or updated.
+
+    A file or line that a reader left out is also one skipped.
+    """
 
     created: int = 0
     updated: int = 0
@@ -65,8 +69,8 @@ class Merge:
         for record in records:
             if match := self._matches.of.get(record.id):
                 self._ids[record.id] = match.id
-            elif is_id(record.id, record.kind) and record.id not in self._existing:
-                self._ids[record.id] = record.id
+            elif is_id(own := id_in_library(record, self._incoming), record.kind) and own not in self._existing:
+                self._ids[record.id] = own
             else:
                 self._ids[record.id] = self._uow.new_id(record.kind)
 
