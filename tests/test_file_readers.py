@@ -7,6 +7,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
+import httpx2
 import pytest
 from attrs import evolve
 from hypothesis import HealthCheck, given, seed, settings
@@ -19,6 +20,8 @@ from memport.adapters.formats.markdown_writer import write_markdown
 from memport.domain.model import times
 from memport.domain.model.errors import InvalidInput, Misconfigured
 from memport.domain.model.snapshot import Snapshot
+from memport.domain.services.vectors import no_progress
+from memport.entrypoints.client.remote import DaemonClient
 from memport.entrypoints.settings import Settings
 from memport.ports import Adr, Skill
 from tests.support.parts import SAMPLES
@@ -127,6 +130,40 @@ async def test_a_folder_of_adrs_and_skills_drops_no_text_and_reports_its_guesses
     assert ((await tools("get_adr", number=3))["decision"], len(await tools("list_adrs"))) == ("Two tables.", 3)
 
 
+FIELDS = 'name: "deploy"\ndescription: >-\n  Ship\n  it\ntags: [a, b]\n'
+
+
+@pytest.mark.parametrize(
+    ("top", "kept", "note"),
+    [
+        (f"---\ntitle: SKILL\nname:\n---\n\n---\n{FIELDS}---", {"title": "SKILL"}, "SKILL.md:6: read another block"),
+        (f"---\n{FIELDS}---\n---\nname: old\n---", {"name (line 9)": "old"}, "SKILL.md:9: 'name' is given again"),
+        (f"---\n{FIELDS}hint: [file] [line]\n---", {"hint": "[file] [line]"}, "SKILL.md:7: 'hint' is not YAML"),
+        (f"---\n{FIELDS}ask first\n---", {"unread": "ask first"}, "SKILL.md:7: 'ask first' is not a field"),
+        (f"---\nask first\n{FIELDS}---", {"unread": "ask first"}, "SKILL.md:2: 'ask first' is not a field"),
+        (f"---\nhint: 'open\n{FIELDS}---", {"hint": "'open"}, "SKILL.md:2: 'hint' is not YAML"),
+        (f"---\n{FIELDS}a: &a [x]\nb: *a\n---", {"a": ["x"], "b": "*a"}, "SKILL.md:8: 'b' is not YAML"),
+        (f"---\n{FIELDS}source: {{a: b}}\n---", {"source": {"a": "b"}}, "SKILL.md:7: source must be text"),
+        (f"---\n{FIELDS}", {}, "SKILL.md:1: its front matter has no closing ---"),
+    ],
+)
+def test_a_flaw_in_front_matter_is_noted_and_spoils_no_other_field(top, kept, note, tmp_path):
+    reading = read_path(written(tmp_path, {"SKILL.md": f"{top}\n\nMerge.\n"}), NOW)
+    (skill,) = reading.snapshot.records
+    assert (skill.name, skill.description, skill.tags, skill.content) == ("deploy", "Ship it", ("a", "b"), "Merge.")
+    assert json.loads(skill.attributes) == kept
+    assert note in "\n".join(reading.notes)
+
+
+@pytest.mark.anyio
+async def test_the_client_adds_what_it_left_out_of_a_folder_to_the_daemons_counts(tmp_path):
+    result = {"created": 4, "updated": 0, "skipped": 1, "conflicts": 1, "notes": []}
+    daemon = httpx2.MockTransport(lambda _: httpx2.Response(200, json={"result": result}))
+    async with httpx2.AsyncClient(transport=daemon, base_url="http://localhost") as http:
+        report = await DaemonClient(http, no_progress).import_file({}, written(tmp_path, FOLDER))
+    assert (report.counts.created, report.counts.skipped) == (4, 1 + 3)
+
+
 UNTIDY = {
     "bom": lambda text: text.encode("utf-8-sig"),
     "utf-16": lambda text: text.encode("utf-16"),
@@ -192,6 +229,7 @@ def test_other_spellings_of_a_date_are_read(spelling):
         ("notes.md", b"Hello", "holds no SKILL.md and no ADR"),
         ("a.jsonl", b'{"type":"entity","name":"a"}\n{"type":"entity"}', "a.jsonl:2: name is required"),
         ("a.json", b'{"formatVersion": 1,\n"memories": [', "a.json:2: this is not a whole JSON object"),
+        ("a.jsonl", b'{"type":"user"}\n{"type":"reply"}', "a.jsonl has no line of type entity or relation"),
         ("a.json", b"", "not a whole JSON object"),
     ],
 )

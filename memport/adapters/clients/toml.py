@@ -7,15 +7,18 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
+# tomlkit raises the last two where a key holds something other than a table.
+_CANNOT_EDIT = (TOMLKitError, ValueError, RecursionError, TypeError, AttributeError)
+
 
 def edits(text: str, outer: str, inner: str, entry: dict[str, Any]) -> Iterator[str]:
     """Ways to set `outer.inner`, the neatest first. Read each back: a new table can capture the keys that follow it."""
     for inline in (False, True):
-        with suppress(TOMLKitError, ValueError, TypeError):
+        with suppress(*_CANNOT_EDIT):
             document = tomlkit.loads(text)
             _set(document.setdefault(outer, tomlkit.table(is_super_table=True)), inner, entry, inline)
             yield tomlkit.dumps(document)
-    with suppress(TOMLKitError, ValueError, TypeError):
+    with suppress(*_CANNOT_EDIT):
         document = tomlkit.loads(text)
         document.get(outer, {}).pop(inner, None)
         yield f"{tomlkit.dumps(document).rstrip()}\n\n{tomlkit.dumps({outer: {inner: entry}})}"

@@ -131,7 +131,7 @@ def _declared(front_matter: FrontMatter) -> dict[str, list[str]]:
 def _flat(value: object, between: str = "\n") -> str:
     """A front matter value of any shape, as text. An item of a list takes a line."""
     if isinstance(value, dict):
-        return ", ".join(f"{key}: {_flat(own, ', ')}" for key, own in value.items())
+        return ", ".join(f"{_flat(key)}: {_flat(own, ', ')}" for key, own in value.items())
     if isinstance(value, list):
         return between.join(_flat(item, ", ") for item in value)
     return structuring.text(value or "")
