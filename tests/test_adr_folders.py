@@ -58,6 +58,8 @@ STATUSES = {
         "Accepted. Rejected options are below.",
         "Accepted (not deprecated, never superseded)",
         "Accepted, pending rollout",
+        "Accepted. Rejected by one reviewer.",
+        "Rejected, then accepted",
         "Accepted (was rejected in 2019)",
         "Accepted; the old client is deprecated",
         "Accepted (replaced the nightly export)",
@@ -86,6 +88,8 @@ STATUSES = {
         "Accepted 2020-01-01, deprecated 2022-01-01",
         "Rejected (was proposed by the data team)",
         "No longer accepted",
+        "Accepted (2020), Deprecated (2022)",
+        "Deprecated\n---",
         "Abgelehnt",
     ],
     "superseded": ["Superseded", "Ersetzt", "Remplacée", "Accepted, later superseded", "Replaced by a managed service"],
@@ -116,7 +120,13 @@ def front(fields):
         (adr("Accepted. May be superseded by ADR-0003"), set()),
         (adr("Accepted. ~~Supersedes ADR-0002~~"), set()),
         (adr("Accepted. Supersedes [ADR-2](https://example.com/other/0002-theirs.md)"), set()),
+        (adr("Accepted (replaces 1,000 scripts; replaces 2.x)"), set()),
+        (adr("Accepted. Supersedes ADR-0002 once the data is moved"), set()),
         (adr("Supersedes ADR-0001 and ADR-0002"), {1, 2}),
+        (adr("Accepted. Supersedes [ADR-0001][one] as well as [ADR-0002]"), {1, 2}),
+        (adr("Accepted. Supersedes ADR-0001 and part of ADR-0002"), {1}),
+        (adr("Accepted. ADR-0002 is superseded by this one."), {2}),
+        (adr("Accepted. Replaces the cron jobs (ADR-0002)"), {2}),
         (adr("Accepted, supersedes ADRs 1, 2 and 3"), {1, 2, 3}),
         (adr("Accepted, supersedes ADR-1 through ADR-3"), {1, 2, 3}),
         (adr("Accepted. Supersedes ADR-1 (Use a, v2) & ADR-3 (Use c). ADR-2 stays."), {1, 3}),
@@ -154,6 +164,7 @@ def test_an_adr_supersedes_those_that_it_names_and_no_others(text, superseded, b
                 "Accepted\n\nSuperseded by ADR 3 in 2021",
                 "[Superseded by ADR-0003](0003-c.md)",
                 "Superseded (see ADR-0003)",
+                "Superseded by the event bus, in ADR-0003",
                 "Substituída pelo ADR-0003",
                 "Reemplazado por ADR-0003",
                 "Remplacé par l'ADR-0003",
@@ -178,7 +189,7 @@ def test_an_empty_link_in_front_matter_is_no_link(read):
     values = ["null", "~", '""', "[]", "none", "N/A", "", "'-'", "[null]", "false", "{}", "'null'", "TBD"]
     folder = read(
         {
-            f"{number:04}-x.md": front(f"date: 2024-01-02\nsuperseded_by: {value}\nsupersedes: {value}\ntags: ~")
+            f"{number:04}-x.md": front(f"date: 2024-01-02\nsuperseded_by: {value}\nsupersedes: {value}\ntags: n/a")
             for number, value in enumerate(values, 1)
         }
     )
@@ -191,6 +202,12 @@ def test_links_that_a_record_cannot_hold_are_noted_and_kept(beside_three):
     assert "0009-queue.md:3: an ADR links to one predecessor, so 0002-cron.md is only marked" in folder.notes
     assert "0009-queue.md:3: no ADR here matches '77'" in folder.notes
     assert json.loads(folder.adrs[9].attributes) == {"supersedes": ["1", "2", "77"]}
+
+
+def test_a_link_that_is_only_mentioned_is_noted_and_not_made(beside_three):
+    folder = beside_three(adr() + "\nThis replaces ADR-0002.")
+    assert folder.superseded == set()
+    assert "0009-queue.md:17: what this says of 'adr-0002' is not plain enough" in folder.notes
 
 
 def test_a_rejected_adr_replaces_nothing(beside_three):
@@ -220,6 +237,8 @@ def test_each_language_is_read_in_each_layout(words, read):
         f"# T\n\n| {status} | {accepted} |\n|---|---|\n| {date} | {day} |",
         f"# T\n\n| {date} | {status} | Team |\n|---|---|---|\n| {day} | {accepted} | Data |",
         f"# T\n\n**{status}:** {accepted} | **{date}:** {day}",
+        f"# T\n\n## {status}: {accepted}\n\n## {date}\n\n{day}",
+        f"# T\n\n**{status}**\n{accepted}\n\n{date} - {day}",
     ]
     files = {}
     for number, head in enumerate(heads):

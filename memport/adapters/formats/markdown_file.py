@@ -12,6 +12,9 @@ from memport.adapters.formats.reading import Reading
 from memport.domain.model.errors import InvalidInput, quoted
 from memport.domain.model.names import digest
 
+# What people write in a field that they have no value for.
+NO_VALUES = ("", "none", "n/a", "null", "~", "-")
+
 
 @frozen
 class MarkdownFile:
@@ -46,6 +49,9 @@ class MarkdownFile:
     ) -> dict[str, Any]:
         """The id, dates and attributes of the file's record. The id comes from the path, so an edit keeps it."""
         ref = f"{kind}:{digest(self.name)[:20]}"
+        for key in ("tags", "entities"):
+            if isinstance(value := self.document.front_matter.fields.get(key), str) and value.lower() in NO_VALUES:
+                fields.take(key, repr)
         for name in fields.texts("entities"):
             if name.strip():
                 reading.mention(ref, name)

@@ -34,7 +34,7 @@ def link(reading: Reading, files: list[AdrFile]) -> None:
 def _others(finder: "_Finder", one: AdrFile, claim: Claim) -> list[tuple[AdrFile | None, str | None]]:
     """The ADRs that a claim names, with a note in place of each that cannot be linked."""
     if not claim.is_certain:
-        doubt = "it does not plainly supersede or give way to {}, so there is no link"
+        doubt = "what this says of {} is not plain enough to make a link"
         return [(None, doubt.format(quoted(reference.text))) for reference in claim.others]
     found = [(finder.find(reference, one), reference.text) for reference in claim.others]
     if claim.object and not found:

@@ -12,15 +12,23 @@ from memport.adapters.formats.dates import WRITTEN_DATE, WrittenDate
 from memport.adapters.formats.folding import fold, words_of
 from memport.adapters.formats.markdown import without_comments
 
-_STRUCK_OUT = re.compile(r"~~[^~]*~~|<(del|s|strike)>.*?(?:</\1>|\Z)|^[-*+ \t]*\[ \][^\n]*", re.DOTALL | re.MULTILINE)
+_STRUCK_OUT = re.compile(
+    r"~~[^~]*~~|~[^\W\d]++~|<(del|s|strike)>.*?(?:</\1>|\Z)|^[-*+ \t]*\[ \][^\n]*", re.DOTALL | re.MULTILINE
+)
+# Other spellings of a reference, a list and a range, each with the plain one.
+_RESPELLED = {
+    re.compile(rf"(?<!\[)\[({LABEL}|\d{{1,6}}\b)[^\[\]\n]*+\](?![(\]])(?:\[[^\[\]\n]*+\])?"): r" \1 ",
+    re.compile(r"\bas well as\b"): "and",
+    re.compile(r"(?<=\d)(?:–|\.\.)(?=adr|0\d\d)"): " to ",
+}
 _TOKEN = re.compile(
     r"\[(?P<text>[^\[\]\n]*)\]\((?P<target>[^()\n]*+(?:\([^()\n]*+\)[^()\n]*+)?)\)"
     r"|\[\[(?P<page>[^\[\]\n]+)\]\]"
     r"|(?P<file>https?://[^\s<>()|]+|(?<![\w./%-])[\w./%-]+\.(?:md|markdown)\b)"
-    r"|(?P<line><br ?/?>|\n)|</?[a-z]{1,10}>|:[a-z_]{1,30}:|\[x\]|^ *+\d\d?[.)] (?=[*_]*+[^\W\d])"
+    r"|(?P<line><br ?/?>|\n)|</?[a-z]{1,10}(?: [^<>\n]*+)?>|:[a-z_]{1,30}:|\[x\]|^ *+\d\d?[.)] (?=[*_]*+[^\W\d])"
     rf"|(?P<slug>(?<![\w-])(?:0\d{{2,5}}|\d{{8}}|\d{{4}}-\d\d-\d\d)-[^\W\d][\w-]*)|(?P<date>{WRITTEN_DATE})"
     rf"|(?P<label>(?:{LABEL}|[a-z]{{2,8}}-0\d{{2,5}})(?:-[^\W\d][\w-]*)?)(?P<owner>['’]s\b)?"
-    r"|(?P<number>\d+(?:[.:]\d+)*)|(?P<word>[^\W\d_]+|:)"
+    r"|(?P<number>[1-9]\d?(?:,\d{3})+|\d/\d\b|\d+(?:[.:][\dx]+)*%?)|(?P<word>[^\W\d_]+|:)"
     r"|(?P<arrow>[-=]>|[→⇒➡➔⟶])|(?P<mark>[.!?;,()\[\]|&/+]|(?<=\s)[-–—](?=\s)|[–—])",
     re.MULTILINE,
 )
@@ -61,6 +69,8 @@ def visible(text: str) -> str:
 def split_clauses(text: str) -> list[Clause]:
     """Takes a text that is `visible`. No clause is empty."""
     clauses, line, depth = [Clause(LINE, 0)], 0, 0
+    for spelling, plain in _RESPELLED.items():
+        text = spelling.sub(plain, text)
     for found in _TOKEN.finditer(text):
         if opener := _opener(found):
             line += opener == LINE

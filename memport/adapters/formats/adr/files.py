@@ -15,7 +15,7 @@ from memport.adapters.formats.adr.supersession import Claim
 from memport.adapters.formats.fields import Fields
 from memport.adapters.formats.folding import words_of
 from memport.adapters.formats.front_matter import FrontMatter
-from memport.adapters.formats.markdown_file import MarkdownFile
+from memport.adapters.formats.markdown_file import NO_VALUES, MarkdownFile
 from memport.adapters.formats.reading import Reading
 from memport.domain.model import attributes
 from memport.domain.model.records import AdrStatus
@@ -140,7 +140,7 @@ def _flat(value: object, between: str = "\n") -> str:
 def _status_text(front_matter: FrontMatter, keys: list[str], sections: Sections) -> Placed:
     found = [(front_matter.lines.get(key, 1), _flat(front_matter.fields[key])) for key in keys]
     found.append((sections.first_lines.get("status", 1), sections.texts.get("status", "")))
-    if found := [(line, text) for line, text in found if text.strip()]:
+    if found := [(line, text) for line, text in found if text.strip().lower() not in NO_VALUES]:
         return found[0][0], "\n".join(text for _, text in found)
     state = front_matter.lines.get("state", 1), _flat(front_matter.fields.get("state"))
     return sections.hints.get("status") or sections.hints.get("other status") or state
@@ -158,10 +158,11 @@ def _other_claims(front_matter: FrontMatter, links: dict[str, Any], sections: Se
         if item
     ]
     # Our own export has all its links in the front matter.
-    texts += [] if front_matter.is_our_export else sections.links
-    return [
+    links_in_text, remarks = ([], []) if front_matter.is_our_export else (sections.links, sections.remarks)
+    unsure = [(line, evolve(claim, is_certain=False)) for line, text in remarks for claim in read_status(text).claims]
+    return unsure + [
         (line, claim)
-        for line, text in texts
+        for line, text in texts + links_in_text
         if not is_empty_link(text)
         for claim in read_status(text).claims
         # Only a field at the top may name an ADR by its title.

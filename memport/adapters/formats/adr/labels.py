@@ -11,6 +11,8 @@ from memport.adapters.formats.folding import words_of
 _RULE = re.compile(r"[|: \t]*+-[-|: \t]*+")
 _BETWEEN_FIELDS = re.compile(r"\||·|•|<br ?/?>|(?<=[ ,;])(?=\*\*[^*:\n]{1,30}(?::\*\*|\*\*:))")
 _LONGEST_LABEL = 60
+# Labels whose value may be on the next line.
+_ON_A_LINE_ABOVE = {name for name, field in words.FIELD_NAMES.items() if field in ("status", "date")}
 
 
 @frozen
@@ -31,6 +33,8 @@ def read_labels(lines: list[str], index: int) -> list[Labelled]:
         return [Labelled(_name(head), value) for head, value in zip(cells, _cells(row), strict=False)]
     if len(cells) > 1 and ":" not in cells[0].rstrip("*_: ") and (cells[1] or line.lstrip()[0] == "|"):
         return [Labelled(_name(cells[0]), " | ".join(cells[1:]), is_whole_line=True)]
+    if _name(line[:_LONGEST_LABEL]) in _ON_A_LINE_ABOVE and not re.search(r"\d", line) and line[0] != "#":
+        return [Labelled(_name(line), rule if rule.strip() else row)]
     parts = [found for part in _BETWEEN_FIELDS.split(line) if (found := _labelled(part))]
     if len(parts) > 1:
         return parts
@@ -43,7 +47,10 @@ def _labelled(text: str) -> Labelled | None:
     if not colon and text.count("**") >= 2 and text.lstrip("-+> \t").startswith("**"):
         _, label, value = text.split("**", 2)
     elif not colon:
-        return None
+        label, *values = re.split(" [-–—=] ", text.lstrip("-*+ "), maxsplit=1)
+        return Labelled(_name(label), values[0].strip('" ')) if values and len(label) <= _LONGEST_LABEL else None
+    if label.startswith("_") and label.count("_") == 1:
+        value = value.rstrip().removesuffix("_")
     # Emphasis that opens before the label closes after the colon.
     value = value.lstrip("*_") if label.count("**") % 2 or value[:3].strip("*_")[:1] in ("", " ") else value
     return Labelled(_name(label), value.strip()) if len(label) <= _LONGEST_LABEL else None

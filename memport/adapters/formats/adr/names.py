@@ -11,7 +11,9 @@ from memport.adapters.formats.folding import words_of
 LABEL = r"(?:(?!by-|super|replac)[a-z]{1,12}[-_]){0,2}adrs?[-_ #:]{0,3}(?:[a-z]{1,12}-)?\d{1,6}(?!\d|-\d\d-\d\d)"
 _FLAGS = re.IGNORECASE | re.ASCII
 _IN_FILE_NAME = re.compile(rf"{LABEL}|[-_ ]?\d{{1,6}}(?!\d|-\d\d-\d\d)|(?:[a-z]{{1,8}}[-_]){{1,2}}0\d{{2,5}}\b", _FLAGS)
-_IN_TITLE = re.compile(rf"\[?(?:({LABEL})\]?[.:\s–—-]*+|(\d{{1,6}})\]?(?:[.:]|\s[–—-])\s++)(?=\S)", _FLAGS)
+_IN_TITLE = re.compile(
+    rf"\[?(?:({LABEL})\]?[.:\s–—-]*+|(\d{{1,6}})\]?(?:[.:]|\s[–—-]|(?<=00\d)|(?<=00\d\d))\s++)(?=\S)", _FLAGS
+)
 
 
 @frozen

@@ -14,7 +14,8 @@ from memport.adapters.formats.markdown import Document, Heading, trimmed, withou
 from memport.domain.model.errors import quoted
 
 PROSE = ("context", "decision", "consequences", "alternatives")
-_SHORT = ("status", "date", "title")
+_VALUES = ("status", "date")
+_SHORT = (*_VALUES, "title")
 _NAMES = words.SECTION_NAMES | words.FIELD_NAMES
 _VERBS = words.SUPERSEDED | words.SUPERSEDES
 _PARTS = re.compile(r"[:/(&–—]| - ")
@@ -34,6 +35,8 @@ class Sections:
     hints: dict[str, tuple[int, str]] = Factory(dict)
     # Lines that start with "Supersedes" or the like, outside the status. They stay in the text too.
     links: list[tuple[int, str]] = Factory(list)
+    # Such lines in the prose, where they may be about something else.
+    remarks: list[tuple[int, str]] = Factory(list)
     # The line at which its prose starts, after the title, the status and the like.
     prose_line: int | None = None
     notes: list[tuple[int, str]] = Factory(list)
@@ -86,12 +89,24 @@ class _Sorter:
         return sections
 
     def _headings(self) -> list[Heading]:
-        # A rule right under "Status: Accepted" makes that a heading, which nobody meant.
-        return [one for one in self._document.headings() if one.end - one.start == 1 or not self._has_short_field(one)]
-
-    def _has_short_field(self, heading: Heading) -> bool:
-        labelled = (one for index in range(heading.start, heading.end) for one in self._labels(index))
-        return any(words.FIELD_NAMES.get(one.label) in ("status", "date") and one.value for one in labelled)
+        """The headings, less those that are a field's value: `## Status: Accepted`, or a status above a rule."""
+        found: list[Heading] = []
+        for heading in self._document.headings():
+            is_underlined = heading.end - heading.start > 1
+            labelled = (one for index in range(heading.start, heading.end) for one in self._labels(index))
+            is_labelled = any(
+                words.FIELD_NAMES.get(one.label) in _VALUES and one.is_whole_line and one.value for one in labelled
+            )
+            is_under_its_label = (
+                is_underlined
+                and found
+                and _field(found[-1]) in _VALUES
+                and found[-1].end - found[-1].start == 1
+                and not _field(heading)
+            )
+            if heading.level == 1 or not (is_labelled or is_under_its_label):
+                found.append(heading)
+        return found
 
     def _labels(self, index: int) -> list[Labelled]:
         return [] if index in self._examples else read_labels(self._document.lines, index)
@@ -188,6 +203,8 @@ class _Sorter:
                     self._hint(index, labelled)
             if field != "status" and (is_in_header or is_unknown):
                 self._find_links(index, line)
+            elif field != "status" and index not in self._examples and _VERBS.intersection(words_of(line[:60])[:3]):
+                self._sections.remarks.append((index + 1, line))
             gathered[field].append(line)
             if line.strip():
                 self._sections.first_lines.setdefault(field, index + 1)

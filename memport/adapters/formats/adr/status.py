@@ -83,10 +83,14 @@ def _statements(clauses: list[Clause], claims: list[Claim]) -> list[_Statement]:
     """The first clause that starts with a status, and those later ones that change it."""
     of_others = {claim.clause for claim in claims if not (claim.is_superseded and claim.is_certain)}
     found: list[_Statement] = []
+    follows_statement = False
     for index, clause in enumerate(clauses):
         statement = None if index in of_others else _statement(clause)
-        if statement and (not found or _changes_status(statement, clauses[index - 1] is found[-1].clause)):
+        if statement and (not found or _changes_status(statement, follows_statement)):
             found.append(statement)
+            follows_statement = True
+        elif clause.words not in ([], ["date"]):
+            follows_statement = False
     return found
 
 
@@ -118,6 +122,9 @@ def _changes_status(later: _Statement, follows_statement: bool) -> bool:
     is_bare = all(word in words.CIRCUMSTANCES or word in words.FILLERS for word in later.rest)
     if clause.in_brackets:
         return is_bare and clause.words[0] != "was"
+    # A second sentence is mostly a remark: "Accepted. Rejected by one reviewer."
+    if clause.opener == "." and later.status != "superseded":
+        return is_bare or later.rest[0] in ("since", "as")
     return is_bare or clause.opener == ARROW or later.rest[0] in words.CIRCUMSTANCES
 
 
@@ -149,7 +156,7 @@ def _dates(statements: list[_Statement], clauses: list[Clause]) -> list[WrittenD
 
 def _current(statements: list[_Statement], dates: list[WrittenDate | None]) -> _Statement:
     """A history can run up or down the page. Its arrows or dates say which, and else the furthest stage counts."""
-    if statements[-1].clause.opener == ARROW:
+    if statements[-1].clause.opener == ARROW or {"now", "then", "later"}.intersection(statements[-1].clause.words):
         return statements[-1]
     days = [""] * len(statements)
     with suppress(ValueError):

@@ -1,7 +1,7 @@
 """Finds where a text says that its ADR supersedes others, or is superseded."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from attrs import frozen
 
@@ -14,6 +14,7 @@ _VERBS = words.SUPERSEDED | words.SUPERSEDES
 _LEADING = words.FILLERS | words.STATUSES.keys() | words.BY | {":"}
 _AFTER_A_NUMBER = words.AND | words.UP_TO | {":", "on"}
 _OWN_SENTENCE = ("is", "was", "stays", "remains", "still", "has")
+_LIMITS = words.PARTLY | {"if", "once", "when"}
 _LONGEST_RANGE = 50
 
 
@@ -47,6 +48,10 @@ def _claim(clauses: list[Clause], index: int, position: int) -> Claim:
     # German puts the verb last: "durch ADR-7 ersetzt".
     if not after and (by := next((at for at, token in enumerate(before) if token in words.BY), None)) is not None:
         before, after = before[:by], before[by:]
+    # "ADR-2 is superseded by this one" is said from the other side.
+    named = _named(before)
+    if named and "this" in after and all(_is_aside(token) or isinstance(token, Reference) for token in before):
+        return Claim(index, False, named, True, "")
     others = list(_references([Clause(LINE, first.line, after), *clauses[1:]], first))
     if words.BY.intersection(after) and not (verb in words.SUPERSEDES and _starts_with_reference(after)):
         is_superseded = verb in words.SUPERSEDED
@@ -56,12 +61,24 @@ def _claim(clauses: list[Clause], index: int, position: int) -> Claim:
     else:
         # "Accepted (superseded ADR-2)" is in the past tense.
         is_superseded = not (verb in ("superseded", "replaced") and index and after and isinstance(after[0], Reference))
-    is_partial = any(words.PARTLY.intersection(clause.words) for clause in clauses[:2] if clause.line == first.line)
-    is_certain = not is_partial and all(_is_aside(token) or _is_number(token) for token in before)
+    sentence = list(takewhile(lambda clause: clause.opener not in (LINE, ".", ";", "|"), clauses[1:]))
+    remarks = [first, *(clause for clause in sentence[:1] if not _named(clause.tokens))]
+    is_limited = any(_LIMITS.intersection(clause.words) for clause in remarks)
+    is_certain = not is_limited and all(_is_aside(token) or _is_number(token) for token in before)
+    if not others and is_superseded:
+        # "Superseded by the event bus, in ADR-7".
+        others = _named([*after, *(token for clause in sentence for token in clause.tokens)])[:1]
+    elif not others and sentence and sentence[0].opener == "(":
+        # "Replaces the cron jobs (ADR-2)".
+        others = _named(sentence[0].tokens[:1])
     if not others and not is_certain:
-        others = [token for token in first.tokens if isinstance(token, Reference) and not token.is_bare]
+        others = _named(first.tokens)
     said = [token for token in after if isinstance(token, str) and token != ":"]
     return Claim(index, is_superseded, others, is_certain, " ".join(said[bool(said and said[0] in words.BY) :]))
+
+
+def _named(tokens: list[Token]) -> list[Reference]:
+    return [token for token in tokens if isinstance(token, Reference) and not token.is_bare]
 
 
 def _is_aside(token: Token) -> bool:
@@ -107,7 +124,7 @@ def _leading_references(tokens: list[Token], *, is_in_list: bool) -> Iterator[Re
             continue
         # "The 2 cron jobs" and "in 2021" name no ADR, and "ADR-2 stays" is a sentence of its own.
         has_word_after = bool(following) and isinstance(following[0], str) and following[0] not in _AFTER_A_NUMBER
-        if token.is_bare and previous in ("in", "since", "on", "of", "em", "en"):
+        if token.is_bare and previous in ("the", "in", "since", "on", "of", "em", "en"):
             continue
         if has_word_after and (token.is_bare or (is_in_list and following[0] in _OWN_SENTENCE)):
             return
