@@ -283,6 +283,8 @@ NOT_ADRS = {
     "01 Reading list.md": "# Reading list\n\n- A book\n",
     "02-trip.md": "---\nstatus: draft\n---\n# Trip\n\n## Options\n\nTrain\n",
     "03. Sync.md": "# Sync\n\n## Decisions\n\nNone\n",
+    "04 Standup.md": "# Standup\n\nContext: lunch\n\nDecision: pizza\n",
+    "docs/index.md": f"# Architecture Decision Records\n\nWrite each like this.\n\n{BODY}",
     "2024 plans.md": "# Plans\n\n## Background\n\nMore\n",
     "0004-chapter.md": "# Chapter four\n\nIt rained.\n",
     "README.md": "# ADRs\n\n## Context\n\nWhy\n\n## Status\n\n- Proposed: new\n- Accepted: agreed\n- Superseded: old\n",
@@ -327,3 +329,8 @@ def test_nested_folders_and_series_keep_every_adr_and_link_within_their_own(read
     assert [folder.adrs[number].title for number in (1, 2, 7)] == ["top", "ops two", "theme"]
     assert (folder.adrs[1].decision, folder.reading.left_out) == ("## How\n\nh", 1)
     assert json.loads(folder.adrs[8].attributes)["file"] == "ACME-ADR-Ops-0001-a"
+
+
+def test_a_table_that_held_only_fields_leaves_nothing_in_the_context(read):
+    text = f"# T\n\n| | |\n|-|-|\n| Status | Accepted |\n| Date | 2024-01-02 |\n\n{BODY}"
+    assert read({"0001-x.md": text}).adrs[1].context == "Jobs block."

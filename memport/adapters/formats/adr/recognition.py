@@ -14,7 +14,10 @@ _OF_ADRS = {"adr", "adrs", "decision", "decisions"}
 def why_not_an_adr(path: str, label: Label | None, sections: Sections, status: Status) -> str | None:
     if _is_template(path, label, status):
         return "it is a template"
-    if "decision" in sections.named or (label and label.says_adr):
+    is_front_page = PurePosixPath(path).stem.lower() in ("readme", "index") and label is None
+    if is_front_page and status.value is None and {"adrs", "records"}.intersection(words_of(sections.title or "")):
+        return "it is an index"
+    if sections.has_decision_heading or (label and label.says_adr):
         return None
     parts = len(sections.headed.intersection(PROSE))
     # Notes are numbered too, and drafts have a status. But few are numbered 0001, or accepted.

@@ -28,9 +28,10 @@ class Sections:
     # By field, with `status` and `date`.
     texts: dict[str, str] = Factory(dict)
     first_lines: dict[str, int] = Factory(dict)
-    # The fields that have a heading, and those whose heading is the field's very name.
+    # The fields that have a heading, or a label that stands for one.
     headed: set[str] = Factory(set)
-    named: set[str] = Factory(set)
+    # Whether a heading says "Decision" itself, and not only "Solution" or the like.
+    has_decision_heading: bool = False
     # A status or a date that stays in the text around it, with its line.
     hints: dict[str, tuple[int, str]] = Factory(dict)
     # Lines that start with "Supersedes" or the like, outside the status. They stay in the text too.
@@ -140,7 +141,10 @@ class _Sorter:
             if known and (heading.level <= top or is_nested or is_in_header or not self._starts):
                 if _name(heading.text) in words.FIELD_NAMES and known not in self._sections.headed:
                     self._drop(heading)
-                field = self._start(heading.start, known, heading.text)
+                field = self._start(heading.start, known)
+                parts = _PARTS.split(heading.text.replace(" and ", "&"))
+                if any(words.FIELD_NAMES.get(_name(part)) == "decision" for part in parts):
+                    self._sections.has_decision_heading = True
             elif heading.level <= top:
                 field = self._starts[heading.start] = "context" if field in _SHORT else field
                 self._unknown.add(heading.start)
@@ -158,13 +162,11 @@ class _Sorter:
             return None
         return field
 
-    def _start(self, index: int, field: str, name: str) -> str:
+    def _start(self, index: int, field: str) -> str:
         self._starts[index] = field
         self._sections.headed.add(field)
         if field in PROSE:
             self._sections.prose_line = min(self._sections.prose_line or index + 1, index + 1)
-        if any(words.FIELD_NAMES.get(_name(part)) == field for part in _PARTS.split(name.replace(" and ", "&"))):
-            self._sections.named.add(field)
         return field
 
     def _read_as_label(self, heading: Heading, end: int) -> None:
@@ -185,13 +187,16 @@ class _Sorter:
                 if field in ("date", "title") or (not labelled.value and re.search(r"\d", line[3:])):
                     continue
                 self._lines[index] = labelled.value or None
-                self._start(index, field, labelled.label)
+                self._start(index, field)
 
     def _collect(self) -> None:
         gathered = defaultdict(list)
         section, is_unknown = None, False
         for index, line in enumerate(self._lines):
             if index in self._starts:
+                if section is None and re.fullmatch(r"\s*+[|+][-+|:\s]*+", "\n".join(gathered["context"])):
+                    # Only the frame is left of a table whose rows were all read.
+                    gathered["context"].clear()
                 section, is_unknown = self._starts[index], index in self._unknown
             if line is None:
                 continue

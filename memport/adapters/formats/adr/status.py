@@ -129,15 +129,16 @@ def _changes_status(later: _Statement, follows_statement: bool) -> bool:
 
 
 def _is_choice(clauses: list[Clause]) -> bool:
-    """Whether statuses are listed, in a row or each with its meaning. A history has dates or arrows, or only names."""
-    if any(one.opener == ARROW or any(isinstance(token, WrittenDate) for token in one.tokens) for one in clauses):
-        return False
-    listed = [found for one in clauses if (found := _statement(one))]
+    """Whether statuses are listed, in a row or each with its meaning. A history has dates, or says by whom."""
+    dated = {one.line for one in clauses if any(isinstance(token, WrittenDate) for token in one.tokens)}
+    listed = [found for one in clauses if one.line not in dated and (found := _statement(one))]
     in_a_row = [one for one in listed if one.clause.opener in ("|", AND)]
-    explained = [one for one in listed if one.clause.opener == LINE and one.rest and ":" in one.clause.tokens]
-    return (len(in_a_row) >= 2 and len({one.status for one in listed}) > 1) or len(
-        {one.status for one in explained}
-    ) > 2
+    explained = {
+        one.status
+        for one in listed
+        if one.clause.opener == LINE and ":" in one.clause.tokens and one.rest and one.rest[0] not in words.BY
+    }
+    return (len(in_a_row) >= 2 and len({one.status for one in listed}) > 1) or len(explained) > 2
 
 
 def _dates(statements: list[_Statement], clauses: list[Clause]) -> list[WrittenDate | None]:

@@ -77,7 +77,8 @@ _STATUSES: dict[AdrStatus, str] = {
         beslut(ad/at)""",
     "deprecated": """deprecated, rejected, obsolete, withdrawn, declined, abandoned, reverted, revoked, retired,
         cancel(ed/led), outdated, no longer, depreciad(o/a), descontinuad(o/a), obsolet(/o/a), rejeitad(o/a),
-        recusad(o/a), cancelad(o/a), deprecad(o/a), rechazad(o/a), descartad(o/a), retirad(o/a), en desuso,
+        recusad(o/a), cancelad(o/a), anulad(o/a),
+        deprecad(o/a), rechazad(o/a), descartad(o/a), retirad(o/a), en desuso,
         déprécié(/e), rejeté(/e), refusé(/e), abandonné(/e), veraltet, überholt, abgelehnt, verworfen, zurückgezogen,
         nicht mehr, deprecat(o/a), rifiutat(o/a), respint(o/a), ritirat(o/a), verouderd, afgewezen, verworpen,
         ingetrokken, vervallen, przestarzał(y/a/e), nieaktualn(y/a/e),
@@ -113,7 +114,8 @@ FILLERS = phrases(
     """this, it, adr, adrs, decision(/s), record, status, is, was, has, been, now, later, then, but, also, both, fully,
     formally, officially, currently, finally, the, earlier, previous, old, new, on, in, as, of, since, see, cf, nr,
     esta, este, decisão, foi, fue, o, a, os, as, em, el, la, al, ver, veja, cette, est, le, l, les, voir, diese, wurde,
-    entscheidung, die, das, den, am, siehe, questa, è, il, vedi, dit, is, de, het, op, zie, patrz, см, se"""
+    entscheidung, die, das, den, am, siehe, questa, è, il, vedi, dit, is, de, het, op, zie, patrz, см, se,
+    made, taken, recorded, tomada, en, prise, dans"""
 )
 # Words after a status that lead to who, when or why. Any other word makes it a remark: "rejected options are below".
 CIRCUMSTANCES = BY | phrases("on, in, at, as, since, after, because, due, em, en, el, le, am, il, op, dnia, den")
