@@ -285,6 +285,7 @@ NOT_ADRS = {
     "03. Sync.md": "# Sync\n\n## Decisions\n\nNone\n",
     "04 Standup.md": "# Standup\n\nContext: lunch\n\nDecision: pizza\n",
     "docs/index.md": f"# Architecture Decision Records\n\nWrite each like this.\n\n{BODY}",
+    "docs/README.md": "# Our ADRs\n\n1. **Status**: accepted or not\n2. **Context**: why\n3. **Decision**: what\n",
     "2024 plans.md": "# Plans\n\n## Background\n\nMore\n",
     "0004-chapter.md": "# Chapter four\n\nIt rained.\n",
     "README.md": "# ADRs\n\n## Context\n\nWhy\n\n## Status\n\n- Proposed: new\n- Accepted: agreed\n- Superseded: old\n",

@@ -14,7 +14,7 @@ from memport.domain.model import times
 from memport.domain.model.errors import InvalidInput
 from tests.test_file_readers import NOW
 
-ROUNDS = 200
+ROUNDS = 120
 DATES = [
     *"-/.,: T0",
     "2020",

@@ -53,6 +53,8 @@ async def test_two_projects_adrs_of_one_name_are_both_kept_and_each_follows_its_
 async def test_another_decision_on_the_same_question_is_kept_too(tools, bring):
     await bring("shop", {NAME: database(*SHOP)})
     assert (await bring("other", {NAME: database(SHOP[0], SENSORS[1])}))["created"] == 1
+    later = database(SHOP[0], "We will use Postgres with PostGIS.", "Date: 2025-06-07")
+    assert (await bring("maps", {NAME: later}))["created"] == 1
 
 
 async def test_two_projects_in_one_tree_are_both_kept_once(tools, bring):

@@ -15,7 +15,8 @@ def why_not_an_adr(path: str, label: Label | None, sections: Sections, status: S
     if _is_template(path, label, status):
         return "it is a template"
     is_front_page = PurePosixPath(path).stem.lower() in ("readme", "index") and label is None
-    if is_front_page and status.value is None and {"adrs", "records"}.intersection(words_of(sections.title or "")):
+    is_about_adrs = {"adrs", "records"}.intersection(words_of(sections.title or ""))
+    if is_front_page and is_about_adrs and not (status.value and sections.has_decision_heading):
         return "it is an index"
     if sections.has_decision_heading or (label and label.says_adr):
         return None

@@ -190,7 +190,7 @@ class _Sorter:
                 self._start(index, field)
 
     def _collect(self) -> None:
-        gathered = defaultdict(list)
+        gathered: dict[str, list[str]] = defaultdict(list)
         section, is_unknown = None, False
         for index, line in enumerate(self._lines):
             if index in self._starts:

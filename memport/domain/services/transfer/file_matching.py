@@ -83,13 +83,16 @@ def _reads_as_edit(adr: Adr, file: Adr, *, update: bool) -> bool:
     """Judges by the text alone. Asking to update says that edits are expected, so less likeness will do."""
     context, decision = _words(adr.context), _words(adr.decision)
     new_context, new_decision = _words(file.context), _words(file.decision)
-    if _only_touched_up(decision, new_decision) and _only_touched_up(context, new_context):
+    is_touched_up = _only_touched_up(decision, new_decision) and _only_touched_up(context, new_context)
+    is_nearly_same = _likeness(adr, file) >= _NEARLY_ALL
+    # 1.0.0 sorted the same words into other fields.
+    if adr.id == file.id and is_nearly_same:
         return True
     if _dates_differ(adr, file):
-        return (update or adr.id == file.id) and _likeness(adr, file) >= _NEARLY_ALL
-    if update:
-        return _likeness(adr, file) >= _MOST or context == new_context
-    return adr.id == file.id and _likeness(adr, file) >= _NEARLY_ALL
+        return update and (is_touched_up or is_nearly_same)
+    # The title stands in for a missing context.
+    has_same_context = context == new_context and adr.context != adr.title
+    return is_touched_up or (update and (has_same_context or _likeness(adr, file) >= _MOST))
 
 
 def _only_touched_up(old: set[str], new: set[str]) -> bool:
