@@ -8,6 +8,7 @@ import json
 import random
 import signal
 import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -35,14 +36,38 @@ class Trial:
     def __init__(self, folder, db_url, seed):
         self.folder, self.random, self.counts = Path(folder), random.Random(seed), Counter()
         self.settings = {"db_url": db_url or f"surrealkv://{self.folder / 'store'}", "db_prefix": uuid.uuid4().hex[:8]}
-        self.daemon = Daemon(self.folder / "data", **self.settings)
+        # It backs up every few seconds, so that kills land in backups too.
+        self.daemon = Daemon(self.folder / "data", backup_hours=0.002, backups_kept=2, **self.settings)
         self._numbers = itertools.count(1)
         # Sent, and acknowledged with an id.
         self._sent, self._acknowledged = set(), {}
 
     def kill_and_restart(self):
         self.daemon.stop(signal.SIGKILL)
+        self.counts["kills"] += 1
         self.daemon.start()
+
+    def kill_while_stopping_and_starting(self):
+        """The engine rewrites its files at both moments, so a false alarm is likeliest here."""
+        store = self.folder / "store"
+        self.daemon.process.terminate()
+        for moment in ("stopping", "starting"):
+            if moment == "starting":
+                self.daemon.spawn()
+            watched = _stamps(store)
+            with suppress(AssertionError):
+                wait_for(lambda: _stamps(store) != watched, "the files to change", 2, pause=0.001)  # noqa: B023
+            time.sleep(self.random.uniform(0, 0.02))
+            self.counts["kills"] += self.daemon.stop(signal.SIGKILL) == -signal.SIGKILL
+        self.daemon.start()
+
+    def restarts(self):
+        self.parallel_writes(self.kill_while_stopping_and_starting)
+
+    def verify(self):
+        verified = self.daemon.run("verify")
+        assert verified.returncode == 0, verified.stdout + verified.stderr
+        assert "damaged" not in self.daemon.log, "a false alarm"
 
     def export(self, library):
         return self.daemon.get("/export", headers={"library-id": library}).raise_for_status().json()
@@ -164,11 +189,18 @@ class Trial:
         time.sleep(self.random.uniform(0.3, 1.0) * duration)
         process.kill()
         self.counts["migrations cut short"] += process.wait() != 0
+        self.counts["kills"] += process.wait() != 0
         resumed = run(self.daemon.data_dir, *command, "--resume", **own)
         assert resumed.returncode == 0, resumed.stderr
         self.daemon.start()
         assert self._content("imports") == content
         self._check_index("imports", content)
+
+
+def _stamps(store):
+    """Changes when the engine opens, or begins to close."""
+    with suppress(OSError):
+        return [path.stat().st_mtime_ns for path in (store / "LOCK", store / "sstables")]
 
 
 _EMPTY = {"formatVersion": 1, "entities": [], "episodes": [], "memories": [], "edges": []}
@@ -195,20 +227,28 @@ def crash(server):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=100)
+    parser.add_argument("--kills", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1)
     store = parser.add_mutually_exclusive_group()
     store.add_argument("--db-url", help="default: embedded")
     store.add_argument("--server", choices=["hosted", "postgres"], help="start this database, and kill it too")
     options = parser.parse_args()
-    kinds = ["parallel_writes"] * 6 + ["overwrite_import"] * 2 + ["reembedding", "migration"]
+    is_embedded = not (options.server or options.db_url)
+    writes = ["parallel_writes", "restarts" if is_embedded else "parallel_writes", "parallel_writes"] * 3
+    kinds = [*writes, "overwrite_import", *writes, "reembedding", "overwrite_import", "migration"]
     with (
         tempfile.TemporaryDirectory() as folder,
         own_server(options.server, Path(folder)) if options.server else nullcontext() as server,
         trial(folder, server.url if server else options.db_url, options.seed) as running,
     ):
-        for number, kind in enumerate(itertools.islice(itertools.cycle(kinds), options.rounds)):
-            kills_server = server and number % 2 and kind in ("parallel_writes", "overwrite_import")
+        for number, kind in enumerate(itertools.cycle(kinds)):
+            if number % len(kinds) == 0 or running.counts["kills"] >= options.kills:
+                running.verify()
+                print(f"{running.counts['kills']} kills", file=sys.stderr)
+            if running.counts["kills"] >= options.kills:
+                break
+            kills_server = bool(server and number % 2 and kind in ("parallel_writes", "overwrite_import"))
+            running.counts["kills"] += kills_server
             getattr(running, kind)(*[partial(crash, server)] if kills_server else [])
             running.counts[f"rounds of {kind.replace('_', ' ')}{', killing the server' if kills_server else ''}"] += 1
     for name, count in sorted(running.counts.items()):

@@ -10,11 +10,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from benchmarks import corpus
+from contract_tests.samples import write
 from memport import InvalidInput
 from memport.adapters.formats.backup_archive import ZipBackupReader
 from memport.domain.model import limits
 from memport.domain.services.vectors import no_progress
 from memport.entrypoints import operations
+from memport.ports import Memory
 from tests.conftest import slow
 from tests.support.daemon import Daemon
 
@@ -50,19 +52,11 @@ def test_an_archive_that_unpacks_to_far_more_than_its_size_is_refused_unread(tmp
 
 
 async def test_our_own_most_repetitive_backup_is_no_bomb(tools, tmp_path):
-    memory = await tools.remember("x")
-    await tools("forget", id=memory)
-    memport, store = tools.harness.memport, await tools.harness.memport.libraries.open("main").store()
-    (record,) = await store.memories.find()
-
-    async def inflate(batch):
-        batch.put(
-            type(record)(id=memory, created_at=record.created_at, updated_at=record.created_at, content="x" * 10**7)
-        )
-
-    await store.transaction(inflate)
-    path = (await operations.backup(memport, no_progress, str(tmp_path / "backup.zip")))["path"]
-    assert len(ZipBackupReader(tmp_path / path).library("main", record.created_at).records[0].content) == 10**7
+    memport, now = tools.harness.memport, tools.harness.memport.ports.clock.now()
+    memory = Memory(id=f"memory:{0:020}", created_at=now, updated_at=now, content="x" * 10**7)
+    await write(await memport.ports.provider.create("main"), memory)
+    await operations.backup(memport, no_progress, str(tmp_path / "backup.zip"))
+    assert ZipBackupReader(tmp_path / "backup.zip").library("main", now).records == [memory]
 
 
 async def test_a_copilots_exports_are_pruned_and_a_persons_own_are_not(tools, tmp_path, monkeypatch):

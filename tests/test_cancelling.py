@@ -76,9 +76,10 @@ def test_a_notification_cancels_the_senders_call_and_nobody_elses(daemon, librar
         has_begun()
         headers = {"library-id": library, "user-agent": "mine", "accept": "application/json, text/event-stream"}
         assert http.post("/mcp", json=notification, headers=headers).status_code == 202
-        with pytest.raises(ToolError, match="Stopped. Nothing was changed"):
+        with pytest.raises(ToolError, match="Nothing was changed"):
             mine.result()
-        assert [row["id"] for row in others.result() and daemon.wire(library)("recall")] == others.result().split()[-1:]
+        saved = others.result().split()[-1]
+    assert [row["id"] for row in daemon.wire(library)("recall")] == [saved]
 
 
 @pytest.mark.parametrize("through_daemon", [True, False])

@@ -34,6 +34,9 @@ def test_kill_9_loses_no_acknowledged_write_and_leaves_nothing_half_done(store_u
             running.parallel_writes,
         ):
             round_of()
+        if store_url.startswith("surrealkv"):
+            running.restarts()
+        running.verify()
         assert running.counts["acknowledged writes"] > 0
 
 

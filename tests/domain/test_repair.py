@@ -32,9 +32,7 @@ def spoil(monkeypatch, store, bad_ids):
         await commit(self, batch)
 
     for name in ("get", "page"):
-        monkeypatch.setattr(
-            type(table), name, lambda self, *given, read=getattr(type(table), name): failing(read.__get__(self))(*given)
-        )
+        monkeypatch.setattr(type(table), name, failing(getattr(type(table), name)))
     monkeypatch.setattr(type(store.bulk), "commit", mending)
 
 

@@ -89,16 +89,24 @@ class Daemon:
         self.log_path = self.data_dir.with_name(f"{self.data_dir.name}.log")
         self.process = None
 
-    def start(self, *, ready=True):
+    def spawn(self):
         self.log_path.parent.mkdir(parents=True, exist_ok=True)
         with self.log_path.open("ab") as log:
             env = environment(self.data_dir, **self.settings)
             self.process = subprocess.Popen(
                 [*self._command, "serve"], env=env, stdout=log, stderr=log, cwd=self.log_path.parent
             )
+
+    def start(self, *, ready=True):
+        self.spawn()
         self.url = wait_for(self._announced_url, "the daemon to listen")
-        wait_for(lambda: self.get("/readyz" if ready else "/healthz").is_success, "the daemon to be ready", 600)
+        wait_for(self._is_ready if ready else lambda: self.get("/healthz").is_success, "the daemon to be ready", 600)
         return self
+
+    def _is_ready(self):
+        answer = self.get("/readyz")
+        assert "damaged" not in answer.text, self.log
+        return answer.is_success
 
     def _announced_url(self):
         assert self.process.poll() is None, self.log

@@ -98,7 +98,7 @@ class ArraySegment:
 
     @property
     def is_mostly_dead(self) -> bool:
-        return len(self.ids) > 2 * len(self._rows) + 1_000
+        return len(self.ids) > 2 * len(self._rows) + 50
 
     def add(self, entries: Sequence[Entry], embeddings: Mapping[str, Embedding | None]) -> None:
         vectors = []
