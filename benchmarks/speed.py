@@ -76,7 +76,7 @@ def peak_megabytes(daemon):
 
 def at_ten_times(folder):
     """A usual large call, and one of ten times its size."""
-    with Daemon(folder / "scaling") as daemon:
+    with Daemon(folder / "scaling", backup_hours=0) as daemon:
         wire = daemon.wire()
         saving(wire)("warm")
         for kilobytes in (20, 200):
@@ -97,7 +97,7 @@ def versus(measure, times, base):
 
 def at_size(folder, size, small):
     """Leaves the daemon running, restarted once."""
-    daemon, importing, label = Daemon(folder / str(size)).start(), 0, f"{size:,} memories"
+    daemon, importing, label = Daemon(folder / str(size), backup_hours=0).start(), 0, f"{size:,} memories"
     for first in range(0, size, BUNDLE):
         importing += seconds(
             upload, daemon, "main", corpus.write_memories(folder / "bundle.json", min(size, BUNDLE), first)
@@ -144,7 +144,7 @@ def variants(folder, postgres_url):
     path, wires = corpus.write_memories(folder / "bundle.json", 10_000), {}
     with ExitStack() as stack:
         for name, own in settings.items():
-            daemon, key = stack.enter_context(Daemon(folder / name, **own)), None
+            daemon, key = stack.enter_context(Daemon(folder / name, backup_hours=0, **own)), None
             upload(daemon, "main", path)
             if "auth" in own:
                 for command in ("add-workspace main", "add-user bench", "grant bench main", "issue-key bench"):
@@ -200,7 +200,7 @@ def main():
     parser.add_argument("--alone", action="store_true", help="leave mcp-memory-service out")
     parser.add_argument("--chart", help="where to draw the chart")
     options, bars = parser.parse_args(), {}
-    with tempfile.TemporaryDirectory() as name, Daemon(Path(name, "small")) as small:
+    with tempfile.TemporaryDirectory() as name, Daemon(Path(name, "small"), backup_hours=0) as small:
         folder = Path(name)
         for size in options.sizes:
             upload(small, str(size), corpus.write_memories(folder / "bundle.json", 1_000))
