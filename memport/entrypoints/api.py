@@ -8,6 +8,7 @@ from typing import Any
 
 from attrs import evolve
 
+from memport.domain.model.errors import Damaged
 from memport.domain.model.names import library_key
 from memport.entrypoints.calls import Caller
 from memport.entrypoints.client.connecting import open_client
@@ -57,5 +58,9 @@ async def open(
     loaded = Settings.load(**settings)
     # Never just whatever answers at the port, which may serve another store.
     daemon: Address | None = given_address(url, loaded.api_key) if url else await owned_daemon(loaded)
-    async with open_client(loaded, evolve(daemon, token=key) if daemon and key else daemon, caller) as client:
-        yield Library(client)
+    try:
+        async with open_client(loaded, evolve(daemon, token=key) if daemon and key else daemon, caller) as client:
+            yield Library(client)
+    except Damaged as damage:
+        damage.add_note("Run: mem-port repair")
+        raise

@@ -11,6 +11,7 @@ from memport.ports import Conflict, Damaged, Unavailable, storage_name
 MOVED = "memport: the revision moved"
 _CONFLICT_SIGNS = (MOVED, "can be retried", "write conflict")
 DAMAGE_SIGNS = re.compile("SSTable error|VLog|[Cc]orruption|Failed to load manifest|[Dd]eseriali[sz]")
+_LOST_TABLE = re.compile(r"The table '\w+' does not exist")
 
 # A namespace, a prefix and a library id.
 Place = tuple[str, str, str]
@@ -76,7 +77,8 @@ class Database:
             if any(sign in message for message in messages for sign in _CONFLICT_SIGNS):
                 raise Conflict("Another writer committed first.")
             # Only the storage layer's own words count: other messages can quote a user's text.
-            if messages[0].startswith("There was a problem with") and DAMAGE_SIGNS.search(messages[0]):
+            is_storage = messages[0].startswith("There was a problem with")
+            if (is_storage and DAMAGE_SIGNS.search(messages[0])) or _LOST_TABLE.fullmatch(messages[0]):
                 reason = messages[0].rpartition("transaction: ")[2][:120]
                 raise self.noted(Damaged(f"The store is damaged: a part of its files cannot be read ({reason})."))
             raise Unavailable(f"SurrealDB refused the request: {messages[0][:200]}")

@@ -63,6 +63,8 @@ class EmbeddedConnection:
                     running.add_done_callback(lambda _: self._count_writes(-1))
             reply = await asyncio.shield(running)
             growth.work_seconds += time.monotonic() - started
+        except OSError as error:
+            raise Unavailable(f"Cannot use {error.filename or self.directory}: {error.strerror}.") from None
         except RuntimeError as error:
             if DAMAGE_SIGNS.search(str(error)):
                 raise self._found([f"the engine says: {str(error)[:300]}"]) from None
@@ -164,8 +166,6 @@ class EmbeddedConnection:
     async def _finish_and_seal(self) -> None:
         if self._running:
             await asyncio.wait(self._running)
-            # Lets those commits be noted.
-            await asyncio.sleep(0.001)
         engine, self._engine = self._engine, None
         if engine is not None:
             if not self.damage and (found := await asyncio.to_thread(self._faults, thorough=False)):

@@ -1,12 +1,11 @@
 """As much of SurrealKV 0.21's file formats as it takes to tell damage from a crash. Numbers are big-endian."""
 
-import mmap
 import os
 import re
 import struct
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, Self
 
@@ -17,7 +16,7 @@ MANIFEST = f"manifest/{0:020}.manifest"
 _SUFFIXES = {"sstables": "sst", "vlog": "vlog", "wal": "wal"}
 FOLDERS = ("manifest", *_SUFFIXES)
 
-Bytes = bytes | bytearray | mmap.mmap
+Bytes = bytes | bytearray
 
 
 def file_name(folder: str, number: int) -> str:
@@ -32,14 +31,9 @@ def numbers_in(directory: Path, folder: str) -> list[int]:
     return sorted(int(name[:20]) for name in names if name[:20].isdecimal() and name[21:] == _SUFFIXES[folder])
 
 
-@contextmanager
-def content(path: Path) -> Iterator[Bytes]:
-    """The file's bytes, without holding them all in memory. A missing file has none."""
-    if not path.is_file() or not path.stat().st_size:
-        yield b""
-        return
-    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as mapped:
-        yield mapped
+def content(path: Path) -> bytes:
+    """A missing file has none. It is not mapped into memory, since a bad sector would then kill the process."""
+    return path.read_bytes() if path.is_file() else b""
 
 
 @frozen

@@ -1,9 +1,9 @@
 """Compares the engine's files with the witness, and with their own checksums. It changes nothing."""
 
+import errno
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from memport.adapters.surreal.disk.witness import Acknowledged, Witness
 from memport.ports import SYSTEM_LIBRARY
 
 _MOST_NAMED = 5
+_NOT_DAMAGE = (errno.EACCES, errno.EPERM, errno.EMFILE, errno.ENFILE, errno.ENOMEM)
 
 
 def faults(directory: Path, witness: Witness, *, thorough: bool) -> list[str]:
@@ -23,6 +24,8 @@ def faults(directory: Path, witness: Witness, *, thorough: bool) -> list[str]:
         try:
             found = list(_faults(directory, witness, before, thorough))
         except OSError as error:
+            if error.errno in _NOT_DAMAGE:
+                raise
             found = [f"{error.filename or 'a file'} cannot be read ({error.strerror})"]
         # An open engine may have moved on meanwhile.
         if not found or _manifest_bytes(directory) == before:
@@ -30,9 +33,12 @@ def faults(directory: Path, witness: Witness, *, thorough: bool) -> list[str]:
 
 
 def _manifest_bytes(directory: Path) -> bytes | None:
-    with suppress(OSError):
+    try:
         return (directory / MANIFEST).read_bytes()
-    return None
+    except OSError as error:
+        if error.errno in _NOT_DAMAGE:
+            raise
+        return None
 
 
 def _faults(directory: Path, witness: Witness, data: bytes | None, thorough: bool) -> Iterator[str]:
@@ -89,11 +95,10 @@ def _value_log_faults(directory: Path, sealed: dict[str, FileSum], was_opened: b
             continue
         known = sealed.get(name, FileSum())
         state = _state(directory / name, known, thorough)
-        if not (state or thorough):
+        if not (state or (thorough and (directory / name).stat().st_size > known.size)):
             continue
-        with formats.content(directory / name) as values:
-            start = formats.VALUES_START if state else max(known.size, formats.VALUES_START)
-            bad = [value for value in formats.bad_values(values, start) if state or value.is_complete]
+        start = formats.VALUES_START if state else max(known.size, formats.VALUES_START)
+        bad = [one for one in formats.bad_values(formats.content(directory / name), start) if state or one.is_complete]
         records = _some([value.record_id for value in bad if value.record_id])
         if state in ("missing", "cut short") or (state and not records):
             yield f"{name} is {state}, so long records may be missing{records and f', such as {records}'}"
@@ -105,8 +110,7 @@ def _log_faults(directory: Path, number: int, commits: list[Acknowledged], *, ha
     name = formats.file_name("wal", number)
     # Taken first, since an open engine goes on appending.
     commits = list(commits)
-    with formats.content(directory / name) as log:
-        damage = [record.follows_damage for record in formats.log_records(log)]
+    damage = [record.follows_damage for record in formats.log_records(formats.content(directory / name))]
     intact = damage.count(False)
     if lost := [commit for commit in commits if commit.log_records.get(number, 0) > intact]:
         counts = Counter(commit.place[2] for commit in lost)
@@ -122,10 +126,9 @@ def trim_torn_logs(directory: Path) -> None:
     """Cuts off a record that a crash left unfinished. The engine would append after it, and later drop all that."""
     for number in formats.numbers_in(directory, "wal"):
         path = directory / formats.file_name("wal", number)
-        with formats.content(path) as log:
-            intact = takewhile(lambda record: not record.follows_damage, formats.log_records(log))
-            size, end = len(log), max((record.end for record in intact), default=0)
-        if end < size:
+        intact = takewhile(lambda record: not record.follows_damage, formats.log_records(formats.content(path)))
+        end = max((record.end for record in intact), default=0)
+        if end < path.stat().st_size:
             with path.open("r+b") as file:
                 file.truncate(end)
 

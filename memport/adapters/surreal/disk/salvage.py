@@ -13,6 +13,7 @@ from memport.adapters.surreal.disk import formats
 from memport.adapters.surreal.disk.checksums import FileSum, with_bit_restored
 from memport.adapters.surreal.disk.formats import FRAGMENT_HEADER, MANIFEST, Manifest
 from memport.adapters.surreal.disk.witness import Seal
+from memport.ports import Unavailable
 
 # The engine leaves levels this deep alone however large they are. A compaction would stop it at the first bad block.
 _EMPTY_LEVELS = 4
@@ -30,9 +31,13 @@ def readable_copy(directory: Path, copy: Path, seal: Seal) -> bool:
     last_sequences = {}
     for table in wanted:
         name = formats.file_name("sstables", table)
-        _copy(directory / name, copy / name, seal.files.get(name))
+        sealed = seal.files.get(name)
+        _copy(directory / name, copy / name, sealed)
+        is_intact = sealed and not any(sealed.bad_pieces(copy / name))
         if (last_sequence := _last_sequence(copy, table)) is not None:
             last_sequences[table] = last_sequence
+        elif is_intact:
+            raise Unavailable(f"{name} is intact, and the engine could not be run on it. Nothing was changed.")
     for number in formats.numbers_in(directory, "vlog"):
         name = formats.file_name("vlog", number)
         _copy(directory / name, copy / name, seal.files.get(name))
@@ -59,7 +64,7 @@ def _trusted_manifest(directory: Path, seal: Seal) -> Manifest | None:
 
 def _copy(source: Path, target: Path, sealed: FileSum | None) -> None:
     """Copies the file, with zeros for what the disk cannot read, and puts back single flipped bits."""
-    with target.open("wb") as copy, suppress(PermissionError), source.open("rb", buffering=0) as file:
+    with target.open("wb") as copy, source.open("rb", buffering=0) as file:
         size = os.fstat(file.fileno()).st_size
         for offset in range(0, size, 2**16):
             try:
@@ -99,8 +104,7 @@ def _last_sequence(copy: Path, table: int) -> int | None:
 
 def _fence_bad_values(path: Path, number: int) -> None:
     """Zeroes the lengths of each changed value. The engine does check those, and so refuses to read it."""
-    with formats.content(path) as values:
-        offsets = [value.offset for value in formats.bad_values(values)]
+    offsets = [value.offset for value in formats.bad_values(path.read_bytes())]
     with path.open("r+b") as file:
         file.write(formats.value_log_header(number))
         for offset in offsets:

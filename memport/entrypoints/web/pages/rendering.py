@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from memport.adapters.formats import structuring
-from memport.domain.model.errors import InvalidInput, MemportError
+from memport.domain.model.errors import Damaged, InvalidInput, MemportError
 from memport.domain.model.release import VERSION
 from memport.entrypoints.rows import KIND_HEADINGS
 from memport.entrypoints.web.statuses import status_of
@@ -58,4 +58,6 @@ def page(template: str, status: int = 200, /, **values: Any) -> Response:
 
 
 def problem_page(error: MemportError, **values: Any) -> Response:
-    return page("problem", status_of(error), **values, problem=str(error))
+    # The particulars name libraries, and whoever asks may not have signed in.
+    problem = "The store is damaged. Run: mem-port repair" if isinstance(error, Damaged) else str(error)
+    return page("problem", status_of(error), **values, problem=problem)
