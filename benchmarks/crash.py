@@ -36,8 +36,8 @@ class Trial:
     def __init__(self, folder, db_url, seed):
         self.folder, self.random, self.counts = Path(folder), random.Random(seed), Counter()
         self.settings = {"db_url": db_url or f"surrealkv://{self.folder / 'store'}", "db_prefix": uuid.uuid4().hex[:8]}
-        # It backs up every few seconds, so that kills land in backups too.
-        self.daemon = Daemon(self.folder / "data", backup_hours=0.002, backups_kept=2, **self.settings)
+        # It backs up every two seconds, so that kills land in backups too.
+        self.daemon = Daemon(self.folder / "data", backup_hours=0.0005, backups_kept=2, **self.settings)
         self._numbers = itertools.count(1)
         # Sent, and acknowledged with an id.
         self._sent, self._acknowledged = set(), {}
@@ -234,7 +234,7 @@ def main():
     store.add_argument("--server", choices=["hosted", "postgres"], help="start this database, and kill it too")
     options = parser.parse_args()
     is_embedded = not (options.server or options.db_url)
-    writes = ["parallel_writes", "restarts" if is_embedded else "parallel_writes", "parallel_writes"] * 3
+    writes = ["parallel_writes", "restarts" if is_embedded else "parallel_writes", "parallel_writes"] * 9
     kinds = [*writes, "overwrite_import", *writes, "reembedding", "overwrite_import", "migration"]
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -242,7 +242,7 @@ def main():
         trial(folder, server.url if server else options.db_url, options.seed) as running,
     ):
         for number, kind in enumerate(itertools.cycle(kinds)):
-            if number % len(kinds) == 0 or running.counts["kills"] >= options.kills:
+            if number % len(writes) == 0 or running.counts["kills"] >= options.kills:
                 running.verify()
                 print(f"{running.counts['kills']} kills", file=sys.stderr)
             if running.counts["kills"] >= options.kills:

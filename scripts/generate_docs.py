@@ -59,6 +59,7 @@ def settings():
     lines = [
         f"# {NOTICE}",
         "# Flags beat the environment, which beats this file. Copy it to .env, or name it in MEM_PORT_ENV_FILE.",
+        "# ${NAME} is expanded, except between single quotes. In a path, it and $NAME always are.",
         "# Each setting shows its default.",
     ]
     for field in attrs.fields(Settings):

@@ -19,7 +19,7 @@ from memport.adapters.surreal.disk.checksums import with_bit_restored
 from memport.domain.services.vectors import no_progress
 from memport.entrypoints import operations
 from memport.entrypoints.cli.recovery import repair_lines
-from memport.ports import Damaged, storage_name
+from memport.ports import Damaged, Unavailable, storage_name
 from tests.conftest import slow
 from tests.released.record import FOLDER, engine_at
 from tests.support.daemon import Daemon, ToolError, run
@@ -171,6 +171,10 @@ async def test_a_store_from_the_first_release_raises_no_alarm_and_gains_checksum
             assert (await operations.verify(harness.memport, no_progress))["problems"] == []
             store = await harness.memport.libraries.open("main").store()
             assert await store.bulk._database.read("SELECT id FROM memory, adr WHERE checksum = NONE") == []
+            # How every commit of 1.0.0 begins, which would leave checksums behind.
+            with pytest.raises(Unavailable, match="Upgrade memport on this replica"):
+                await store.bulk._database.write(["UPDATE head:current SET revision += 1"], {})
+            await Tools(harness).remember("after")
 
 
 async def test_damage_under_a_running_store_stops_writes_and_a_restore_mends_it(stores, stopped, tmp_path):

@@ -1,8 +1,9 @@
 """Where backups lie: those made on request, and the daily ones in a folder of their own."""
 
+import asyncio
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator, Iterable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 
 from memport.adapters.files import atomic_write, require_room
@@ -49,12 +50,15 @@ class BackupFolder:
             with suppress(Unavailable, UnicodeError), atomic_write(self._pointer) as file:
                 file.write(str(path).encode())
 
-    @contextmanager
-    def adding(self, now: str) -> Iterator[ZipBackupWriter]:
+    @asynccontextmanager
+    async def adding(self, now: str) -> AsyncIterator[ZipBackupWriter]:
         path = self.daily / _name(now)
         require_room(path)
         with writing_backup(path, now, self._store) as writer:
             yield writer
+        await asyncio.to_thread(self._admit, path)
+
+    def _admit(self, path: Path) -> None:
         try:
             require_room(path)
             newest = ZipBackupReader(path)

@@ -1,7 +1,7 @@
-"""A backup: every library and the accounts, as one file. These methods block, so call them in a thread."""
+"""A backup: every library and the accounts, as one file. Readers and writers block, so call them in a thread."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractAsyncContextManager
 from typing import Protocol
 
 from memport.domain.model.accounts import AccountRecord
@@ -49,5 +49,5 @@ class BackupSeries(Protocol):
     def newest_first(self) -> Sequence[BackupReader]:
         """Those that can be opened."""
 
-    def adding(self, now: str) -> AbstractContextManager[BackupWriter]:
+    def adding(self, now: str) -> AbstractAsyncContextManager[BackupWriter]:
         """Older backups make way only once the new one is whole, durable and read back."""

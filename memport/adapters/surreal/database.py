@@ -15,8 +15,8 @@ _LOST_TABLE = re.compile(r"The table '\w+' does not exist")
 
 # A namespace, a prefix and a library id.
 Place = tuple[str, str, str]
-# A write that only deletes or archives is a "remove".
-Access = Literal["read", "write", "remove"]
+# An essential write may use the last room on a disk: it forgets, revokes or upgrades.
+Access = Literal["read", "write", "essential"]
 
 
 class Connection(Protocol):

@@ -79,7 +79,7 @@ class EmbeddedProvider(SurrealProvider):
         work = directory / replacing.WORK
         size = sum(path.stat().st_size for part in formats.FOLDERS for path in (directory / part).glob("*"))
         # For the copy, and for the fresh store with its log.
-        room.require(directory, size, removes=False)
+        room.require(directory, size, is_essential=False)
         async with self._engine.replacing_files():
             shutil.rmtree(work, ignore_errors=True)
             try:

@@ -48,7 +48,7 @@ class EmbeddedConnection:
     async def query(self, text: str, values: dict[str, Any], access: Access) -> dict[str, Any]:
         request, writes = encode(text, values), access != "read"
         if writes:
-            room.require(self.directory, len(request), removes=access == "remove")
+            room.require(self.directory, len(request), is_essential=access == "essential")
         try:
             async with self._gate:
                 engine = await self._ready_engine()

@@ -85,11 +85,16 @@ class _Schema:
 
     async def migrate(self, current: int, target: int) -> None:
         if 0 < current < schema.CHECKSUMS_VERSION <= target:
+            await self._database.write([schema.FENCE], {}, "essential")
             for row_type in self._row_types:
                 await self._add_checksums(row_type)
         guard = f"IF ($schema_version ?? 0) != {current} {{ THROW '{MOVED}' }}"
         steps = [statement for migration in self._migrations[current:target] for statement in migration]
-        await self._database.write([guard, *steps, f"DEFINE PARAM OVERWRITE $schema_version VALUE {target}"], {})
+        await self._database.write(
+            [guard, *steps, f"DEFINE PARAM OVERWRITE $schema_version VALUE {target}"],
+            {},
+            "essential" if current else "write",
+        )
 
     async def _add_checksums(self, row_type: type[Any]) -> None:
         """In steps, since one transaction could not hold a large library. A rival's newer checksum stands."""
@@ -97,5 +102,5 @@ class _Schema:
         update = f"UPDATE type::record('{row_type.kind}', $sum[0]) SET checksum = $sum[1] WHERE checksum = NONE"
         while page := await table.page(after, 500):
             sums = [[row.id.partition(":")[2], checksum(row)] for row in page]
-            await self._database.write([f"FOR $sum IN $sums {{ {update} RETURN NONE }}"], {"sums": sums})
+            await self._database.write([f"FOR $sum IN $sums {{ {update} RETURN NONE }}"], {"sums": sums}, "essential")
             after = page[-1].id

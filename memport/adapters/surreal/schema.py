@@ -3,6 +3,11 @@
 # The version from which rows have checksums. Tables take any field, so its migration is empty, and the provider
 # computes those of older rows. It keeps out earlier releases, which would change a row and not its checksum.
 CHECKSUMS_VERSION = 2
+# Keeps out those that had the database open already: they advance the revision and not `checked`.
+FENCE = (
+    "DEFINE EVENT OVERWRITE fence ON head WHEN $after.checked != $after.revision "
+    "THEN { THROW 'This store has been upgraded. Upgrade memport on this replica.' }"
+)
 
 
 def _table(name: str, *indexed: str, kind: str = "NORMAL") -> list[str]:

@@ -33,7 +33,7 @@ class SurrealBulk:
     async def commit(self, batch: Batch) -> None:
         large = len(batch.records) > _LARGE_BATCH
         writes = await asyncio.to_thread(library_writes, batch) if large else library_writes(batch)
-        access: Access = "remove" if not large and _only_removes(batch) else "write"
+        access: Access = "essential" if not large and _only_removes(batch) else "write"
         await self._database.write(writes.statements, writes.values, access)
         self._database.connection.acknowledge(self._database.place, batch.head.revision)
 
@@ -59,6 +59,7 @@ class SurrealControl:
         writes = Writes(revision)
         writes.delete("deleted", pairs(delete))
         writes.put(put)
-        # Revoking a key must work on a full disk too.
-        await self._database.write(writes.statements, writes.values, "remove" if len(put) < _LARGE_BATCH else "write")
+        await self._database.write(
+            writes.statements, writes.values, "essential" if len(put) < _LARGE_BATCH else "write"
+        )
         self._database.connection.acknowledge(self._database.place, revision + 1)

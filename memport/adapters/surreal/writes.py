@@ -20,7 +20,9 @@ class Writes:
     def __init__(self, revision: int, **head: Any) -> None:
         # Every commit writes this one record, so that rivals conflict.
         self.statements = [f"IF !(UPDATE head:current MERGE $head WHERE revision = $revision) {{ THROW '{MOVED}' }}"]
-        self.values: dict[str, Any] = {"revision": revision, "head": {"revision": revision + 1, **head}}
+        # `checked` gets past the schema's fence.
+        head |= {"revision": revision + 1, "checked": revision + 1}
+        self.values: dict[str, Any] = {"revision": revision, "head": head}
 
     def add(self, statement: str, name: str, value: Any) -> None:
         if value:

@@ -9,7 +9,7 @@ records that its members link to. `services/integrity.py` applies them to each w
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from attrs import evolve
@@ -36,13 +36,28 @@ def is_in_force(adr: Adr) -> bool:
     return not adr.archived and adr.status != "deprecated"
 
 
-def closes_a_cycle(adr: Adr, records: Records) -> bool:
-    seen = set()
-    older = adr.supersedes
-    while older and older != adr.id and older not in seen:
-        seen.add(older)
-        older = records[older].predecessor_id if older in records else None
-    return older == adr.id
+def _cycles(adrs: Iterable[Adr], records: Records) -> list[list[str]]:
+    """The cycles of supersessions that these ADRs lead into, each as its ids."""
+    given = {adr.id: adr for adr in adrs}
+    found: list[list[str]] = []
+    seen: set[str] = set()
+    for start in given:
+        path: list[str] = []
+        current: str | None = start
+        while current and current not in seen and (record := given.get(current) or records.get(current)):
+            seen.add(current)
+            path.append(current)
+            current = record.predecessor_id
+        if current in path:
+            found.append(path[path.index(current) :])
+    return found
+
+
+def cycle_closers(adrs: Sequence[Adr], records: Records) -> list[Adr]:
+    """For each cycle that holds any of these ADRs, the first of them."""
+    place = {adr.id: place for place, adr in enumerate(adrs)}
+    members = ([place[one] for one in cycle if one in place] for cycle in _cycles(adrs, records))
+    return [adrs[first] for first in sorted(min(own) for own in members if own)]
 
 
 def unmarked_predecessors(records: Records) -> list[Adr]:
@@ -108,7 +123,7 @@ def violations(
             for (kind, name), held_by in name_clashes(records).items()
             if not (entities_may_share_names and kind == Entity.kind)
         ),
-        *(f"{adr.id} is in a cycle of supersessions" for adr in adrs if closes_a_cycle(adr, records)),
+        *(f"{adr.id} is in a cycle of supersessions" for adr in cycle_closers(adrs, records)),
         *(f"{adr.id} is superseded, and its status is {adr.status}" for adr in unmarked_predecessors(records)),
         *(f"{one.id} has a dangling link" for one in records.values() if with_links_mended(one, records) != one),
         *(f"{_edge_name(edge)} has a missing end" for edge in dangling_edges(records, mentions, relations)),

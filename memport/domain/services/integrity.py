@@ -36,7 +36,7 @@ async def enforce(uow: UnitOfWork) -> None:
 async def refuse_cycle(uow: UnitOfWork, adr: Adr) -> None:
     """Makes the check for a cycle now, for a service that should not go on if there is one."""
     await _load_link_targets(uow, [adr])
-    _refuse_cycle(adr, uow.stored)
+    _refuse_cycles([adr], uow.stored)
 
 
 async def _load_neighbours(uow: UnitOfWork) -> None:
@@ -82,8 +82,7 @@ def _mend_and_check(uow: UnitOfWork) -> None:
     batch = uow.batch
     batch.delete(*(record.id for record in uow.stored.values() if record.version_of in batch.deleted))
     after = {key: record for key, record in uow.stored.items() if key not in batch.deleted} | batch.records
-    for adr in uow.relinked_adrs():
-        _refuse_cycle(adr, after)
+    _refuse_cycles(uow.relinked_adrs(), after)
     _refuse_new_clashes(uow, after)
     for record in list(after.values()):
         if (mended := invariants.with_links_mended(record, after)) is not record:
@@ -106,8 +105,8 @@ def _mark_superseded(uow: UnitOfWork, adr: Adr) -> None:
         uow.batch.put(marked)
 
 
-def _refuse_cycle(adr: Adr, records: Records) -> None:
-    if invariants.closes_a_cycle(adr, records):
+def _refuse_cycles(adrs: list[Adr], records: Records) -> None:
+    for adr in invariants.cycle_closers(adrs, records):
         older = records[str(adr.supersedes)]
         assert isinstance(older, Adr)
         raise InvalidInput(

@@ -6,7 +6,18 @@ from typing import TypeVar
 
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.vectors import VECTORS_PER_COMMIT, Progress, no_progress
-from memport.ports import RECORD_TYPES, Batch, Conflict, Head, LibraryStore, StoreProvider, Table
+from memport.ports import (
+    RECORD_TYPES,
+    Batch,
+    Conflict,
+    Head,
+    LibraryStore,
+    Mention,
+    Record,
+    Relation,
+    StoreProvider,
+    Table,
+)
 
 R = TypeVar("R")
 
@@ -76,3 +87,17 @@ async def write_whole(
         progress("Writing", done, len(snapshot.embeddings))
         await store.transaction(vectors)
     progress("Writing", len(snapshot.embeddings), len(snapshot.embeddings))
+
+
+async def write_in_steps(store: LibraryStore, snapshot: Snapshot) -> None:
+    """Fills a library that nobody uses yet. Unlike `write_whole`, it works at any size."""
+    rows: list[Record | Relation | Mention] = [*snapshot.records, *snapshot.relations, *snapshot.mentions]
+    for start in range(0, max(len(rows), 1), VECTORS_PER_COMMIT):
+        batch = Batch(await store.bulk.head(), snapshot.last_adr_number)
+        for row in rows[start : start + VECTORS_PER_COMMIT]:
+            if isinstance(row, Mention):
+                batch.linked.add(row)
+            else:
+                batch.put(row)
+                batch.embeddings |= {row.id: snapshot.embeddings[row.id]} if row.id in snapshot.embeddings else {}
+        await store.bulk.commit(batch)

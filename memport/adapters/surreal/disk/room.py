@@ -28,11 +28,11 @@ def free_ballast(directory: Path) -> None:
         (directory / _BALLAST).unlink(missing_ok=True)
 
 
-def require(directory: Path, request_bytes: int, *, removes: bool) -> None:
-    """Refuses a write for which there is too little room. One that only removes may use the last of it."""
-    if removes:
+def require(directory: Path, request_bytes: int, *, is_essential: bool) -> None:
+    """Refuses a write for which there is too little room. An essential one may use the last of it."""
+    if is_essential:
         free_ballast(directory)
-    needed = (_SPARE_BYTES if removes else _CLOSING_BYTES) + 4 * request_bytes
+    needed = (_SPARE_BYTES if is_essential else _CLOSING_BYTES) + 4 * request_bytes
     if shutil.disk_usage(directory).free < needed:
         raise Unavailable(
             f"The disk that holds {directory} is full. Nothing was saved. "

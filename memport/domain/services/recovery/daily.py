@@ -21,21 +21,10 @@ async def back_up_if_due(libraries: LibraryRegistry, series: BackupSeries, secon
     intact = last if is_intact else None
     if await is_current(libraries, intact):
         return False
-    await _back_up(libraries, series, intact)
+    async with series.adding(now) as writer:
+        # Vectors are forty times the size of a short memory, and can be computed again.
+        await backups.back_up(libraries, writer, earlier=intact, vectors=False)
     return True
-
-
-async def _back_up(libraries: LibraryRegistry, series: BackupSeries, earlier: BackupReader | None) -> None:
-    """Vectors are left out: they are forty times the size of a short memory, and can be computed again."""
-    adding = series.adding(libraries.ports.clock.now())
-    writer = adding.__enter__()
-    try:
-        await backups.back_up(libraries, writer, earlier=earlier, vectors=False)
-    except BaseException as error:
-        adding.__exit__(type(error), error, error.__traceback__)
-        raise
-    # Reads every kept backup, which would hold up calls.
-    await asyncio.to_thread(adding.__exit__, None, None, None)
 
 
 def age_seconds(backup: BackupReader, now: str) -> float:

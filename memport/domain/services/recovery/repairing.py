@@ -19,7 +19,7 @@ from memport.domain.services.recovery.reading import Readable, read_readable
 from memport.domain.services.recovery.verifying import Verified, inconsistencies, verify
 from memport.domain.services.registry import LibraryRegistry
 from memport.domain.services.safety_copies import safety_copy
-from memport.domain.services.snapshots import write_whole
+from memport.domain.services.snapshots import write_in_steps, write_whole
 from memport.domain.services.transfer.merging import Merge
 from memport.domain.services.unit_of_work import UnitOfWork
 from memport.domain.services.vectors import Progress, no_progress
@@ -68,7 +68,7 @@ class _Repair:
         for done, library_id in enumerate(library_ids, 1):
             store = await target.create(library_id)
             _, snapshot = await self._recover(library_id, remains, backups, store)
-            await write_whole(store, snapshot)
+            await write_in_steps(store, snapshot)
             self._progress("Repairing", done, len(library_ids))
         if accounts := await self._recover_accounts(remains, backups):
             await target.control.commit(await target.control.revision(), accounts)

@@ -210,11 +210,8 @@ class Merge:
 
     def _cut_cycles(self) -> None:
         """Drops an imported link that would close a cycle, as when two libraries supersede in opposite ways."""
-        records = self._merged()
-        for adr in self._uow.relinked_adrs():
-            if invariants.closes_a_cycle(adr, records):
-                records[adr.id] = evolve(adr, supersedes=None)
-                self._uow.batch.put(records[adr.id])
+        for adr in invariants.cycle_closers(self._uow.relinked_adrs(), self._merged()):
+            self._uow.batch.put(evolve(adr, supersedes=None))
 
     def _merged(self) -> dict[str, Record]:
         return self._existing | self._uow.batch.records
