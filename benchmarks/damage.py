@@ -20,6 +20,7 @@ from attrs import evolve
 
 from benchmarks import corpus, report
 from contract_tests.harness import Harness, WordHashes
+from contract_tests.samples import embedding, write
 from memport.domain.services.recovery import daily
 from memport.domain.services.snapshots import read_whole
 from memport.domain.services.transfer.copying import read_accounts
@@ -103,6 +104,9 @@ async def change(memport, r, saved):
         calls += [("update_memory", {"memory_id": r.choice(own), "content": text})]
         calls += [("update_memory", {"memory_id": r.choice(own), "entity_refs": [entity]})]
         calls += [("forget", {"id": r.choice(own), "hard": True})]
+        if r.random() < 0.1:
+            # As a change of model does: the log names the record, and its row is not written.
+            await write(await memport.libraries.open(library_id).store(), embeddings={own[0]: embedding([1])})
     tool, arguments = r.choice(calls)
     reply = await Harness(memport).call(tool, arguments, library_id)
     assert not reply.is_error, reply.text

@@ -14,6 +14,7 @@ from benchmarks import damage
 from benchmarks.damage import engine_files, opened, state
 from contract_tests.engine import Engine
 from contract_tests.harness import Harness, open_harness
+from contract_tests.samples import embedding, write
 from memport.adapters.surreal.disk import replacing
 from memport.adapters.surreal.disk.checksums import with_bit_restored
 from memport.domain.services.vectors import no_progress
@@ -149,6 +150,24 @@ async def test_a_store_that_has_vanished_or_gone_back_in_time_is_noticed(stopped
     shutil.copytree(tmp_path / "older", stopped / "store", dirs_exist_ok=True)
     assert "an older copy" in await alarm(stopped)
     assert (await repaired(stopped))[1] == truth
+
+
+async def test_a_record_whose_table_is_lost_is_not_taken_for_deleted_because_the_log_names_it(stopped):
+    async with opened(stopped) as memport:
+        memory = await Tools(Harness(memport)).remember("in the second table")
+        await operations.backup(memport, no_progress, None)
+    async with opened(stopped) as memport:
+        await write(await memport.libraries.open("main").store(), embeddings={memory: embedding([1, 2, 3])})
+        truth = await state(memport)
+    sorted(stopped.glob("store/sstables/*"))[-2].unlink()
+    assert (await repaired(stopped))[1] == truth
+
+
+async def test_a_repair_that_can_read_nothing_and_has_no_witness_does_not_claim_success(stopped):
+    forget_witness(stopped)
+    only(stopped, "sstables/*").write_bytes(b"garbage")
+    report, found = await repaired(stopped)
+    assert (found, "any that is not named above is lost" in report, "Nothing is missing" in report) == ({}, True, False)
 
 
 @pytest.mark.parametrize("torn_bytes", [3, 7, 400])

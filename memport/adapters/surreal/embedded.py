@@ -73,6 +73,12 @@ class EmbeddedProvider(SurrealProvider):
             )
             await self._engine.shut()
         await super().prepare()
+        # So that the witness also knows what 1.0.0 stored.
+        known = self._engine.witness.revisions
+        for library_id in (SYSTEM_LIBRARY, *await self.library_ids()):
+            place = self._database(library_id).place
+            if place not in known and (revision := await self.revision_at(place)):
+                self._engine.acknowledge(place, revision)
 
     async def rebuild(self, fill: Fill) -> str:
         directory = self._engine.directory

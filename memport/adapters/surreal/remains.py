@@ -11,8 +11,9 @@ from memport.adapters.surreal.database import Access, Database, Place, failures
 from memport.adapters.surreal.disk.salvage import readable_copy
 from memport.adapters.surreal.disk.witness import Witness
 from memport.adapters.surreal.engine import encode
+from memport.adapters.surreal.schema import SYSTEM_MIGRATIONS
 from memport.adapters.surreal.store import SurrealControl, SurrealLibrary
-from memport.ports import SYSTEM_LIBRARY, Damaged, Remains, StoreConfig
+from memport.ports import SYSTEM_LIBRARY, Damaged, Misconfigured, Remains, StoreConfig
 
 
 class DamagedCopy:
@@ -40,6 +41,9 @@ class DamagedCopy:
 
         library_ids = set(acknowledged) - {SYSTEM_LIBRARY}
         if system := database(SYSTEM_LIBRARY):
+            with suppress(Damaged):
+                if await system.read("$schema_version ?? 0") > len(SYSTEM_MIGRATIONS):
+                    raise Misconfigured("A later memport wrote this store. Upgrade memport to repair it.")
             with suppress(Damaged):
                 library_ids.update(await system.read("SELECT VALUE library_id FROM library"))
         libraries = {one: SurrealLibrary(found) if (found := database(one)) else None for one in sorted(library_ids)}

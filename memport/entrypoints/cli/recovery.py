@@ -12,6 +12,7 @@ from memport.entrypoints.cli.terminal import print_json, say
 from memport.entrypoints.settings import Settings
 
 _MOST_LISTED = 50
+_LOSSES = ("lost", "outdated", "unlinked", "lost_changes", "may_lack_more")
 
 
 @click.command()
@@ -54,7 +55,9 @@ def repair_lines(result: dict[str, Any]) -> Iterator[str]:
         yield "Accounts: what was removed or revoked since the backup may be back. Check: mem-port admin list"
         yield from (f"  {line}" for line in _details(accounts))
     outcomes = [*result["libraries"], *([accounts] if accounts else [])]
-    is_partial = any(one[key] for one in outcomes for key in ("outdated", "lost", "lost_changes", "may_lack_more"))
+    if result["may_lack_libraries"]:
+        yield "The list of libraries may be incomplete: any that is not named above is lost."
+    is_partial = result["may_lack_libraries"] or any(one[key] for one in outcomes for key in _LOSSES)
     yield "Repaired, but for what is listed above." if is_partial else "Repaired. Nothing is missing."
     yield from (f"What was damaged is kept in {place}" for place in result["kept"])
 
@@ -64,6 +67,7 @@ def _details(outcome: dict[str, Any]) -> Iterator[str]:
         yield f"Taken from {outcome['backup']}: {len(outcome['from_backup']):,}"
     yield from _some([f"Not recovered: {record_id}" for record_id in outcome["lost"]])
     yield from _some([f"Not recovered: the last change to {record_id}" for record_id in outcome["outdated"]])
+    yield from _some([f"Not recovered: the mentions of {record_id}" for record_id in outcome["unlinked"]])
     since = " since the backup" if outcome["backup"] else "; there is no backup"
     if outcome["lost_changes"]:
         yield f"Not recovered, or not for certain: {outcome['lost_changes']:,} changes{since}"

@@ -31,6 +31,8 @@ class Outcome:
     outdated: list[str] = Factory(list)
     # Ids of what is in neither the files nor the backup.
     lost: list[str] = Factory(list)
+    # Records whose mentions could not be read, and are not in the backup as they last were.
+    unlinked: list[str] = Factory(list)
     # Acknowledged commits of which no trace is left.
     lost_changes: int = 0
     # Whether records may be missing of which not even the id is known.
@@ -58,7 +60,9 @@ def combine(
         if key in found.unreadable_ids:
             rows[key] = row
             outcome.outdated += [key] if is_changed else []
-        elif not (is_whole or is_changed) and (key not in readable or _is_older(readable[key], row, named, since)):
+        elif key in found.vanished_ids or (
+            not (is_whole or is_changed) and (key not in readable or _is_older(readable[key], row, named, since))
+        ):
             rows[key] = row
     if not is_whole and since is not None:
         for key in readable.keys() - earlier.keys():
@@ -68,7 +72,9 @@ def combine(
     taken = {key for key, row in rows.items() if row is not readable.get(key)}
 
     outcome.from_backup = sorted(taken)
-    outcome.lost = sorted(found.unreadable_ids - rows.keys())
+    outcome.lost = sorted((found.unreadable_ids | found.vanished_ids) - rows.keys())
+    unchanged = {key for key in earlier if since is not None and named.get(key, 0) <= since}
+    outcome.unlinked = sorted(found.unlinked_ids - unchanged)
     traceable = range(max(since or 0, last - LOG_LENGTH) + 1, last + 1)
     outcome.lost_changes = sum(revision not in found.log for revision in traceable)
     is_vouched_for = since is not None and not outcome.lost_changes and last - since <= LOG_LENGTH

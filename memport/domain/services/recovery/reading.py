@@ -31,6 +31,8 @@ class Readable:
     # Records whose mentions, or vectors, cannot be read.
     unlinked_ids: set[str] = Factory(set)
     unembedded_ids: set[str] = Factory(set)
+    # Records that are absent, yet have vectors or mentions, which a deletion would have taken along.
+    vanished_ids: set[str] = Factory(set)
     # What stands in the rows that fail their checksums.
     altered: dict[str, Any] = Factory(dict)
     has_head: bool = True
@@ -39,10 +41,6 @@ class Readable:
     def has_log_gaps(self) -> bool:
         first = max(1, self.head.revision - LOG_LENGTH + 1)
         return not self.has_head or any(revision not in self.log for revision in range(first, self.head.revision + 1))
-
-    @property
-    def is_damaged(self) -> bool:
-        return bool(self.unreadable_ids or self.skipped_kinds or self.unlinked_ids or self.unembedded_ids)
 
 
 async def read_readable(
@@ -57,9 +55,9 @@ async def read_readable(
         table = store.records(kind)
         records = await read_table(table, kind, found, candidates)
         snapshot.records += records
-        for start in range(0, len(records), _PAGE):
-            ids = [record.id for record in records[start : start + _PAGE]]
-            for embeddings in await _by_halves(table.embeddings, ids, found.unembedded_ids):
+        ids = sorted({*(record.id for record in records), *(one for one in candidates if kind_of(one) == kind)})
+        for start in range(0, len(ids), _PAGE):
+            for embeddings in await _by_halves(table.embeddings, ids[start : start + _PAGE], found.unembedded_ids):
                 snapshot.embeddings |= embeddings
     snapshot.relations = await read_table(store.graph.relations, Relation.kind, found, candidates)
     try:
@@ -68,6 +66,10 @@ async def read_readable(
         ids = [record.id for record in snapshot.records if record.kind != "entity"]
         parts = await _by_halves(store.graph.mentions, ids, found.unlinked_ids)
         snapshot.mentions = sorted(mention for part in parts for mention in part)
+    present = {record.id for record in snapshot.records}
+    traces = {*snapshot.embeddings, *(mention.record_id for mention in snapshot.mentions)}
+    found.vanished_ids = traces - present - found.unreadable_ids
+    found.unembedded_ids &= present
     snapshot.last_adr_number = found.head.last_adr_number
     return found
 

@@ -35,6 +35,8 @@ class Repaired:
     libraries: list[Outcome] = Factory(list)
     # None if the accounts were whole.
     accounts: Outcome | None = None
+    # Whether whole libraries may be missing of which not even the name is known.
+    may_lack_libraries: bool = False
     # Where the damaged files, or rows, are kept.
     kept: list[str] = Factory(list)
 
@@ -64,6 +66,7 @@ class _Repair:
 
     async def fill(self, remains: Remains, target: StoreProvider) -> None:
         backups = self._backups if remains.is_own else ()
+        self.result.may_lack_libraries |= not remains.acknowledged and (remains.lost_files or not remains.control)
         library_ids = sorted({*remains.libraries, *(backups[0].library_ids if backups else ())})
         for done, library_id in enumerate(library_ids, 1):
             store = await target.create(library_id)
