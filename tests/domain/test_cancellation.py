@@ -90,3 +90,10 @@ async def test_an_overwrite_that_rivals_defeat_leaves_the_earlier_copies(library
     assert copies(tmp_path) == earlier
     await import_snapshot(library, incoming, mode="overwrite")
     assert (copies(tmp_path)[:3], len(copies(tmp_path)), max(most)) == (earlier, 4, 4)
+
+
+async def test_an_overwrite_that_fails_after_its_commit_keeps_its_copy(library, incoming, monkeypatch, tmp_path):
+    monkeypatch.setattr(library.ports.index, "observe", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        await import_snapshot(library, incoming, mode="overwrite")
+    assert (await contents(library), '"content":"old"' in copies(tmp_path)[0].read_text()) == (["new"], True)

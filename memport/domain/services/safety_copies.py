@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from attrs import define, evolve
 
-from memport.domain.model.errors import OutcomeUnknown
+from memport.domain.model.errors import MemportError, OutcomeUnknown
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services import cancellation
 from memport.ports import AccountRecord
@@ -47,7 +47,8 @@ def safety_copy(copies: SafetyCopies) -> Iterator[SafetyCopy]:
 
 
 def _may_have_committed(error: BaseException) -> bool:
-    if isinstance(error, Exception):
-        return isinstance(error, OutcomeUnknown)
-    call = cancellation.current()
-    return call is None or call.has_committed
+    if isinstance(error, asyncio.CancelledError):
+        call = cancellation.current()
+        return call is None or call.has_committed
+    # Our own errors promise that nothing was changed. Any other can come from after the commit.
+    return isinstance(error, OutcomeUnknown) or not isinstance(error, MemportError)

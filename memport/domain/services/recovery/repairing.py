@@ -18,7 +18,6 @@ from memport.domain.services.recovery.combining import BackedUp, Outcome, combin
 from memport.domain.services.recovery.reading import Readable, read_readable
 from memport.domain.services.recovery.verifying import Verified, inconsistencies, verify
 from memport.domain.services.registry import LibraryRegistry
-from memport.domain.services.safety_copies import safety_copy
 from memport.domain.services.snapshots import write_in_steps, write_whole
 from memport.domain.services.transfer.merging import Merge
 from memport.domain.services.unit_of_work import UnitOfWork
@@ -86,14 +85,13 @@ class _Repair:
             remains = Remains({library_id: store}, None, {}, lost_files=False)
             found, snapshot = await self._recover(library_id, remains, self._backups, store)
             altered = [row for row in found.altered.values() if isinstance(row, Record)]
-            with safety_copy(ports.safety_copies) as copy:
-                await copy.save(evolve(found.snapshot, records=found.snapshot.records + altered), "repair")
-                cancellation.begin_commit()
-                try:
-                    await write_whole(store, snapshot, base=found.head)
-                except Conflict:
-                    raise Unavailable(f"{quoted(library_id)} changed during its repair. Try again.") from None
-            self.result.kept.append(str(copy.place))
+            cancellation.begin_commit()
+            as_found = evolve(found.snapshot, records=found.snapshot.records + altered)
+            self.result.kept.append(await ports.safety_copies.save(as_found, "repair"))
+            try:
+                await write_whole(store, snapshot, base=found.head)
+            except Conflict:
+                raise Unavailable(f"{quoted(library_id)} changed during its repair. Try again.") from None
         if verified.has_faulty_accounts:
             await self._accounts_in_place(ports.provider.control)
 
