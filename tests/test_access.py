@@ -34,6 +34,7 @@ ROUTES = {
     "GET /metrics": (401, 401, 401, 403, 403, 403, 403, 200, 401),
     "POST /mcp": DATA,
     "POST /client": DATA,
+    "POST /cancel": DATA,
     "GET /export": DATA,
     "POST /import": (401, 401, 401, 403, 403, 403, 200, 403, 401),
     "POST /operator/{operation}": (401,) * 9,
@@ -134,6 +135,7 @@ def test_every_tool_against_every_caller(team, keys):
 
 def test_with_auth_off_there_is_an_explorer_that_only_reads_and_no_panel(daemon):
     assert {route for route in routes("off") if route.startswith("POST")} == {
+        "POST /cancel",
         "POST /client",
         "POST /mcp",
         "POST /import",

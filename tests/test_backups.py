@@ -19,6 +19,7 @@ from memport.entrypoints import operations
 from memport.ports import Memory
 from tests.conftest import slow
 from tests.support.daemon import Daemon
+from tests.support.parts import wait_for
 
 pytestmark = pytest.mark.anyio
 
@@ -111,3 +112,15 @@ def test_a_backup_and_an_export_are_consistent_while_another_replica_never_stops
         assert count - 1 <= versions <= count
         assert f"hot {versions}".removesuffix(" 0") in [row["content"] for row in bundle["memories"]]
     assert 0 < backed_up["lastAdrNumber"] < exported["lastAdrNumber"]
+
+
+@pytest.mark.slow
+def test_doctor_says_why_the_daemon_makes_no_backup(tmp_path):
+    (tmp_path / "file").write_text("")
+    with Daemon(tmp_path / "data", backup_dir=tmp_path / "file" / "backups", backup_hours=0.0003) as daemon:
+        daemon.wire()("save_memory", content="at risk")
+        wait_for(lambda: "was not made" in daemon.log, "a try")
+        assert (
+            "warn backups  There is none yet. The daemon's latest try failed: Cannot write"
+            in daemon.run("doctor").stdout
+        )

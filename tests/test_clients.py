@@ -148,7 +148,7 @@ def test_connect_writes_what_doctor_accepts_and_doctor_says_how_to_fix_the_rest(
     daemon.run("connect", "codex", "--library-id", "x", "--write", "--key", "mp_secret", **place)
     assert "mp_secret" in (tmp_path / ".codex/config.toml").read_text()
     healthy = daemon.run("doctor", **place)
-    assert (healthy.returncode, [line.split()[0] for line in healthy.stdout.splitlines()]) == (0, ["ok"] * 6)
+    assert (healthy.returncode, [line.split()[0] for line in healthy.stdout.splitlines()]) == (0, ["ok"] * 7)
 
     (tmp_path / "file").write_text("")
     with socket.create_server(("127.0.0.1", 0)) as taken:

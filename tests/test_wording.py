@@ -6,6 +6,7 @@ import re
 import pytest
 
 from memport import InvalidInput, NotFound
+from memport.domain.model.errors import Damaged, Unauthenticated
 from memport.entrypoints.cli import wording as command_line
 from memport.entrypoints.cli.library import export
 from memport.entrypoints.mcp import wording as mcp
@@ -28,7 +29,7 @@ def test_no_text_in_the_domain_names_a_tool_a_command_or_a_flag():
 @pytest.mark.parametrize("advice", [mcp._ADVICE, command_line._ADVICE], ids=["mcp", "command line"])
 def test_all_advice_is_for_an_error_that_exists_and_uses_its_facts(advice):
     calls = [node for source in SOURCES for node in ast.walk(source) if isinstance(node, ast.Call)]
-    facts = {"unauthenticated": set()}
+    facts = {error.default_code: set() for error in (Unauthenticated, Damaged)}
     for keywords in ({one.arg: one.value for one in call.keywords} for call in calls):
         if "code" in keywords:
             code = ast.unparse(keywords["code"]).removeprefix("f").strip("'")

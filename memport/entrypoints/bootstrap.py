@@ -5,7 +5,7 @@ from contextlib import aclosing, asynccontextmanager
 from functools import partial
 from importlib.util import find_spec
 
-from attrs import evolve, frozen
+from attrs import Factory, evolve, frozen
 
 from memport.adapters import drivers
 from memport.adapters.backup_folder import BackupFolder
@@ -36,6 +36,8 @@ class Memport:
     settings: Settings
     libraries: LibraryRegistry
     accounts: Accounts
+    # Why a background job last failed, by its name, until it next succeeds.
+    troubles: dict[str, str] = Factory(dict)
 
     @property
     def ports(self) -> Ports:

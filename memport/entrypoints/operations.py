@@ -68,7 +68,7 @@ async def repair(memport: Memport, progress: Progress, backup: str | None) -> di
     folder = memport.backups
     readers = await asyncio.to_thread(lambda: [ZipBackupReader(Path(backup))] if backup else folder.all_newest_first())
     repaired = await repairing.repair(memport.libraries, readers, progress)
-    if repaired.problems and memport.settings.backup_hours:
+    if repaired.problems and memport.settings.hours_between_backups:
         # The repaired store starts a new history, which no earlier backup can be lined up with.
         with suppress(Unavailable):
             await daily.back_up_if_due(memport.libraries, folder, 0)
@@ -79,6 +79,7 @@ async def condition(memport: Memport, progress: Progress) -> dict[str, Any]:
     """What `doctor` shows of the store and its last backup."""
     provider, last = memport.ports.provider, next(iter(await asyncio.to_thread(memport.backups.all_newest_first)), None)
     found: dict[str, Any] = {"damage": None, "libraries": 0, "is_backed_up": False, "backup": None}
+    found |= {"backup_hours": memport.settings.hours_between_backups, "backup_trouble": memport.troubles.get("backup")}
     try:
         if isinstance(provider, KeepsFiles):
             await provider.check_files()

@@ -157,6 +157,11 @@ class Settings:
         return self.public_url and self.public_url.rstrip("/").removesuffix("/mcp")
 
     @property
+    def hours_between_backups(self) -> float:
+        """0 where the daemon makes none."""
+        return 0 if (self.db_url or "").startswith("memory://") else self.backup_hours
+
+    @property
     def backup_folder(self) -> Path:
         return self.backup_dir or self.data_dir / "backups"
 

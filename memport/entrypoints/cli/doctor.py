@@ -79,7 +79,7 @@ async def _store(settings: Settings, daemon: Address | None) -> list[tuple[str, 
     store = OK, f"{'The daemon reaches it' if owned else 'It opens'}, with {found['libraries']} libraries."
     if found["damage"]:
         store = FAIL, f"{found['damage']} Run: mem-port repair"
-    return [("store", store), ("backups", _backups(settings, found["backup"], found["is_backed_up"]))]
+    return [("store", store), ("backups", _backups(found, has_daemon=bool(owned)))]
 
 
 async def _others_store(daemon: Address) -> Finding:
@@ -93,19 +93,21 @@ async def _others_store(daemon: Address) -> Finding:
     return OK, "The daemon reaches its store."
 
 
-def _backups(settings: Settings, last: dict[str, Any] | None, is_backed_up: bool) -> Finding:
-    advice = "Run: mem-port backup" + (
-        "" if settings.backup_hours else " (MEM_PORT_BACKUP_HOURS turns the daemon's off)"
-    )
-    if last is None:
-        return (OK, "There is nothing to back up yet.") if is_backed_up else (WARN, f"There is no backup yet. {advice}")
-    if not last["is_intact"]:
-        return FAIL, f"The last backup, {last['path']}, is damaged. {advice}"
-    age = f"The last is {_duration(last['age_seconds'])} old: {last['path']}."
-    if is_backed_up:
-        return OK, f"{age} Nothing has changed since."
-    is_overdue = last["age_seconds"] > 2 * 3_600 * (settings.backup_hours or 24)
-    return (WARN, f"{age} {advice}") if is_overdue else (OK, age)
+def _backups(found: dict[str, Any], *, has_daemon: bool) -> Finding:
+    last, hours = found["backup"], found["backup_hours"]
+    advice = "Run: mem-port backup" + ("" if hours else " (the daemon's own are off)")
+    age = f"The last is {_duration(last['age_seconds'])} old: {last['path']}." if last else "There is none yet."
+    if last and not last["is_intact"]:
+        return FAIL, f"The last, {last['path']}, is damaged. {advice}"
+    if found["damage"]:
+        return OK if last else WARN, age
+    if found["backup_trouble"]:
+        return WARN, f"{age} The daemon's latest try failed: {found['backup_trouble']}"
+    if found["is_backed_up"]:
+        return OK, f"{age} Nothing has changed since." if last else "There is nothing to back up yet."
+    if last and last["age_seconds"] < 3_600 * (hours or 24):
+        return OK, age
+    return (OK, f"{age} The daemon makes one within minutes.") if has_daemon and hours else (WARN, f"{age} {advice}")
 
 
 def _duration(seconds: float) -> str:

@@ -76,6 +76,10 @@ def make_app(memport: Memport, operator_token: str) -> Starlette:
             raise Unavailable("The model is not loaded yet.")
         return JSONResponse({"status": "ready"})
 
+    async def cancel(request: Request) -> Response:
+        await gate.caller(request)
+        return JSONResponse({"stopped": running.cancel(request.headers.get(CALL_HEADER))})
+
     async def metrics_page(request: Request) -> Response:
         await gate.require_admin(request)
         return Response(metrics.text(), media_type=CONTENT_TYPE_LATEST)
@@ -87,7 +91,7 @@ def make_app(memport: Memport, operator_token: str) -> Starlette:
 
     routes: list[BaseRoute] = [
         Route("/mcp", McpEndpoint(memport, gate, manager, running)),
-        Route("/cancel", running.route, methods=["POST"]),
+        Route("/cancel", cancel, methods=["POST"]),
         Route("/healthz", healthz),
         Route("/readyz", readyz),
         # Cloud Run keeps paths that end in z for itself.

@@ -6,13 +6,11 @@ from collections.abc import Hashable, Iterator
 from contextlib import contextmanager, nullcontext
 
 from starlette.datastructures import Headers
-from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from memport.domain.services.cancellation import Cancellation
 
-# A command names its request by a random token in this header. Knowing the token is the right to cancel it.
+# A command names its request by a random token in this header. Only its sender knows it.
 CALL_HEADER = "memport-call"
 
 
@@ -34,9 +32,6 @@ class RunningCalls:
         """Whether the call was stopped. None if there is no such call here, or several that cannot be told apart."""
         calls = self._by_name.get(name, [])
         return calls[0].request() if len(calls) == 1 else None
-
-    async def route(self, request: Request) -> Response:
-        return JSONResponse({"stopped": self.cancel(request.headers.get(CALL_HEADER))})
 
 
 class Cancellable:

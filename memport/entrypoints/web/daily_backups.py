@@ -6,6 +6,7 @@ import logging
 from memport.domain.model.errors import MemportError
 from memport.domain.services.recovery import daily
 from memport.entrypoints.bootstrap import Memport
+from memport.entrypoints.error_json import CRASHED
 from memport.entrypoints.logs import log_crash
 
 log = logging.getLogger("memport")
@@ -18,8 +19,8 @@ _SECONDS_AFTER_FAILURE = 900
 
 
 async def keep_backing_up(memport: Memport) -> None:
-    seconds_between = memport.settings.backup_hours * 3_600
-    if not seconds_between or (memport.settings.db_url or "").startswith("memory://"):
+    seconds_between = memport.settings.hours_between_backups * 3_600
+    if not seconds_between:
         return
     pause: float = _FIRST_SECONDS
     while True:
@@ -29,7 +30,10 @@ async def keep_backing_up(memport: Memport) -> None:
             if await daily.back_up_if_due(memport.libraries, memport.backups, seconds_between):
                 log.info("Backed up to %s", memport.backups.daily)
             pause = _SECONDS_BETWEEN_LOOKS
+            memport.troubles.pop("backup", None)
         except MemportError as error:
             log.error("The daily backup was not made, and earlier ones are kept: %s", error)
+            memport.troubles["backup"] = str(error)
         except Exception as error:
             log_crash(error)
+            memport.troubles["backup"] = CRASHED
