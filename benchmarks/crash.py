@@ -131,6 +131,7 @@ class Trial:
 
     def _check_index(self, library, content):
         wire = self.daemon.wire(library)
+        wait_for(partial(_is_embedded, wire), "the library to be embedded", 600)
         for ref in self.random.sample(sorted(content), 5):
             assert wire("search_memory", query=content[ref], limit=1)[0]["id"] == ref, "the index disagrees"
         assert all("embedding" in row for row in self.export(library)["memories"])
@@ -195,6 +196,15 @@ class Trial:
         self.daemon.start()
         assert self._content("imports") == content
         self._check_index("imports", content)
+
+
+def _is_embedded(wire):
+    try:
+        return bool(wire("search_memory", query="anything"))
+    except ToolError as error:
+        # On a busy machine it takes longer than one search waits.
+        assert "is being embedded" in str(error)
+        return False
 
 
 def _stamps(store):
