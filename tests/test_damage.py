@@ -163,6 +163,24 @@ async def test_a_record_whose_table_is_lost_is_not_taken_for_deleted_because_the
     assert (await repaired(stopped))[1] == truth
 
 
+@pytest.mark.slow
+async def test_what_a_lost_table_had_replaced_before_the_backup_does_not_come_back(stopped):
+    async with opened(stopped) as memport:
+        tools = Tools(Harness(memport))
+        edited, relinked = [await tools.remember("old", entity_refs=["old"]) for _ in range(2)]
+    async with opened(stopped) as memport:
+        await Tools(Harness(memport))("update_memory", memory_id=edited, content="new")
+        await Tools(Harness(memport))("update_memory", memory_id=relinked, entity_refs=["new"])
+        await operations.backup(memport, no_progress, None)
+    lost = max(stopped.glob("store/sstables/*"))
+    async with opened(stopped) as memport:
+        await write(await memport.libraries.open("main").store(), embeddings={edited: embedding([1, 2, 3])})
+        await Tools(Harness(memport))("update_memory", memory_id=relinked, content="later")
+        truth = await state(memport)
+    lost.unlink()
+    assert (await repaired(stopped))[1] == truth
+
+
 async def test_a_repair_that_can_read_nothing_and_has_no_witness_does_not_claim_success(stopped):
     forget_witness(stopped)
     only(stopped, "sstables/*").write_bytes(b"garbage")

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define, evolve, frozen
 
 from memport.domain.model.passages import passages
 from memport.domain.model.snapshot import Snapshot
@@ -56,13 +56,10 @@ def combine(
     readable, earlier = _rows(own), _rows(saved)
     rows = dict(readable)
     for key, row in earlier.items():
-        is_changed = since is not None and named.get(key, 0) > since
         if key in found.unreadable_ids:
             rows[key] = row
-            outcome.outdated += [key] if is_changed else []
-        elif key in found.vanished_ids or (
-            not (is_whole or is_changed) and (key not in readable or _is_older(readable[key], row, named, since))
-        ):
+            outcome.outdated += [key] if since is not None and named.get(key, 0) > since else []
+        elif key in found.vanished_ids or (not is_whole and _fell_back(readable.get(key), row, named, since)):
             rows[key] = row
     if not is_whole and since is not None:
         for key in readable.keys() - earlier.keys():
@@ -74,16 +71,18 @@ def combine(
     outcome.from_backup = sorted(taken)
     outcome.lost = sorted((found.unreadable_ids | found.vanished_ids) - rows.keys())
     unchanged = {key for key in earlier if since is not None and named.get(key, 0) <= since}
-    outcome.unlinked = sorted(found.unlinked_ids - unchanged)
     traceable = range(max(since or 0, last - LOG_LENGTH) + 1, last + 1)
     outcome.lost_changes = sum(revision not in found.log for revision in traceable)
     is_vouched_for = since is not None and not outcome.lost_changes and last - since <= LOG_LENGTH
     is_listed = all(found.log[one].ids is not None for one in traceable if one in found.log)
     outcome.may_lack_more = bool(found.skipped_kinds or not is_whole) and not (is_vouched_for and is_listed)
     # A record and its mentions can lie in different files.
+    revived = set() if is_whole else _revived_mentions(own, saved)
+    outcome.unlinked = sorted((found.unlinked_ids | {mention.record_id for mention in revived}) - unchanged)
+    own = evolve(own, mentions=[mention for mention in own.mentions if mention not in revived])
     linked = {mention.record_id for mention in own.mentions}
     doubted = set() if is_whole else {key for key in earlier if key not in linked or named.get(key, 0) <= (since or 0)}
-    return _snapshot(found, saved, rows, taken, taken | found.unlinked_ids | doubted), outcome
+    return _snapshot(own, saved, rows, taken, taken | found.unlinked_ids | doubted), outcome
 
 
 def _backup_revision(found: Readable, backup: BackedUp | None, acknowledged: int | None) -> int | None:
@@ -104,11 +103,21 @@ def _is_one_revision(found: Readable, since: int | None, acknowledged: int | Non
     return found.head.revision >= min(known) if known else not lost_files
 
 
-def _is_older(readable: Row, saved: Row, named: dict[str, int], since: int | None) -> bool:
-    if readable == saved:
-        return False
-    # With no change logged since the backup, a difference means that the files fell back to an earlier state.
-    return readable.updated_at < saved.updated_at or (since is not None and 0 < named.get(readable.id, 0) <= since)
+def _fell_back(readable: Row | None, saved: Row, named: dict[str, int], since: int | None) -> bool:
+    """Whether the files have lost the row, or hold it as it was before the backup."""
+    last_named = named.get(saved.id, 0)
+    if readable is None:
+        # If the log has named it since, it was deleted.
+        return since is None or last_named <= since
+    is_unchanged = since is not None and 0 < last_named <= since
+    return readable != saved and (readable.updated_at < saved.updated_at or is_unchanged)
+
+
+def _revived_mentions(own: Snapshot, saved: Snapshot) -> set[Mention]:
+    """Those that a record had lost before the backup, where only its earlier versions have them."""
+    current = {record.id: record.version_of for record in saved.records if record.version_of}
+    former = {Mention(current[one.record_id], one.entity_id) for one in saved.mentions if one.record_id in current}
+    return former.difference(saved.mentions).intersection(own.mentions)
 
 
 def _rows(snapshot: Snapshot) -> dict[str, Row]:
@@ -117,9 +126,8 @@ def _rows(snapshot: Snapshot) -> dict[str, Row]:
 
 
 def _snapshot(
-    found: Readable, saved: Snapshot, rows: dict[str, Row], taken: set[str], linked_as_saved: set[str]
+    own: Snapshot, saved: Snapshot, rows: dict[str, Row], taken: set[str], linked_as_saved: set[str]
 ) -> Snapshot:
-    own = found.snapshot
     records = [row for row in rows.values() if isinstance(row, Record)]
     result = Snapshot(own.library_id, own.taken_at, records)
     result.relations = [
