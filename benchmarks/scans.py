@@ -2,6 +2,7 @@
 
 import argparse
 import tempfile
+import time
 from pathlib import Path
 
 from benchmarks import corpus, report
@@ -20,8 +21,9 @@ def main():
         stored = sum(path.stat().st_size for path in daemon.data_dir.glob("store/*/*"))
         report.row("On disk", f"{stored / 1e6:.0f} MB")
         report.row("After 0 scans", megabytes(daemon))
-        for done in range(10, 61, 10):
+        for done in range(10, 31, 10):
             taken = sum(seconds(lambda: wire("recall", memory_types=["task"])) for _ in range(10))
+            time.sleep(2)
             report.row(f"After {done} scans", megabytes(daemon), f"{taken / 10:.1f} s a scan")
 
 

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,8 @@ from memport.adapters.surreal.growth import Growth
 from memport.ports import Damaged, Unavailable
 
 log = logging.getLogger("memport")
+
+_SCAN_SECONDS = 0.1
 
 
 def encode(text: str, values: dict[str, Any]) -> bytes:
@@ -36,6 +38,7 @@ class EmbeddedConnection:
         self._writing = 0
         self._growth: Growth
         self._is_full = False
+        self._tidying: asyncio.Task[None] | None = None
         self._load()
 
     def _load(self) -> None:
@@ -63,6 +66,8 @@ class EmbeddedConnection:
                     running.add_done_callback(lambda _: self._count_writes(-1))
             reply = await asyncio.shield(running)
             growth.work_seconds += time.monotonic() - started
+            if time.monotonic() - started > _SCAN_SECONDS and not writes:
+                self._tidying = asyncio.create_task(self._reopen_if_due())
         except OSError as error:
             raise Unavailable(f"Cannot use {error.filename or self.directory}: {error.strerror}.") from None
         except RuntimeError as error:
@@ -132,6 +137,12 @@ class EmbeddedConnection:
             self.note_damage(damage)
         self.damage = self.damage or damage
         return damage
+
+    async def _reopen_if_due(self) -> None:
+        """After a scan, or an idle daemon would keep all that it cached. The next call meets any failure again."""
+        with suppress(Unavailable, RuntimeError, OSError):
+            async with self._gate:
+                await self._ready_engine()
 
     async def _ready_engine(self) -> AsyncEmbeddedDB:
         if self._closed:
