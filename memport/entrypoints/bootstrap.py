@@ -23,7 +23,7 @@ from memport.entrypoints.daemon_card import store_mark
 from memport.entrypoints.settings import PREFIX, Settings
 from memport.ports import StoreProvider
 from memport.ports.models import Embedder, Model
-from memport.ports.repair import KeepsFiles
+from memport.ports.repair import known_damage
 from memport.ports.system import Clock, IdSource
 
 _ONNX_MODELS = ("xenova/all-minilm-l6-v2", "sentence-transformers/all-minilm-l6-v2", "all-minilm-l6-v2")
@@ -50,7 +50,7 @@ class Memport:
     @property
     def damage(self) -> Damaged | None:
         """What the store is known to suffer from."""
-        return self.ports.provider.damage if isinstance(self.ports.provider, KeepsFiles) else None
+        return known_damage(self.ports.provider)
 
     @property
     def models(self) -> list[Model]:

@@ -19,7 +19,7 @@ from memport.domain.services.transfer import backups
 from memport.domain.services.vectors import Progress
 from memport.entrypoints.bootstrap import Memport
 from memport.ports import ApiKey, Grant, User, Workspace
-from memport.ports.repair import KeepsFiles
+from memport.ports.repair import check_files
 
 _ACTOR = "command line"
 
@@ -81,8 +81,7 @@ async def condition(memport: Memport, progress: Progress) -> dict[str, Any]:
     found: dict[str, Any] = {"damage": None, "libraries": 0, "is_backed_up": False, "backup": None}
     found |= {"backup_hours": memport.settings.hours_between_backups, "backup_trouble": memport.troubles.get("backup")}
     try:
-        if isinstance(provider, KeepsFiles):
-            await provider.check_files()
+        await check_files(provider)
         found["libraries"] = len(await provider.library_ids())
         found["is_backed_up"] = await daily.is_current(memport.libraries, last)
     except Damaged as damage:

@@ -35,3 +35,13 @@ class KeepsFiles(Protocol):
 
     async def rebuild(self, fill: Callable[[Remains, StoreProvider], Awaitable[None]]) -> str:
         """Have a fresh store filled from the remains, go on with that one, and say where the damaged files are kept."""
+
+
+async def check_files(provider: StoreProvider) -> None:
+    """A provider that keeps no files passes."""
+    if isinstance(provider, KeepsFiles):
+        await provider.check_files()
+
+
+def known_damage(provider: StoreProvider) -> Damaged | None:
+    return provider.damage if isinstance(provider, KeepsFiles) else None

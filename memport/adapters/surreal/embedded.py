@@ -45,8 +45,8 @@ class EmbeddedProvider(SurrealProvider):
         try:
             directory.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._lock.acquire(blocking=False)
-            self._spare = config.data_dir / "store.witness" if config.data_dir and is_default else None
-            self._engine = EmbeddedConnection(directory, self._spare)
+            spare = config.data_dir / "store.witness" if config.data_dir and is_default else None
+            self._engine = EmbeddedConnection(directory, spare)
         except Timeout:
             raise Misconfigured(
                 f"{directory} is in use by another mem-port. Stop that one, or choose another --data-dir."

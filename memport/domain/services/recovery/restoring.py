@@ -9,7 +9,7 @@ from memport.domain.services.registry import LibraryRegistry
 from memport.domain.services.transfer.backups import RestoredBackup, restore
 from memport.domain.services.vectors import Progress, no_progress
 from memport.ports.backups import BackupReader
-from memport.ports.repair import KeepsFiles
+from memport.ports.repair import check_files
 
 
 async def restore_even_if_damaged(
@@ -21,10 +21,8 @@ async def restore_even_if_damaged(
     progress: Progress = no_progress,
 ) -> tuple[RestoredBackup, Repaired | None]:
     """A damaged store is repaired first, so that the libraries which the backup lacks are not lost."""
-    provider = libraries.ports.provider
     try:
-        if isinstance(provider, KeepsFiles):
-            await provider.check_files()
+        await check_files(libraries.ports.provider)
         return await restore(libraries, backup, overwrite=overwrite, progress=progress), None
     except Damaged as damage:
         if not overwrite:

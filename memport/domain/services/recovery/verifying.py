@@ -14,7 +14,7 @@ from memport.domain.services.recovery.reading import Readable, read_readable
 from memport.domain.services.snapshots import open_as_it_is
 from memport.domain.services.vectors import Progress, no_progress
 from memport.ports import StoreProvider
-from memport.ports.repair import KeepsFiles
+from memport.ports.repair import check_files, known_damage
 
 
 @define
@@ -31,8 +31,7 @@ async def verify(provider: StoreProvider, now: str, progress: Progress = no_prog
     """Changes nothing, and upgrades nothing."""
     verified = Verified()
     try:
-        if isinstance(provider, KeepsFiles):
-            await provider.check_files()
+        await check_files(provider)
         _, accounts = await readable_accounts(provider.control)
         verified.problems += (f"The accounts: {problem}" for problem in _unreadable(accounts))
         verified.has_faulty_accounts = bool(verified.problems)
@@ -44,8 +43,8 @@ async def verify(provider: StoreProvider, now: str, progress: Progress = no_prog
             progress("Verifying", done, len(library_ids))
     except Damaged as damage:
         verified.problems.append(str(damage))
-    if isinstance(provider, KeepsFiles) and provider.damage and not verified.problems:
-        verified.problems.append(str(provider.damage))
+    if (known := known_damage(provider)) and not verified.problems:
+        verified.problems.append(str(known))
     return verified
 
 

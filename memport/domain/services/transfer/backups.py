@@ -13,7 +13,7 @@ from memport.domain.services.transfer import copying
 from memport.domain.services.transfer.importing import import_snapshot
 from memport.domain.services.vectors import Progress, no_progress
 from memport.ports.backups import BackupReader, BackupWriter
-from memport.ports.repair import KeepsFiles
+from memport.ports.repair import check_files
 
 
 @frozen
@@ -37,8 +37,7 @@ async def back_up(
     Raises `Damaged` rather than back up a damaged store.
     """
     provider, clock = libraries.ports.provider, libraries.ports.clock
-    if isinstance(provider, KeepsFiles):
-        await provider.check_files()
+    await check_files(provider)
     library_ids, revision = await provider.library_ids(), await provider.control.revision()
     writer.add_accounts(await copying.read_accounts(provider.control), revision)
     for done, library_id in enumerate(library_ids, 1):
