@@ -5,13 +5,12 @@ also gives `=whole` for itself, `~piece` for each of its longer pieces, and the 
 """
 
 import re
-import threading
 import unicodedata
 from functools import lru_cache
 
-import Stemmer
-
-from memport.adapters.search.english import BASE_FORMS, STOP_WORDS
+from memport.adapters.languages.names import ENGLISH, language_name
+from memport.adapters.search.accents import composed, unaccented
+from memport.adapters.search.stemming import stemming_for
 from memport.ports.index import Identifier
 
 WHOLE = "="
@@ -23,67 +22,69 @@ _UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
 # Indic vowel signs are part of a word, though `\w` leaves them out.
 _LETTER = r"[\w\u0900-\u0963\u0966-\u0dff]"
 _TOKEN = re.compile(rf"{_LETTER}{{1,200}}(?:(?:[-./\\@:']|::){_LETTER}{{1,200}}){{0,30}}")
-_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0652]")
-_UNDECOMPOSED = str.maketrans("øØłŁđĐı’‐‑", "oOlLdDi'--")
 _PART_BREAK = re.compile(r"[-./\\@:_']+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=\d)(?=\D)|(?<=\D)(?=\d)")
 _PIECE_BREAK = re.compile(r"[/\\@:]+")
 _MEMBER_BREAK = re.compile(r"(?<=\D)\.|\.(?=\D)")
-_CONTRACTION = re.compile(r"'(?:s|t|d|m|re|ve|ll)$", re.IGNORECASE)
 _CODE_NUMBER = re.compile(r"(?!(?:19|20)\d\d$)\d{3,}")
 _PROSE = re.compile(r"[A-Z]+|[A-Za-z][^\W\d_A-Z]*(?:[A-Z][a-z]*)?|[^\W\d_]+[-/'][^\W\d_]+|\d+[a-z]{0,3}|(?:\w\.)+[a-z]")
 _LONGEST_PATH_PIECE = 4
-
-_thread = threading.local()
-
-
-def terms(text: str) -> list[str]:
-    """The text's terms in order, with repeats."""
-    found: list[str] = []
-    if not text.isascii():
-        text = _unaccented(text)
-        for run in _UNSPACED_RUN.findall(text):
-            found += run
-            found += (run[start : start + 2] for start in range(len(run) - 1))
-        text = _UNSPACED_RUN.sub(" ", text)
-    for token in _TOKEN.findall(text):
-        found += _token_terms(token)
-    return found
+# Raise it with any change, here or in a word list, that could give a text other terms.
+_REVISION = 1
 
 
-class EnglishAnalyzer:
+class StemmingAnalyzer:
+    def __init__(self, language: str = ENGLISH) -> None:
+        language = language_name(language)
+        self._stemming = stemming_for(language)
+        # Other languages' stemmers need the accents to tell an ending.
+        self._normal = unaccented if language == ENGLISH else composed
+        self._token_terms = lru_cache(maxsize=50_000)(self._read_token)
+        # It changes whenever the terms could.
+        self.name = f"{self._stemming.name}-unicode{unicodedata.unidata_version}-r{_REVISION}"
+
+    def all_terms(self, text: str) -> list[str]:
+        """The text's terms in order, with repeats."""
+        found: list[str] = []
+        if not text.isascii():
+            text = self._normal(text)
+            for run in _UNSPACED_RUN.findall(text):
+                found += run
+                found += (run[start : start + 2] for start in range(len(run) - 1))
+            text = _UNSPACED_RUN.sub(" ", text)
+        token_terms = self._token_terms
+        for token in _TOKEN.findall(text):
+            found += token_terms(token)
+        return found
+
     def terms(self, text: str) -> list[str]:
-        return sorted(set(terms(text)))
+        return sorted(set(self.all_terms(text)))
 
     def identifiers(self, text: str) -> list[Identifier]:
-        tokens = [_CONTRACTION.sub("", token) for token in _TOKEN.findall(_UNSPACED_RUN.sub(" ", _unaccented(text)))]
-        return [
-            Identifier(
-                WHOLE + _whole(token), PIECE + _whole(token), bool(_PROSE.fullmatch(token)), _whole(token).isalpha()
-            )
-            for token in tokens
-            if _token_terms(token)
-        ]
+        tokens = map(self._stemming.without_clitics, _TOKEN.findall(_UNSPACED_RUN.sub(" ", self._normal(text))))
+        return [_identifier(self._stemming.folded(token)) for token in tokens if self._token_terms(token)]
+
+    def _read_token(self, token: str) -> tuple[str, ...]:
+        token, stems = self._stemming.without_clitics(token), self._stemming.stems
+        parts = [part for part in _PART_BREAK.split(token) if part]
+        whole = _whole(self._stemming.folded(token))
+        if parts == [token]:
+            return (*stems(parts), WHOLE + whole) if _CODE_NUMBER.fullmatch(whole) else stems(parts)
+        joined = ["".join(parts)] if whole.isalnum() else []
+        pieces = _pieces(whole) | {part for part in parts if _CODE_NUMBER.fullmatch(part)}
+        return (WHOLE + whole, *(PIECE + piece for piece in sorted(pieces - {whole})), *stems(parts + joined))
 
 
-def _unaccented(text: str) -> str:
-    decomposed = unicodedata.normalize("NFKD", text).translate(_UNDECOMPOSED)
-    return unicodedata.normalize("NFC", _ACCENTS.sub("", decomposed))
+EnglishAnalyzer = StemmingAnalyzer
+terms = StemmingAnalyzer().all_terms
+
+
+def _identifier(token: str) -> Identifier:
+    whole = _whole(token)
+    return Identifier(WHOLE + whole, PIECE + whole, bool(_PROSE.fullmatch(token)), whole.isalpha())
 
 
 def _whole(token: str) -> str:
     return token.casefold().replace("\\", "/")
-
-
-@lru_cache(maxsize=50_000)
-def _token_terms(token: str) -> tuple[str, ...]:
-    token = _CONTRACTION.sub("", token)
-    parts = [part.casefold() for part in _PART_BREAK.split(token) if part]
-    whole = _whole(token)
-    if parts == [whole]:
-        return (*_stems(parts), WHOLE + whole) if _CODE_NUMBER.fullmatch(whole) else _stems(parts)
-    joined = ["".join(parts)] if whole.isalnum() else []
-    pieces = _pieces(whole) | {part for part in parts if _CODE_NUMBER.fullmatch(part)}
-    return (WHOLE + whole, *(PIECE + piece for piece in sorted(pieces - {whole})), *_stems(parts + joined))
 
 
 def _pieces(whole: str) -> set[str]:
@@ -96,10 +97,3 @@ def _pieces(whole: str) -> set[str]:
     }
     runs |= {member for segment in segments for member in _MEMBER_BREAK.split(segment)}
     return runs | {run[1:] for run in runs if re.match(r"v\d+\.", run)}
-
-
-def _stems(words: list[str]) -> tuple[str, ...]:
-    # A stemmer keeps state, so each thread has its own.
-    if not hasattr(_thread, "stemmer"):
-        _thread.stemmer = Stemmer.Stemmer("english", 0)
-    return tuple(_thread.stemmer.stemWords([BASE_FORMS.get(word, word) for word in words if word not in STOP_WORDS]))
