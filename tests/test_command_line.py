@@ -32,6 +32,12 @@ def test_a_locked_directory_a_taken_port_and_a_bad_setting_get_one_line(daemon, 
     assert f"Data directory: {daemon.data_dir}" in daemon.log
 
 
+def test_search_takes_time_words_and_lists_by_the_last_change(daemon):
+    daemon.wire("changes")("save_episode", title="long ago", content="c", source="s", occurred_at="2020-01-01")
+    shown = daemon.run("search", "--library-id", "changes", "--order", "changed", "--since", "yesterday").stdout
+    assert "Changed" in shown and "long ago" in shown
+
+
 def test_flags_beat_the_environment_which_beats_the_file(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HOME", str(tmp_path))

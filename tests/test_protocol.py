@@ -149,11 +149,13 @@ def test_twenty_saves_at_once_are_all_kept_with_one_entity_and_no_gap(daemon):
     assert [adr["number"] for adr in bundle["adrs"]] == list(range(1, 21))
 
 
-def test_the_daemons_time_zone_does_not_matter(daemon):
+def test_the_daemons_time_zone_matters_only_to_time_words(daemon):
     wire = daemon.wire("zones")
     wire("save_episode", title="late", content="c", source="s", occurred_at="2026-12-14 23:30")
     assert wire("list_episodes", until="2026-12-14")[0]["occurred_at"] == "2026-12-14T23:30:00.000Z"
     assert wire("list_episodes", since="2026-12-15") == []
+    assert len(wire("list_episodes", since="15 December 2026")) == 1
+    assert wire("recall", until="14 December 2026") == []
 
 
 @pytest.mark.parametrize(

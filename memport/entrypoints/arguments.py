@@ -22,8 +22,8 @@ Words = NewType("Words", str)
 # An id, or for an ADR also a number or label.
 Reference = NewType("Reference", str)
 Moment = NewType("Moment", str)
-# A bare date includes that day.
-LastMoment = NewType("LastMoment", str)
+# A date or time words, as written. `time_bounds` reads it, since that takes a clock.
+When = NewType("When", str)
 Expiry = NewType("Expiry", str)
 Attributes = NewType("Attributes", dict[str, Any])
 Document = NewType("Document", dict[str, Any])
@@ -54,6 +54,18 @@ def argument(
 
 def entity_refs() -> Any:
     return argument("Names of the people, projects and tools that it is about. New names become entities", ())
+
+
+def first_moment() -> Any:
+    return argument("ISO date or time, or words such as last week", None)
+
+
+def last_moment() -> Any:
+    return argument("Like since, and included", None)
+
+
+def lowest_score() -> Any:
+    return argument("Lowest cosine similarity to return", None, bounds=(-1, 1))
 
 
 def page_offset() -> Any:
@@ -90,7 +102,7 @@ _TYPES: dict[Any, tuple[dict[str, Any], Callable[[Any], Any]]] = {
     Words: ({"type": "string", "minLength": 1}, _text(limits.QUERY_CHARS)),
     Reference: ({"type": "string"}, lambda value: _text(limits.NAME_CHARS)(value).strip()),
     Moment: (_DATE, lambda value: times.parse(structuring.text(value))),
-    LastMoment: (_DATE, lambda value: times.parse(structuring.text(value), end_of_day=True)),
+    When: (_DATE, structuring.text),
     Expiry: (_DATE, _expiry),
     Attributes: ({"type": "object", "additionalProperties": True}, _attributes),
     Document: ({"type": "object", "additionalProperties": True}, structuring.mapping),

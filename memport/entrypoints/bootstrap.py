@@ -7,7 +7,7 @@ from importlib.util import find_spec
 
 from attrs import Factory, evolve, frozen
 
-from memport.adapters import drivers
+from memport.adapters import drivers, zones
 from memport.adapters.backup_folder import BackupFolder
 from memport.adapters.embedding.embedder import Encoder, ThreadedEmbedder
 from memport.adapters.embedding.transformers import CrossEncoderReranker, SentenceModel
@@ -92,9 +92,10 @@ def assemble(
         reranker = CrossEncoderReranker(settings.rerank_model, settings.model_cache_dir, patience_seconds)
     index = InProcessIndex(int(settings.index_memory_mb * 2**20))
     copies = SafetyCopyFolder(settings.backup_folder / "automatic", settings.backups_kept)
+    ports = Ports(provider, embedder, index, clock, ids, copies, reranker, zones.zone(settings.timezone))
     return Memport(
         settings,
-        LibraryRegistry(Ports(provider, embedder, index, clock, ids, copies, reranker), settings.db_max_sessions),
+        LibraryRegistry(ports, settings.db_max_sessions),
         Accounts(provider.control, clock, ids, Argon2Passwords()),
     )
 
@@ -107,9 +108,13 @@ def backup_folder(settings: Settings) -> BackupFolder:
     return BackupFolder(settings.backup_folder, "" if is_own else store_mark(settings), settings.backups_kept)
 
 
+def has_default_model(settings: Settings) -> bool:
+    return settings.embedding_model.lower() in _ONNX_MODELS
+
+
 def make_embedder(settings: Settings, patience_seconds: float | None = None) -> Embedder:
     name, cache = settings.embedding_model, settings.model_cache_dir
-    if name.lower() not in _ONNX_MODELS:
+    if not has_default_model(settings):
         _require_sentence_transformers("EMBEDDING_MODEL")
         return ThreadedEmbedder(name, partial(SentenceModel, name, cache), patience_seconds)
 

@@ -12,16 +12,20 @@ from typing import Any
 from attrs import asdict
 
 from memport.adapters.formats.backup_archive import ZipBackupReader
+from memport.adapters.languages.guessing import other_language
 from memport.domain.model.errors import Damaged, InvalidInput, NotFound, Unavailable, quoted
 from memport.domain.services.records import overview
 from memport.domain.services.recovery import daily, repairing, restoring, verifying
 from memport.domain.services.transfer import backups
 from memport.domain.services.vectors import Progress
-from memport.entrypoints.bootstrap import Memport
+from memport.entrypoints.bootstrap import Memport, has_default_model
 from memport.ports import ApiKey, Grant, User, Workspace
 from memport.ports.repair import check_files
 
 _ACTOR = "command line"
+_SAMPLED_LIBRARIES = 50
+_SAMPLED_RECORDS = 100
+_SAMPLED_CHARS = 1_000
 
 
 async def libraries(memport: Memport, progress: Progress) -> list[dict[str, Any]]:
@@ -92,6 +96,18 @@ async def condition(memport: Memport, progress: Progress) -> dict[str, Any]:
     return found
 
 
+async def languages(memport: Memport, progress: Progress) -> dict[str, Any]:
+    """For `doctor`: the libraries that the default model suits badly, each with its language."""
+    found = {}
+    library_ids = await memport.ports.provider.library_ids() if has_default_model(memport.settings) else []
+    for library_id in library_ids[:_SAMPLED_LIBRARIES]:
+        records = await overview.sample(memport.libraries.open(library_id), _SAMPLED_RECORDS)
+        texts = [f"{record.main_text}\n{record.extra_text}"[:_SAMPLED_CHARS] for record in records]
+        if language := await asyncio.to_thread(other_language, texts):
+            found[library_id] = language
+    return {"libraries": found, "stemmed_in": memport.settings.language}
+
+
 async def change_accounts(memport: Memport, progress: Progress, method: str, arguments: dict[str, Any]) -> Any:
     return await getattr(memport.accounts, method)(_ACTOR, **arguments)
 
@@ -118,5 +134,16 @@ async def list_accounts(memport: Memport, progress: Progress) -> dict[str, Any]:
 
 OPERATIONS: dict[str, Callable[..., Awaitable[Any]]] = {
     operation.__name__: operation
-    for operation in (libraries, reindex, backup, restore, condition, verify, repair, change_accounts, list_accounts)
+    for operation in (
+        libraries,
+        reindex,
+        backup,
+        restore,
+        condition,
+        languages,
+        verify,
+        repair,
+        change_accounts,
+        list_accounts,
+    )
 }

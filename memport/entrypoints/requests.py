@@ -12,26 +12,30 @@ from memport.domain.model.records import Kind, MemoryType
 from memport.domain.model.snapshot import ExportScope, Snapshot
 from memport.domain.services.records import memories
 from memport.domain.services.records.memories import SavedMemory
-from memport.domain.services.search.recall import Recalled, RecallFilters, recall
+from memport.domain.services.search.recall import Order, RecallFilters, recall
 from memport.domain.services.transfer.exporting import export
 from memport.domain.services.transfer.importing import Mode, OnConflict, import_snapshot
 from memport.domain.services.transfer.merging import Counts
 from memport.domain.services.vectors import Progress, no_progress
+from memport.entrypoints import rows
 from memport.entrypoints.arguments import (
     NEVER,
     Expiry,
-    LastMoment,
-    Moment,
     Name,
     Reference,
     Text,
+    When,
     Words,
     argument,
     entity_refs,
+    first_moment,
     given_except,
+    last_moment,
+    lowest_score,
     page_offset,
 )
 from memport.entrypoints.calls import Call
+from memport.entrypoints.time_bounds import time_bounds
 
 _MOST_NOTES = 200
 
@@ -58,34 +62,57 @@ class SaveMemoryRequest:
         return await memories.save(call.library, fields, self.entity_refs, self.supersedes)
 
 
+@frozen
+class RecallReport:
+    rows: list[rows.Row]
+    notes: list[str]
+
+
 @frozen(kw_only=True)
 class RecallRequest:
     query: Words | None = argument("A question, keywords or an identifier", None, verbatim=True)
     kinds: tuple[Kind, ...] = argument("", ())
     memory_types: tuple[MemoryType, ...] = argument("Only memories, of these types", ())
     entity: Name | None = argument("Only what mentions this entity", None)
-    since: Moment | None = argument("ISO date or time", None)
-    until: LastMoment | None = argument("ISO date or time, included", None)
+    author: Name | None = argument("Only what this author saved last", None)
+    since: When | None = first_moment()
+    until: When | None = last_moment()
+    order: Order = argument("changed: lists, since and until go by the last change", "date")
+    min_score: float | None = lowest_score()
     limit: int = argument("", 10, bounds=(1, 100))
     offset: int = page_offset()
 
-    async def execute(self, call: Call) -> list[Recalled]:
-        filters = RecallFilters(self.kinds, self.memory_types, self.entity, self.since, self.until)
-        return await recall(call.libraries, self.query, filters, limit=self.limit, offset=self.offset)
+    async def execute(self, call: Call) -> RecallReport:
+        bounds = time_bounds(call.memport.ports, self.since, self.until)
+        filters = RecallFilters(
+            self.kinds, self.memory_types, self.entity, bounds.since, bounds.until, self.author, self.order
+        )
+        found = await recall(
+            call.libraries, self.query, filters, limit=self.limit, offset=self.offset, min_score=self.min_score
+        )
+        return RecallReport([rows.recalled(one, with_change=self.order == "changed") for one in found], bounds.notes)
 
 
 def export_name(library_id: str, moment: str) -> str:
     return f"{file_stem(library_id)}-{times.to_nanoseconds(moment) // 10**6}.memport.json"
 
 
+@frozen
+class ExportReport:
+    snapshot: Snapshot
+    notes: list[str]
+
+
 @frozen(kw_only=True)
 class ExportRequest:
     memory_types: tuple[MemoryType, ...] = argument("Only memories, of these types", ())
-    since: Moment | None = argument("Only what was saved or changed from this ISO date or time on", None)
+    since: When | None = argument("Only what was saved or changed since: ISO date or time, or words", None)
     entity_ids: tuple[Name, ...] = argument("Only what mentions these entities: ids or names", ())
 
-    async def execute(self, call: Call, progress: Progress = no_progress) -> Snapshot:
-        return await export(call.library, ExportScope(self.memory_types, self.since, self.entity_ids), progress)
+    async def execute(self, call: Call, progress: Progress = no_progress) -> ExportReport:
+        bounds = time_bounds(call.memport.ports, self.since)
+        scope = ExportScope(self.memory_types, bounds.since, self.entity_ids)
+        return ExportReport(await export(call.library, scope, progress), bounds.notes)
 
 
 @frozen

@@ -60,7 +60,7 @@ def briefs(records: Sequence[Record]) -> list[Row]:
     return [brief(record) for record in records]
 
 
-def recalled(found: Recalled) -> Row:
+def recalled(found: Recalled, *, with_change: bool = False) -> Row:
     record = found.record
     shown = {
         **row(record, "id kind"),
@@ -70,6 +70,7 @@ def recalled(found: Recalled) -> Row:
         "author": record.author,
         "library": found.library_id,
         **({} if found.score is None else {"score": found.score}),
+        **(row(record, "updated_at") if with_change else {}),
     }
     return clipped(shown, _EXCERPT_CHARS)
 

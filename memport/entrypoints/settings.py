@@ -2,7 +2,7 @@
 
 import ipaddress
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Literal, Self
 from urllib.parse import urlsplit
@@ -11,6 +11,8 @@ import attrs
 import platformdirs
 
 from memport.adapters.formats import structuring
+from memport.adapters.languages.names import ENGLISH, language_name
+from memport.adapters.zones import zone_name
 from memport.domain.model.errors import Misconfigured, quoted
 from memport.entrypoints.env_file import expand_path, read_env_file
 from memport.ports import StoreConfig
@@ -26,8 +28,17 @@ _STORE_SCHEMES = {
 }
 
 
-def _setting(default: Any, meaning: str, *, bounds: tuple[float, float] | None = None, secret: bool = False) -> Any:
-    return attrs.field(default=default, repr=not secret, metadata={"meaning": meaning, "bounds": bounds})
+def _setting(
+    default: Any,
+    meaning: str,
+    *,
+    bounds: tuple[float, float] | None = None,
+    secret: bool = False,
+    proper: Callable[[str], str] | None = None,
+) -> Any:
+    """`proper` gives a value's proper spelling, or raises ValueError."""
+    metadata = {"meaning": meaning, "bounds": bounds, "proper": proper}
+    return attrs.field(default=default, repr=not secret, metadata=metadata)
 
 
 @attrs.frozen(kw_only=True)
@@ -44,6 +55,12 @@ class Settings:
     model_cache_dir: Path = _setting(None, "Holds downloaded models. Default: `models` in the data directory")
     embedding_model: str = _setting("Xenova/all-MiniLM-L6-v2", "A sentence-transformers model or a folder")
     rerank_model: str | None = _setting(None, "A cross-encoder that reorders the best results, at a cost in time")
+    language: str = _setting(
+        ENGLISH, "The language that words are stemmed in, by name or ISO 639-1 code, or `none`", proper=language_name
+    )
+    timezone: str | None = _setting(
+        None, "The IANA zone of time words such as `yesterday`. Default: the machine's, or `TZ`", proper=zone_name
+    )
     index_memory_mb: float = _setting(1024, "The memory budget of the search index", bounds=(0, 2**30))
     mcp_apps: bool = _setting(True, "Offer rendered results. A bare `MCP_APPS` also sets it; the header beats both")
     db_url: str | None = _setting(
@@ -204,6 +221,8 @@ def _read(field: "attrs.Attribute[Any]", variables: Mapping[str, str], source: s
         )
         if (bounds := field.metadata["bounds"]) and not bounds[0] <= read <= bounds[1]:
             raise ValueError(f"must be from {bounds[0]} to {bounds[1]}, not {quoted(value)}")
+        if proper := field.metadata["proper"]:
+            read = proper(read)
     except (ValueError, RuntimeError, OSError) as problem:
         raise Misconfigured(f"{source} {problem}.") from None
     return read

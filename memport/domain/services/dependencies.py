@@ -1,5 +1,7 @@
 """All that the services need from outside."""
 
+from datetime import UTC, tzinfo
+
 from attrs import frozen
 
 from memport.ports import StoreProvider
@@ -17,3 +19,5 @@ class Ports:
     ids: IdSource
     safety_copies: SafetyCopies
     reranker: Reranker | None = None
+    # The zone in which time words are read.
+    zone: tzinfo = UTC

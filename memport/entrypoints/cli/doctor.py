@@ -3,6 +3,7 @@
 import shutil
 import socket
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,8 @@ import click
 
 from memport.adapters.clients.catalog import CLIENTS, SERVER_NAME, Client
 from memport.adapters.clients.settings_file import read_servers
-from memport.domain.model.errors import MemportError, NotFound
+from memport.adapters.languages.names import NONE, stemmed_languages
+from memport.domain.model.errors import MemportError, NotFound, quoted
 from memport.domain.model.release import VERSION
 from memport.entrypoints.bootstrap import make_embedder
 from memport.entrypoints.calls import Caller
@@ -23,12 +25,13 @@ from memport.entrypoints.settings import Settings, is_loopback
 
 OK, WARN, FAIL = "ok", "warn", "FAIL"
 Finding = tuple[str, str]
+_MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 @click.command()
 @options.with_settings
 async def doctor(settings: Settings) -> int:
-    """Check the port, the store, its backups, the model and client settings."""
+    """Check the port, the store, its backups, the model, the language and client settings."""
     daemon = await find_daemon(settings)
     findings = [
         ("port", await _port(settings, daemon)),
@@ -71,6 +74,10 @@ async def _store(settings: Settings, daemon: Address | None) -> list[tuple[str, 
     try:
         async with open_client(settings, owned, Caller(library_id=None)) as client:
             found = await client.operate("condition", {})
+            advice = []
+            # Only advice, and an older daemon has none.
+            with suppress(MemportError):
+                advice = [] if found["damage"] else list(_languages(await client.operate("languages", {})))
     except NotFound:
         assert owned is not None
         return [("store", await _others_store(owned))]
@@ -79,7 +86,11 @@ async def _store(settings: Settings, daemon: Address | None) -> list[tuple[str, 
     store = OK, f"{'The daemon reaches it' if owned else 'It opens'}, with {found['libraries']} libraries."
     if found["damage"]:
         store = FAIL, f"{found['damage']} Run: mem-port repair"
-    return [("store", store), ("backups", _backups(found, has_daemon=bool(owned)))]
+    return [
+        ("store", store),
+        ("backups", _backups(found, has_daemon=bool(owned))),
+        *(("language", one) for one in advice),
+    ]
 
 
 async def _others_store(daemon: Address) -> Finding:
@@ -108,6 +119,16 @@ def _backups(found: dict[str, Any], *, has_daemon: bool) -> Finding:
     if last and last["age_seconds"] < 3_600 * (hours or 24):
         return OK, age
     return (OK, f"{age} The daemon makes one within minutes.") if has_daemon and hours else (WARN, f"{age} {advice}")
+
+
+def _languages(found: dict[str, Any]) -> Iterator[Finding]:
+    for language in dict.fromkeys(found["libraries"].values()):
+        names = [quoted(name) for name, own in found["libraries"].items() if own == language]
+        stemming = language if language in stemmed_languages() else NONE
+        setting = "" if stemming == found["stemmed_in"] else f" and MEM_PORT_LANGUAGE={stemming}"
+        subject = f"Library {names[0]} is" if len(names) == 1 else f"Libraries {', '.join(names)} are"
+        advice = f"Install memport[sentence-transformers], and set MEM_PORT_EMBEDDING_MODEL={_MULTILINGUAL_MODEL}"
+        yield WARN, f"{subject} mostly not English, and the model is made for English. {advice}{setting}"
 
 
 def _duration(seconds: float) -> str:

@@ -32,6 +32,11 @@ def _given(**values: Any) -> dict[str, Any]:
 @options.library_id()
 @options.also_libraries
 @click.option("--kinds", help=f"Any of {', '.join(KINDS[:-1])} and {KINDS[-1]}, with commas between.")
+@click.option("--author", help="Only what this author saved last.")
+@click.option("--since", help="Only from this date on. It takes words too, such as 'last week'.")
+@click.option("--until", help="Only up to this date or these words, included.")
+@click.option("--order", help="date, or changed: the list, --since and --until go by the last change.  [default: date]")
+@click.option("--min-score", help="The lowest cosine similarity to show.")
 @click.option("--limit", default=10, show_default=True, help="How many results.")
 @options.as_json
 @options.remote
@@ -45,17 +50,17 @@ async def search(
     limit: int,
     as_json: bool,
     url: str | None,
+    **filters: str | None,
 ) -> None:
     """Search a library. With no QUERY, list the newest records."""
-    values = _given(query=" ".join(query), kinds=options.comma_list(kinds), limit=limit)
+    values = _given(query=" ".join(query), kinds=options.comma_list(kinds), limit=limit, **filters)
     async with library_client(settings, url, library_id, also_libraries) as client:
         rows = await client.recall(values)
     if as_json:
         print_json(rows)
     elif rows:
-        print_table(
-            ["Id", "Date", "Text"], [[row["id"], row["date"][:10], _line(row)] for row in rows], wrapping="Text"
-        )
+        heading, date = ("Changed", "updated_at") if "updated_at" in rows[0] else ("Date", "date")
+        print_table(["Id", heading, "Text"], [[row["id"], row[date][:10], _line(row)] for row in rows], wrapping="Text")
     else:
         say("Nothing found.")
 
@@ -119,7 +124,7 @@ async def save(
     help="markdown holds ADRs and skills. mem-port is a bundle without attributes, for the TypeScript program.",
 )
 @click.option("--memory-types", help="Only memories of these types, with commas between.")
-@click.option("--since", help="Only what was saved or changed from this date on.")
+@click.option("--since", help="Only what was saved or changed from this date on. It takes words too.")
 @click.option("--entity-ids", help="Only what mentions these entities, with commas between.")
 @options.remote
 @options.with_settings

@@ -28,14 +28,14 @@ class LocalClient:
         return NewMemory(saved.memory.id, {memory.id: memory.content for memory in saved.near_duplicates})
 
     async def recall(self, arguments: Arguments) -> list[rows.Row]:
-        return [rows.recalled(one) for one in await parse(RecallRequest, arguments).execute(self._call)]
+        return (await parse(RecallRequest, arguments).execute(self._call)).rows
 
     async def call_tool(self, tool: str, arguments: Arguments) -> Any:
         reply = await run_tool(self._call, tool, arguments)
         return reply.text if reply.data is None else reply.data
 
     async def export(self, arguments: Arguments, out: Path) -> str:
-        snapshot = await parse(ExportRequest, arguments).execute(self._call, self._progress)
+        snapshot = (await parse(ExportRequest, arguments).execute(self._call, self._progress)).snapshot
         await asyncio.to_thread(write_bundle, snapshot, out)
         return summary(snapshot)
 

@@ -69,9 +69,16 @@ def _least(row: Row) -> Row:
 
 
 def listing(
-    rows: list[Row], reply_chars: int | None, *, offset: int = 0, most_chars: int = limits.REPLY_CHARS
+    rows: list[Row],
+    reply_chars: int | None,
+    *,
+    offset: int = 0,
+    most_chars: int = limits.REPLY_CHARS,
+    notes: Sequence[str] = (),
 ) -> Reply:
     """The rows as a reply. Over the budget, long texts are cut first, and then the last rows go."""
+    if reply_chars and notes:
+        reply_chars = max(reply_chars - sum(_bytes(note) + 1 for note in notes), _NOTE_BYTES + 1)
 
     def overflow(text: str) -> float:
         return max(len(text) / most_chars, _bytes(text) / (reply_chars - _NOTE_BYTES) if reply_chars else 0)
@@ -87,16 +94,14 @@ def listing(
     if reply_chars and _bytes(text) > reply_chars - _NOTE_BYTES:
         shown = [_least(shown[0])]
         text = _spelled(shown)
-    notes = []
+    cuts = []
     if cut := sum("truncated" in row for row in shown):
-        notes.append(
+        cuts.append(
             f"The text of {cut} results was cut to {chars:,} characters. get_record(id) gives any of them whole."
         )
     if len(shown) < len(rows):
-        notes.append(
-            f"{len(rows) - len(shown)} more results did not fit. Call again with offset {offset + len(shown)}."
-        )
-    return Reply(text, [" ".join(notes)] if notes else [], shown)
+        cuts.append(f"{len(rows) - len(shown)} more results did not fit. Call again with offset {offset + len(shown)}.")
+    return Reply(text, [*notes, " ".join(cuts)] if cuts else list(notes), shown)
 
 
 def paged(record: Reply, reply_chars: int | None, page: int | None) -> Reply:

@@ -51,7 +51,7 @@ class Transfers:
     async def _export(self, request: Request) -> Response:
         call, values = await self._call(request)
         with observed(call, "export_library", self._observer):
-            snapshot = await arguments.parse(ExportRequest, values).execute(call)
+            snapshot = (await arguments.parse(ExportRequest, values).execute(call)).snapshot
         headers = {
             "content-disposition": f'attachment; filename="{export_name(snapshot.library_id, snapshot.taken_at)}"',
             "cache-control": "no-store",

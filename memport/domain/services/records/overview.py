@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
+from memport.domain.model.records import MENTIONING_KINDS
 from memport.domain.services.conditions import current
 from memport.domain.services.library import Library
 from memport.domain.services.records.relations import touching
@@ -29,6 +30,13 @@ async def recent_writes(library: Library, limit: int) -> list[Record]:
     # Entities that were only mentioned would crowd out what mentioned them.
     written = [one for one in found if not isinstance(one, Entity) or one.summary or one.updated_at != one.created_at]
     return sorted(written, key=lambda record: (record.updated_at, record.id), reverse=True)[:limit]
+
+
+async def sample(library: Library, size: int) -> list[Record]:
+    """Up to that many live records, other than entities. Ids are random, so the lowest are a fair sample."""
+    store = await library.store()
+    found = [one for kind in MENTIONING_KINDS for one in await store.records(kind).page(None, size)]
+    return [one for one in sorted(found, key=lambda one: one.id.partition(":")[2])[:size] if not one.archived]
 
 
 async def adr_chains(store: LibraryStore) -> list[list[Adr]]:

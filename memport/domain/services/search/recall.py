@@ -1,6 +1,7 @@
 """One question over every kind of record, in one library or several."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from attrs import frozen
 
@@ -10,6 +11,8 @@ from memport.domain.services.library import Library
 from memport.domain.services.records import entities
 from memport.domain.services.search.searching import best_passage, search
 from memport.ports import RECORD_TYPES, Condition, Entity, Memory, OneOf, Record
+
+Order = Literal["date", "changed"]
 
 
 @frozen
@@ -27,16 +30,28 @@ class RecallFilters:
     entity: str | None = None
     since: str | None = None
     until: str | None = None
+    author: str | None = None
+    order: Order = "date"
+
+    def date_field(self, kind: str) -> str:
+        """The field that `since` and `until` bound, and that orders a list."""
+        return "updated_at" if self.order == "changed" else RECORD_TYPES[kind].date_field
 
 
 async def recall(
-    libraries: Sequence[Library], query: str | None, filters: RecallFilters, *, limit: int, offset: int = 0
+    libraries: Sequence[Library],
+    query: str | None,
+    filters: RecallFilters,
+    *,
+    limit: int,
+    offset: int = 0,
+    min_score: float | None = None,
 ) -> list[Recalled]:
-    """The best matches or, with no query, the newest records."""
+    """The best matches or, with no query, the newest records. Those have no score, so `min_score` leaves them be."""
     where = await _filters(libraries, filters)
     if query is None:
-        return (await _newest(where, offset + limit))[offset:]
-    hits = await search(where, query, limit=limit, offset=offset)
+        return (await _newest(where, filters, offset + limit))[offset:]
+    hits = await search(where, query, limit=limit, offset=offset, min_score=min_score)
     return [
         Recalled(
             hit.library_id, hit.record, _untitled(hit.record, best_passage(libraries[0].ports, query, hit)), hit.score
@@ -69,7 +84,8 @@ async def _filters(libraries: Sequence[Library], filters: RecallFilters) -> dict
         itself = [OneOf("id", [entity.id for entity in about])] if about else []
         where[library] = {
             kind: [
-                *dated(RECORD_TYPES[kind].date_field, filters.since, filters.until),
+                *dated(filters.date_field(kind), filters.since, filters.until),
+                *one_of("author", filters.author),
                 *(one_of("memory_type", *filters.memory_types) if kind == Memory.kind else []),
                 *(itself if kind == Entity.kind else mentioning),
             ]
@@ -80,12 +96,18 @@ async def _filters(libraries: Sequence[Library], filters: RecallFilters) -> dict
     return where
 
 
-async def _newest(where: dict[Library, dict[str, list[Condition]]], count: int) -> list[Recalled]:
+async def _newest(
+    where: dict[Library, dict[str, list[Condition]]], filters: RecallFilters, count: int
+) -> list[Recalled]:
     found = []
     for library, kinds in where.items():
         store, now = await library.store(), library.ports.clock.now()
         for kind, conditions in kinds.items():
-            newest = RECORD_TYPES[kind].date_field
+            newest = filters.date_field(kind)
             records = await store.records(kind).find([*conditions, *current(kind, now)], newest=newest, limit=count)
             found += [Recalled(library.id, record, _untitled(record, record.main_text)) for record in records]
-    return sorted(found, key=lambda one: (one.record.date, one.record.id, one.library_id), reverse=True)[:count]
+
+    def place(one: Recalled) -> tuple[str, str, str]:
+        return getattr(one.record, filters.date_field(one.record.kind)), one.record.id, one.library_id
+
+    return sorted(found, key=place, reverse=True)[:count]

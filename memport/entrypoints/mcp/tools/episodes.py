@@ -5,18 +5,21 @@ from attrs import frozen
 from memport.domain.services.records import episodes
 from memport.entrypoints import rows
 from memport.entrypoints.arguments import (
-    LastMoment,
     Moment,
     Name,
     Text,
+    When,
     argument,
     entity_refs,
+    first_moment,
     given_except,
+    last_moment,
     page_offset,
 )
 from memport.entrypoints.calls import Call
 from memport.entrypoints.mcp.replies import Reply, listing
 from memport.entrypoints.mcp.tool import ReadingTool, Tool
+from memport.entrypoints.time_bounds import time_bounds
 
 
 @frozen(kw_only=True)
@@ -43,18 +46,25 @@ class ListEpisodes(ReadingTool):
 
     tool_name = "list_episodes"
 
-    since: Moment | None = argument("ISO date or time", None)
-    until: LastMoment | None = argument("ISO date or time, included", None)
+    since: When | None = first_moment()
+    until: When | None = last_moment()
     source: Name | None = argument("", None)
     limit: int = argument("", 20, bounds=(1, 200))
     offset: int = page_offset()
 
     async def run(self, call: Call) -> Reply:
+        bounds = time_bounds(call.memport.ports, self.since, self.until)
         found = await episodes.newest(
-            call.library, since=self.since, until=self.until, source=self.source, limit=self.limit, offset=self.offset
+            call.library,
+            since=bounds.since,
+            until=bounds.until,
+            source=self.source,
+            limit=self.limit,
+            offset=self.offset,
         )
         return listing(
             [rows.row(one, "id title content source occurred_at author") for one in found],
             call.caller.reply_chars,
             offset=self.offset,
+            notes=bounds.notes,
         )

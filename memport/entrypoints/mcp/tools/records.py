@@ -24,8 +24,10 @@ class Recall(RecallRequest, ReadingTool):
     max_chars: int = argument("Size budget for the whole reply", 20_000, bounds=(1, limits.TEXT_CHARS))
 
     async def run(self, call: Call) -> Reply:
-        shown = [rows.recalled(one) for one in await self.execute(call)]
-        return listing(shown, call.caller.reply_chars, offset=self.offset, most_chars=self.max_chars)
+        found = await self.execute(call)
+        return listing(
+            found.rows, call.caller.reply_chars, offset=self.offset, most_chars=self.max_chars, notes=found.notes
+        )
 
 
 @frozen(kw_only=True)

@@ -6,7 +6,7 @@ from attrs import frozen
 
 from memport.domain.services.search.searching import search
 from memport.entrypoints import rows
-from memport.entrypoints.arguments import Words, argument, page_offset
+from memport.entrypoints.arguments import Words, argument, lowest_score, page_offset
 from memport.entrypoints.calls import Call
 from memport.entrypoints.mcp.replies import Reply, listing
 from memport.entrypoints.mcp.tool import ReadingTool
@@ -18,7 +18,7 @@ class SearchTool(ReadingTool):
     query: Words = argument("A question, keywords or an identifier")
     limit: int = argument("", 10, bounds=(1, 100))
     offset: int = page_offset()
-    min_score: float | None = argument("Lowest cosine similarity to return", None, bounds=(-1, 1))
+    min_score: float | None = lowest_score()
     mode: Literal["hybrid", "semantic"] = argument("semantic ranks by meaning alone", "hybrid")
 
     async def found(self, call: Call, kind: str, where: Filter, fields: str, later_fields: str) -> Reply:

@@ -27,7 +27,8 @@ class ExportLibrary(ExportRequest, Tool):
     reads_only = True
 
     async def run(self, call: Call) -> Reply:
-        snapshot = await self.execute(call)
+        report = await self.execute(call)
+        snapshot = report.snapshot
         if call.caller.remote_url:
             # Made again on download, so that any replica can serve it and no copy lies on a server.
             scope = {name: value for name, value in asdict(snapshot.scope).items() if value}
@@ -35,12 +36,13 @@ class ExportLibrary(ExportRequest, Tool):
                 f"{call.caller.remote_url}/export?{urlencode({'library-id': snapshot.library_id, **scope}, doseq=True)}"
             )
             return Reply(
-                f"Exported {summary(snapshot)} to {url}", ["Download it with your key in the Authorization header."]
+                f"Exported {summary(snapshot)} to {url}",
+                ["Download it with your key in the Authorization header.", *report.notes],
             )
         data_dir = call.memport.settings.data_dir
         path = data_dir / "exports" / export_name(snapshot.library_id, snapshot.taken_at)
         await asyncio.to_thread(add_export, snapshot, path, data_dir / "exports.json")
-        return Reply(f"Exported {summary(snapshot)} to {path}")
+        return Reply(f"Exported {summary(snapshot)} to {path}", report.notes)
 
 
 @frozen(kw_only=True)
