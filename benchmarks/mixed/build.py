@@ -1,0 +1,90 @@
+"""Filling a data directory as a user would: documents by `mem-port import`, the rest by the tools."""
+
+import json
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+from benchmarks.mixed import dates, read
+from tests.support.daemon import Daemon
+
+MAIN, DOCUMENTS = "main", "documents"
+RECORD_ID = re.compile(r"[a-z_]+:[a-z0-9]{20}")
+
+
+def save(wire, tool, **arguments):
+    return RECORD_ID.search(wire(tool, **arguments))[0]
+
+
+def import_folder(daemon, library, folder):
+    done = daemon.run("import", "--library-id", library, "--in", folder)
+    assert done.returncode == 0, done.stderr
+
+
+def add_adrs(daemon, library, folder, prefix):
+    files = sorted(folder.glob("[0-9]*.md"))
+    assert files, f"There are no ADRs in {folder}"
+    before = len(daemon.wire(library)("list_adrs", limit=200))
+    import_folder(daemon, library, folder)
+    # Titles repeat, but an import numbers its ADRs in their own order after the library's last.
+    added = daemon.wire(library)("list_adrs", limit=200)[::-1][before:]
+    return {f"{prefix}/{file.name[:4]}": adr for file, adr in zip(files, added, strict=True)}
+
+
+def add_skills(daemon, library, folders):
+    with tempfile.TemporaryDirectory() as chosen:
+        for folder in folders:
+            Path(chosen, folder.name).mkdir()
+            shutil.copy(folder / "SKILL.md", Path(chosen, folder.name))
+        import_folder(daemon, library, chosen)
+    return {f"skill/{skill['name']}": skill["id"] for skill in daemon.wire(library)("list_skills", limit=200)}
+
+
+def add_documents(daemon, library, checkouts):
+    ids, labels = {}, {}
+    for source in read("sources"):
+        root = checkouts / source["repository"].rpartition("/")[2]
+        if adrs := source.get("adrs"):
+            for key, adr in add_adrs(daemon, library, root / adrs["folder"], adrs["key"]).items():
+                ids[key], labels[key] = adr["id"], f"ADR-{adr['number']:04}"
+        if skills := source.get("skills"):
+            ids |= add_skills(daemon, library, [root / skill for skill in skills])
+        for note in source.get("notes", []):
+            text = (root / note).read_text("utf-8")
+            ids[f"note/{Path(note).stem}"] = save(
+                daemon.wire(library), "save_memory", content=text, memory_type="reference"
+            )
+    return ids, labels
+
+
+def add_own(wire, today):
+    library, ids = read("library"), {}
+    for episode in library["episodes"]:
+        noon = f"{dates.day(episode['when'], today)}T12:00:00Z"
+        ids[episode["key"]] = save(
+            wire, "save_episode", title=episode["title"], content=episode["content"], source="copilot", occurred_at=noon
+        )
+    for memory in library["memories"]:
+        link = {"source_episode_id": ids[memory["episode"]]} if "episode" in memory else {}
+        ids[memory["key"]] = save(wire, "save_memory", content=memory["content"], memory_type=memory["type"], **link)
+    return ids
+
+
+def built(folder, checkouts, today, settings, *, apart):
+    """The data directory and its map of keys, made afresh unless the folder holds today's."""
+    name = "apart" if apart else "together"
+    data, map_path = folder / name, folder / f"{name}.json"
+    if map_path.exists():
+        kept = json.loads(map_path.read_text())
+        if kept["day"] == str(today):
+            return data, kept
+        shutil.rmtree(data, ignore_errors=True)
+    assert not data.exists(), f"{data} is not a finished library. Remove it, or keep the library elsewhere."
+    map_path.unlink(missing_ok=True)
+    with Daemon(data, **settings) as daemon:
+        ids, labels = add_documents(daemon, DOCUMENTS if apart else MAIN, checkouts)
+        ids |= add_own(daemon.wire(MAIN), today)
+    kept = {"day": str(today), "ids": ids, "labels": labels}
+    map_path.write_text(json.dumps(kept, indent=1))
+    return data, kept
