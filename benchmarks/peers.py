@@ -22,8 +22,8 @@ class MemPortLibrary:
     def __init__(self, url):
         self.wire = Wire(url, f"bench-{uuid.uuid4().hex[:8]}")
 
-    def episode(self, title):
-        return self.wire("save_episode", title=title, content=title, source="benchmark").split()[-1]
+    def episode(self, title, date):
+        return self.wire("save_episode", title=title, content=title, source="benchmark", occurred_at=date).split()[-1]
 
     def save(self, content, **more):
         return self.wire("save_memory", content=content, **more).split()[-1]

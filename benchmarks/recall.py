@@ -18,8 +18,8 @@ def recall_at_10(conversations, open_library, searches, *, episodes=False):
     for conversation in conversations:
         with open_library() as library:
             ids = {}
-            for number, session in enumerate(conversation.sessions, 1):
-                link = {"source_episode_id": library.episode(f"Session {number}")} if episodes else {}
+            for number, (session, date) in enumerate(zip(conversation.sessions, conversation.dates, strict=True), 1):
+                link = {"source_episode_id": library.episode(f"Session {number}", date)} if episodes else {}
                 ids |= {turn: library.save(text, **link) for turn, text in session.items()}
             for question, evidence in conversation.questions:
                 for name, options in searches.items():
@@ -77,7 +77,7 @@ def main():
         if not options.alone:
             modes = {"mcp-memory-service": {}, "mcp-memory-service, mode: hybrid": {"mode": "hybrid"}}
             servers.append((lambda: memory_service(Path(tempfile.mkdtemp(dir=folder))), modes))
-        show("Recall@10", recall_at_10(conversations, ours, {"memport": {}}, episodes=True), ", with episodes")
+        show("Recall@10", recall_at_10(conversations, ours, {"memport": {}}, episodes=True), ", with dated episodes")
         for open_library, searches in servers:
             show("Recall@10", recall_at_10(conversations, open_library, searches))
             show("Exact identifier first", identifiers_first(open_library, searches))

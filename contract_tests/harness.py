@@ -15,7 +15,7 @@ from memport.entrypoints.calls import Call, Caller
 from memport.entrypoints.error_json import CRASHED
 from memport.entrypoints.mcp.toolbox import answer
 from memport.entrypoints.settings import Settings
-from memport.ports.models import EmbeddedQuery, ModelId
+from memport.ports.models import CosineScale, EmbeddedQuery, ModelId
 
 
 class TickingClock:
@@ -38,6 +38,9 @@ class WordHashes:
 
     async def model(self):
         return ModelId("word-hashes", 16)
+
+    async def scale(self):
+        return CosineScale(unrelated=0.2, answering=0.7, unrelated_statements=0.2)
 
     async def embed_query(self, text):
         words = ["", *text.lower().split()]

@@ -8,7 +8,7 @@ import pytest
 from benchmarks import corpus
 from contract_tests.engine import Engine
 from contract_tests.harness import WordHashes, open_harness
-from memport.adapters.search.terms import terms
+from memport.adapters.search.terms import StemmingAnalyzer
 from memport.domain.model.passages import passages
 from memport.ports import Memory
 from memport.ports.models import ModelId
@@ -98,7 +98,7 @@ def test_passages_are_short_and_hold_every_character(text):
 
 @pytest.mark.parametrize(("past", "present"), [("told", "tell"), ("found", "find"), ("taught", "teach")])
 def test_an_irregular_form_is_the_same_term_as_its_own_verb(past, present):
-    assert terms(past) == terms(present) != []
+    assert StemmingAnalyzer().terms(past) == StemmingAnalyzer().terms(present) != []
 
 
 async def test_near_duplicates_are_named_and_both_are_kept(tools):
@@ -239,7 +239,10 @@ async def test_answers_depend_on_content_alone_and_a_restart_embeds_nothing(engi
     async with open_harness(engine) as opened:
         plain, churned = Tools(opened, "plain"), Tools(opened, "churned")
         await remember_all(plain, texts)
-        ids = await remember_all(churned, random.Random(1).sample(texts + passing, len(texts + passing)))
+        mixed = list(texts)
+        for text in passing:
+            mixed.insert(random.Random(text).randrange(len(mixed)), text)
+        ids = await remember_all(churned, mixed)
         for text in passing:
             await churned("forget", id=ids[text], hard=len(text) % 2 == 0)
         assert await answers(plain, "content", "score") == await answers(churned, "content", "score")

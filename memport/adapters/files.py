@@ -83,9 +83,9 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
         raise Unavailable(f"Cannot write {path}: {error.strerror}.") from None
 
 
-def has_room(path: Path) -> bool:
+def has_room(path: Path, needed_bytes: int = 0) -> bool:
     existing = next(folder for folder in path.absolute().parents if folder.exists())
-    return shutil.disk_usage(existing).free >= limits.FREE_DISK_BYTES
+    return shutil.disk_usage(existing).free >= limits.FREE_DISK_BYTES + needed_bytes
 
 
 def require_room(path: Path) -> None:

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 from functools import partial
 from importlib.util import find_spec
+from pathlib import Path
 
 from attrs import Factory, evolve, frozen
 
@@ -14,6 +15,7 @@ from memport.adapters.embedding.transformers import CrossEncoderReranker, Senten
 from memport.adapters.passwords import Argon2Passwords
 from memport.adapters.safety_copies import SafetyCopyFolder
 from memport.adapters.search.index import InProcessIndex
+from memport.adapters.search.terms import StemmingAnalyzer
 from memport.adapters.system import RandomIds, SystemClock
 from memport.domain.model.errors import Damaged, Misconfigured
 from memport.domain.services.accounts.management import Accounts
@@ -71,7 +73,9 @@ async def open_memport(settings: Settings, patience_seconds: float | None = None
     """Opens the store and wires the services. A call waits `patience_seconds` for a model, or else for good."""
     embedder = make_embedder(settings, patience_seconds)
     async with open_provider(settings) as provider:
-        memport = assemble(settings, provider, embedder, patience_seconds=patience_seconds)
+        memport = assemble(
+            settings, provider, embedder, patience_seconds=patience_seconds, index_folder=_index_folder(settings)
+        )
         async with aclosing(memport.libraries):
             yield memport
 
@@ -84,15 +88,18 @@ def assemble(
     clock: Clock | None = None,
     ids: IdSource | None = None,
     patience_seconds: float | None = None,
+    index_folder: Path | None = None,
 ) -> Memport:
     clock, ids = clock or SystemClock(), ids or RandomIds()
     reranker = None
     if settings.rerank_model:
         _require_sentence_transformers("RERANK_MODEL")
         reranker = CrossEncoderReranker(settings.rerank_model, settings.model_cache_dir, patience_seconds)
-    index = InProcessIndex(int(settings.index_memory_mb * 2**20))
+    index = InProcessIndex(int(settings.index_memory_mb * 2**20), StemmingAnalyzer(settings.language), index_folder)
     copies = SafetyCopyFolder(settings.backup_folder / "automatic", settings.backups_kept)
-    ports = Ports(provider, embedder, index, clock, ids, copies, reranker, zones.zone(settings.timezone))
+    # Only a daemon limits how long a call waits.
+    zone, is_daemon = zones.zone(settings.timezone), patience_seconds is not None
+    ports = Ports(provider, embedder, index, clock, ids, copies, reranker, zone, embeds_later=is_daemon)
     return Memport(
         settings,
         LibraryRegistry(ports, settings.db_max_sessions),
@@ -100,11 +107,19 @@ def assemble(
     )
 
 
+def _has_own_store(settings: Settings) -> bool:
+    """The data directory's own store, its backups and its index stay together when it is moved."""
+    return store_mark(settings) == store_mark(evolve(Settings.defaults(), data_dir=settings.data_dir))
+
+
+def _index_folder(settings: Settings) -> Path | None:
+    if (settings.db_url or "").startswith("memory://"):
+        return None
+    return settings.data_dir / "index" / ("store" if _has_own_store(settings) else store_mark(settings))
+
+
 def backup_folder(settings: Settings) -> BackupFolder:
-    # The data directory's own store and backups stay a pair when it is moved.
-    is_own = not settings.backup_dir and store_mark(settings) == store_mark(
-        evolve(Settings.defaults(), data_dir=settings.data_dir)
-    )
+    is_own = not settings.backup_dir and _has_own_store(settings)
     return BackupFolder(settings.backup_folder, "" if is_own else store_mark(settings), settings.backups_kept)
 
 

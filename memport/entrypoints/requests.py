@@ -12,7 +12,8 @@ from memport.domain.model.records import Kind, MemoryType
 from memport.domain.model.snapshot import ExportScope, Snapshot
 from memport.domain.services.records import memories
 from memport.domain.services.records.memories import SavedMemory
-from memport.domain.services.search.recall import Order, RecallFilters, recall
+from memport.domain.services.search.recall import Order, RecallFilters, Recollection, recall
+from memport.domain.services.search.searching import Found
 from memport.domain.services.transfer.exporting import export
 from memport.domain.services.transfer.importing import Mode, OnConflict, import_snapshot
 from memport.domain.services.transfer.merging import Counts
@@ -38,6 +39,7 @@ from memport.entrypoints.calls import Call
 from memport.entrypoints.time_bounds import time_bounds
 
 _MOST_NOTES = 200
+_NO_CLOSE_MATCH = "No close match. Any results are only the nearest that is stored, and may not answer the query."
 
 
 def memory_fields(request: Any, *others: str) -> dict[str, Any]:
@@ -60,6 +62,19 @@ class SaveMemoryRequest:
         call.require_writable()
         fields = memory_fields(self, "entity_refs", "supersedes")
         return await memories.save(call.library, fields, self.entity_refs, self.supersedes)
+
+
+def search_notes(found: Found) -> list[str]:
+    notes = [f"{found.period.note} What is dated then ranks higher."] if found.period else []
+    if found.is_partial:
+        notes.append("A long text is still being embedded. Until that is done, parts of it are found by words alone.")
+    return notes
+
+
+def recall_notes(found: Recollection) -> list[str]:
+    if found.search is None:
+        return []
+    return ([] if found.search.is_close else [_NO_CLOSE_MATCH]) + search_notes(found.search)
 
 
 @frozen
@@ -90,7 +105,8 @@ class RecallRequest:
         found = await recall(
             call.libraries, self.query, filters, limit=self.limit, offset=self.offset, min_score=self.min_score
         )
-        return RecallReport([rows.recalled(one, with_change=self.order == "changed") for one in found], bounds.notes)
+        notes = [*recall_notes(found), *bounds.notes]
+        return RecallReport([rows.recalled(one, with_change=self.order == "changed") for one in found.results], notes)
 
 
 def export_name(library_id: str, moment: str) -> str:

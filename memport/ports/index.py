@@ -1,6 +1,6 @@
 """The search index: a cache of words and vectors over the stores. It finds and counts; the domain scores and ranks."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Sequence
 from typing import Protocol
 
 import numpy as np
@@ -17,75 +17,101 @@ from memport.ports.store import LibraryStore
 Rows = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 Scores = NDArray[np.float32]
+# Vectors scaled to whole bytes.
+Codes = NDArray[np.int8]
 
 # How far the index's cosines may be from the exact ones.
 COSINE_ERROR = 0.003
 
 
 class Segment(Protocol):
-    """The live, embedded records of one kind in one library, numbered as rows.
+    """The live records of one kind in one library, numbered as rows. Each row owns a run of numbered passages.
 
-    Any await may add rows or mark some dead, so arrays over the rows are valid only until then. No answer depends on
-    the order in which records were added, or on dead rows.
+    Any await may add rows or mark some dead, so arrays over them are valid only until then. No answer depends on the
+    order in which records were added, or on dead rows.
     """
 
     @property
-    def ids(self) -> Sequence[str]:
-        """Each row's record id, dead rows included."""
+    def size(self) -> int:
+        """How many rows there are, dead ones included."""
 
     @property
     def live_count(self) -> int: ...
 
     @property
-    def lengths(self) -> NDArray[np.int32]:
-        """Each row's number of terms."""
+    def live_passages(self) -> int: ...
 
     @property
-    def total_length(self) -> int:
-        """The sum of the live rows' lengths."""
+    def sizes(self) -> NDArray[np.int32]:
+        """Each row's number of passages."""
 
     @property
-    def checksums(self) -> NDArray[np.uint32]:
-        """A hash of each row's text, to break ties the same way in every copy of a library."""
+    def owners(self) -> NDArray[np.int32]:
+        """Each passage's row."""
 
     @property
-    def bare_names(self) -> Container[int]:
+    def fingerprints(self) -> NDArray[np.uint64]:
+        """A hash of each row's text. It tells identical texts, and breaks ties alike in every copy of a library."""
+
+    @property
+    def bare_names(self) -> Mask:
         """The rows for which `Record.is_bare_name` holds."""
 
     @property
     def has_vectors(self) -> bool:
-        """False once they have outgrown the memory budget. `cosines` must not be called then."""
+        """False once they have outgrown the memory budget. Nothing may be asked about them then."""
 
     @property
-    def has_contexts(self) -> bool:
-        """Whether any row has a `Record.context_id`."""
+    def has_predecessors(self) -> bool: ...
 
-    def row_of(self, record_id: str) -> int | None: ...
+    def ids(self, rows: Rows) -> list[str]: ...
+
+    def rows_of(self, ids: Collection[str]) -> Rows:
+        """The rows of those records that are live, in no order."""
+
+    def passages_of(self, rows: Rows) -> Rows: ...
 
     def postings(self, term: str) -> tuple[Rows, NDArray[np.uint32]]:
-        """The live rows that hold the term, and how often each does."""
+        """The live passages that hold the term, in order, and how often each does, up to 15."""
 
-    def document_frequency(self, term: str) -> int:
-        """How many live rows hold the term."""
+    def cosines(self, vector: Vector, rows: Rows | None, *, first_only: bool) -> Scores:
+        """The approximate cosine of the best passage, or the first, of these ascending rows or of all."""
 
-    def cosines(self, vector: Vector, *, first_only: bool) -> Scores:
-        """For each row, the approximate cosine of its best passage or of its first."""
+    def codes(self, rows: Rows) -> Codes:
+        """The vector of the main text of each of these ascending rows."""
 
-    def neighbours(self, row: int, reach: int) -> list[int]:
-        """Up to `reach` rows saved before it, and as many after it, in the same context."""
+    def agreements(self, vector: Vector) -> NDArray[np.uint16]:
+        """For each passage, a cheap and rough measure of its closeness to the vector."""
+
+    def newest(self, rows: Rows, field: str, count: int) -> Rows:
+        """The first of the rows in the order of `Table.find`, by their date or by `updated_at`."""
+
+    def neighbours(self, rows: Rows, reach: int) -> dict[int, list[int]]:
+        """For each row that has a context, up to `reach` rows saved there before it, and as many after it."""
 
     def predecessor_id(self, record_id: str) -> str | None:
         """The `Record.predecessor_id` of a live record."""
 
 
 class Selection(Protocol):
-    """A segment under a filter."""
+    """A segment under filters."""
 
     @property
     def segment(self) -> Segment: ...
 
     def mask(self) -> Mask:
-        """The live rows that the store's `find` would return for the filter."""
+        """The live rows that the store's `find` would return for any of them."""
+
+    def narrowed(self, filters: Sequence[Filter]) -> "Selection":
+        """Those that also meet one of these, which may ask for ids, dates and `Record.filter_fields` alone."""
+
+
+@frozen
+class Lacking:
+    """What a live record lacks of its vectors. A long text has those of its first passages first."""
+
+    passages: int
+    has_any: bool
 
 
 @frozen
@@ -117,19 +143,32 @@ class SearchIndex(Protocol):
     @property
     def size_bytes(self) -> int: ...
 
-    async def catch_up(self, library_id: str, store: LibraryStore, model: ModelId, kinds: Sequence[str]) -> list[str]:
-        """Bring these kinds up to the store's head. Returns the ids of live records that lack vectors."""
+    def is_at_hand(self, library_id: str, kind: str) -> bool:
+        """Whether it is in memory or in a file, so that catching up need not read every record."""
+
+    async def catch_up(
+        self, library_id: str, store: LibraryStore, model: ModelId, kinds: Sequence[str]
+    ) -> dict[str, Lacking]:
+        """Bring these kinds up to the store's head. Returns the records that lack vectors, by ascending id."""
 
     async def select(
-        self, library_id: str, kind: str, store: LibraryStore, model: ModelId, where: Filter = ()
+        self, library_id: str, kind: str, store: LibraryStore, model: ModelId, filters: Sequence[Filter]
     ) -> Selection:
         """The records as of the last catch-up or later. It takes any filter that the store takes."""
 
     def cosines(self, embeddings: Sequence[Embedding], vector: Vector, *, first_only: bool) -> Scores:
         """What `Segment.cosines` would give for rows with these vectors."""
 
-    def cached(self, library_id: str, kind: str, ids: Sequence[str]) -> dict[str, tuple[Record, Embedding]]:
-        """Those of the records that it happens to hold whole, which spares reading them."""
+    def codes(self, embeddings: Sequence[Embedding]) -> Codes:
+        """The same for `Segment.codes`."""
 
-    def observe(self, library_id: str, batch: Batch) -> None:
-        """Hear of a commit of this process. Only a short cut: catching up would learn the same."""
+    async def read(
+        self, library_id: str, kind: str, store: LibraryStore, model: ModelId, ids: Sequence[str]
+    ) -> dict[str, tuple[Record, Embedding]]:
+        """Those of the records that are live and have vectors of the model, as of the last catch-up or later."""
+
+    async def observe(self, library_id: str, store: LibraryStore, batch: Batch, new_ids: Collection[str]) -> None:
+        """Hear of a commit of this process. What it deleted is in no file of the index afterwards."""
+
+    async def flush(self, library_id: str | None = None) -> None:
+        """Write the files that are due now, for one library or for all."""

@@ -1,11 +1,15 @@
 """The language models behind search. Both wait for their model, or raise `Unavailable` saying why."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Protocol, TypeVar
 
+import numpy as np
 from attrs import frozen
+from numpy.typing import NDArray
 
 from memport.domain.model.embedding import Vector
+
+Cosine = TypeVar("Cosine", float, NDArray[np.float64])
 
 
 @frozen
@@ -21,6 +25,29 @@ class EmbeddedQuery:
     tokens: Sequence[tuple[str, Vector]] = ()
 
 
+@frozen
+class CosineScale:
+    """A model's usual cosines, which let one threshold serve every model."""
+
+    # Of a question to a text on another subject, and to its answer.
+    unrelated: float
+    answering: float
+    # Of two statements on different subjects.
+    unrelated_statements: float
+
+    @property
+    def span(self) -> float:
+        return max(self.answering - self.unrelated, 0.01)
+
+    def closeness(self, cosine: Cosine) -> Cosine:
+        """A query's cosine to a text, as 0 if it is usual for unrelated ones and 1 if it is usual for an answer."""
+        return (cosine - self.unrelated) / self.span
+
+    def likeness(self, cosine: Cosine) -> Cosine:
+        """The cosine of two statements, as 0 if it is usual for unrelated ones and 1 if they are the same."""
+        return (cosine - self.unrelated_statements) / max(1 - self.unrelated_statements, 0.01)
+
+
 class Model(Protocol):
     @property
     def is_ready(self) -> bool:
@@ -32,6 +59,8 @@ class Model(Protocol):
 
 class Embedder(Model, Protocol):
     async def model(self) -> ModelId: ...
+
+    async def scale(self) -> CosineScale: ...
 
     async def embed_query(self, text: str) -> EmbeddedQuery: ...
 

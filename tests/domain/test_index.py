@@ -18,8 +18,8 @@ async def test_every_condition_on_every_field_selects_what_the_store_finds(libra
     await library.indexer.searchable([kind])
     index, model, sizes = library.ports.index, await library.ports.embedder.model(), set()
     for where, _ in Asking(content, RECORD_TYPES[kind], range(1, 40), thorough=True).filters():
-        selection = await index.select(library.id, kind, store, model, where)
-        selected = sorted(key for key, allowed in zip(selection.segment.ids, selection.mask(), strict=True) if allowed)
+        selection = await index.select(library.id, kind, store, model, [where])
+        selected = sorted(selection.segment.ids(selection.mask().nonzero()[0]))
         assert selected == [record.id for record in await store.records(kind).find([*where, LIVE])], where
         sizes.add(len(selected))
     assert len(sizes) > 5

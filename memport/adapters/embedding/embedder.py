@@ -7,9 +7,10 @@ from typing import Protocol
 
 import numpy as np
 
+from memport.adapters.embedding import calibration
 from memport.adapters.embedding.loading import LazyModel
 from memport.ports import Vector
-from memport.ports.models import EmbeddedQuery, ModelId
+from memport.ports.models import CosineScale, EmbeddedQuery, ModelId
 
 _QUICK_TEXTS = 4
 _SLOW_STEP = 16
@@ -25,12 +26,21 @@ class Encoder(Protocol):
 
 class ThreadedEmbedder(LazyModel[Encoder]):
     def __init__(self, name: str, load: Callable[[], Encoder], patience_seconds: float | None) -> None:
-        super().__init__(name, load, patience_seconds)
+        def load_and_measure() -> Encoder:
+            encoder = load()
+            self._scale = calibration.measure(encoder.encode_query, encoder.encode)
+            return encoder
+
+        super().__init__(name, load_and_measure, patience_seconds)
         self._quick = ThreadPoolExecutor(1, "embed-quick")
         self._slow = ThreadPoolExecutor(1, "embed-slow")
 
     async def model(self) -> ModelId:
         return (await self._loaded()).id
+
+    async def scale(self) -> CosineScale:
+        await self._loaded()
+        return self._scale
 
     async def embed_query(self, text: str) -> EmbeddedQuery:
         model = await self._loaded()

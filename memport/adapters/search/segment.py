@@ -1,221 +1,297 @@
 """The live records of one kind in one library, as arrays. A removed row is only marked dead."""
 
-import zlib
-from bisect import bisect_left, insort
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Collection, Sequence
 
+import msgspec
 import numpy as np
-from attrs import frozen
 from numpy.typing import NDArray
 
-from memport.adapters.search.columns import Column
-from memport.adapters.search.postings import Postings
-from memport.adapters.search.terms import terms
+from memport.adapters.search.columns import Array, Arrays, Column, Times, spans
+from memport.adapters.search.entry import MENTIONS, Entry, label, labelled_fields
+from memport.adapters.search.held import HeldRecords
+from memport.adapters.search.postings import Postings, key_of
 from memport.adapters.search.vectors import VectorTable
-from memport.ports import Between, Condition, Embedding, Filter, Head, OneOf, Overlaps, Record, UnsetOrAfter, Vector
-from memport.ports.index import Mask, Rows, Scores
+from memport.ports import Between, Condition, Filter, Head, Mentions, OneOf, Overlaps, Record, UnsetOrAfter, Vector
+from memport.ports.index import Codes, Lacking, Mask, Rows, Scores
 from memport.ports.models import ModelId
 
-_TIMESTAMP = "S30"
-_BYTES_PER_ROW = 300
-# Up to this much is also held whole, so that most libraries answer without reading records back.
-_HELD_BYTES = 24 * 2**20
+_BYTES_PER_ROW, _BYTES_PER_PASSAGE = 100, 64
 
 
-@frozen
-class Entry:
-    """A record with its terms counted, which is slow enough to be done away from the event loop."""
+class Stamp(msgspec.Struct, frozen=True):
+    """What a segment is, apart from its arrays."""
 
-    record: Record
-    counts: Counter[str]
-
-    @classmethod
-    def of(cls, record: Record) -> "Entry":
-        return cls(record, Counter(terms(f"{record.main_text}\n{record.extra_text}")))
-
-
-def _whole_size(record: Record, embedding: Embedding) -> int:
-    return embedding.vectors.nbytes + len(record.main_text) + len(record.extra_text) + 2 * _BYTES_PER_ROW
+    model: ModelId
+    head: Head
+    lacking: dict[str, Lacking] = {}
+    predecessors: dict[str, str] = {}
 
 
 class ArraySegment:
     """Implements `ports.index.Segment`, whose docstrings say what each member means."""
 
-    def __init__(self, model: ModelId, head: Head) -> None:
-        self.model = model
-        self.head = head
-        self.ids: list[str] = []
-        self._rows: dict[str, int] = {}
-        self.unembedded: set[str] = set()
-        self.bare_names: set[int] = set()
-        self.held: dict[str, tuple[Record, Embedding]] = {}
-        self._held_bytes = 0
-        self._words = Postings()
+    def __init__(self, record_type: type[Record], stamp: Stamp, arrays: Arrays | None = None) -> None:
+        self.record_type = record_type
+        self.model = stamp.model
+        self.head = stamp.head
+        self.lacking = dict(stamp.lacking)
+        self._predecessors = dict(stamp.predecessors)
+        # Records that changed at or before `head`, and have yet to be read.
+        self.stale: set[str] = set()
+        self.held = HeldRecords()
         # None once the vectors alone have outgrown the memory budget.
-        self.vectors: VectorTable | None = VectorTable(model.width)
-        self.total_length = 0
-        self._alive = Column(np.bool_)
-        self._lengths = Column(np.int32)
-        self._checksums = Column(np.uint32)
-        self._dates = Column(_TIMESTAMP)
-        self._labels = Postings()
-        self._expiries: dict[int, str] = {}
-        self._predecessors: dict[str, str] = {}
-        self._context_of: dict[int, list[int]] = {}
-        self._contexts: dict[str, list[int]] = {}
+        self.vectors: VectorTable | None = VectorTable(stamp.model.width)
+        self._words, self._labels = Postings(), Postings()
+        self._ids = Column("S1")
+        self._sizes = Column(np.int32)
+        self._fingerprints = Column(np.uint64)
+        self._bare_names = Column(np.bool_)
+        self._contexts = Column(np.uint64)
+        dated = (record_type.date_field, "updated_at", record_type.expiry_field)
+        self._times = {field: Times() for field in dated if field}
+        if arrays:
+            for name, column in self._row_columns().items():
+                column.start_with(arrays[name])
+            self._words.start_with(arrays, "words")
+            self._labels.start_with(arrays, "labels")
+            self.vectors.start_with(arrays)
+        self._alive, self._starts, self._owners = Column(np.bool_), Column(np.intp), Column(np.int32)
+        self.live_count = self.live_passages = 0
+        self._number(self._sizes.values)
+        # Each context's live rows in the order of saving, worked out when first asked for.
+        self._ordered: dict[int, list[int]] = {}
+        # The head at which it was last in one piece, and how many passages have come or gone since.
+        self.compacted_at = stamp.head if arrays else None
+        self.changes = 0
+
+    def _row_columns(self) -> dict[str, Column]:
+        return {
+            "ids": self._ids,
+            "sizes": self._sizes,
+            "fingerprints": self._fingerprints,
+            "bare_names": self._bare_names,
+            "contexts": self._contexts,
+            **self._times,
+        }
+
+    def _number(self, sizes: Array) -> None:
+        """Counts in new rows with so many passages each."""
+        first_row, first_passage = self.size, len(self._owners.values)
+        self._starts.extend(first_passage + sizes.cumsum() - sizes)
+        self._owners.extend(np.repeat(np.arange(first_row, first_row + len(sizes), dtype=np.int32), sizes))
+        self._alive.extend(np.ones(len(sizes), np.bool_))
+        self.live_count += len(sizes)
+        self.live_passages += int(sizes.sum())
+
+    def add(self, entries: Sequence[Entry]) -> None:
+        if not entries:
+            return
+        records, counts = [entry.record for entry in entries], [own for entry in entries for own in entry.counts]
+        self._words.add(len(self._owners.values), counts)
+        self._labels.add(self.size, [entry.labels for entry in entries])
+        if self.vectors:
+            self.vectors.extend(np.concatenate([entry.vectors(self.model.width) for entry in entries]))
+        sizes = np.array([len(entry.counts) for entry in entries])
+        contexts = [self._context_key(record) for record in records]
+        self._ids.extend([record.id.encode() for record in records])
+        self._sizes.extend(sizes)
+        self._fingerprints.extend([entry.fingerprint for entry in entries])
+        self._bare_names.extend([record.is_bare_name for record in records])
+        self._contexts.extend(contexts)
+        for field, column in self._times.items():
+            column.add([getattr(record, field) for record in records])
+        self._number(sizes)
+        self._touch(contexts, len(counts))
+        for entry, record in zip(entries, records, strict=True):
+            if record.predecessor_id:
+                self._predecessors[record.id] = record.predecessor_id
+            if entry.lacking:
+                self.lacking[record.id] = Lacking(entry.lacking, has_any=entry.embedding is not None)
+            if entry.embedding and self.vectors:
+                self.held.put(record, entry.embedding)
+
+    def _context_key(self, record: Record) -> int:
+        return label(record.context_field, record.context_id) if record.context_field and record.context_id else 0
+
+    def _touch(self, contexts: Sequence[int], passages: int) -> None:
+        self.changes += passages
+        for context in contexts:
+            self._ordered.pop(context, None)
+
+    def remove(self, ids: Collection[str]) -> None:
+        if not ids:
+            return
+        for record_id in ids:
+            self.lacking.pop(record_id, None)
+            self._predecessors.pop(record_id, None)
+            self.held.discard(record_id)
+        if len(rows := self.rows_of(ids)):
+            passages = self.passages_of(rows)
+            self._alive.values[rows] = False
+            self.live_count -= len(rows)
+            self.live_passages -= len(passages)
+            self._touch(self._contexts.values[rows].tolist(), len(passages))
+
+    def drop_vectors(self) -> None:
+        self.vectors, self.held = None, HeldRecords()
+
+    def compaction(self) -> Callable[[], tuple[Stamp, Arrays]]:
+        """A function, safe in another thread, that gives the rows that are live now, in one piece."""
+        assert not self.stale
+        stamp = Stamp(self.model, self.head, dict(self.lacking), dict(self._predecessors))
+        alive, owners = self._alive.values.copy(), self._owners.values
+        columns = {name: column.values for name, column in self._row_columns().items()}
+        assert self.vectors is not None
+        words, labels, vectors = (
+            self._words.compaction("words"),
+            self._labels.compaction("labels"),
+            self.vectors.compaction(),
+        )
+
+        def compact() -> tuple[Stamp, Arrays]:
+            passages = alive[owners]
+            rows = {name: values[alive] for name, values in columns.items()}
+            return stamp, words(passages) | labels(alive) | vectors(passages) | rows
+
+        return compact
 
     @property
     def size_bytes(self) -> int:
         vectors = self.vectors.size_bytes if self.vectors else 0
-        return vectors + self._held_bytes + self._words.size_bytes + _BYTES_PER_ROW * len(self.ids)
+        arrays = _BYTES_PER_ROW * self.size + _BYTES_PER_PASSAGE * len(self._owners.values)
+        return vectors + arrays + self.held.size_bytes + self._words.size_bytes + self._labels.size_bytes
 
     @property
-    def _survivors(self) -> NDArray[np.bool_] | None:
-        """The mask of live rows, or None while no row has died."""
-        return None if len(self.ids) == len(self._rows) else self._alive.values
+    def size(self) -> int:
+        return len(self._alive.values)
 
     @property
-    def live_count(self) -> int:
-        return len(self._rows)
+    def sizes(self) -> NDArray[np.int32]:
+        return self._sizes.values
 
     @property
-    def lengths(self) -> NDArray[np.int32]:
-        return self._lengths.values
+    def owners(self) -> NDArray[np.int32]:
+        return self._owners.values
 
     @property
-    def checksums(self) -> NDArray[np.uint32]:
-        return self._checksums.values
+    def fingerprints(self) -> NDArray[np.uint64]:
+        return self._fingerprints.values
+
+    @property
+    def bare_names(self) -> Mask:
+        return self._bare_names.values
 
     @property
     def has_vectors(self) -> bool:
         return self.vectors is not None
 
     @property
-    def has_contexts(self) -> bool:
-        return bool(self._context_of)
+    def has_predecessors(self) -> bool:
+        return bool(self._predecessors)
 
-    @property
-    def is_mostly_dead(self) -> bool:
-        return len(self.ids) > 2 * len(self._rows) + 50
+    def ids(self, rows: Rows) -> list[str]:
+        return [record_id.decode() for record_id in self._ids.values[rows].tolist()]
 
-    def add(self, entries: Sequence[Entry], embeddings: Mapping[str, Embedding | None]) -> None:
-        vectors = []
-        embedded = []
-        for entry in entries:
-            embedding = embeddings.get(entry.record.id)
-            if embedding and (embedding.model, embedding.width) == (self.model.name, self.model.width):
-                vectors.append(embedding.vectors)
-                embedded.append(entry)
-                if self.vectors and self._held_bytes < _HELD_BYTES:
-                    self.held[entry.record.id] = entry.record, embedding
-                    self._held_bytes += _whole_size(entry.record, embedding)
-            else:
-                self.unembedded.add(entry.record.id)
-        if self.vectors:
-            self.vectors.extend(vectors)
-        lengths = [entry.counts.total() for entry in embedded]
-        self.total_length += sum(lengths)
-        self._lengths.extend(lengths)
-        self._alive.extend([True] * len(embedded))
-        self._checksums.extend([zlib.crc32(entry.record.main_text.encode()) for entry in embedded])
-        self._dates.extend([entry.record.date for entry in embedded])
-        for entry in embedded:
-            self._add_row(entry)
+    def rows_of(self, ids: Collection[str]) -> Rows:
+        return self._labelled("id", ids)
 
-    def _add_row(self, entry: Entry) -> None:
-        record, row = entry.record, len(self.ids)
-        self.ids.append(record.id)
-        self._rows[record.id] = row
-        self._words.add(row, entry.counts)
-        labels: dict[str, int] = {}
-        for field in record.filter_fields:
-            value = getattr(record, field)
-            labels |= {f"{field}:{item}": 1 for item in (value if isinstance(value, tuple) else [value])}
-        self._labels.add(row, labels)
-        if record.is_bare_name:
-            self.bare_names.add(row)
-        if record.predecessor_id:
-            self._predecessors[record.id] = record.predecessor_id
-        if record.expiry_field and (expiry := getattr(record, record.expiry_field)):
-            self._expiries[row] = expiry
-        if record.context_id:
-            self._context_of[row] = self._contexts.setdefault(record.context_id, [])
-            insort(self._context_of[row], row, key=self._saved_order)
+    def _labelled(self, field: str, values: Collection[object]) -> Rows:
+        rows = self._labels.holding_any([label(field, value) for value in values])
+        return rows[self._alive.values[rows]]
 
-    def remove(self, record_id: str) -> None:
-        self.unembedded.discard(record_id)
-        if record_id in self.held:
-            self._held_bytes -= _whole_size(*self.held.pop(record_id))
-        row = self._rows.pop(record_id, None)
-        if row is not None:
-            self._alive.values[row] = False
-            self.total_length -= int(self._lengths.values[row])
-            self._expiries.pop(row, None)
-            self._predecessors.pop(record_id, None)
-            if row in self._context_of:
-                self._context_of.pop(row).remove(row)
+    def passages_of(self, rows: Rows) -> Rows:
+        if self.size == len(self._owners.values):
+            return rows
+        starts = self._starts.values[rows]
+        return spans(starts, starts + self._sizes.values[rows])
 
-    def drop_vectors(self) -> None:
-        self.vectors, self.held, self._held_bytes = None, {}, 0
-
-    @staticmethod
-    def can_filter(record_type: type[Record], condition: Condition) -> bool:
+    def can_filter(self, condition: Condition) -> bool:
         match condition:
             case OneOf(field) | Overlaps(field):
-                return field == "id" or field in record_type.filter_fields
+                return field in labelled_fields(self.record_type)
             case Between(field):
-                return field == record_type.date_field
+                return field in self._times
             case UnsetOrAfter(field):
-                return field == record_type.expiry_field
-        return False
+                return field == self.record_type.expiry_field
+        return True
 
     def matching(self, where: Filter) -> Mask:
         """The live rows that meet the conditions, each of which `can_filter` must allow."""
         allowed: Mask = self._alive.values
         for condition in where:
-            allowed = allowed & self._meeting(condition)
+            match condition:
+                case OneOf(field, values) | Overlaps(field, values):
+                    allowed = self._only(self._labelled(field, values), allowed)
+                case Mentions(entity_id):
+                    allowed = self._only(self._labelled(MENTIONS, [entity_id]), allowed)
+                case Between(field, since, until):
+                    allowed = allowed & self._times[field].between(since, until)
+                case UnsetOrAfter(field, moment):
+                    if len(expiring := self._labelled(field, [True])):
+                        allowed = allowed.copy()
+                        allowed[expiring[self._times[field].between(None, moment, expiring)]] = False
         return allowed
 
-    def _meeting(self, condition: Condition) -> Mask:
-        mask = np.zeros(len(self.ids), np.bool_)
-        match condition:
-            case OneOf("id", ids):
-                mask[[self._rows[str(record_id)] for record_id in ids if record_id in self._rows]] = True
-            case OneOf(field, values) | Overlaps(field, values):
-                for value in values:
-                    mask[self._labels.find(f"{field}:{value}", self._alive.values)[0]] = True
-            case Between(_, since, until):
-                dates = self._dates.values
-                mask = (dates >= (since or "").encode()) & (dates <= (until or "~").encode())
-            case UnsetOrAfter(_, moment):
-                mask[[row for row, expiry in self._expiries.items() if expiry <= moment]] = True
-                mask = ~mask
+    def _only(self, rows: Rows, allowed: Mask) -> Mask:
+        mask = np.zeros(self.size, np.bool_)
+        mask[rows] = allowed[rows]
         return mask
 
-    def row_of(self, record_id: str) -> int | None:
-        return self._rows.get(record_id)
-
     def postings(self, term: str) -> tuple[Rows, NDArray[np.uint32]]:
-        return self._words.find(term, self._survivors)
+        passages, counts = self._words.find(key_of(term))
+        if self.live_count == self.size:
+            return passages, counts
+        alive = self._alive.values[self._owners.values[passages]]
+        return passages[alive], counts[alive]
 
-    def document_frequency(self, term: str) -> int:
-        return self._words.count(term, self._survivors)
-
-    def cosines(self, vector: Vector, *, first_only: bool) -> Scores:
+    def agreements(self, vector: Vector) -> NDArray[np.uint16]:
         assert self.vectors is not None
-        return self.vectors.cosines(vector, first_only=first_only)
+        return self.vectors.agreements(vector)
 
-    def neighbours(self, row: int, reach: int) -> list[int]:
-        context = self._context_of.get(row)
-        if context is None:
-            return []
-        place = bisect_left(context, self._saved_order(row), key=self._saved_order)
-        return context[max(0, place - reach) : place] + context[place + 1 : place + 1 + reach]
+    def cosines(self, vector: Vector, rows: Rows | None, *, first_only: bool) -> Scores:
+        assert self.vectors is not None
+        if self.size == len(self._owners.values):
+            return self.vectors.cosines(vector, rows)
+        starts = self._starts.values
+        if first_only:
+            return self.vectors.cosines(vector, starts if rows is None else starts[rows])
+        if rows is None:
+            return np.maximum.reduceat(self.vectors.cosines(vector), starts)
+        sizes, cosines = self._sizes.values[rows], self.vectors.cosines(vector, self.passages_of(rows))
+        return np.maximum.reduceat(cosines, sizes.cumsum() - sizes) if len(rows) else cosines
+
+    def codes(self, rows: Rows) -> Codes:
+        assert self.vectors is not None
+        return self.vectors.codes(self._starts.values[rows])
+
+    def newest(self, rows: Rows, field: str, count: int) -> Rows:
+        moments = self._times[field].values
+        if len(rows) > count > 0:
+            seconds = moments["second"][rows]
+            rows = rows[seconds >= np.partition(seconds, -count)[-count]]
+        if len(rows) > count > 0:
+            # Many may share a second, and ids are slow to sort.
+            ranks = np.unique(moments["second"][rows], return_inverse=True)[1] * 10**9 + moments["nanosecond"][rows]
+            rows = rows[ranks >= np.partition(ranks, -count)[-count]]
+        return self._in_order(rows, field)[::-1][:count]
+
+    def _in_order(self, rows: Rows, field: str) -> Rows:
+        moments = self._times[field].values[rows]
+        return rows[np.lexsort((self._ids.values[rows], moments["nanosecond"], moments["second"]))]
+
+    def neighbours(self, rows: Rows, reach: int) -> dict[int, list[int]]:
+        found = {}
+        rows = rows[self._contexts.values[rows] > 0]
+        for row, context in zip(rows.tolist(), self._contexts.values[rows].tolist(), strict=True):
+            if context not in self._ordered:
+                members = self._labels.holding_any([context])
+                self._ordered[context] = self._in_order(
+                    members[self._alive.values[members]], self.record_type.date_field
+                ).tolist()
+            order = self._ordered[context]
+            place = order.index(row)
+            found[row] = order[max(0, place - reach) : place] + order[place + 1 : place + 1 + reach]
+        return found
 
     def predecessor_id(self, record_id: str) -> str | None:
         return self._predecessors.get(record_id)
-
-    def _saved_order(self, row: int) -> tuple[Any, str]:
-        return self._dates.values[row], self.ids[row]

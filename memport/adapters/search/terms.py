@@ -74,10 +74,6 @@ class StemmingAnalyzer:
         return (WHOLE + whole, *(PIECE + piece for piece in sorted(pieces - {whole})), *stems(parts + joined))
 
 
-EnglishAnalyzer = StemmingAnalyzer
-terms = StemmingAnalyzer().all_terms
-
-
 def _identifier(token: str) -> Identifier:
     whole = _whole(token)
     return Identifier(WHOLE + whole, PIECE + whole, bool(_PROSE.fullmatch(token)), whole.isalpha())

@@ -13,14 +13,24 @@ _SENTENCE = re.compile(r".+?(?:[.!?]\s+|[。！？]|\n+|\Z)", re.DOTALL)
 _WORD = re.compile(r"\S{1,100}\s{0,50}|\s{1,100}")
 
 
+def is_one_passage(text: str) -> bool:
+    return len(text) <= _PASSAGE_BYTES and _size(text) <= _PASSAGE_BYTES
+
+
 def main_passages(record: Record) -> list[str]:
     """The main text whole, which is what a bundle's `embedding` stands for, then its parts if it is long."""
     text = record.main_text
-    return [text, *_split(text)] if _size(text) > _PASSAGE_BYTES else [text]
+    return [text] if is_one_passage(text) else [text, *_split(text)]
 
 
 def passages(record: Record) -> list[str]:
     return main_passages(record) + _split(record.extra_text)
+
+
+def worded_passages(record: Record) -> list[str]:
+    """The same, with a long text's whole left blank, so that no word is counted both there and in its part."""
+    texts = passages(record)
+    return texts if is_one_passage(record.main_text) else ["", *texts[1:]]
 
 
 def _size(text: str) -> int:

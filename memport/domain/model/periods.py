@@ -22,6 +22,7 @@ _LEAD = re.compile(
     r"(?P<word>in|on|during|throughout|since|before|after|until|till|between|from)\s+$"
 )
 _LEAD_CHARS = 30
+_RELATIVE = re.compile(r"\b(?:ago|last|past|this|today|tonight|yesterday)\b", re.IGNORECASE)
 _JOINS = {"between": ("and",), "from": ("to", "until", "till", "through")}
 _OPEN_ENDED = ("since", "before", "after", "until", "till")
 _LONGEST_ARGUMENT = 200
@@ -37,6 +38,11 @@ class Period:
     words: str
     # The period for people, such as "2026-12-22 (Europe/Paris)".
     reading: str = field(default="", eq=False)
+
+    @property
+    def is_relative(self) -> bool:
+        """Whether the words count back from today, and name no date."""
+        return _RELATIVE.search(self.words) is not None
 
     @property
     def note(self) -> str:

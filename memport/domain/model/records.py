@@ -35,6 +35,8 @@ class Record:
     expiry_field: ClassVar[str | None] = None
     # Fields that hold another record's id, each with that record's kind. Every kind also has `version_of`.
     links: ClassVar[Mapping[str, str]] = {}
+    # The link to the record under which it was saved. Those saved next to it there are its context in a search.
+    context_field: ClassVar[str | None] = None
     # The field that holds the name, or names, that no other live record of the kind may hold.
     unique_field: ClassVar[str | None] = None
     # Fields that searches often filter on, so the index keeps them. It asks the store about any other.
@@ -83,8 +85,7 @@ class Record:
 
     @property
     def context_id(self) -> str | None:
-        """The record under which it was saved. Those saved next to it there are its context in a search."""
-        return None
+        return getattr(self, self.context_field) if self.context_field else None
 
     @property
     def predecessor_id(self) -> str | None:
@@ -112,7 +113,8 @@ class Memory(Record):
     plural = plural_label = "memories"
     expiry_field = "expires_at"
     links: ClassVar = {"source_episode_id": "episode", "superseded_by": "memory"}
-    filter_fields = ("memory_type",)
+    context_field = "source_episode_id"
+    filter_fields = ("memory_type", "source_episode_id")
     brief_fields = ("content",)
     subtype_field = "memory_type"
 
@@ -126,10 +128,6 @@ class Memory(Record):
     @property
     def main_text(self) -> str:
         return self.content
-
-    @property
-    def context_id(self) -> str | None:
-        return self.source_episode_id
 
 
 @frozen(kw_only=True)
@@ -158,7 +156,7 @@ class Skill(Record):
     kind = "skill"
     plural = plural_label = "skills"
     unique_field = "name"
-    filter_fields = ("tags",)
+    filter_fields = ("name", "tags")
     brief_fields = ("name",)
 
     name: str
@@ -190,7 +188,7 @@ class Adr(Record):
     plural, plural_label = "adrs", "ADRs"
     date_field = "decided_at"
     links: ClassVar = {"supersedes": "adr"}
-    filter_fields = ("status", "tags")
+    filter_fields = ("number", "status", "tags")
     brief_fields = ("number", "adr", "title")
     subtype_field = "status"
 

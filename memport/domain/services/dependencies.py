@@ -21,3 +21,5 @@ class Ports:
     reranker: Reranker | None = None
     # The zone in which time words are read.
     zone: tzinfo = UTC
+    # Set where the process outlives its calls, and so can embed a long text after acknowledging it.
+    embeds_later: bool = False

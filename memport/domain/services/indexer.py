@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from memport.domain.model.errors import Unavailable
 from memport.domain.services.dependencies import Ports
 from memport.domain.services.lazy_store import LazyStore
+from memport.domain.services.long_texts import LongTexts
 from memport.domain.services.unit_of_work import UnitOfWork
 from memport.domain.services.vectors import VECTORS_PER_COMMIT, KnownVectors, Progress
 from memport.domain.services.writer import Write, Writer
@@ -19,6 +20,8 @@ _COMPUTED_PER_COMMIT = 250
 _PATIENCE_SECONDS = 25
 # Bounded, since a replica on another model would undo every round.
 _ROUNDS = 4
+# A search waits for this many passages of long texts: some 200 kB, which take well under its patience.
+_AWAITED_PASSAGES = 400
 
 
 class Indexer:
@@ -31,34 +34,58 @@ class Indexer:
         self._writer = writer
         self._task: asyncio.Task[None] | None = None
         self._done = self._total = 0
+        self._long_texts = LongTexts(ports.embedder, store, writer)
+
+    @property
+    def is_finishing(self) -> bool:
+        """Whether parts of a long text can so far be found by their words alone."""
+        return self._long_texts.is_busy
 
     async def searchable(self, kinds: Sequence[str]) -> LibraryStore:
-        """The store, once the index has caught up with it and every live record of these kinds has vectors."""
+        """The store, once the index has caught up with it and every live record of these kinds has vectors.
+
+        A daemon does not wait for the rest of very long texts. Their words are in the index already.
+        """
         store, model = await self._store.get(), await self._ports.embedder.model()
         for _ in range(_ROUNDS):
-            if not (missing := await self._ports.index.catch_up(self._library_id, store, model, kinds)):
+            if not (lacking := await self._ports.index.catch_up(self._library_id, store, model, kinds)):
                 break
-            running = self._task if self._task and not self._task.done() else self._start(missing, {}, self._log)
-            await self._wait_for(running)
+            if missing := [record_id for record_id, own in lacking.items() if not own.has_any]:
+                running = self._task if self._task and not self._task.done() else self._start(missing, {}, self._log)
+                await self._wait_for(running)
+                continue
+            self.finish_later(list(lacking))
+            if not self._ports.embeds_later:
+                await self._long_texts.wait(None)
+            elif sum(own.passages for own in lacking.values()) > _AWAITED_PASSAGES or not await self._long_texts.wait(
+                _PATIENCE_SECONDS
+            ):
+                break
         return store
 
     async def with_vectors(self, kind: str, ids: Sequence[str]) -> dict[str, tuple[Record, Embedding]]:
         """The records with their vectors. Left out are those archived, deleted or embedded by another model since."""
-        found = self._ports.index.cached(self._library_id, kind, ids)
-        if rest := [record_id for record_id in ids if record_id not in found]:
-            table, model = (await self._store.get()).records(kind), await self._ports.embedder.model()
-            records, embeddings = await asyncio.gather(table.get(rest), table.embeddings(rest))
-            for record in records:
-                if not record.archived and (embedding := embeddings.get(record.id)) and embedding.model == model.name:
-                    found[record.id] = record, embedding
-        return found
+        store, model = await self._store.get(), await self._ports.embedder.model()
+        return await self._ports.index.read(self._library_id, kind, store, model, ids)
 
     async def reindex(self, progress: Progress) -> int:
         """Embed the live records that lack vectors of the current model, and count them."""
-        store, model = await self._store.get(), await self._ports.embedder.model()
-        missing = await self._ports.index.catch_up(self._library_id, store, model, list(RECORD_TYPES))
+        missing = await self._catch_up()
         await self.embed(missing, {}, progress)
+        await self.store_index()
         return len(missing)
+
+    async def store_index(self) -> None:
+        """So that neither the next search nor the first after a restart has to read every record."""
+        await self._catch_up()
+        await self._ports.index.flush(self._library_id)
+
+    async def _catch_up(self) -> list[str]:
+        store, model = await self._store.get(), await self._ports.embedder.model()
+        return list(await self._ports.index.catch_up(self._library_id, store, model, list(RECORD_TYPES)))
+
+    def finish_later(self, ids: Sequence[str]) -> None:
+        self._long_texts.add(ids)
 
     async def embed(self, ids: Sequence[str], known: KnownVectors, progress: Progress) -> None:
         """Embeds the records. Searches may be waiting for that too, so it goes on if the caller leaves."""
@@ -66,6 +93,7 @@ class Indexer:
 
     async def stop(self) -> None:
         """End the embedding. What it has committed stays."""
+        await self._long_texts.stop()
         if self._task:
             self._task.cancel()
             await asyncio.gather(self._task, return_exceptions=True)

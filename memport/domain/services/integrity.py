@@ -25,6 +25,9 @@ async def enforce(uow: UnitOfWork) -> None:
     batch = uow.batch
     if not (batch.records or batch.deleted or batch.linked or batch.relations):
         return
+    if entity_ids := [record_id for record_id in batch.deleted if kind_of(record_id) == Entity.kind]:
+        # The store would drop them unasked, but the log must name the records that lose a mention.
+        batch.unlinked.update(await uow.store.graph.mentions(entity_ids))
     if not uow.knows_all:
         await _load_neighbours(uow)
     if len(uow.stored) + len(batch.records) > _INLINE_RECORDS:

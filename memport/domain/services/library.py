@@ -9,11 +9,14 @@ from memport.domain.model.errors import Unavailable
 from memport.domain.services.dependencies import Ports
 from memport.domain.services.indexer import Indexer
 from memport.domain.services.lazy_store import LazyStore
-from memport.domain.services.vectors import KnownVectors, Progress, no_progress
-from memport.domain.services.writer import Work, Write, Writer
+from memport.domain.services.vectors import KnownVectors, Progress
+from memport.domain.services.writer import Work, Write, Writer, Written
 from memport.ports import LibraryStore
 
 T = TypeVar("T")
+
+# In passages. Indexing fewer delays no search by much.
+_MUCH = 1_000
 
 
 @frozen(eq=False)
@@ -29,12 +32,23 @@ class Library:
         """The store, for reading. Writes go through `write`."""
         return await self._store.get()
 
-    async def write(self, work: Work[T], known: KnownVectors | None = None, progress: Progress = no_progress) -> T:
+    async def write(self, work: Work[T], known: KnownVectors | None = None) -> T:
         """Run `work` in a unit of work, and return its result once what it changed is durable."""
-        write = Write(work, self.author, {} if known is None else known, progress)
+        return (await self._run(Write(work, self.author, known or {}, may_defer=self.ports.embeds_later))).result
+
+    async def write_in_bulk(self, work: Work[T], known: KnownVectors, progress: Progress) -> T:
+        """The same, but it returns only once all is embedded and, if that is much, in the stored index."""
+        written = await self._run(Write(work, self.author, known, progress))
+        if written.batch and sum(len(one.vectors) for one in written.batch.embeddings.values() if one) >= _MUCH:
+            with suppress(Unavailable):
+                await self.indexer.store_index()
+        return written.result
+
+    async def _run(self, write: Write[T]) -> Written[T]:
         written = await self.writer.run(write)
+        self.indexer.finish_later(written.unfinished_ids)
         if written.unembedded_ids:
             # The records are safe by now, and the next search embeds what this leaves.
             with suppress(Unavailable):
-                await self.indexer.embed(written.unembedded_ids, write.known_vectors, progress)
-        return written.result
+                await self.indexer.embed(written.unembedded_ids, write.known_vectors, write.progress)
+        return written

@@ -33,6 +33,7 @@ class LibraryRegistry:
 
     async def aclose(self) -> None:
         await asyncio.gather(*(library.indexer.stop() for library in self._open.values()))
+        await self.ports.index.flush()
 
     def forget_all(self) -> None:
         """For when another store has taken this one's place."""

@@ -33,6 +33,7 @@ class UnitOfWork:
     keeps_namesakes: bool = False
     # Set to check the changes and then drop them.
     is_dry_run: bool = False
+    new_ids: set[str] = Factory(set)
     _sought_ids: set[str] = Factory(set)
     _sought_names: set[tuple[str, str]] = Factory(set)
 
@@ -62,6 +63,7 @@ class UnitOfWork:
     def new_id(self, kind: str) -> str:
         record_id = self.ids.new(kind)
         self._sought_ids.add(record_id)
+        self.new_ids.add(record_id)
         return record_id
 
     def stamp(self, kind: str) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Gives records their vectors, computing only those that are not known already."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 
 import numpy as np
 
@@ -18,14 +18,24 @@ Progress = Callable[[str, int, int], None]
 # records follow in further commits, and are simply computed again if a crash cuts those short.
 VECTORS_PER_COMMIT = 2_000
 _STEP = 256
+# A longer text takes the model long enough for whoever saves it to notice.
+_LONG_CHARS = 4_000
 
 
 def no_progress(stage: str, done: int, total: int) -> None:
     pass
 
 
+def is_long(record: Record) -> bool:
+    return len(record.main_text) + len(record.extra_text) > _LONG_CHARS
+
+
 async def embed_records(
-    embedder: Embedder, records: Sequence[Record], known: KnownVectors, progress: Progress = no_progress
+    embedder: Embedder,
+    records: Sequence[Record],
+    known: KnownVectors,
+    progress: Progress = no_progress,
+    first_only: Container[str] = (),
 ) -> list[tuple[str, Embedding]]:
     """Each record's id and vectors. Passages in `known` are not embedded again, and new ones are added to it."""
     if not records:
@@ -33,7 +43,9 @@ async def embed_records(
     model = await embedder.model()
     embeddings = []
     for start in range(0, len(records), _STEP):
-        texts = {record.id: passages(record) for record in records[start : start + _STEP]}
+        texts = {
+            one.id: [one.main_text] if one.id in first_only else passages(one) for one in records[start : start + _STEP]
+        }
         if new := list(dict.fromkeys(text for own in texts.values() for text in own if text not in known)):
             known.update(zip(new, await embedder.embed_passages(new), strict=True))
             progress("Embedding", min(start + _STEP, len(records)), len(records))

@@ -2,7 +2,7 @@
 
 import asyncio
 import random
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import AsyncExitStack
 from functools import partial
 from typing import Generic, TypeVar
@@ -14,7 +14,14 @@ from memport.domain.services import cancellation, integrity
 from memport.domain.services.dependencies import Ports
 from memport.domain.services.lazy_store import LazyStore
 from memport.domain.services.unit_of_work import UnitOfWork
-from memport.domain.services.vectors import VECTORS_PER_COMMIT, KnownVectors, Progress, embed_records, no_progress
+from memport.domain.services.vectors import (
+    VECTORS_PER_COMMIT,
+    KnownVectors,
+    Progress,
+    embed_records,
+    is_long,
+    no_progress,
+)
 from memport.ports import Batch, LibraryStore, Rollback
 
 T = TypeVar("T")
@@ -31,6 +38,8 @@ class Write(Generic[T]):
     author: str | None = None
     known_vectors: KnownVectors = Factory(dict)
     progress: Progress = no_progress
+    # Whether a long text may commit with its first vector alone.
+    may_defer: bool = False
 
 
 @frozen
@@ -40,6 +49,9 @@ class Written(Generic[T]):
     batch: Batch | None = None
     # Records whose vectors did not fit in the commit.
     unembedded_ids: Sequence[str] = ()
+    # Long records that have their first vector alone.
+    unfinished_ids: Sequence[str] = ()
+    new_ids: Collection[str] = ()
 
 
 @define
@@ -74,7 +86,7 @@ class Writer:
                     continue
                 if written.batch:
                     self._commits += 1
-                    self._ports.index.observe(self._library_id, written.batch)
+                    await self._ports.index.observe(self._library_id, store, written.batch, written.new_ids)
                 return written
         raise Unavailable("Other replicas keep writing to this library. Nothing was saved; try again.", code="busy")
 
@@ -86,11 +98,13 @@ class Writer:
         if uow.is_dry_run:
             raise Rollback(Written(result))
         records = list(uow.to_embed.values())
-        embeddings = await embed_records(self._ports.embedder, records, write.known_vectors, write.progress)
+        long = [record.id for record in records if write.may_defer and is_long(record)]
+        embeddings = await embed_records(self._ports.embedder, records, write.known_vectors, write.progress, long)
         batch.embeddings.update(embeddings[:VECTORS_PER_COMMIT])
         await self._queue(turn)
         cancellation.begin_commit()
-        return Written(result, None if batch.is_empty else batch, [key for key, _ in embeddings[VECTORS_PER_COMMIT:]])
+        left_over = [key for key, _ in embeddings[VECTORS_PER_COMMIT:]]
+        return Written(result, None if batch.is_empty else batch, left_over, long, uow.new_ids)
 
     async def _check(self, uow: UnitOfWork) -> None:
         try:

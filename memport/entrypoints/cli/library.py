@@ -55,7 +55,9 @@ async def search(
     """Search a library. With no QUERY, list the newest records."""
     values = _given(query=" ".join(query), kinds=options.comma_list(kinds), limit=limit, **filters)
     async with library_client(settings, url, library_id, also_libraries) as client:
-        rows = await client.recall(values)
+        found = await client.recall(values)
+    note(*found.notes)
+    rows = found.rows
     if as_json:
         print_json(rows)
     elif rows:
@@ -100,8 +102,9 @@ async def save(
     values = _given(content=text, memory_type=memory_type, importance=importance, entity_refs=list(entity_refs))
     async with library_client(settings, url, library_id) as client:
         saved = await client.save(values)
-    lines = [f"- {memory_id}: {quoted(other, 200)}" for memory_id, other in saved.near_duplicates.items()]
-    notes = ["\n".join(["Near duplicates are stored too:", *lines])] if lines else []
+    lines = [f"- {memory_id}: {quoted(other, 200)}" for memory_id, other in saved.may_replace.items()]
+    heading = "Near duplicates are stored too:" if saved.near_duplicates else "It may replace one of these, which stay:"
+    notes = ["\n".join([heading, *lines])] if lines else []
     if as_json:
         print_json({"id": saved.id, "notes": notes})
     else:

@@ -5,8 +5,7 @@ from typing import Any, Protocol
 
 from attrs import frozen
 
-from memport.entrypoints.requests import ImportReport
-from memport.entrypoints.rows import Row
+from memport.entrypoints.requests import ImportReport, RecallReport
 
 Arguments = dict[str, Any]
 
@@ -16,12 +15,14 @@ class NewMemory:
     id: str
     # The content of each, by id, the closest first.
     near_duplicates: dict[str, str]
+    # The same of all that it may replace, near duplicates included.
+    may_replace: dict[str, str]
 
 
 class Client(Protocol):
     async def save(self, arguments: Arguments) -> NewMemory: ...
 
-    async def recall(self, arguments: Arguments) -> list[Row]: ...
+    async def recall(self, arguments: Arguments) -> RecallReport: ...
 
     async def call_tool(self, tool: str, arguments: Arguments) -> Any:
         """Any tool's answer: its JSON as lists and dicts, or else its sentence."""

@@ -9,13 +9,19 @@ from attrs import frozen
 from memport.adapters.formats.bundle_writer import summary, write_bundle
 from memport.adapters.formats.detection import read_path
 from memport.domain.services.vectors import Progress, no_progress
-from memport.entrypoints import rows
 from memport.entrypoints.arguments import parse
 from memport.entrypoints.calls import Call
 from memport.entrypoints.client.interface import Arguments, NewMemory
 from memport.entrypoints.mcp.toolbox import run_tool
 from memport.entrypoints.operations import OPERATIONS
-from memport.entrypoints.requests import ExportRequest, ImportReport, ImportRequest, RecallRequest, SaveMemoryRequest
+from memport.entrypoints.requests import (
+    ExportRequest,
+    ImportReport,
+    ImportRequest,
+    RecallReport,
+    RecallRequest,
+    SaveMemoryRequest,
+)
 
 
 @frozen
@@ -25,10 +31,11 @@ class LocalClient:
 
     async def save(self, arguments: Arguments) -> NewMemory:
         saved = await parse(SaveMemoryRequest, arguments).execute(self._call)
-        return NewMemory(saved.memory.id, {memory.id: memory.content for memory in saved.near_duplicates})
+        near = {one.memory.id: one.memory.content for one in saved.may_replace if one.is_near_duplicate}
+        return NewMemory(saved.memory.id, near, {one.memory.id: one.memory.content for one in saved.may_replace})
 
-    async def recall(self, arguments: Arguments) -> list[rows.Row]:
-        return (await parse(RecallRequest, arguments).execute(self._call)).rows
+    async def recall(self, arguments: Arguments) -> RecallReport:
+        return await parse(RecallRequest, arguments).execute(self._call)
 
     async def call_tool(self, tool: str, arguments: Arguments) -> Any:
         reply = await run_tool(self._call, tool, arguments)

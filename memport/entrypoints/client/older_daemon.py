@@ -20,9 +20,10 @@ async def ask(client: httpx2.AsyncClient, method: str, arguments: Arguments, too
         saved, *notes = await _call(client, "save_memory", arguments)
         near_ids = _LISTED_ID.findall("\n".join(notes))
         near = {key: (await ask(client, "call_tool", {"id": key}, "get_record"))["content"] for key in near_ids}
-        return {"id": saved.split()[2].rstrip(","), "near_duplicates": near}
+        return {"id": saved.split()[2].rstrip(","), "near_duplicates": near, "may_replace": near}
     if method == "recall":
-        tool, arguments = "recall", arguments | {"max_chars": limits.TEXT_CHARS}
+        rows, *notes = await _call(client, "recall", arguments | {"max_chars": limits.TEXT_CHARS})
+        return {"rows": json.loads(rows), "notes": notes}
     text, *_ = await _call(client, tool, arguments)
     return json.loads(text) if text.startswith(("[", "{")) else text
 

@@ -23,8 +23,7 @@ from memport.domain.services.vectors import Progress
 from memport.entrypoints import error_json
 from memport.entrypoints.client import older_daemon
 from memport.entrypoints.client.interface import Arguments, NewMemory
-from memport.entrypoints.requests import ImportReport
-from memport.entrypoints.rows import Row
+from memport.entrypoints.requests import ImportReport, RecallReport
 
 _WITH_PROGRESS = {"accept": "application/x-ndjson"}
 _MEGABYTE = 2**20
@@ -37,10 +36,11 @@ class DaemonClient:
 
     async def save(self, arguments: Arguments) -> NewMemory:
         result = await self._ask("save", arguments)
-        return NewMemory(result["id"], result["near_duplicates"])
+        return NewMemory(result["id"], result["near_duplicates"], result["may_replace"])
 
-    async def recall(self, arguments: Arguments) -> list[Row]:
-        return list(await self._ask("recall", arguments))
+    async def recall(self, arguments: Arguments) -> RecallReport:
+        result = await self._ask("recall", arguments)
+        return RecallReport(result["rows"], result["notes"])
 
     async def call_tool(self, tool: str, arguments: Arguments) -> Any:
         if isinstance(path := arguments.get("bundle_path"), str) and path.strip():

@@ -58,7 +58,7 @@ class ClientRoutes:
                     return asdict(await client.save(arguments))
             case {"method": "recall", "arguments": dict(arguments)}:
                 with observed(call, "recall", self._observer):
-                    return await client.recall(arguments)
+                    return asdict(await client.recall(arguments))
             case {"method": "call_tool", "tool": str(tool), "arguments": dict(arguments)}:
                 with observed(call, logged_name(tool), self._observer):
                     return await client.call_tool(tool, arguments)

@@ -1,10 +1,10 @@
 """A file's CRC-32s, piece by piece. Beyond noticing damage, they locate a single flipped bit."""
 
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
+from zlib_ng.zlib_ng import crc32
 
 PIECE = 2**18
 _POLYNOMIAL = 0xEDB88320
@@ -22,7 +22,7 @@ class FileSum(msgspec.Struct, frozen=True):
         with path.open("rb") as file:
             file.seek(size)
             while piece := file.read(PIECE - size % PIECE):
-                crcs.append(zlib.crc32(piece, crcs.pop() if size % PIECE else 0))
+                crcs.append(crc32(piece, crcs.pop() if size % PIECE else 0))
                 size += len(piece)
         return FileSum(size, tuple(crcs))
 
@@ -31,13 +31,13 @@ class FileSum(msgspec.Struct, frozen=True):
         with path.open("rb") as file:
             for offset, crc in zip(range(0, self.size, PIECE), self.crcs, strict=True):
                 piece = file.read(min(PIECE, self.size - offset))
-                if zlib.crc32(piece) != crc:
+                if crc32(piece) != crc:
                     yield offset, piece, crc
 
 
 def with_bit_restored(data: bytes, crc: int) -> bytes | None:
     """The data with the one bit flipped that gives it this checksum, if there is such a bit."""
-    difference = zlib.crc32(data) ^ crc
+    difference = crc32(data) ^ crc
     # What flipping a bit does to a CRC depends only on its distance from the end.
     effect = _POLYNOMIAL
     for distance in range(8 * len(data)):

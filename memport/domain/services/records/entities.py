@@ -16,7 +16,7 @@ from memport.domain.services.records import lookup
 from memport.domain.services.records.relations import SavedRelation, move_relations, put_relation
 from memport.domain.services.snapshots import pages
 from memport.domain.services.unit_of_work import UnitOfWork
-from memport.ports import Condition, Entity, LibraryStore, Mentions, OneOf
+from memport.ports import Entity, LibraryStore
 
 _SUGGESTIONS = 5
 
@@ -64,13 +64,6 @@ async def find(store: LibraryStore, reference: str, field: str) -> list[Entity]:
         name=reference,
         close_names=close,
     )
-
-
-async def mentioning(store: LibraryStore, entities: Sequence[Entity]) -> Condition:
-    """The condition that a record mentions any of them."""
-    if len(entities) == 1:
-        return Mentions(entities[0].id)
-    return OneOf("id", [mention.record_id for mention in await store.graph.mentions([one.id for one in entities])])
 
 
 async def _close_names(store: LibraryStore, name: str) -> list[str]:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from memport.domain.model.records import MENTIONING_KINDS
-from memport.domain.services.conditions import current
 from memport.domain.services.library import Library
 from memport.domain.services.records import entities, lookup
 from memport.domain.services.records.relations import touching
-from memport.ports import RECORD_TYPES, Condition, Entity, LibraryStore, Record, Relation
+from memport.domain.services.search import listing
+from memport.ports import RECORD_TYPES, Entity, Filter, LibraryStore, Mentions, Record, Relation
 
 
 @frozen
@@ -57,22 +57,17 @@ async def of_entities(
 ) -> Surroundings:
     """`limit` and `offset` page each kind's mentions. Edges are followed until there are ten pages of them."""
     store = await library.store()
-    mentioners = await _mentioners(
-        store, await entities.mentioning(store, found), library.ports.clock.now(), limit, offset
-    )
+    mentioners = await _mentioners(library, [[Mentions(entity.id)] for entity in found], limit, offset)
     edges = await _edges_around(store, found, depth, enough=offset + 10 * limit)
     return Surroundings(found[0], frozenset(entity.id for entity in found), mentioners, edges)
 
 
-async def _mentioners(
-    store: LibraryStore, mentioning: Condition, now: str, limit: int, offset: int
-) -> dict[str, Mentioners]:
-    found = {}
+async def _mentioners(library: Library, filters: Sequence[Filter], limit: int, offset: int) -> dict[str, Mentioners]:
+    found, now = {}, library.ports.clock.now()
     for kind in MENTIONING_KINDS:
-        where = [mentioning, *current(kind, now)]
-        newest = await store.records(kind).find(where, newest=RECORD_TYPES[kind].date_field, limit=limit, offset=offset)
-        total = len(newest) if len(newest) < limit and not offset else await store.records(kind).count(where)
-        found[kind] = Mentioners(newest, total)
+        matches = await listing.matches(library, kind, filters, now)
+        newest = await matches.newest(RECORD_TYPES[kind].date_field, limit, offset)
+        found[kind] = Mentioners(newest, len(newest) if len(newest) < limit and not offset else await matches.count())
     return found
 
 

@@ -1,45 +1,24 @@
 """Picks the records worth ranking: the best by meaning, by words and by identifier, and their neighbours."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 from attrs import define, frozen
 
-from memport.domain.services.search.scoring import best_rows, identifier_scores, word_scores
-from memport.ports import Filter, LibraryStore, Vector
+from memport.domain.services.search import leaders, nearest
+from memport.domain.services.search.query import Part, Query, Scope
+from memport.domain.services.search.words import Words
 from memport.ports.filters import LIVE
-from memport.ports.index import Mask, Scores, SearchIndex, Segment, Selection
+from memport.ports.index import Codes, Mask, Rows, Scores, SearchIndex, Segment
 from memport.ports.models import ModelId
 
 # How many memories on either side, within an episode, count as a memory's context.
 _CONTEXT_REACH = 2
 # So large that words only break ties among the holders of an identifier.
 _IDENTIFIER_OVER_WORDS = 1_000
-
-
-@frozen
-class Scope:
-    """One kind of record in one library, under a filter."""
-
-    library_id: str
-    kind: str
-    store: LibraryStore
-    where: Filter
-    selection: Selection
-
-
-@frozen
-class Query:
-    text: str
-    # The query's own vector. A result's `score` and `min_score` are cosines to it.
-    plain_vector: Vector
-    # The vector that ranks by meaning: the plain one, or one with rare words weighted up.
-    vector: Vector
-    # How many candidates to take by meaning, and again by words.
-    pool: int
-    # Rank by the main text's vector alone, and not by words.
-    semantic: bool = False
-    min_score: float | None = None
+# Where copies of a few texts fill a pool, this many times more rows are looked at.
+_PAST_COPIES = 50
 
 
 @define
@@ -48,103 +27,160 @@ class Candidate:
 
     library_id: str
     id: str
-    # The approximate cosine to the query's `vector`.
+    # The approximate cosines of its best passage to the query's `vector` and `plain_vector`.
     cosine: float
-    # The same to its `plain_vector`. It is computed only for a query with a `min_score`.
     plain_cosine: float
-    # BM25.
+    # BM25 of its best passage.
     words: float
     # From 0 to 1: how much of the query's identifiers it holds exactly, the rare ones counting most.
     identifiers: float
-    # Memories saved next to it under the same episode.
-    neighbours: tuple[str, ...]
-    # The ADRs that it superseded, directly or not.
-    predecessors: tuple[str, ...]
+    # From 0 to 1: whether it is of the period that the query names.
+    timeliness: float
+    passages: int
+    fingerprint: int
+    is_named: bool
     is_bare_name: bool
+    # Its main text's vector.
+    code: Codes
+    # Memories saved next to it under the same episode.
+    neighbours: Sequence[str] = ()
+    # The ADRs that it superseded, directly or not.
+    predecessors: Sequence[str] = ()
 
 
-async def candidates(index: SearchIndex, model: ModelId, scopes: Sequence[Scope], query: Query) -> list[Candidate]:
+@frozen
+class _Matches:
+    """A scope's scores: by words for each passage, and by identifiers for each row."""
+
+    words: Scores | None
+    identifiers: Scores | None
+
+
+async def candidates(
+    index: SearchIndex, model: ModelId, scopes: Sequence[Scope], query: Query, words: Words
+) -> list[Candidate]:
+    """By scope, and within one the latest changed first. No await may have come since `words` was made."""
+    segments = [scope.allowed.selection.segment for scope in scopes]
     # A segment over the memory budget has no vectors, so its store ranks by meaning.
-    nearest = [
-        None
-        if scope.selection.segment.has_vectors
-        else await scope.store.records(scope.kind).nearest(model.name, query.vector, [LIVE, *scope.where], query.pool)
-        for scope in scopes
-    ]
-    segments, text = [scope.selection.segment for scope in scopes], "" if query.semantic else query.text
-    words = word_scores(segments, index.analyzer.terms(text))
-    identifiers = identifier_scores(segments, index.analyzer.identifiers(text))
+    stored = {
+        place: await _nearest_in_store(scope, model, query)
+        for place, scope in enumerate(scopes)
+        if not segments[place].has_vectors
+    }
+    words, text = Words(segments) if stored else words, "" if query.semantic else query.text
+    scores = words.scores(index.analyzer.terms(text)), words.identifier_scores(index.analyzer.identifiers(text))
     # No await comes between the scores and their use, so the rows still match them.
-    pools = [_pool(query, *each) for each in zip(scopes, nearest, words, identifiers, strict=True)]
-    found: list[Candidate] = []
-    for scope, pool in zip(scopes, pools, strict=True):
-        found += pool if scope.selection.segment.has_vectors else await _with_stored_cosines(index, scope, query, pool)
-    return found
+    pools = [
+        _pool(query, scope, _Matches(*own), stored.get(place)) if segments[place].live_count else []
+        for place, (scope, *own) in enumerate(zip(scopes, *scores, strict=True))
+    ]
+    for place in stored:
+        pools[place] = await _with_stored_vectors(index, scopes[place], query, pools[place])
+    return [candidate for pool in pools for candidate in pool]
 
 
-def _pool(query: Query, scope: Scope, nearest: list[str] | None, words: Scores, identifiers: Scores) -> list[Candidate]:
-    segment, allowed = scope.selection.segment, scope.selection.mask()
+def _pool(query: Query, scope: Scope, matches: _Matches, nearest_ids: Sequence[str] | None) -> list[Candidate]:
+    segment, allowed = scope.allowed.selection.segment, scope.allowed.selection.mask()
+    timely = [(part.selection.mask(), timeliness) for part, timeliness in scope.timely]
+    named = np.flatnonzero(scope.named.mask()) if scope.named else np.empty(0, np.intp)
+    picked = [named, *([] if nearest_ids is None else [segment.rows_of(nearest_ids)])]
+    for mask in (allowed, *(mask for mask, _ in timely)):
+        picked += _best(query, segment, mask, matches)
+    rows, neighbours = np.unique(np.concatenate(picked)), {}
+    if not query.semantic and (neighbours := segment.neighbours(rows, _CONTEXT_REACH)):
+        near = np.array([row for own in neighbours.values() for row in own], np.intp)
+        rows = np.union1d(rows, near[allowed[near]])
+        neighbours = segment.neighbours(rows, _CONTEXT_REACH)
+    timeliness = np.zeros(len(rows))
+    for mask, own in timely:
+        timeliness = np.maximum(timeliness, mask[rows] * own)
+    cosines, plain, codes = _by_meaning(query, segment, rows)
+    ids = segment.ids(rows)
+    columns = (
+        cosines,
+        plain,
+        _best_words(segment, matches, rows),
+        np.zeros(len(rows)) if matches.identifiers is None else matches.identifiers[rows],
+        timeliness,
+        segment.sizes[rows],
+        segment.fingerprints[rows],
+        np.isin(rows, named) if len(named) else np.zeros(len(rows), np.bool_),
+        segment.bare_names[rows],
+    )
+    found = map(partial(Candidate, scope.library_id), ids, *(column.tolist() for column in columns), codes)
+    by_row = dict(zip(rows.tolist(), found, strict=True))
+    _link(segment, by_row, neighbours)
+    return [by_row[row] for row in segment.newest(rows, "updated_at", len(rows)).tolist()]
+
+
+def _best(query: Query, segment: Segment, allowed: Mask, matches: _Matches) -> list[Rows]:
+    ways: list[Callable[[int], tuple[Rows, Scores]]] = []
     if segment.has_vectors:
-        cosines = plain = segment.cosines(query.vector, first_only=query.semantic)
-        if _needs_plain_cosines(query):
-            plain = segment.cosines(query.plain_vector, first_only=False)
-        rows = set(_best(segment, cosines, allowed, query.pool))
-    else:
-        cosines = plain = np.zeros(len(segment.ids), np.float32)
-        rows = {row for record_id in nearest or () if (row := segment.row_of(record_id)) is not None}
-    neighbours: dict[int, list[int]] = {}
-    if not query.semantic:
-        rows.update(_best(segment, words, allowed & (words > 0), query.pool))
-        if identifiers.any():
-            by_identifier = identifiers * _IDENTIFIER_OVER_WORDS + words
-            rows.update(_best(segment, by_identifier, allowed & (identifiers > 0), query.pool))
-        if segment.has_contexts:
-            rows.update([near for row in rows for near in segment.neighbours(row, _CONTEXT_REACH) if allowed[near]])
-            neighbours = {row: segment.neighbours(row, _CONTEXT_REACH) for row in rows}
-    chosen, ids, bare_names = list(rows), segment.ids, segment.bare_names
-    numbers = zip(chosen, *(own[chosen].tolist() for own in (cosines, plain, words, identifiers)), strict=True)
+        ways.append(partial(nearest.compared, segment, query.vector, allowed, exact=query.semantic))
+    if matches.words is not None:
+        ways.append(partial(leaders.reaching, segment, matches.words, allowed))
+    if (identifiers := matches.identifiers) is not None:
+        holders = np.flatnonzero((identifiers > 0) & allowed)
+        scores = identifiers[holders] * _IDENTIFIER_OVER_WORDS + _best_words(segment, matches, holders)
+        ways.append(lambda _: (holders, scores))
+    return [_top(query, segment, way) for way in ways]
+
+
+def _top(query: Query, segment: Segment, scored: Callable[[int], tuple[Rows, Scores]]) -> Rows:
+    best = leaders.top(segment, *scored(query.pool), query.pool)
+    if query.distinct and len(best) == query.pool and len(np.unique(segment.fingerprints[best])) < query.pool // 2:
+        rows, scores = scored(_PAST_COPIES * query.pool)
+        first = leaders.first_copies(segment, rows)
+        return leaders.top(segment, rows[first], scores[first], query.pool)
+    return best
+
+
+def _best_words(segment: Segment, matches: _Matches, rows: Rows) -> Scores:
+    if matches.words is None:
+        return np.zeros(len(rows), np.float32)
+    passages = segment.passages_of(rows)
+    return leaders.best_by_row(segment, passages, matches.words[passages])[1]
+
+
+def _by_meaning(query: Query, segment: Segment, rows: Rows) -> tuple[Scores, Scores, Codes]:
+    if not segment.has_vectors:
+        return np.zeros(len(rows), np.float32), np.zeros(len(rows), np.float32), np.zeros((len(rows), 1), np.int8)
+    cosines = plain = segment.cosines(query.vector, rows, first_only=query.semantic)
+    if query.vector is not query.plain_vector:
+        plain = segment.cosines(query.plain_vector, rows, first_only=False)
+    return cosines, plain, segment.codes(rows)
+
+
+def _link(segment: Segment, by_row: Mapping[int, Candidate], neighbours: Mapping[int, Sequence[int]]) -> None:
+    for row, near in neighbours.items():
+        by_row[row].neighbours = [by_row[other].id for other in near if other in by_row]
+    for candidate in by_row.values() if segment.has_predecessors else ():
+        chain: dict[str, None] = {}
+        record_id = candidate.id
+        while (older := segment.predecessor_id(record_id)) and older not in chain:
+            chain[record_id := older] = None
+        candidate.predecessors = tuple(chain)
+
+
+async def _nearest_in_store(scope: Scope, model: ModelId, query: Query) -> list[str]:
+    parts: list[Part] = [scope.allowed, *(part for part, _ in scope.timely)]
+    table, filters = scope.store.records(scope.kind), [where for part in parts for where in part.filters]
     return [
-        Candidate(
-            scope.library_id,
-            ids[row],
-            cosine,
-            plain_cosine,
-            word_score,
-            identifier_score,
-            tuple(ids[near] for near in neighbours[row]) if neighbours else (),
-            _predecessors(segment, ids[row]) if segment.predecessor_id(ids[row]) else (),
-            row in bare_names,
-        )
-        for row, cosine, plain_cosine, word_score, identifier_score in numbers
+        key for where in filters for key in await table.nearest(model.name, query.vector, [LIVE, *where], query.pool)
     ]
 
 
-def _needs_plain_cosines(query: Query) -> bool:
-    return query.min_score is not None and query.vector is not query.plain_vector
-
-
-def _best(segment: Segment, scores: Scores, allowed: Mask, count: int) -> list[int]:
-    rows = np.flatnonzero(allowed)
-    return best_rows(segment, rows, scores[rows], count)
-
-
-def _predecessors(segment: Segment, record_id: str) -> tuple[str, ...]:
-    chain: dict[str, None] = {}
-    while (older := segment.predecessor_id(record_id)) and older not in chain:
-        chain[record_id := older] = None
-    return tuple(chain)
-
-
-async def _with_stored_cosines(
+async def _with_stored_vectors(
     index: SearchIndex, scope: Scope, query: Query, pool: list[Candidate]
 ) -> list[Candidate]:
-    """Fills in the cosines that a segment with vectors would have given, so that the budget changes no answer."""
+    """Fills in what a segment with vectors would have given."""
     stored = await scope.store.records(scope.kind).embeddings([candidate.id for candidate in pool])
     pool = [one for one in pool if one.id in stored and stored[one.id].width == len(query.vector)]
+    if not pool:
+        return []
     embeddings = [stored[candidate.id] for candidate in pool]
-    cosines = plain = index.cosines(embeddings, query.vector, first_only=query.semantic)
-    if _needs_plain_cosines(query):
-        plain = index.cosines(embeddings, query.plain_vector, first_only=False)
-    for candidate, both in zip(pool, zip(cosines.tolist(), plain.tolist(), strict=True), strict=True):
-        candidate.cosine, candidate.plain_cosine = both
+    cosines = index.cosines(embeddings, query.vector, first_only=query.semantic).tolist()
+    plain = index.cosines(embeddings, query.plain_vector, first_only=query.semantic).tolist()
+    for candidate, own in zip(pool, zip(cosines, plain, index.codes(embeddings), strict=True), strict=True):
+        candidate.cosine, candidate.plain_cosine, candidate.code = own
     return pool

@@ -1,5 +1,10 @@
-"""Fuses meaning, words, identifiers and context into one order."""
+"""Fuses meaning, words, identifiers, context and time into one order.
 
+Relevance is counted in `CosineScale.closeness`, so that the weights suit any model. docs/benchmarks.md says what they
+were chosen on.
+"""
+
+import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -7,62 +12,99 @@ from attrs import define
 
 from memport.domain.services.search.candidates import Candidate
 from memport.ports import Vector
-from memport.ports.models import EmbeddedQuery
+from memport.ports.models import CosineScale, EmbeddedQuery
 
-MEANING_WEIGHT = 0.6
-# An exact, rare identifier outweighs meaning, words and context together.
-IDENTIFIER_WEIGHT = 2.0
-# The best cosine earns full credit only if it stands out by this share of the room above the worst.
-# Otherwise, in a small library, noise would be stretched until it beat a matching word.
-LEAST_SPREAD = 0.5
-CONTEXT_WEIGHT = 0.5
+# The usual deviation of closeness among unrelated texts. By chance alone, the best of n lies sqrt(2 ln n) of them up.
+DEVIATION = 0.16
+# How much of that a long record gives back. Its passages are not independent, so not all.
+CHANCE_SHARE = 0.75
+# The worth of a word that one record holds. It grows with the closeness of the hundredth record: where many are
+# about as close, words must tell them apart, and where few are, a shared word is mostly chance.
+WORD_WEIGHT, CROWDED_WORD_WEIGHT, CROWD = 0.1, 0.7, 100
+# For holding all of the query's words. It falls off fast with each one that is missing.
+ALL_WORDS_WEIGHT = 0.3
+# The words of a query with more than this many rare ones share their worth.
+MOST_WORDS = 5
+# These two are in multiples of the best match. An exact, rare identifier outweighs all else.
+IDENTIFIER_WEIGHT, RERANKER_WEIGHT = 2.0, 1.0
+CONTEXT_WEIGHT = 0.8
 # A neighbour lends only what it has above this share of the best match.
-GOOD_MATCH = 0.3
+GOOD_MATCH = 0.5
+# A record of the period asked about gains this much, and this share of what it has.
+PERIOD_BONUS, PERIOD_WEIGHT = 0.9, 0.4
 # A name alone is close to any question that holds it, and answers none.
 BARE_NAME_SHARE = 0.5
-RERANKER_WEIGHT = 1.0
+# The plain vector's share in a query with no common word, and the share of records holding one at which it is gone.
+PLAIN_SHARE, COMMON = 0.7, 1 / 3
 
 
 @define
 class Ranked:
     candidate: Candidate
     relevance: float
-    # How much relevance a unit of cosine is worth.
-    slope: float
 
 
-def focused(query: EmbeddedQuery, rarities: Mapping[str, float]) -> Vector:
+def by_chance(count: int) -> float:
+    """The closeness that the best of so many unrelated texts usually has."""
+    return DEVIATION * math.sqrt(2 * math.log(count)) if count > 1 else 0.0
+
+
+def focused(query: EmbeddedQuery, rarities: Mapping[str, float], commonest: float) -> Vector:
     """The query's vector with each word weighted by its rarity: a name that most records hold tells none apart."""
     weighted = [vector * np.float32(rarities[word]) for word, vector in query.tokens if rarities[word]]
-    return np.add.reduce(weighted) if weighted else query.vector
+    if not weighted:
+        return query.vector
+    plain = np.float32(PLAIN_SHARE * max(0.0, 1 - commonest / COMMON))
+    return (1 - plain) * _unit(np.add.reduce(weighted)) + plain * _unit(query.vector)
+
+
+def _unit(vector: Vector) -> Vector:
+    return vector / np.float32(max(math.sqrt(math.fsum((vector * vector).tolist())), 1e-30))
 
 
 def by_meaning(candidates: Sequence[Candidate]) -> list[Ranked]:
-    return in_order([Ranked(candidate, candidate.cosine, 1.0) for candidate in candidates])
+    return in_order([Ranked(candidate, candidate.cosine) for candidate in candidates])
 
 
-def fuse(candidates: Sequence[Candidate]) -> list[Ranked]:
+def fuse(candidates: Sequence[Candidate], scale: CosineScale, attainable: float) -> list[Ranked]:
+    """In the order given. `attainable` is the sum of the rarities of the query's words."""
     if not candidates:
         return []
-    lowest = min(candidate.cosine for candidate in candidates)
-    spread = max(max(candidate.cosine for candidate in candidates) - lowest, LEAST_SPREAD * (1 - lowest), 1e-3)
-    slope = MEANING_WEIGHT / spread
-    word_slope = (1 - MEANING_WEIGHT) / (max(candidate.words for candidate in candidates) or 1)
-    own = {(one.library_id, one.id): slope * (one.cosine - lowest) + word_slope * one.words for one in candidates}
-    good = GOOD_MATCH * max(own.values())
-    ranked = []
-    for one in candidates:
-        relevance = own[one.library_id, one.id] + IDENTIFIER_WEIGHT * one.identifiers
+    meanings = scale.closeness(np.array([one.cosine for one in candidates]))
+    meanings -= [CHANCE_SHARE * by_chance(one.passages) for one in candidates]
+    crowd = min(max(np.partition(meanings, -CROWD)[-CROWD], 0), 1) if len(candidates) >= CROWD else 0
+    words = np.array([one.words for one in candidates])
+    owns = meanings + (WORD_WEIGHT + CROWDED_WORD_WEIGHT * crowd) * words * MOST_WORDS / max(attainable, MOST_WORDS)
+    shares = np.minimum(words / (attainable or 1), 1)
+    owns += ALL_WORDS_WEIGHT * shares * shares * shares
+    own = dict(zip(((one.library_id, one.id) for one in candidates), owns.tolist(), strict=True))
+    best, ranked = max(own.values()), []
+    for one, relevance in zip(candidates, own.values(), strict=True):
         if one.neighbours:
             context = max(own.get((one.library_id, near), 0.0) for near in one.neighbours)
-            relevance += CONTEXT_WEIGHT * max(0.0, context - good)
-        share = BARE_NAME_SHARE if one.is_bare_name else 1.0
-        ranked.append(Ranked(one, share * relevance, share * slope))
-    return in_order(ranked)
+            relevance += CONTEXT_WEIGHT * max(0.0, context - GOOD_MATCH * max(best, 0.0))
+        relevance += IDENTIFIER_WEIGHT * max(best, 1.0) * one.identifiers
+        relevance += one.timeliness * (PERIOD_BONUS + PERIOD_WEIGHT * max(relevance, 0.0))
+        ranked.append(Ranked(one, BARE_NAME_SHARE * relevance if one.is_bare_name and relevance > 0 else relevance))
+    return ranked
+
+
+def without_copies(ranked: Sequence[Ranked]) -> list[Ranked]:
+    """Keeps the best of each text, and among equals the first."""
+    kept: dict[int, Ranked] = {}
+    for one in ranked:
+        other = kept.setdefault(one.candidate.fingerprint, one)
+        if (one.candidate.is_named, one.relevance) > (other.candidate.is_named, other.relevance):
+            kept[one.candidate.fingerprint] = one
+    return list(kept.values())
 
 
 def in_order(ranked: Sequence[Ranked]) -> list[Ranked]:
     return sorted(ranked, key=lambda one: (-one.relevance, one.candidate.id, one.candidate.library_id))
+
+
+def named_first(ranked: Sequence[Ranked]) -> list[Ranked]:
+    return sorted(ranked, key=lambda one: not one.candidate.is_named)
 
 
 def successors_first(ranked: Sequence[Ranked]) -> list[Ranked]:
@@ -85,9 +127,18 @@ def successors_first(ranked: Sequence[Ranked]) -> list[Ranked]:
 
 
 def with_second_opinion(ranked: Sequence[Ranked], judged: Sequence[float]) -> list[Ranked]:
-    """Adds a reranker's scores, scaled from 0 to 1, to ours. It sees neither context nor identifiers."""
+    """Adds a reranker's scores, scaled from 0 to 1, to ours. It sees neither context, identifiers nor dates."""
     lowest = min(judged, default=0.0)
     spread = max(judged, default=0.0) - lowest or 1.0
     for one, score in zip(ranked, judged, strict=True):
         one.relevance += RERANKER_WEIGHT * (score - lowest) / spread
     return in_order(ranked)
+
+
+def interleaved(orders: Sequence[tuple[Sequence[Ranked], float]]) -> list[Ranked]:
+    """Several orders as one. A record's place in each counts for that order's weight, divided by the place."""
+    turns = [(place / weight, one) for order, weight in orders for place, one in enumerate(order, 1)]
+    merged: dict[tuple[str, str], Ranked] = {}
+    for _, one in sorted(turns, key=lambda turn: turn[0]):
+        merged.setdefault((one.candidate.library_id, one.candidate.id), one)
+    return list(merged.values())

@@ -6,11 +6,14 @@ from typing import Literal
 from attrs import frozen
 
 from memport.domain.model.errors import InvalidInput, NotFound
-from memport.domain.services.conditions import current, dated, one_of
+from memport.domain.services.conditions import dated, one_of
 from memport.domain.services.library import Library
 from memport.domain.services.records import entities
-from memport.domain.services.search.searching import best_passage, search
-from memport.ports import RECORD_TYPES, Condition, Entity, Memory, OneOf, Record
+from memport.domain.services.search import dating, listing
+from memport.domain.services.search.excerpts import best_passage
+from memport.domain.services.search.scoping import Where
+from memport.domain.services.search.searching import Found, Hit, search
+from memport.ports import RECORD_TYPES, Entity, Filter, Memory, Mentions, OneOf, Record
 
 Order = Literal["date", "changed"]
 
@@ -38,6 +41,13 @@ class RecallFilters:
         return "updated_at" if self.order == "changed" else RECORD_TYPES[kind].date_field
 
 
+@frozen
+class Recollection:
+    results: Sequence[Recalled]
+    # How the search went, if there was a query.
+    search: Found | None = None
+
+
 async def recall(
     libraries: Sequence[Library],
     query: str | None,
@@ -46,18 +56,19 @@ async def recall(
     limit: int,
     offset: int = 0,
     min_score: float | None = None,
-) -> list[Recalled]:
+) -> Recollection:
     """The best matches or, with no query, the newest records. Those have no score, so `min_score` leaves them be."""
+    ports = libraries[0].ports
     where = await _filters(libraries, filters)
     if query is None:
-        return (await _newest(where, filters, offset + limit))[offset:]
-    hits = await search(where, query, limit=limit, offset=offset, min_score=min_score)
-    return [
-        Recalled(
-            hit.library_id, hit.record, _untitled(hit.record, best_passage(libraries[0].ports, query, hit)), hit.score
-        )
-        for hit in hits
-    ]
+        return Recollection((await _newest(where, filters, offset + limit))[offset:])
+    found = await search(where, query, limit=limit, offset=offset, min_score=min_score, distinct=True)
+
+    def recalled(hit: Hit) -> Recalled:
+        passage = best_passage(ports.index.analyzer, found.question, hit.record, hit.cosines)
+        return Recalled(hit.library_id, hit.record, _untitled(hit.record, passage), hit.score)
+
+    return Recollection([recalled(hit) for hit in found.hits], found)
 
 
 def _untitled(record: Record, passage: str) -> str:
@@ -66,45 +77,43 @@ def _untitled(record: Record, passage: str) -> str:
     return rest if rest and record.heading and record.heading.endswith(first) else passage
 
 
-async def _filters(libraries: Sequence[Library], filters: RecallFilters) -> dict[Library, dict[str, list[Condition]]]:
-    """The conditions for each library and kind. Libraries that do not know the entity drop out."""
+async def _filters(libraries: Sequence[Library], filters: RecallFilters) -> Where:
+    """Libraries that do not know the entity drop out."""
     kinds = filters.kinds or (["memory"] if filters.memory_types else list(RECORD_TYPES))
     if filters.memory_types and "memory" not in kinds:
         raise InvalidInput("narrows memories, but kinds leaves them out. Add 'memory' to kinds.", field="memory_types")
-    where: dict[Library, dict[str, list[Condition]]] = {}
+    where = {}
     misses = []
     for library in libraries:
-        store = await library.store()
         try:
-            about = await entities.find(store, filters.entity, "entity") if filters.entity else []
+            about = await entities.find(await library.store(), filters.entity, "entity") if filters.entity else []
         except NotFound as miss:
             misses.append(miss)
             continue
-        mentioning = [await entities.mentioning(store, about)] if about else []
-        itself = [OneOf("id", [entity.id for entity in about])] if about else []
-        where[library] = {
-            kind: [
-                *dated(filters.date_field(kind), filters.since, filters.until),
-                *one_of("author", filters.author),
-                *(one_of("memory_type", *filters.memory_types) if kind == Memory.kind else []),
-                *(itself if kind == Entity.kind else mentioning),
-            ]
-            for kind in kinds
-        }
+        where[library] = {kind: await _of_kind(library, kind, filters, about) for kind in kinds}
     if not where:
         raise misses[0]
     return where
 
 
-async def _newest(
-    where: dict[Library, dict[str, list[Condition]]], filters: RecallFilters, count: int
-) -> list[Recalled]:
+async def _of_kind(library: Library, kind: str, filters: RecallFilters, about: Sequence[Entity]) -> list[Filter]:
+    types = one_of("memory_type", *filters.memory_types) if kind == Memory.kind else []
+    own: list[Filter] = [[*one_of("author", filters.author), *types]]
+    if about:
+        ids = [entity.id for entity in about]
+        own = dating.both(own, [[OneOf("id", ids)]] if kind == Entity.kind else [[Mentions(key)] for key in ids])
+    if filters.order == "changed" or not (filters.since or filters.until):
+        return dating.both(own, [dated("updated_at", filters.since, filters.until)])
+    bounds = [(filters.since, filters.until)]
+    return dating.both(own, await dating.dated_within(library, kind, bounds, library.ports.clock.now()))
+
+
+async def _newest(where: Where, filters: RecallFilters, count: int) -> list[Recalled]:
     found = []
     for library, kinds in where.items():
-        store, now = await library.store(), library.ports.clock.now()
-        for kind, conditions in kinds.items():
-            newest = filters.date_field(kind)
-            records = await store.records(kind).find([*conditions, *current(kind, now)], newest=newest, limit=count)
+        now = library.ports.clock.now()
+        for kind, own in kinds.items():
+            records = await (await listing.matches(library, kind, own, now)).newest(filters.date_field(kind), count)
             found += [Recalled(library.id, record, _untitled(record, record.main_text)) for record in records]
 
     def place(one: Recalled) -> tuple[str, str, str]:

@@ -1,20 +1,25 @@
 """A search: pick candidates from the index, rank them, and score the finalists exactly from their stored vectors."""
 
 import asyncio
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 
-from attrs import evolve, frozen
+from attrs import frozen
 
-from memport.domain.model.passages import main_passages, passages
-from memport.domain.services.conditions import unexpired
+from memport.domain.model import periods
+from memport.domain.model.passages import main_passages
+from memport.domain.model.periods import Period
 from memport.domain.services.dependencies import Ports
-from memport.domain.services.library import Library
-from memport.domain.services.search import ranking
-from memport.domain.services.search.candidates import Query, Scope, candidates
+from memport.domain.services.search import closeness, ranking, recency, scoping
+from memport.domain.services.search.candidates import candidates
+from memport.domain.services.search.excerpts import best_passage
+from memport.domain.services.search.loading import Loader
+from memport.domain.services.search.long_queries import Reading, readings
+from memport.domain.services.search.query import Query, Scope
 from memport.domain.services.search.ranking import Ranked
-from memport.domain.services.search.scoring import rarest
-from memport.ports import Embedding, Filter, LibraryStore, Record, Vector, kind_of
-from memport.ports.index import COSINE_ERROR, SearchIndex
+from memport.domain.services.search.scoping import Where
+from memport.domain.services.search.words import Words
+from memport.ports import Record, Vector
+from memport.ports.index import COSINE_ERROR
 from memport.ports.models import EmbeddedQuery
 
 _POOL = 100
@@ -25,121 +30,152 @@ _RERANKED = 30
 class Hit:
     library_id: str
     record: Record
-    # The cosine to the record's main text, or to the best part of it if it is long.
+    # The query's cosine to the record's main text, or to the best part of it if it is long.
     score: float
-    # The cosine of each passage.
+    # The cosine of each passage to the question.
     cosines: Sequence[float]
 
 
+@frozen
+class Found:
+    hits: Sequence[Hit]
+    # The query or, if it is long, the question in it.
+    question: str = ""
+    # What its time words were read as.
+    period: Period | None = None
+    # False if nothing is closer to it than chance would bring.
+    is_close: bool = True
+    # Whether parts of a long text could be found by their words alone.
+    is_partial: bool = False
+
+
 async def search(
-    where: Mapping[Library, Mapping[str, Filter]],
+    where: Where,
     text: str,
     *,
     limit: int,
     offset: int = 0,
     min_score: float | None = None,
     semantic: bool = False,
-) -> list[Hit]:
-    """Search the given kinds of each library, under their filters, as one collection."""
-    ports = next(iter(where)).ports
-    embedded, stores = await asyncio.gather(ports.embedder.embed_query(text), _searchable(where))
-    now, wanted = ports.clock.now(), offset + limit
-    model, index = await ports.embedder.model(), ports.index
-    scopes = []
-    for library, kinds in where.items():
-        for kind, conditions in kinds.items():
-            store, current = stores[library.id], [*conditions, *unexpired(kind, now)]
-            selection = await index.select(library.id, kind, store, model, current)
-            scopes.append(Scope(library.id, kind, store, current, selection))
-    vector = embedded.vector if semantic else _focused(index, scopes, embedded)
+    distinct: bool = False,
+) -> Found:
+    """Search the given kinds of each library as one collection. If `distinct`, identical texts come once."""
+    ports, wanted = next(iter(where)).ports, offset + limit
+    own, now = [Reading(text, 1)] if semantic else readings(text), ports.clock.now()
+    question = own[0].text
+    period = None if semantic else periods.find(question, now, ports.zone)
+    # A model makes little of time words, and they blur the rest.
+    subject = (period and " ".join(question.replace(period.words, "").split())) or question
+    embedded, _ = await asyncio.gather(_embedded(ports, [subject, *(one.text for one in own)]), _make_searchable(where))
+    scopes = await scoping.scopes(where, "" if semantic else question, period, now)
     # The pool grows in steps, so that pages of one search are cut from the same order.
-    query = Query(text, embedded.vector, vector, _POOL * (1 + (wanted - 1) // _POOL), semantic, min_score)
-    found = await candidates(index, model, scopes, query)
-    ranked = ranking.by_meaning(found) if semantic else ranking.fuse(found)
-    if min_score is not None:
-        ranked = [one for one in ranked if one.candidate.plain_cosine >= min_score - COSINE_ERROR]
-    reranking = ports.reranker is not None and not semantic
-    needed = max(wanted, _RERANKED) if reranking else wanted
-    finalists = await _finalists(where, query, ranked, needed)
-    hits = {id(one): hit for one, hit in finalists}
-    order = ranking.in_order([one for one, _ in finalists])
-    if reranking:
-        order[:_RERANKED] = await _rerank(ports, text, order[:_RERANKED], [hits[id(one)] for one in order[:_RERANKED]])
-    return [hits[id(one)] for one in (order if semantic else ranking.successors_first(order))[offset:wanted]]
+    run = _Search(ports, scopes, Loader(where), _POOL * (1 + (wanted - 1) // _POOL), wanted, min_score)
+    if semantic:
+        return Found((await run.by_meaning(text, embedded[text].vector))[offset:])
+    # A text that says "15 March" is about that day, but one that says "last week" is not about this last week.
+    worded = subject if period and period.is_relative else question
+    asked = [(worded, embedded[subject]), *((one.text, embedded[one.text]) for one in own[1:])]
+    orders = [await run.ranked(*one, distinct=distinct, timeless=not period) for one in asked]
+    order = ranking.interleaved([(ranked, one.weight) for (ranked, _), one in zip(orders, own, strict=True)])
+    if len(orders) > 1 and distinct:
+        order = ranking.without_copies(order)
+    if min_score is not None and subject == text:
+        order = [one for one in order if one.candidate.plain_cosine >= min_score - COSINE_ERROR]
+    hits = await run.hits(ranking.named_first(order), embedded[text].vector, embedded[subject].vector)
+    is_close = any(close for (_, close), one in zip(orders, own, strict=True) if one.weight > own[0].weight / 2)
+    is_partial = any(library.indexer.is_finishing for library in where)
+    return Found(hits[offset:], question, period, is_close and bool(hits), is_partial)
 
 
-def best_passage(ports: Ports, text: str, hit: Hit) -> str:
-    """The passage that holds most of the query's words and, among those, is the main one or the closest."""
-    texts = passages(hit.record)
-    # A long text's first passage is the whole of it.
-    skipped = 1 if len(main_passages(hit.record)) > 1 else 0
-    if len(texts) == 1:
-        return texts[0]
-    terms = ports.index.analyzer.terms
-    wanted = set(terms(text))
-    overlaps = [len(wanted.intersection(terms(passage))) for passage in texts[skipped:]]
-    if not skipped and overlaps[0] == max(overlaps) > 0:
-        return texts[0]
-    scored = zip(overlaps, hit.cosines[skipped:], texts[skipped:], strict=False)
-    return max(scored, default=(0, 0.0, texts[0]))[2]
+async def _embedded(ports: Ports, texts: Sequence[str]) -> dict[str, EmbeddedQuery]:
+    return {text: await ports.embedder.embed_query(text) for text in dict.fromkeys(texts)}
 
 
-async def _searchable(where: Mapping[Library, Mapping[str, Filter]]) -> dict[str, LibraryStore]:
-    return {library.id: await library.indexer.searchable(list(kinds)) for library, kinds in where.items()}
+async def _make_searchable(where: Where) -> None:
+    for library, kinds in where.items():
+        await library.indexer.searchable(list(kinds))
 
 
-def _focused(index: SearchIndex, scopes: Sequence[Scope], embedded: EmbeddedQuery) -> Vector:
-    segments, words = [scope.selection.segment for scope in scopes], {word for word, _ in embedded.tokens}
-    return ranking.focused(embedded, {word: rarest(segments, index.analyzer.terms(word)) for word in words})
+@frozen
+class _Search:
+    _ports: Ports
+    _scopes: Sequence[Scope]
+    _loader: Loader
+    _pool: int
+    _wanted: int
+    _min_score: float | None
 
+    def _words(self) -> Words:
+        return Words([scope.allowed.selection.segment for scope in self._scopes])
 
-async def _finalists(
-    libraries: Iterable[Library], query: Query, ranked: list[Ranked], wanted: int
-) -> list[tuple[Ranked, Hit]]:
-    """Scores candidates exactly, best first, until no other could be among the wanted."""
-    finalists: list[tuple[Ranked, Hit]] = []
-    while ranked and len(finalists) < wanted:
-        last = ranked[: wanted - len(finalists)][-1]
-        bar = last.relevance - 2 * COSINE_ERROR * last.slope
-        leaders = {one.candidate.id for one in ranked if one.relevance >= bar}
-        # A successor may be moved up from anywhere.
-        leaders |= {one.candidate.id for one in ranked if leaders.intersection(one.candidate.predecessors)}
-        taken = [one for one in ranked if one.candidate.id in leaders]
-        ranked = [one for one in ranked if one.candidate.id not in leaders]
-        stored = await _load(libraries, taken)
-        for one in taken:
-            if found := stored.get((one.candidate.library_id, one.candidate.id)):
-                exact, hit = _scored(one, *found, query)
-                if query.min_score is None or hit.score >= query.min_score:
-                    finalists.append((exact, hit))
-    return finalists
+    async def ranked(
+        self, text: str, embedded: EmbeddedQuery, *, distinct: bool, timeless: bool
+    ) -> tuple[list[Ranked], bool]:
+        """The candidates in order, and whether any is close."""
+        index, embedder = self._ports.index, self._ports.embedder
+        model, scale = await embedder.model(), await embedder.scale()
+        words, terms = self._words(), index.analyzer.terms(text)
+        rarities = {word: max(map(words.rarity, index.analyzer.terms(word)), default=0) for word, _ in embedded.tokens}
+        vector = ranking.focused(embedded, rarities, max(map(words.share, terms), default=0))
+        attainable = sum(map(words.rarity, terms))
+        query = Query(text, embedded.vector, vector, self._pool, distinct=distinct)
+        found = await candidates(index, model, self._scopes, query, words)
+        passages = sum(scope.allowed.selection.segment.live_passages for scope in self._scopes)
+        fused = ranking.fuse(found, scale, attainable)
+        order = ranking.in_order(ranking.without_copies(fused) if distinct else fused)
+        if self._ports.reranker:
+            order[:_RERANKED] = await self._reranked(query, order[:_RERANKED])
+        order = ranking.successors_first(order)
+        if timeless and (pairs := recency.rivalries(order, scale)):
+            # One reading serves the pairs and the results.
+            ones = (*order[: self._wanted], *(one for pair in pairs for one in (pair.leader, pair.rival)))
+            await self._loader.load(one.candidate for one in ones)
+            order = await recency.newer_first(order, pairs, self._loader)
+        return order, closeness.any_close(found, scale, attainable, passages)
 
+    async def _reranked(self, query: Query, order: Sequence[Ranked]) -> list[Ranked]:
+        assert self._ports.reranker is not None
+        await self._loader.load(one.candidate for one in order)
+        loaded = [(one, *both) for one in order if (both := self._loader.get(one.candidate))]
+        texts = [
+            best_passage(self._ports.index.analyzer, query.text, record, embedding.cosines(query.plain_vector).tolist())
+            for _, record, embedding in loaded
+        ]
+        judged = await self._ports.reranker.relevance(query.text, texts)
+        return ranking.with_second_opinion([one for one, *_ in loaded], judged)
 
-async def _load(
-    libraries: Iterable[Library], ranked: Sequence[Ranked]
-) -> dict[tuple[str, str], tuple[Record, Embedding]]:
-    loaded: dict[tuple[str, str], tuple[Record, Embedding]] = {}
-    for library in libraries:
-        ids = [one.candidate.id for one in ranked if one.candidate.library_id == library.id]
-        for kind in set(map(kind_of, ids)):
-            found = await library.indexer.with_vectors(
-                kind, [record_id for record_id in ids if kind_of(record_id) == kind]
-            )
-            loaded |= {(library.id, record_id): both for record_id, both in found.items()}
-    return loaded
+    async def hits(self, order: Sequence[Ranked], vector: Vector, question: Vector) -> list[Hit]:
+        """The first that are still there and reach the lowest score."""
+        hits: list[Hit] = []
+        while order and (room := self._wanted - len(hits)):
+            await self._loader.load(one.candidate for one in order[:room])
+            for one in order[:room]:
+                if both := self._loader.get(one.candidate):
+                    record, cosines = both[0], both[1].cosines(vector).tolist()
+                    asked = cosines if vector is question else both[1].cosines(question).tolist()
+                    hits += self._admitted(one, record, max(cosines[: len(main_passages(record))]), asked)
+            order = order[room:]
+        return hits
 
+    async def by_meaning(self, text: str, vector: Vector) -> list[Hit]:
+        """Scores candidates exactly, best first, until no other could be among the wanted."""
+        query = Query(text, vector, vector, self._pool, semantic=True)
+        model = await self._ports.embedder.model()
+        order = ranking.by_meaning(await candidates(self._ports.index, model, self._scopes, query, self._words()))
+        if self._min_score is not None:
+            order = [one for one in order if one.relevance >= self._min_score - COSINE_ERROR]
+        hits: list[Hit] = []
+        while order and len(hits) < self._wanted:
+            bar = order[: self._wanted - len(hits)][-1].relevance - 2 * COSINE_ERROR
+            taken = [one for one in order if one.relevance >= bar]
+            await self._loader.load(one.candidate for one in taken)
+            for one in taken:
+                if both := self._loader.get(one.candidate):
+                    cosines = both[1].cosines(vector).tolist()
+                    hits += self._admitted(one, both[0], cosines[0], cosines)
+            order = order[len(taken) :]
+        return sorted(hits, key=lambda hit: (-hit.score, hit.record.id, hit.library_id))[: self._wanted]
 
-def _scored(one: Ranked, record: Record, embedding: Embedding, query: Query) -> tuple[Ranked, Hit]:
-    cosines = embedding.cosines(query.plain_vector).tolist()
-    if query.semantic:
-        return evolve(one, relevance=cosines[0]), Hit(one.candidate.library_id, record, cosines[0], cosines)
-    score = max(cosines[: len(main_passages(record))])
-    correction = max(embedding.cosines(query.vector).tolist()) - one.candidate.cosine
-    exact = evolve(one, relevance=one.relevance + one.slope * correction)
-    return exact, Hit(one.candidate.library_id, record, score, cosines)
-
-
-async def _rerank(ports: Ports, text: str, order: Sequence[Ranked], hits: Sequence[Hit]) -> list[Ranked]:
-    assert ports.reranker is not None
-    judged = await ports.reranker.relevance(text, [best_passage(ports, text, hit) for hit in hits])
-    return ranking.with_second_opinion(order, judged)
+    def _admitted(self, one: Ranked, record: Record, score: float, cosines: Sequence[float]) -> list[Hit]:
+        is_enough = self._min_score is None or score >= self._min_score
+        return [Hit(one.candidate.library_id, record, score, cosines)] if is_enough else []

@@ -53,7 +53,7 @@ async def import_snapshot(
 
     known = {} if dry_run else await _usable_vectors(library, incoming)
     with safety_copy(library.ports.safety_copies) as copy:
-        return await library.write(work, known, progress)
+        return await library.write_in_bulk(work, known, progress)
 
 
 async def _usable_vectors(library: Library, snapshot: Snapshot) -> KnownVectors:

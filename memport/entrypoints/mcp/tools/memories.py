@@ -24,15 +24,20 @@ class SaveMemory(SaveMemoryRequest, Tool):
 
     async def run(self, call: Call) -> Reply:
         saved = await self.execute(call)
+        opening = (
+            "Near duplicates are stored too"
+            if any(one.is_near_duplicate for one in saved.may_replace)
+            else "Related memories are stored too"
+        )
         note = "\n".join(
             [
-                "Near duplicates are stored too. If one is now out of date, forget it; "
-                "next time use update_memory or supersedes.",
-                *(f"- {other.id}: {quoted(other.content, 200)}" for other in saved.near_duplicates),
+                f"{opening}. If this one replaces one of them, call "
+                f"update_memory(memory_id={quoted(saved.memory.id)}, supersedes=its id). Otherwise do nothing.",
+                *(f"- {one.memory.id}: {quoted(one.memory.content, 200)}" for one in saved.may_replace),
             ]
         )
         superseding = f", superseding {self.supersedes}" if self.supersedes else ""
-        return Reply(f"Saved memory {saved.memory.id}{superseding}", [note] if saved.near_duplicates else [])
+        return Reply(f"Saved memory {saved.memory.id}{superseding}", [note] if saved.may_replace else [])
 
 
 @frozen(kw_only=True)
@@ -61,13 +66,19 @@ class UpdateMemory(Tool):
     importance: float | None = argument("", None, bounds=(0, 1))
     entity_refs: tuple[Name, ...] | None = argument("Replaces the entities that it mentions", None, clears=True)
     expires_at: Expiry | None = argument("ISO date or time, or 'never'", None)
+    supersedes: Reference | None = argument("A memory that it replaces, which is archived", None)
 
     async def run(self, call: Call) -> Reply:
-        fields = memory_fields(self, "memory_id", "entity_refs")
-        if not fields and self.entity_refs is None:
-            raise InvalidInput("Give at least one of content, memory_type, importance, entity_refs and expires_at.")
-        saved = await memories.update(call.library, self.memory_id, fields, self.entity_refs)
-        return updated(f"memory {self.memory_id}", saved.version)
+        fields = memory_fields(self, "memory_id", "entity_refs", "supersedes")
+        if not (fields or self.supersedes) and self.entity_refs is None:
+            raise InvalidInput(
+                "Give at least one of content, memory_type, importance, entity_refs, expires_at and supersedes."
+            )
+        saved = await memories.update(call.library, self.memory_id, fields, self.entity_refs, self.supersedes)
+        if self.supersedes and not saved.version:
+            return Reply(f"Updated memory {self.memory_id}, superseding {self.supersedes}")
+        superseding = f", superseding {self.supersedes}" if self.supersedes else ""
+        return updated(f"memory {self.memory_id}{superseding}", saved.version)
 
 
 @frozen(kw_only=True)

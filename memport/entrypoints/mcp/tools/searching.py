@@ -10,6 +10,7 @@ from memport.entrypoints.arguments import Words, argument, lowest_score, page_of
 from memport.entrypoints.calls import Call
 from memport.entrypoints.mcp.replies import Reply, listing
 from memport.entrypoints.mcp.tool import ReadingTool
+from memport.entrypoints.requests import search_notes
 from memport.ports import Filter
 
 
@@ -22,8 +23,8 @@ class SearchTool(ReadingTool):
     mode: Literal["hybrid", "semantic"] = argument("semantic ranks by meaning alone", "hybrid")
 
     async def found(self, call: Call, kind: str, where: Filter, fields: str, later_fields: str) -> Reply:
-        hits = await search(
-            {call.library: {kind: where}},
+        found = await search(
+            {call.library: {kind: [where]}},
             self.query,
             limit=self.limit,
             offset=self.offset,
@@ -31,6 +32,7 @@ class SearchTool(ReadingTool):
             semantic=self.mode == "semantic",
         )
         shown = [
-            rows.row(hit.record, fields) | {"score": hit.score} | rows.row(hit.record, later_fields) for hit in hits
+            rows.row(hit.record, fields) | {"score": hit.score} | rows.row(hit.record, later_fields)
+            for hit in found.hits
         ]
-        return listing(shown, call.caller.reply_chars, offset=self.offset)
+        return listing(shown, call.caller.reply_chars, offset=self.offset, notes=search_notes(found))

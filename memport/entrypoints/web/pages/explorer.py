@@ -13,7 +13,7 @@ from memport.domain.services.records import entities, graph, history, overview
 from memport.domain.services.search.recall import RecallFilters, recall
 from memport.entrypoints import arguments, rows
 from memport.entrypoints.bootstrap import Memport
-from memport.entrypoints.requests import RecallRequest
+from memport.entrypoints.requests import RecallRequest, recall_notes
 from memport.entrypoints.web.pages import drawing
 from memport.entrypoints.web.pages.rendering import page, page_offset
 from memport.ports import Entity, Relation
@@ -80,11 +80,12 @@ async def _search(request: ExplorerRequest) -> Response:
     found = await recall(
         [library], asked.query, RecallFilters(asked.kinds, entity=asked.entity), limit=_PAGE + 1, offset=asked.offset
     )
-    later = len(found) > _PAGE and asked.offset + _PAGE
+    later = len(found.results) > _PAGE and asked.offset + _PAGE
     return request.page(
         "search",
         library=library.id,
-        found=found[:_PAGE],
+        found=found.results[:_PAGE],
+        notes=recall_notes(found),
         later=later,
         q=request.query("q"),
         kind=request.query("kind"),

@@ -1,0 +1,25 @@
+"""Whether anything found is closer to the query than chance would bring."""
+
+from collections.abc import Sequence
+
+from memport.domain.services.search.candidates import Candidate
+from memport.domain.services.search.ranking import by_chance
+from memport.ports.models import CosineScale
+
+# The bar rises with the number of passages searched, between these. Above, it would reach real answers.
+_FEWEST_PASSAGES, _MOST_PASSAGES = 30, 3_000
+# What holding all of the query's words adds.
+_WORDS_WEIGHT = 0.4
+_SURE_IDENTIFIER = 0.25
+
+
+def any_close(candidates: Sequence[Candidate], scale: CosineScale, attainable: float, passages: int) -> bool:
+    bar = by_chance(min(max(passages, _FEWEST_PASSAGES), _MOST_PASSAGES))
+
+    def is_close(one: Candidate) -> bool:
+        share = min(one.words / (attainable or 1), 1)
+        if one.is_named or one.timeliness == 1 or one.identifiers >= _SURE_IDENTIFIER or share > 0.99:
+            return True
+        return scale.closeness(one.plain_cosine) + _WORDS_WEIGHT * share * share >= bar
+
+    return any(map(is_close, candidates))

@@ -1,0 +1,79 @@
+"""Lists and counts the current records that meet any of several filters.
+
+The index answers at once whatever their number. Where it is not at hand, the store gives the same answer, so a list
+waits for neither the model nor a build.
+"""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+from attrs import frozen
+
+from memport.domain.services.conditions import current, unexpired
+from memport.domain.services.library import Library
+from memport.ports import Filter, Record, RecordStore
+from memport.ports.index import Selection
+
+
+class Matches(Protocol):
+    async def newest(self, field: str, limit: int, offset: int = 0) -> Sequence[Record]:
+        """In the order of `Table.find`."""
+
+    async def count(self) -> int: ...
+
+    async def ids(self) -> list[str]: ...
+
+
+async def matches(library: Library, kind: str, filters: Sequence[Filter], now: str) -> Matches:
+    ports, store = library.ports, await library.store()
+    if not (ports.embedder.is_ready and ports.index.is_at_hand(library.id, kind)):
+        return _Stored(store.records(kind), [[*where, *current(kind, now)] for where in filters])
+    model = await ports.embedder.model()
+    await ports.index.catch_up(library.id, store, model, [kind])
+    own = [[*where, *unexpired(kind, now)] for where in filters]
+    return _Indexed(library, kind, await ports.index.select(library.id, kind, store, model, own))
+
+
+@frozen
+class _Stored:
+    _table: RecordStore[Record]
+    _filters: Sequence[Filter]
+
+    async def newest(self, field: str, limit: int, offset: int = 0) -> Sequence[Record]:
+        if len(self._filters) == 1:
+            return await self._table.find(self._filters[0], newest=field, limit=limit, offset=offset)
+        end = offset + limit
+        found = {
+            one.id: one for where in self._filters for one in await self._table.find(where, newest=field, limit=end)
+        }
+        return sorted(found.values(), key=lambda one: (getattr(one, field), one.id), reverse=True)[offset:end]
+
+    async def count(self) -> int:
+        return await self._table.count(self._filters[0]) if len(self._filters) == 1 else len(await self.ids())
+
+    async def ids(self) -> list[str]:
+        return list({record.id for where in self._filters for record in await self._table.find(where)})
+
+
+@frozen
+class _Indexed:
+    _library: Library
+    _kind: str
+    _selection: Selection
+
+    async def newest(self, field: str, limit: int, offset: int = 0) -> Sequence[Record]:
+        segment = self._selection.segment
+        ids = segment.ids(segment.newest(np.flatnonzero(self._selection.mask()), field, offset + limit)[offset:])
+        held = await self._library.indexer.with_vectors(self._kind, ids)
+        found = {record_id: record for record_id, (record, _) in held.items()}
+        if unembedded := [record_id for record_id in ids if record_id not in found]:
+            table = (await self._library.store()).records(self._kind)
+            found |= {record.id: record for record in await table.get(unembedded) if not record.archived}
+        return [found[record_id] for record_id in ids if record_id in found]
+
+    async def count(self) -> int:
+        return int(np.count_nonzero(self._selection.mask()))
+
+    async def ids(self) -> list[str]:
+        return self._selection.segment.ids(np.flatnonzero(self._selection.mask()))

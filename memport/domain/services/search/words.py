@@ -1,0 +1,90 @@
+"""Word scores over several segments as one collection. Only live rows count, so deletions leave no trace."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memport.ports.index import Identifier, Rows, Scores, Segment
+
+# BM25's k1. It needs no term for length, since no passage is long.
+_SATURATION = 0.5
+_BY_COUNT = np.array([count * (1 + _SATURATION) / (count + _SATURATION) for count in range(16)], np.float32)
+# What holding an identifier inside a longer one is worth, against holding it alone.
+_PIECE_WORTH = 0.5
+
+_Postings = tuple[Rows, NDArray[np.uint32]]
+
+
+class Words:
+    """Valid until the next await, as a segment's arrays are."""
+
+    def __init__(self, segments: Sequence[Segment]) -> None:
+        self._segments = segments
+        self._total = max(1, sum(segment.live_count for segment in segments))
+        self._found: dict[str, tuple[list[_Postings], int]] = {}
+
+    def _find(self, term: str) -> tuple[list[_Postings], int]:
+        """Each segment's postings, and how many records hold the term."""
+        if term not in self._found:
+            found = [segment.postings(term) for segment in self._segments]
+            holders = sum(len(_owners(segment, own[0])) for segment, own in zip(self._segments, found, strict=True))
+            self._found[term] = found, holders
+        return self._found[term]
+
+    def _rarity(self, holders: int) -> float:
+        return math.log((self._total + 1) / (holders + 0.5)) / math.log((self._total + 1) / 1.5)
+
+    def rarity(self, term: str) -> float:
+        """1 for a term that one record holds, and near 0 for one that all do."""
+        return self._rarity(self._find(term)[1])
+
+    def share(self, term: str) -> float:
+        """The share of the records that hold it."""
+        return self._find(term)[1] / self._total
+
+    def scores(self, terms: Sequence[str]) -> list[Scores | None]:
+        """For each passage, BM25 with rarities on that scale. None for a segment that holds none of the terms."""
+        scores: list[Scores | None] = [None] * len(self._segments)
+        for term in terms:
+            worth = _BY_COUNT * np.float32(self.rarity(term))
+            for place, (passages, counts) in enumerate(self._find(term)[0]):
+                if len(passages):
+                    own = scores[place]
+                    if own is None:
+                        own = scores[place] = np.zeros(len(self._segments[place].owners), np.float32)
+                    np.add.at(own, passages, worth.take(counts))
+        return scores
+
+    def identifier_scores(self, identifiers: Sequence[Identifier]) -> list[Scores | None]:
+        """For each row, from 0 to 1, how much of the identifiers it holds. A common one counts for little."""
+        scores: list[Scores | None] = [None] * len(self._segments)
+        attainable = 0.0
+        for _, identifier in sorted({one.whole_term: one for one in identifiers}.items()):
+            # What could be ordinary prose says much only in a short query.
+            worth = len(identifiers) ** -2 if identifier.may_be_prose else 1.0
+            # A plain word inside a path is already matched as a word.
+            piece = "" if identifier.is_plain_word and worth < 1 else identifier.piece_term
+            (alone, whole_holders), (inside, piece_holders) = self._find(identifier.whole_term), self._find(piece)
+            if not (whole_holders or piece_holders):
+                continue
+            weight = worth * self._rarity(whole_holders or piece_holders) ** 2
+            attainable += weight
+            for place, segment in enumerate(self._segments):
+                alone_rows, inside_rows = _owners(segment, alone[place][0]), _owners(segment, inside[place][0])
+                if len(alone_rows) or len(inside_rows):
+                    own = scores[place]
+                    if own is None:
+                        own = scores[place] = np.zeros(segment.size, np.float32)
+                    own[np.setdiff1d(inside_rows, alone_rows, assume_unique=True)] += weight * _PIECE_WORTH
+                    own[alone_rows] += weight
+        return [None if own is None else own / np.float32(max(1.0, attainable)) for own in scores]
+
+
+def _owners(segment: Segment, passages: Rows) -> Rows:
+    if segment.size == len(segment.owners) or not len(passages):
+        return passages
+    owners = segment.owners[passages]
+    rows: Rows = owners[np.concatenate([[True], owners[1:] != owners[:-1]])].astype(np.intp)
+    return rows
