@@ -40,7 +40,7 @@ class WordHashes:
         return ModelId("word-hashes", 16)
 
     async def scale(self):
-        return CosineScale(unrelated=0.2, answering=0.7, unrelated_statements=0.2)
+        return CosineScale(unrelated=0.2, answering=0.7, unrelated_statements=0.2, deviation=0.08)
 
     async def embed_query(self, text):
         words = ["", *text.lower().split()]
@@ -63,10 +63,15 @@ class Harness:
 
 
 @asynccontextmanager
-async def open_harness(engine, embedder=None, *, seed=1, **settings):
-    """Its data directory is relative, so that paths in replies are the same everywhere."""
+async def open_harness(engine, embedder=None, *, seed=1, wiring=None, **settings):
+    """Its data directory is relative, so that paths in replies are the same everywhere.
+
+    `wiring` holds further arguments of `assemble`.
+    """
     settings = evolve(Settings.defaults(), **{"data_dir": Path("data")} | settings)
     async with engine.provider() as provider:
-        memport = assemble(settings, provider, embedder or WordHashes(), clock=TickingClock(), ids=RandomIds(seed))
+        memport = assemble(
+            settings, provider, embedder or WordHashes(), clock=TickingClock(), ids=RandomIds(seed), **wiring or {}
+        )
         async with aclosing(memport.libraries):
             yield Harness(memport)

@@ -1,5 +1,6 @@
 """The language models behind search. Both wait for their model, or raise `Unavailable` saying why."""
 
+import math
 from collections.abc import Sequence
 from typing import Protocol, TypeVar
 
@@ -34,6 +35,8 @@ class CosineScale:
     answering: float
     # Of two statements on different subjects.
     unrelated_statements: float
+    # The standard deviation of `unrelated`.
+    deviation: float
 
     @property
     def span(self) -> float:
@@ -42,6 +45,10 @@ class CosineScale:
     def closeness(self, cosine: Cosine) -> Cosine:
         """A query's cosine to a text, as 0 if it is usual for unrelated ones and 1 if it is usual for an answer."""
         return (cosine - self.unrelated) / self.span
+
+    def by_chance(self, count: int) -> float:
+        """The closeness that the best of so many unrelated texts usually has."""
+        return self.deviation / self.span * math.sqrt(2 * math.log(count)) if count > 1 else 0.0
 
     def likeness(self, cosine: Cosine) -> Cosine:
         """The cosine of two statements, as 0 if it is usual for unrelated ones and 1 if they are the same."""

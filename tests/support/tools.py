@@ -55,3 +55,7 @@ class Tools:
         return {
             key: value for key, value in (await self.bundle()).items() if key not in ("exportedAt", "sourceLibraryId")
         }
+
+
+def bundle_of(memories):
+    return {"formatVersion": 1, "entities": [], "episodes": [], "memories": memories, "edges": []}

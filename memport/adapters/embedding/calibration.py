@@ -27,6 +27,11 @@ _PROBES = {
 def measure(encode_query: Callable[[str], EmbeddedQuery], encode: Callable[[Sequence[str]], Vector]) -> CosineScale:
     questions, answers = np.array([encode_query(text).vector for text in _PROBES]), encode(list(_PROBES.values()))
     cosines, others = questions @ answers.T, ~np.eye(len(_PROBES), dtype=np.bool_)
-    means = (cosines[others].mean(), cosines.diagonal().mean(), (answers @ answers.T)[others].mean())
+    figures = (
+        cosines[others].mean(),
+        cosines.diagonal().mean(),
+        (answers @ answers.T)[others].mean(),
+        cosines[others].std(),
+    )
     # Rounded, since a model's last bits differ between processors.
-    return CosineScale(*(round(float(mean), 3) for mean in means))
+    return CosineScale(*(round(float(figure), 3) for figure in figures))

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
@@ -12,6 +11,7 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
+from memport.adapters.embedding.tokens import by_word
 from memport.domain.model.embedding import DEFAULT_MODEL
 from memport.ports import Vector
 from memport.ports.models import EmbeddedQuery, ModelId
@@ -27,7 +27,6 @@ _TOKENS = 256
 _CHARS = 20_000
 _BATCH_TOKENS = 512
 _MOST_THREADS = 4
-_WORD = re.compile(r"\w+(?:['’]\w+)*")
 
 
 def load(cache: Path) -> "MiniLm":
@@ -86,13 +85,7 @@ class MiniLm:
     def encode_query(self, text: str) -> EmbeddedQuery:
         encoding = self._tokenizer.encode(text[:_CHARS])
         vectors = self._run([encoding.ids])
-        word_at = {at: word[0] for word in _WORD.finditer(text[:_CHARS]) for at in range(*word.span())}
-        tokens = [
-            (word_at[start], vector)
-            for (start, end), vector in zip(encoding.offsets, vectors[0], strict=True)
-            if start < end and start in word_at
-        ]
-        return EmbeddedQuery(_pooled(vectors)[0], tokens)
+        return EmbeddedQuery(_pooled(vectors)[0], by_word(text[:_CHARS], encoding.offsets, vectors[0]))
 
     def _run(self, tokens: list[list[int]]) -> Vector:
         """A vector for each token of each text."""

@@ -13,10 +13,12 @@ from typing import Any
 import numpy as np
 
 from memport.adapters.embedding.loading import LazyModel
+from memport.adapters.embedding.tokens import by_word
 from memport.ports import Vector
 from memport.ports.models import EmbeddedQuery, ModelId
 
 _CHARS = 20_000
+_SAME = 0.9999
 _RETRIEVAL_PROMPT = "Represent this sentence for searching relevant passages: "
 # Families that were trained with query and passage prefixes but do not declare them.
 _PREFIXES = {
@@ -54,12 +56,28 @@ class SentenceModel:
         return np.array([self._encode_one(self._passage_prefix + text[:_CHARS]) for text in texts], np.float32)
 
     def encode_query(self, text: str) -> EmbeddedQuery:
-        return EmbeddedQuery(np.asarray(self._encode_one(self._query_prefix + text[:_CHARS]), np.float32))
+        text = (self._query_prefix + text[:_CHARS]).strip()
+        with self._lock:
+            output = self._model.encode(text, prompt="", output_value=None, show_progress_bar=False)
+            vector = _unit(output["sentence_embedding"].float().numpy())
+            if "token_embeddings" not in output or not getattr(self._model.tokenizer, "is_fast", False):
+                return EmbeddedQuery(vector)
+            tokens = output["token_embeddings"].float().numpy()
+            offsets = self._model.tokenizer(text, return_offsets_mapping=True, truncation=True, max_length=len(tokens))
+        mean = _unit(tokens.mean(axis=0))
+        # Only a model whose vector is the mean of its tokens' can have them weighted otherwise.
+        if mean.shape != vector.shape or mean @ vector < _SAME or len(offsets["offset_mapping"]) != len(tokens):
+            return EmbeddedQuery(vector)
+        return EmbeddedQuery(vector, by_word(text, offsets["offset_mapping"], tokens, len(self._query_prefix)))
 
     def _encode_one(self, text: str) -> Any:
         # Its tokenizer cannot be shared between threads.
         with self._lock:
             return self._model.encode(text, prompt="", normalize_embeddings=True, show_progress_bar=False)
+
+
+def _unit(vector: Vector) -> Vector:
+    return vector / np.float32(max(float(np.linalg.norm(vector)), 1e-12))
 
 
 def _prefixes(declared: dict[str, str], name: str) -> tuple[str, str]:

@@ -1,6 +1,7 @@
 """Vectors as bytes: a quarter of the memory, and integer sums that no vector's position can change."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 import simsimd
@@ -20,6 +21,12 @@ def quantise(vectors: Vector) -> tuple[Codes, Vector]:
     codes = np.rint(vectors / peaks * np.float32(127)).astype(np.int8)
     squares = np.einsum("ij,ij->i", codes, codes, dtype=np.int32)
     return codes, (1 / np.sqrt(np.maximum(squares, 1))).astype(np.float32)
+
+
+@lru_cache(maxsize=8)
+def _quantised_query(vector: bytes) -> tuple[Codes, Vector]:
+    """A search compares one query many times."""
+    return quantise(np.frombuffer(vector, np.float32)[np.newaxis])
 
 
 def _signs(vectors: Vector) -> NDArray[np.uint64]:
@@ -71,7 +78,7 @@ class VectorTable:
         first, later, scales = self._first_codes, self._codes.values, self._scales.values
         if passages is not None:
             (first, later), scales = self._taken(passages), scales[passages]
-        code, scale = quantise(query[np.newaxis])
+        code, scale = _quantised_query(query.astype(np.float32, copy=False).tobytes())
         dots = [np.asarray(simsimd.cdist(own, code, "dot", out_dtype="float32")) for own in (first, later) if len(own)]
         cosines: Vector = np.concatenate(dots).ravel() * scales * scale[0] if dots else scales
         return cosines

@@ -59,7 +59,7 @@ class _Matches:
 async def candidates(
     index: SearchIndex, model: ModelId, scopes: Sequence[Scope], query: Query, words: Words
 ) -> list[Candidate]:
-    """By scope, and within one the latest changed first. No await may have come since `words` was made."""
+    """By scope, and within one the latest changed first."""
     segments = [scope.allowed.selection.segment for scope in scopes]
     # A segment over the memory budget has no vectors, so its store ranks by meaning.
     stored = {
@@ -67,7 +67,7 @@ async def candidates(
         for place, scope in enumerate(scopes)
         if not segments[place].has_vectors
     }
-    words, text = Words(segments) if stored else words, "" if query.semantic else query.text
+    words, text = words.refreshed(), "" if query.semantic else query.text
     scores = words.scores(index.analyzer.terms(text)), words.identifier_scores(index.analyzer.identifiers(text))
     # No await comes between the scores and their use, so the rows still match them.
     pools = [

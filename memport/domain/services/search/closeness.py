@@ -3,18 +3,17 @@
 from collections.abc import Sequence
 
 from memport.domain.services.search.candidates import Candidate
-from memport.domain.services.search.ranking import by_chance
 from memport.ports.models import CosineScale
 
-# The bar rises with the number of passages searched, between these. Above, it would reach real answers.
-_FEWEST_PASSAGES, _MOST_PASSAGES = 30, 3_000
+# The bar rises with the number of passages searched, until it would reach too many real answers.
+_FEWEST_PASSAGES, _HIGHEST_BAR = 30, 0.6
 # What holding all of the query's words adds.
 _WORDS_WEIGHT = 0.4
 _SURE_IDENTIFIER = 0.25
 
 
 def any_close(candidates: Sequence[Candidate], scale: CosineScale, attainable: float, passages: int) -> bool:
-    bar = by_chance(min(max(passages, _FEWEST_PASSAGES), _MOST_PASSAGES))
+    bar = min(scale.by_chance(max(passages, _FEWEST_PASSAGES)), _HIGHEST_BAR)
 
     def is_close(one: Candidate) -> bool:
         share = min(one.words / (attainable or 1), 1)

@@ -14,10 +14,9 @@ from memport.domain.services.search.candidates import Candidate
 from memport.ports import Vector
 from memport.ports.models import CosineScale, EmbeddedQuery
 
-# The usual deviation of closeness among unrelated texts. By chance alone, the best of n lies sqrt(2 ln n) of them up.
-DEVIATION = 0.16
-# How much of that a long record gives back. Its passages are not independent, so not all.
-CHANCE_SHARE = 0.75
+# A long record has more chances of a close passage, and gives back this share of what chance brings. Not all of it,
+# since its passages are not independent.
+CHANCE_SHARE = 0.7
 # The worth of a word that one record holds. It grows with the closeness of the hundredth record: where many are
 # about as close, words must tell them apart, and where few are, a shared word is mostly chance.
 WORD_WEIGHT, CROWDED_WORD_WEIGHT, CROWD = 0.1, 0.7, 100
@@ -44,11 +43,6 @@ class Ranked:
     relevance: float
 
 
-def by_chance(count: int) -> float:
-    """The closeness that the best of so many unrelated texts usually has."""
-    return DEVIATION * math.sqrt(2 * math.log(count)) if count > 1 else 0.0
-
-
 def focused(query: EmbeddedQuery, rarities: Mapping[str, float], commonest: float) -> Vector:
     """The query's vector with each word weighted by its rarity: a name that most records hold tells none apart."""
     weighted = [vector * np.float32(rarities[word]) for word, vector in query.tokens if rarities[word]]
@@ -71,7 +65,7 @@ def fuse(candidates: Sequence[Candidate], scale: CosineScale, attainable: float)
     if not candidates:
         return []
     meanings = scale.closeness(np.array([one.cosine for one in candidates]))
-    meanings -= [CHANCE_SHARE * by_chance(one.passages) for one in candidates]
+    meanings -= [CHANCE_SHARE * scale.by_chance(one.passages) if one.passages > 1 else 0 for one in candidates]
     crowd = min(max(np.partition(meanings, -CROWD)[-CROWD], 0), 1) if len(candidates) >= CROWD else 0
     words = np.array([one.words for one in candidates])
     owns = meanings + (WORD_WEIGHT + CROWDED_WORD_WEIGHT * crowd) * words * MOST_WORDS / max(attainable, MOST_WORDS)
@@ -83,8 +77,10 @@ def fuse(candidates: Sequence[Candidate], scale: CosineScale, attainable: float)
         if one.neighbours:
             context = max(own.get((one.library_id, near), 0.0) for near in one.neighbours)
             relevance += CONTEXT_WEIGHT * max(0.0, context - GOOD_MATCH * max(best, 0.0))
-        relevance += IDENTIFIER_WEIGHT * max(best, 1.0) * one.identifiers
-        relevance += one.timeliness * (PERIOD_BONUS + PERIOD_WEIGHT * max(relevance, 0.0))
+        if one.identifiers:
+            relevance += IDENTIFIER_WEIGHT * max(best, 1.0) * one.identifiers
+        if one.timeliness:
+            relevance += one.timeliness * (PERIOD_BONUS + PERIOD_WEIGHT * max(relevance, 0.0))
         ranked.append(Ranked(one, BARE_NAME_SHARE * relevance if one.is_bare_name and relevance > 0 else relevance))
     return ranked
 
@@ -137,6 +133,8 @@ def with_second_opinion(ranked: Sequence[Ranked], judged: Sequence[float]) -> li
 
 def interleaved(orders: Sequence[tuple[Sequence[Ranked], float]]) -> list[Ranked]:
     """Several orders as one. A record's place in each counts for that order's weight, divided by the place."""
+    if len(orders) == 1:
+        return list(orders[0][0])
     turns = [(place / weight, one) for order, weight in orders for place, one in enumerate(order, 1)]
     merged: dict[tuple[str, str], Ranked] = {}
     for _, one in sorted(turns, key=lambda turn: turn[0]):

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 from attrs import frozen
+from numpy.typing import NDArray
 
 from memport.domain.model.changes import tells_of_change
 from memport.domain.services.search.loading import Loader
 from memport.domain.services.search.ranking import Ranked
-from memport.ports import Memory, kind_of
+from memport.ports import Memory
+from memport.ports.index import Analyzer
 from memport.ports.models import CosineScale
 
 # Only these first results are checked, against each other and against the candidates most like them.
@@ -37,10 +39,7 @@ class Rivalry:
     likeness: float
 
     def meets(self, needs: _Needs) -> bool:
-        leader, rival = self.leader.candidate, self.rival.candidate
-        # Where two read alike and the query has a word of one alone, they are on two subjects: staging and production.
-        is_told_apart = self.likeness >= _SAME_WORDING and leader.words - rival.words >= _A_WORD
-        if is_told_apart or leader.identifiers > rival.identifiers:
+        if self.leader.candidate.identifiers > self.rival.candidate.identifiers:
             return False
         return self.likeness >= needs.likeness and self.rival.relevance >= needs.share * self.leader.relevance
 
@@ -51,24 +50,32 @@ def rivalries(order: Sequence[Ranked], scale: CosineScale) -> list[Rivalry]:
     leaders = sum(map(_is_statement, order[:_LEADERS]))
     if not leaders:
         return []
-    # Sums of products of bytes are exact, so no processor gives another order.
-    codes = np.array([one.candidate.code for one in statements], np.float64)
-    lengths = np.sqrt(np.maximum(np.einsum("ij,ij->i", codes, codes), 1))
     found = []
-    for place, leader in enumerate(statements[:leaders]):
-        likenesses = scale.likeness(np.einsum("ij,j->i", codes, codes[place]) / lengths / lengths[place])
-        if len(statements) >= _MANY:
-            # In a library of much the same talk, such as transcripts, it takes more to be on one subject.
-            excess = max(0.0, float(np.median(likenesses)) - _USUAL_LIKENESS)
-            likenesses = (likenesses - 2 * excess) / max(1 - 2 * excess, 0.1)
-        likenesses[place] = -np.inf
-        for other in dict.fromkeys([*np.argsort(-likenesses, kind="stable")[:_RIVALS].tolist(), *range(leaders)]):
-            found += [Rivalry(leader, statements[other], float(likenesses[other]))] if other > place else []
+    for place, likenesses in enumerate(_likenesses(statements, leaders, scale)):
+        closest = [other for other in np.argsort(-likenesses, kind="stable")[: _RIVALS + 1].tolist() if other != place]
+        for other in dict.fromkeys([*closest[:_RIVALS], *range(leaders)]):
+            if other > place:
+                found.append(Rivalry(statements[place], statements[other], float(likenesses[other])))
     return [one for one in found if one.meets(_TELLING_OF_CHANGE)]
 
 
+def _likenesses(statements: Sequence[Ranked], leaders: int, scale: CosineScale) -> NDArray[np.float64]:
+    """Of each of the first to each statement."""
+    # Sums of products of bytes are exact, so no processor gives another order.
+    codes = np.array([one.candidate.code for one in statements]).astype(np.float64)
+    lengths = np.sqrt(np.maximum(np.einsum("ij,ij->i", codes, codes), 1))
+    likenesses: NDArray[np.float64] = scale.likeness(codes[:leaders] @ codes.T / lengths / lengths[:leaders, None])
+    if len(statements) < _MANY:
+        return likenesses
+    # In a library of much the same talk, such as transcripts, it takes more to be on one subject.
+    usual = np.sort(likenesses)[:, len(statements) // 2, None]
+    excess = np.clip(2 * (usual - _USUAL_LIKENESS), 0, 0.9)
+    adjusted: NDArray[np.float64] = (likenesses - excess) / (1 - excess)
+    return adjusted
+
+
 def _is_statement(one: Ranked) -> bool:
-    return one.candidate.passages == 1 and kind_of(one.candidate.id) == Memory.kind
+    return one.candidate.passages == 1 and one.candidate.id.startswith(Memory.kind)
 
 
 async def newer_first(order: Sequence[Ranked], pairs: Sequence[Rivalry], loader: Loader) -> list[Ranked]:
@@ -89,8 +96,20 @@ async def _is_overtaken(pair: Rivalry, loader: Loader) -> bool:
         return False
     if not (pair.meets(_PLAIN) or tells_of_change(newer[0].content)):
         return False
+    if _is_told_apart(
+        pair, older[0], newer[0], loader.libraries[pair.leader.candidate.library_id].ports.index.analyzer
+    ):
+        return False
     older_at = await _stated_at(older[0], pair.leader.candidate.library_id, loader)
     return await _stated_at(newer[0], pair.rival.candidate.library_id, loader) > older_at
+
+
+def _is_told_apart(pair: Rivalry, older: Memory, newer: Memory, analyzer: Analyzer) -> bool:
+    """Two that read alike, where the query has a word of one alone, are on two subjects: staging and production."""
+    if pair.leader.candidate.words - pair.rival.candidate.words < _A_WORD:
+        return False
+    terms = set(analyzer.terms(older.content))
+    return pair.likeness >= _SAME_WORDING or 2 * len(terms.intersection(analyzer.terms(newer.content))) >= len(terms)
 
 
 async def _stated_at(memory: Memory, library_id: str, loader: Loader) -> tuple[str, str]:

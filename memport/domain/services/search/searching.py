@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from memport.domain.model import periods
+from memport.domain.model.embedding import all_cosines
 from memport.domain.model.passages import main_passages
 from memport.domain.model.periods import Period
 from memport.domain.services.dependencies import Ports
@@ -66,14 +67,16 @@ async def search(
     period = None if semantic else periods.find(question, now, ports.zone)
     # A model makes little of time words, and they blur the rest.
     subject = (period and " ".join(question.replace(period.words, "").split())) or question
-    embedded, _ = await asyncio.gather(_embedded(ports, [subject, *(one.text for one in own)]), _make_searchable(where))
-    scopes = await scoping.scopes(where, "" if semantic else question, period, now)
-    # The pool grows in steps, so that pages of one search are cut from the same order.
-    run = _Search(ports, scopes, Loader(where), _POOL * (1 + (wanted - 1) // _POOL), wanted, min_score)
-    if semantic:
-        return Found((await run.by_meaning(text, embedded[text].vector))[offset:])
     # A text that says "15 March" is about that day, but one that says "last week" is not about this last week.
     worded = subject if period and period.is_relative else question
+    embedded, (scopes, words) = await asyncio.gather(
+        _embedded(ports, [subject, *(one.text for one in own)]),
+        _prepared(where, "" if semantic else worded, period, now),
+    )
+    # The pool grows in steps, so that pages of one search are cut from the same order.
+    run = _Search(ports, scopes, words, Loader(where), _POOL * (1 + (wanted - 1) // _POOL), wanted, min_score)
+    if semantic:
+        return Found((await run.by_meaning(text, embedded[text].vector))[offset:])
     asked = [(worded, embedded[subject]), *((one.text, embedded[one.text]) for one in own[1:])]
     orders = [await run.ranked(*one, distinct=distinct, timeless=not period) for one in asked]
     order = ranking.interleaved([(ranked, one.weight) for (ranked, _), one in zip(orders, own, strict=True)])
@@ -91,22 +94,25 @@ async def _embedded(ports: Ports, texts: Sequence[str]) -> dict[str, EmbeddedQue
     return {text: await ports.embedder.embed_query(text) for text in dict.fromkeys(texts)}
 
 
-async def _make_searchable(where: Where) -> None:
+async def _prepared(where: Where, text: str, period: Period | None, now: str) -> tuple[list[Scope], Words]:
+    """All that needs no vector, and so is done while the model runs."""
     for library, kinds in where.items():
         await library.indexer.searchable(list(kinds))
+    scopes = await scoping.scopes(where, text, period, now)
+    words = Words([scope.allowed.selection.segment for scope in scopes])
+    words.scores(next(iter(where)).ports.index.analyzer.terms(text))
+    return scopes, words
 
 
 @frozen
 class _Search:
     _ports: Ports
     _scopes: Sequence[Scope]
+    _words: Words
     _loader: Loader
     _pool: int
     _wanted: int
     _min_score: float | None
-
-    def _words(self) -> Words:
-        return Words([scope.allowed.selection.segment for scope in self._scopes])
 
     async def ranked(
         self, text: str, embedded: EmbeddedQuery, *, distinct: bool, timeless: bool
@@ -114,7 +120,7 @@ class _Search:
         """The candidates in order, and whether any is close."""
         index, embedder = self._ports.index, self._ports.embedder
         model, scale = await embedder.model(), await embedder.scale()
-        words, terms = self._words(), index.analyzer.terms(text)
+        words, terms = self._words.refreshed(), index.analyzer.terms(text)
         rarities = {word: max(map(words.rarity, index.analyzer.terms(word)), default=0) for word, _ in embedded.tokens}
         vector = ranking.focused(embedded, rarities, max(map(words.share, terms), default=0))
         attainable = sum(map(words.rarity, terms))
@@ -149,11 +155,13 @@ class _Search:
         hits: list[Hit] = []
         while order and (room := self._wanted - len(hits)):
             await self._loader.load(one.candidate for one in order[:room])
-            for one in order[:room]:
-                if both := self._loader.get(one.candidate):
-                    record, cosines = both[0], both[1].cosines(vector).tolist()
-                    asked = cosines if vector is question else both[1].cosines(question).tolist()
-                    hits += self._admitted(one, record, max(cosines[: len(main_passages(record))]), asked)
+            loaded = [(one, *both) for one in order[:room] if (both := self._loader.get(one.candidate))]
+            embeddings = [embedding for *_, embedding in loaded]
+            cosines = all_cosines(embeddings, vector)
+            asked = cosines if vector is question else all_cosines(embeddings, question)
+            for (one, record, _), own, to_question in zip(loaded, cosines, asked, strict=True):
+                score = max(own[: len(main_passages(record))]) if len(own) > 1 else own[0]
+                hits += self._admitted(one, record, score, to_question)
             order = order[room:]
         return hits
 
@@ -161,7 +169,7 @@ class _Search:
         """Scores candidates exactly, best first, until no other could be among the wanted."""
         query = Query(text, vector, vector, self._pool, semantic=True)
         model = await self._ports.embedder.model()
-        order = ranking.by_meaning(await candidates(self._ports.index, model, self._scopes, query, self._words()))
+        order = ranking.by_meaning(await candidates(self._ports.index, model, self._scopes, query, self._words))
         if self._min_score is not None:
             order = [one for one in order if one.relevance >= self._min_score - COSINE_ERROR]
         hits: list[Hit] = []

@@ -15,20 +15,26 @@ _BY_COUNT = np.array([count * (1 + _SATURATION) / (count + _SATURATION) for coun
 _PIECE_WORTH = 0.5
 
 _Postings = tuple[Rows, NDArray[np.uint32]]
+_NONE: _Postings = np.empty(0, np.intp), np.empty(0, np.uint32)
 
 
 class Words:
-    """Valid until the next await, as a segment's arrays are."""
+    """It keeps what it has worked out. After an await, go on with `refreshed`."""
 
     def __init__(self, segments: Sequence[Segment]) -> None:
         self._segments = segments
         self._total = max(1, sum(segment.live_count for segment in segments))
+        self._state = _state(segments)
         self._found: dict[str, tuple[list[_Postings], int]] = {}
+        self._scores: dict[tuple[str, ...], list[Scores | None]] = {}
+
+    def refreshed(self) -> "Words":
+        return self if _state(self._segments) == self._state else Words(self._segments)
 
     def _find(self, term: str) -> tuple[list[_Postings], int]:
         """Each segment's postings, and how many records hold the term."""
         if term not in self._found:
-            found = [segment.postings(term) for segment in self._segments]
+            found = [segment.postings(term) if segment.live_count else _NONE for segment in self._segments]
             holders = sum(len(_owners(segment, own[0])) for segment, own in zip(self._segments, found, strict=True))
             self._found[term] = found, holders
         return self._found[term]
@@ -46,7 +52,9 @@ class Words:
 
     def scores(self, terms: Sequence[str]) -> list[Scores | None]:
         """For each passage, BM25 with rarities on that scale. None for a segment that holds none of the terms."""
-        scores: list[Scores | None] = [None] * len(self._segments)
+        if (key := tuple(terms)) in self._scores:
+            return self._scores[key]
+        scores = self._scores[key] = [None] * len(self._segments)
         for term in terms:
             worth = _BY_COUNT * np.float32(self.rarity(term))
             for place, (passages, counts) in enumerate(self._find(term)[0]):
@@ -80,6 +88,11 @@ class Words:
                     own[np.setdiff1d(inside_rows, alone_rows, assume_unique=True)] += weight * _PIECE_WORTH
                     own[alone_rows] += weight
         return [None if own is None else own / np.float32(max(1.0, attainable)) for own in scores]
+
+
+def _state(segments: Sequence[Segment]) -> list[tuple[int, int]]:
+    """Any row that comes or goes changes it."""
+    return [(segment.size, segment.live_count) for segment in segments]
 
 
 def _owners(segment: Segment, passages: Rows) -> Rows:
