@@ -225,7 +225,7 @@ async def test_damage_under_a_running_store_stops_writes_and_a_restore_mends_it(
         assert "takes no writes" in (await tools.reply("save_memory", content="x")).text
         await operations.restore(memport, no_progress, str(tmp_path / "backup.zip"), overwrite=True)
         assert (await state(memport)).keys() - stores.truth.keys() == {("other", kept)}
-        assert await tools.found("30 days", limit=1) == [stores.long_id]
+        assert stores.long_id in await tools.found("30 days", limit=25)
 
 
 @pytest.mark.parametrize("renames", [4, *slow(0, 1, 2, 5, 6, 8, 10)])

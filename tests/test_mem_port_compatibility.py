@@ -12,7 +12,7 @@ ID = re.compile(r"(?:memory|episode|skill|adr|entity|relates_to):[a-z0-9]{20}")
 CALLS = [json.loads(line) for line in (SAMPLES / "mem-port-calls.jsonl").read_text("utf-8").splitlines()]
 
 # The departures of docs/from-mem-port.md, by call.
-NOW_SUCCEED = {45, 47, 49, 51, 96, 97, 102}
+NOW_SUCCEED = {45, 47, 49, 51, 96, 97, 98, 102}
 NOW_FAIL = {104, 111, 113, 114}
 REPEATED_RELATIONS = {46, 48, 50, 52}
 # Calls 96 and 97 have saved two more episodes, and a filter now narrows every kind.
@@ -103,5 +103,6 @@ async def test_its_bundle_imports_and_exports_with_all_that_it_held(tools):
     assert edges[0] == edges[1]
     assert ours["embeddingProvider"] == theirs["embeddingProvider"]
     assert (await tools("search_adrs", query="why don't we use Kafka?"))[0]["adr"] == "ADR-0004"
-    assert (await tools("recall", query="why don't we use Kafka?"))[0]["excerpt"].startswith("Kafka costs a day a week")
+    first_two = await tools("recall", query="why don't we use Kafka?", limit=2)
+    assert sorted(row["excerpt"][:17] for row in first_two) == ["Kafka costs a day", "Kafka costs too m"]
     assert len((await tools("get_record", id="skill:eycoz0m2l70ki6x3dc0w"))["versions"]) == 1

@@ -37,6 +37,12 @@ def _signature(function):
     ]
 
 
+def _members(kind):
+    """With those inherited from our own classes: a caller cannot tell where a method is written."""
+    bases = [base for base in reversed(kind.__mro__) if base.__module__.startswith(("memport", "contract_tests"))]
+    return {name: member for base in bases for name, member in vars(base).items()}
+
+
 def _python(name, value):
     """Names, each with whether a caller must give it."""
     yield name, False
@@ -45,7 +51,7 @@ def _python(name, value):
             (f"{name}.{field.name}", field.init and field.default is attrs.NOTHING) for field in attrs.fields(value)
         )
     if inspect.isclass(value):
-        for member, function in vars(value).items():
+        for member, function in _members(value).items():
             if member[0] != "_" and (inspect.isfunction(function) or isinstance(function, property)):
                 yield from _python(f"{name}.{member}", function)
     elif inspect.isfunction(value):

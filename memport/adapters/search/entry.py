@@ -9,7 +9,7 @@ from attrs import frozen
 from memport.adapters.search.postings import digest, key_of
 from memport.adapters.search.terms import StemmingAnalyzer
 from memport.domain.model.passages import worded_passages
-from memport.ports import Embedding, Record, Vector
+from memport.ports import Embedding, Entity, Record, Vector
 from memport.ports.models import ModelId
 
 MENTIONS = "mentions"
@@ -22,6 +22,12 @@ def label(field: str, value: object) -> int:
 
 def labelled_fields(record_type: type[Record]) -> tuple[str, ...]:
     return ("id", "author", *record_type.filter_fields)
+
+
+def _fingerprint(record: Record) -> int:
+    """The same for copies of one text. Namesakes of different types are different things."""
+    entity_type = record.entity_type if isinstance(record, Entity) else ""
+    return digest(f"{entity_type}{record.main_text.strip()}\n{record.extra_text.strip()}")
 
 
 @frozen
@@ -55,7 +61,7 @@ class Entry:
             embedding if is_usable else None,
             [Counter(map(key_of, analyzer.all_terms(text))) for text in worded_passages(record)],
             dict.fromkeys(labels, 1),
-            digest(f"{record.main_text.strip()}\n{record.extra_text.strip()}"),
+            _fingerprint(record),
         )
 
     @property

@@ -23,7 +23,7 @@ WORD_WEIGHT, CROWDED_WORD_WEIGHT, CROWD = 0.1, 0.7, 100
 # For holding all of the query's words. It falls off fast with each one that is missing.
 ALL_WORDS_WEIGHT = 0.3
 # The words of a query with more than this many rare ones share their worth.
-MOST_WORDS = 5
+MOST_WORDS = 8
 # These two are in multiples of the best match. An exact, rare identifier outweighs all else.
 IDENTIFIER_WEIGHT, RERANKER_WEIGHT = 2.0, 1.0
 CONTEXT_WEIGHT = 0.8

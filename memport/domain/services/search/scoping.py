@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from attrs import evolve
+
 from memport.domain.model.periods import Period
 from memport.domain.services.conditions import unexpired
 from memport.domain.services.library import Library
@@ -13,30 +15,34 @@ from memport.ports import Filter
 # For each library and kind, filters of which a record must meet one.
 Where = Mapping[Library, Mapping[str, Sequence[Filter]]]
 
-# What happened in a period is often recorded in the days after it.
-_AFTERMATH_DAYS, _AFTERMATH_TIMELINESS = 7, 0.5
+# What happened in a period is often recorded in the days after it. That is likelier if nothing was recorded in it.
+_AFTERMATH_DAYS, _AFTER_A_BLANK, _AFTER_RECORDS = 7, 0.5, 0.25
 
 
 async def scopes(where: Where, text: str, period: Period | None, now: str) -> list[Scope]:
-    return [
+    found = [
         await _scope(library, kind, dating.both(filters, [unexpired(kind, now)]), text, period, now)
         for library, kinds in where.items()
         for kind, filters in kinds.items()
     ]
+    if not period or period.until >= now:
+        return found
+    is_blank = not any(part.selection.mask().any() for scope in found for part, _ in scope.timely)
+    timeliness = _AFTER_A_BLANK if is_blank else _AFTER_RECORDS
+    libraries, after = {library.id: library for library in where}, [dating.days_after(period, _AFTERMATH_DAYS)]
+    for place, scope in enumerate(found):
+        part = _narrowed(scope.allowed, await dating.dated_within(libraries[scope.library_id], scope.kind, after, now))
+        found[place] = evolve(scope, timely=[*scope.timely, (part, timeliness)])
+    return found
 
 
 async def _scope(
     library: Library, kind: str, filters: Sequence[Filter], text: str, period: Period | None, now: str
 ) -> Scope:
     store, model, index = await library.store(), await library.ports.embedder.model(), library.ports.index
-    narrowings: list[tuple[Sequence[Filter], float]] = []
-    if period:
-        narrowings.append((await dating.dated_within(library, kind, dating.ranges(period, library.ports.zone), now), 1))
-        if period.until < now:
-            after = [dating.days_after(period, _AFTERMATH_DAYS)]
-            narrowings.append((await dating.dated_within(library, kind, after, now), _AFTERMATH_TIMELINESS))
+    within = period and await dating.dated_within(library, kind, dating.ranges(period, library.ports.zone), now)
     allowed = Part(filters, await index.select(library.id, kind, store, model, filters))
-    timely = [(_narrowed(allowed, own), timeliness) for own, timeliness in narrowings]
+    timely = [(_narrowed(allowed, within), 1.0)] if within else []
     names = naming(text, kind)
     return Scope(library.id, kind, store, allowed, timely, _narrowed(allowed, names).selection if names else None)
 
