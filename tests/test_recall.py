@@ -1,9 +1,12 @@
 """Recall in a mixed, changing and dated library, with the real model. The clock starts on Sunday 20 December 2026."""
 
+import signal
+
 import pytest
 
 from benchmarks import corpus
 from contract_tests.harness import open_harness
+from tests.support.daemon import Daemon
 from tests.support.tools import Tools, bundle_of
 
 pytestmark = pytest.mark.anyio
@@ -157,3 +160,20 @@ async def test_a_question_among_long_instructions_is_answered(tools, query):
     assert found[-1]["excerpt"] == "The dog is a beagle."
     whole = {row["id"]: row["score"] for row in await tools("search_memory", query=query, mode="semantic")}
     assert found[-1]["score"] == whole[found[-1]["id"]]
+
+
+@pytest.mark.slow
+def test_the_daemon_stores_its_index_and_finishes_a_long_save_that_a_kill_cut_short(tmp_path):
+    sentences = corpus.sentences(1_500)
+    sentences.insert(1_400, "The office dog is a beagle called Biscuit.")
+    with Daemon(tmp_path / "data", backup_hours=0) as daemon:
+        daemon.wire()("save_memory", content=" ".join(sentences))
+        daemon.stop(signal.SIGKILL)
+        found = daemon.start().wire()("recall", query="what breed is the pet at work?")
+        assert "beagle" in found[0]["excerpt"]
+        daemon.stop()
+        (stored,) = (daemon.data_dir / "index").rglob("segment")
+        written = stored.stat().st_mtime_ns
+        assert daemon.start().wire()("recall", query="what breed is the pet at work?") == found
+        assert "No close match" in daemon.run("search", "--library-id", "main", "sourdough hydration").stderr
+    assert stored.stat().st_mtime_ns == written
