@@ -46,6 +46,8 @@ class Candidate:
     neighbours: Sequence[str] = ()
     # The ADRs that it superseded, directly or not.
     predecessors: Sequence[str] = ()
+    # From 0 to 1: a reranker's opinion.
+    judged: float = 0.0
 
 
 @frozen

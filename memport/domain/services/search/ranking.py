@@ -24,8 +24,10 @@ WORD_WEIGHT, CROWDED_WORD_WEIGHT, CROWD = 0.1, 0.7, 100
 ALL_WORDS_WEIGHT = 0.3
 # The words of a query with more than this many rare ones share their worth.
 MOST_WORDS = 8
-# These two are in multiples of the best match. An exact, rare identifier outweighs all else.
-IDENTIFIER_WEIGHT, RERANKER_WEIGHT = 2.0, 1.0
+# In multiples of the best match. An exact, rare identifier outweighs all else.
+IDENTIFIER_WEIGHT = 2.0
+# What a reranker's favourite gains over the one that it likes least.
+RERANKER_WEIGHT = 2.0
 CONTEXT_WEIGHT = 0.8
 # A neighbour lends only what it has above this share of the best match.
 GOOD_MATCH = 0.5
@@ -70,7 +72,7 @@ def fuse(candidates: Sequence[Candidate], scale: CosineScale, attainable: float)
     words = np.array([one.words for one in candidates])
     owns = meanings + (WORD_WEIGHT + CROWDED_WORD_WEIGHT * crowd) * words * MOST_WORDS / max(attainable, MOST_WORDS)
     shares = np.minimum(words / (attainable or 1), 1)
-    owns += ALL_WORDS_WEIGHT * shares * shares * shares
+    owns += ALL_WORDS_WEIGHT * shares * shares * shares + RERANKER_WEIGHT * np.array([one.judged for one in candidates])
     own = dict(zip(((one.library_id, one.id) for one in candidates), owns.tolist(), strict=True))
     best, ranked = max(own.values()), []
     for one, relevance in zip(candidates, own.values(), strict=True):
@@ -122,13 +124,12 @@ def successors_first(ranked: Sequence[Ranked]) -> list[Ranked]:
     return order
 
 
-def with_second_opinion(ranked: Sequence[Ranked], judged: Sequence[float]) -> list[Ranked]:
-    """Adds a reranker's scores, scaled from 0 to 1, to ours. It sees neither context, identifiers nor dates."""
-    lowest = min(judged, default=0.0)
-    spread = max(judged, default=0.0) - lowest or 1.0
-    for one, score in zip(ranked, judged, strict=True):
-        one.relevance += RERANKER_WEIGHT * (score - lowest) / spread
-    return in_order(ranked)
+def note_second_opinion(candidates: Sequence[Candidate], scores: Sequence[float]) -> None:
+    """A reranker sees neither context, identifiers nor dates, so its scores join ours in another `fuse`."""
+    lowest = min(scores, default=0.0)
+    spread = max(scores, default=0.0) - lowest or 1.0
+    for one, score in zip(candidates, scores, strict=True):
+        one.judged = (score - lowest) / spread
 
 
 def interleaved(orders: Sequence[tuple[Sequence[Ranked], float]]) -> list[Ranked]:

@@ -127,10 +127,15 @@ class _Search:
         query = Query(text, embedded.vector, vector, self._pool, distinct=distinct)
         found = await candidates(index, model, self._scopes, query, words)
         passages = sum(scope.allowed.selection.segment.live_passages for scope in self._scopes)
-        fused = ranking.fuse(found, scale, attainable)
-        order = ranking.in_order(ranking.without_copies(fused) if distinct else fused)
+
+        def fused() -> list[Ranked]:
+            ranked = ranking.fuse(found, scale, attainable)
+            return ranking.in_order(ranking.without_copies(ranked) if distinct else ranked)
+
+        order = fused()
         if self._ports.reranker:
-            order[:_RERANKED] = await self._reranked(query, order[:_RERANKED])
+            await self._judge(query, order[:_RERANKED])
+            order = fused()
         order = ranking.successors_first(order)
         if timeless and (pairs := recency.rivalries(order, scale)):
             # One reading serves the pairs and the results.
@@ -139,7 +144,7 @@ class _Search:
             order = await recency.newer_first(order, pairs, self._loader)
         return order, closeness.any_close(found, scale, attainable, passages)
 
-    async def _reranked(self, query: Query, order: Sequence[Ranked]) -> list[Ranked]:
+    async def _judge(self, query: Query, order: Sequence[Ranked]) -> None:
         assert self._ports.reranker is not None
         await self._loader.load(one.candidate for one in order)
         loaded = [(one, *both) for one in order if (both := self._loader.get(one.candidate))]
@@ -148,7 +153,7 @@ class _Search:
             for _, record, embedding in loaded
         ]
         judged = await self._ports.reranker.relevance(query.text, texts)
-        return ranking.with_second_opinion([one for one, *_ in loaded], judged)
+        ranking.note_second_opinion([one.candidate for one, *_ in loaded], judged)
 
     async def hits(self, order: Sequence[Ranked], vector: Vector, question: Vector) -> list[Hit]:
         """The first that are still there and reach the lowest score."""
