@@ -4,12 +4,22 @@ import argparse
 import json
 import statistics
 import tempfile
-import time
 from functools import partial
 from pathlib import Path
 
 from benchmarks import corpus, report
-from benchmarks.speed import BUNDLE, QUESTIONS, floor, medians, megabytes, searching, seconds, upload, versus
+from benchmarks.speed import (
+    BUNDLE,
+    QUESTIONS,
+    floor,
+    medians,
+    megabytes,
+    searching,
+    seconds,
+    until_embedded,
+    upload,
+    versus,
+)
 from tests.support.daemon import Daemon
 
 RESTARTS = 3
@@ -82,19 +92,6 @@ def long_save():
         whole = saving + first + seconds(until_embedded, wire)
     report.row(label, "acknowledged", f"{saving:.2f} s", f"{whole / saving:.0f} × sooner than embedded ({whole:.0f} s)")
     report.row(label, "found by the next search", f"{first:.2f} s", "")
-
-
-def until_embedded(wire):
-    """Until a search no longer has its note about that."""
-    while (
-        len(
-            wire.request("tools/call", {"name": "search_memory", "arguments": {"query": "lunch", "limit": 1}})[
-                "content"
-            ]
-        )
-        > 1
-    ):
-        time.sleep(0.5)
 
 
 def main():

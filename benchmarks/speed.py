@@ -74,6 +74,12 @@ def peak_megabytes(daemon):
     )
 
 
+def until_embedded(wire):
+    """Until a search no longer has its note about that."""
+    while "being embedded" in str(wire.request("tools/call", {"name": "recall", "arguments": {"query": "lunch"}})):
+        time.sleep(0.5)
+
+
 def at_ten_times(folder):
     """A usual large call, and one of ten times its size."""
     with Daemon(folder / "scaling", backup_hours=0) as daemon:
@@ -82,7 +88,10 @@ def at_ten_times(folder):
         for kilobytes in (20, 200):
             body = " ".join(corpus.sentences(3_000, kilobytes))[: kilobytes * 1_000]
             taken = seconds(partial(wire, "save_skill", name=str(kilobytes), description="d", content=body))
-            report.row(f"A skill of {kilobytes} kB", "save", f"{taken:.2f} s", f"peak {peak_megabytes(daemon)}")
+            taken += seconds(until_embedded, wire)
+            report.row(
+                f"A skill of {kilobytes} kB", "embedded", f"{taken:.2f} s", f"peak {peak_megabytes(daemon)}"
+            )
         for count in (100, 1_000):
             names = [f"entity {count} {number}" for number in range(count)]
             taken = seconds(partial(wire, "save_memory", content="many", entity_refs=names))

@@ -37,6 +37,13 @@ async def test_a_short_answer_beats_long_texts_that_share_the_questions_words(to
     assert (await tools.harness.call("recall", asked, "main", also_library_ids=("team",))).data[0]["id"] == answer
 
 
+async def test_a_long_text_that_holds_the_querys_words_beats_unrelated_short_ones(tools):
+    sentences = corpus.sentences(200)
+    sentences[100] += " Ask for wyvern thistle."
+    long = await tools.remember(" ".join(sentences))
+    assert (await tools("recall", query="thistle wyvern"))[0]["id"] == long
+
+
 async def test_recall_shows_an_identical_text_once_however_many_copies_there_are(tools):
     text = "Deploys need a second approver."
     memories = [{"ref": str(number), "content": text} for number in range(150)]

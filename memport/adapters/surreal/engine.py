@@ -165,10 +165,12 @@ class EmbeddedConnection:
         await asyncio.to_thread(inspection.trim_torn_logs, self.directory)
         room.lay_ballast(self.directory)
         room.free_ballast(self.directory)
+        tables = {path: path.stat().st_size for path in self.directory.glob("sstables/*")}
         self._engine = await asyncio.to_thread(AsyncEmbeddedDB, f"surrealkv://{self.directory}")
         await asyncio.to_thread(self.witness.renew)
         self._is_inspected = True
-        self._growth = Growth(sum(file.size for file in self.witness.seal.files.values()))
+        compacted_bytes = sum(size for path, size in tables.items() if not path.exists())
+        self._growth = Growth(sum(file.size for file in self.witness.seal.files.values()), compacted_bytes)
         self._is_full = False
 
     async def _close_engine(self) -> None:

@@ -20,7 +20,7 @@ _SECONDS_BETWEEN_LOOKS = 0.1
 class Growth:
     """Since one opening of the engine."""
 
-    def __init__(self, stored_bytes: int) -> None:
+    def __init__(self, stored_bytes: int, compacted_bytes: int) -> None:
         # Opening may compact the store, which takes as much memory as the store is large.
         _return_freed_memory()
         self.work_seconds = 0.0
@@ -28,10 +28,12 @@ class Growth:
         self._process = psutil.Process()
         self._least = self._process.memory_info().rss
         self._next_look = 0.0
+        # What a compaction has read stays in the cache.
+        self._starts_too_large = compacted_bytes >= _MOST_BYTES
 
     def is_too_much(self) -> bool:
-        if time.monotonic() < self._next_look:
-            return False
+        if self._starts_too_large or time.monotonic() < self._next_look:
+            return self._starts_too_large
         self._next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
         resident = self._process.memory_info().rss
         if resident < self._least or self.work_seconds < _LEAST_WORK_SECONDS:

@@ -67,7 +67,10 @@ def fuse(candidates: Sequence[Candidate], scale: CosineScale, attainable: float)
     if not candidates:
         return []
     meanings = scale.closeness(np.array([one.cosine for one in candidates]))
-    meanings -= [CHANCE_SHARE * scale.by_chance(one.passages) if one.passages > 1 else 0 for one in candidates]
+    for place, one in enumerate(candidates):
+        if one.passages > 1:
+            # No lower than an unrelated text, or holding the query's very words could not make up for it.
+            meanings[place] = max(meanings[place] - CHANCE_SHARE * scale.by_chance(one.passages), 0)
     crowd = min(max(np.partition(meanings, -CROWD)[-CROWD], 0), 1) if len(candidates) >= CROWD else 0
     words = np.array([one.words for one in candidates])
     owns = meanings + (WORD_WEIGHT + CROWDED_WORD_WEIGHT * crowd) * words * MOST_WORDS / max(attainable, MOST_WORDS)
