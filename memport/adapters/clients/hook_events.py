@@ -1,0 +1,24 @@
+"""The events at which each client runs a hook. Every hook loads this, so it imports next to nothing."""
+
+from typing import Literal
+
+Moment = Literal["start", "prompt", "turn_end", "end"]
+
+_SHARED: dict[str, Moment] = {
+    "SessionStart": "start",
+    "UserPromptSubmit": "prompt",
+    "Stop": "turn_end",
+    "SessionEnd": "end",
+}
+EVENTS: dict[str, dict[str, Moment]] = {
+    "claude-code": _SHARED,
+    "codex": _SHARED,
+    "gemini": {"SessionStart": "start", "BeforeAgent": "prompt", "AfterAgent": "turn_end", "SessionEnd": "end"},
+    "cursor": {"sessionStart": "start", "beforeSubmitPrompt": "prompt", "stop": "turn_end", "sessionEnd": "end"},
+    # Its prompt hook cannot add context.
+    "vscode": {"SessionStart": "start", "Stop": "turn_end"},
+}
+CAPTURING: tuple[Moment, ...] = ("turn_end", "end")
+
+# A hook gives up after this long. A start may have to wait for the daemon, and Claude Code allows an end 1.5 seconds.
+DEADLINE_SECONDS: dict[Moment, float] = {"start": 8, "prompt": 4, "turn_end": 4, "end": 1}
