@@ -6,7 +6,7 @@ import attrs
 import click
 
 from memport.entrypoints import arguments
-from memport.entrypoints.cli.main import cli
+from memport.entrypoints.cli.commands import cli
 from memport.entrypoints.mcp.tools import TOOLS
 from memport.entrypoints.settings import PREFIX, Settings
 

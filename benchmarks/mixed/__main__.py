@@ -4,6 +4,7 @@ import argparse
 import shutil
 import tempfile
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from benchmarks import mixed
@@ -24,17 +25,23 @@ def main():
         help="build the library here once a day; use another folder after changing the model or what a save stores",
     )
     parser.add_argument("--apart", action="store_true", help="reach the documents through also-libraries")
+    parser.add_argument("--captures", type=int, default=0, metavar="N", help="add so many captured conversations")
     options = parser.parse_args()
     settings = {"TZ": "UTC"} | dict(one.split("=", 1) for one in options.set)
-    questions, today = mixed.read(options.half.replace("-", "_")), datetime.now(UTC).date()
+    half, today = options.half.replace("-", "_"), datetime.now(UTC).date()
 
     with tempfile.TemporaryDirectory() as scratch:
         folder = (options.keep or Path(scratch)).resolve()
-        data, kept = build.built(folder, options.documents.resolve(), today, settings, apart=options.apart)
+        data, kept = build.built(
+            folder, options.documents.resolve(), today, settings, apart=options.apart, captured=options.captures
+        )
         # On a copy, because some questions save memories.
         with Daemon(shutil.copytree(data, Path(scratch, "copy")), **settings) as daemon:
             wire = daemon.wire(build.MAIN, **{"also_libraries": build.DOCUMENTS} if options.apart else {})
-            outcomes = list(ask.everything(wire, questions, kept, today))
+            flags = ["--library-id", build.MAIN, *(["--also-libraries", build.DOCUMENTS] if options.apart else [])]
+            questions = mixed.read(half) | {"prompts": mixed.read("prompts")[half]}
+            outcomes = list(ask.offered(partial(ask.prompt_hook, daemon, flags), questions, kept["ids"]))
+            outcomes += ask.everything(wire, questions, kept, today)
     assert datetime.now(UTC).date() == today, "The day changed during the run, which spoils the time questions."
     if options.misses:
         show.misses(outcomes, kept["ids"])

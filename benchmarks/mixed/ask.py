@@ -116,6 +116,28 @@ def changed(wire, questions, ids):
         yield Outcome("Changed fact: new one above the old", ahead == new, query, [new], rows, notes)
 
 
+def prompt_hook(daemon, flags, prompt):
+    """The ids that the real hook gives a prompt with no conversation before it."""
+    event = json.dumps({"hook_event_name": "UserPromptSubmit", "prompt": prompt})
+    done = daemon.run("hook", "claude-code", *flags, stdin=event)
+    assert not done.stderr, done.stderr
+    return RECORD_ID.findall(done.stdout)
+
+
+def offered(hook, questions, ids):
+    def outcome(measure, prompt, wanted):
+        given = hook(prompt)
+        counted = wanted[0] in given if wanted else not given
+        return Outcome(measure, counted, prompt, wanted, [{"id": one} for one in given], [])
+
+    for one in (one for kind in ("memory", "document", "buried") for one in questions[kind]):
+        yield outcome("Prompt hook: answer offered", one["query"], [ids[one["answer"]]])
+    for prompt in questions["prompts"]:
+        yield outcome("Prompt hook: nothing for an unrelated prompt", prompt, [])
+    for one in questions["unanswerable"]:
+        yield outcome("Prompt hook: nothing for an unanswerable question", one["query"], [])
+
+
 def everything(wire, questions, kept, today):
     ids = kept["ids"]
     yield from answerable(wire, questions, ids)

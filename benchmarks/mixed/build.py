@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from benchmarks.mixed import dates, read
+from benchmarks.mixed import captures, dates, read
 from tests.support.daemon import Daemon
 
 MAIN, DOCUMENTS = "main", "documents"
@@ -71,9 +71,17 @@ def add_own(wire, today):
     return ids
 
 
-def built(folder, checkouts, today, settings, *, apart):
+def add_captures(daemon, checkouts, today, count):
+    """An imported transcript makes the episode that capturing it would."""
+    with tempfile.TemporaryDirectory() as folder:
+        for number, lines in enumerate(captures.transcripts(checkouts, today, count)):
+            Path(folder, f"c{number}.jsonl").write_text("\n".join(map(json.dumps, lines)))
+        import_folder(daemon, MAIN, folder)
+
+
+def built(folder, checkouts, today, settings, *, apart, captured):
     """The data directory and its map of keys, made afresh unless the folder holds today's."""
-    name = "apart" if apart else "together"
+    name = ("apart" if apart else "together") + (f"-{captured}" if captured else "")
     data, map_path = folder / name, folder / f"{name}.json"
     if map_path.exists():
         kept = json.loads(map_path.read_text())
@@ -85,6 +93,8 @@ def built(folder, checkouts, today, settings, *, apart):
     with Daemon(data, **settings) as daemon:
         ids, labels = add_documents(daemon, DOCUMENTS if apart else MAIN, checkouts)
         ids |= add_own(daemon.wire(MAIN), today)
+        if captured:
+            add_captures(daemon, checkouts, today, captured)
     kept = {"day": str(today), "ids": ids, "labels": labels}
     map_path.write_text(json.dumps(kept, indent=1))
     return data, kept

@@ -58,6 +58,14 @@ class Segment(Protocol):
         """The rows for which `Record.is_bare_name` holds."""
 
     @property
+    def conversations(self) -> Mask:
+        """The rows for which `Record.is_conversation` holds."""
+
+    @property
+    def prominences(self) -> NDArray[np.float64]:
+        """Each row's `Record.prominence`."""
+
+    @property
     def has_vectors(self) -> bool:
         """False once they have outgrown the memory budget. Nothing may be asked about them then."""
 

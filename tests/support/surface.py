@@ -9,7 +9,7 @@ import click
 import memport
 import memport.ports
 from memport.entrypoints import arguments
-from memport.entrypoints.cli.main import cli
+from memport.entrypoints.cli.commands import cli
 from memport.entrypoints.mcp.tools import TOOLS
 from memport.entrypoints.settings import Settings
 from memport.entrypoints.web.app import make_app

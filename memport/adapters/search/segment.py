@@ -46,6 +46,8 @@ class ArraySegment:
         self._sizes = Column(np.int32)
         self._fingerprints = Column(np.uint64)
         self._bare_names = Column(np.bool_)
+        self._conversations = Column(np.bool_)
+        self._prominences = Column(np.float64)
         self._contexts = Column(np.uint64)
         dated = (record_type.date_field, "updated_at", record_type.expiry_field)
         self._times = {field: Times() for field in dated if field}
@@ -70,6 +72,8 @@ class ArraySegment:
             "sizes": self._sizes,
             "fingerprints": self._fingerprints,
             "bare_names": self._bare_names,
+            "conversations": self._conversations,
+            "prominences": self._prominences,
             "contexts": self._contexts,
             **self._times,
         }
@@ -97,6 +101,8 @@ class ArraySegment:
         self._sizes.extend(sizes)
         self._fingerprints.extend([entry.fingerprint for entry in entries])
         self._bare_names.extend([record.is_bare_name for record in records])
+        self._conversations.extend([record.is_conversation for record in records])
+        self._prominences.extend([record.prominence for record in records])
         self._contexts.extend(contexts)
         for field, column in self._times.items():
             column.add([getattr(record, field) for record in records])
@@ -180,6 +186,14 @@ class ArraySegment:
     @property
     def bare_names(self) -> Mask:
         return self._bare_names.values
+
+    @property
+    def conversations(self) -> Mask:
+        return self._conversations.values
+
+    @property
+    def prominences(self) -> NDArray[np.float64]:
+        return self._prominences.values
 
     @property
     def has_vectors(self) -> bool:

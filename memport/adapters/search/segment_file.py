@@ -21,7 +21,7 @@ from memport.adapters.search.columns import Arrays
 from memport.adapters.search.segment import Stamp
 
 # Its number goes up with any change to what a segment's arrays hold.
-_MARK = b"memport index 1\n"
+_MARK = b"memport index 2\n"
 _OPENING = struct.Struct(f"<{len(_MARK)}sIQ")
 _ALIGNMENT = 64
 _PIECE = 2**18

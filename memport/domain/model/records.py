@@ -15,6 +15,8 @@ AdrStatus = Literal["proposed", "accepted", "superseded", "deprecated"]
 
 # The type of an entity that has only been mentioned.
 UNTYPED = "concept"
+# Starts the `source` of an episode that was made from a chat's transcript. The client's name follows.
+CONVERSATION = "conversation:"
 
 
 @frozen(kw_only=True)
@@ -97,6 +99,16 @@ class Record:
         """Whether it is a name with nothing said about it."""
         return False
 
+    @property
+    def is_conversation(self) -> bool:
+        """Whether it was taken from a chat, and so is nothing that anyone chose to save."""
+        return False
+
+    @property
+    def prominence(self) -> float:
+        """Its claim to a place in a briefing, from 0 to 1."""
+        return 0.5
+
     def is_expired(self, now: str) -> bool:
         expiry = getattr(self, self.expiry_field) if self.expiry_field else None
         return expiry is not None and expiry <= now
@@ -129,6 +141,10 @@ class Memory(Record):
     def main_text(self) -> str:
         return self.content
 
+    @property
+    def prominence(self) -> float:
+        return self.importance
+
 
 @frozen(kw_only=True)
 class Episode(Record):
@@ -149,6 +165,10 @@ class Episode(Record):
     @property
     def main_text(self) -> str:
         return f"{self.title}\n{self.content}"
+
+    @property
+    def is_conversation(self) -> bool:
+        return self.source.startswith(CONVERSATION)
 
 
 @frozen(kw_only=True)

@@ -1,30 +1,26 @@
-"""The tools and the results page as an MCP server."""
+"""The tools, the briefing and the results page as an MCP server."""
 
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
 import mcp_types as types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
-from mcp.shared.exceptions import MCPError
 
 from memport.domain.model.errors import Cancelled
 from memport.domain.model.release import VERSION
 from memport.entrypoints import arguments
 from memport.entrypoints.bootstrap import Memport
-from memport.entrypoints.calls import Call, Caller, Observer
+from memport.entrypoints.calls import Call, Observer
 from memport.entrypoints.mcp import toolbox, views
 from memport.entrypoints.mcp.replies import Reply
+from memport.entrypoints.mcp.resources import APP_TYPE, RESULTS_URI, Resources, caller_of
 from memport.entrypoints.mcp.tools import TOOLS
-
-RESULTS_URI = "ui://mem-port/results.html"
-_APP_TYPE = "text/html;profile=mcp-app"
 
 # Codex shows the first line alone, so that line says what matters most.
 INSTRUCTIONS = """\
-The user's long-term memory, shared by all their AI copilots. Call recall at the start of every task. Call \
-save_memory, without being asked, when you learn a fact, preference or decision that will last.
+The user's long-term memory, shared by all their AI copilots. Call get_briefing first. Call recall at the start of \
+every task. Call save_memory, without being asked, when you learn a fact, preference or decision that will last.
 
 Give recall the task's topic, and call it again whenever a person, project, error or past decision comes \
 up. Do so before asking the user what they may have told another copilot.
@@ -56,22 +52,15 @@ def definition(name: str, apps: bool) -> types.Tool:
     )
 
 
-def _caller(context: ServerRequestContext[Any]) -> Caller:
-    """The caller, which the HTTP route has put in the request after checking headers and grants."""
-    assert context.request is not None
-    caller: Caller = context.request.scope["caller"]
-    return caller
-
-
 def make_server(memport: Memport, observer: Observer) -> Server[Any]:
     async def list_tools(context: ServerRequestContext[Any], _: object) -> types.ListToolsResult:
-        caller = _caller(context)
+        caller = caller_of(context)
         return types.ListToolsResult(tools=[definition(name, caller.apps) for name in toolbox.offered(caller)])
 
     async def call_tool(
         context: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        caller = _caller(context)
+        caller = caller_of(context)
         assert context.request is not None
         try:
             with context.request.scope["cancellation"].applied():
@@ -86,6 +75,7 @@ def make_server(memport: Memport, observer: Observer) -> Server[Any]:
             _meta={"mem-port/view": views.view(params.name, reply.data)} if rendered else None,
         )
 
+    resources = Resources(memport, observer)
     server: Server[Any] = Server(
         "mem-port",
         version=VERSION,
@@ -94,27 +84,11 @@ def make_server(memport: Memport, observer: Observer) -> Server[Any]:
         get_tool_input_schema=lambda _: None,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
-        on_list_resources=_list_resources,
-        on_list_resource_templates=_list_resource_templates,
-        on_read_resource=_read_resource,
+        on_list_prompts=resources.list_prompts,
+        on_get_prompt=resources.get_prompt,
+        on_list_resources=resources.list_resources,
+        on_list_resource_templates=resources.list_resource_templates,
+        on_read_resource=resources.read_resource,
     )
-    server.extensions["io.modelcontextprotocol/ui"] = {"mimeTypes": [_APP_TYPE]}
+    server.extensions["io.modelcontextprotocol/ui"] = {"mimeTypes": [APP_TYPE]}
     return server
-
-
-async def _list_resources(context: ServerRequestContext[Any], _: object) -> types.ListResourcesResult:
-    page = types.Resource(uri=RESULTS_URI, name="results", mime_type=_APP_TYPE)
-    return types.ListResourcesResult(resources=[page] if _caller(context).apps else [])
-
-
-async def _list_resource_templates(*_: object) -> types.ListResourceTemplatesResult:
-    return types.ListResourceTemplatesResult(resource_templates=[])
-
-
-async def _read_resource(_: object, params: types.ReadResourceRequestParams) -> types.ReadResourceResult:
-    if params.uri != RESULTS_URI:
-        raise MCPError(types.INVALID_PARAMS, f"The only resource is {RESULTS_URI}.")
-    page = files("memport.entrypoints.mcp").joinpath("results.html").read_text("utf-8")
-    return types.ReadResourceResult(
-        contents=[types.TextResourceContents(uri=RESULTS_URI, mime_type=_APP_TYPE, text=page)]
-    )

@@ -1,4 +1,4 @@
-"""Serves the command line and the Python API, with results and errors as data. These routes are not public."""
+"""Serves the command line, hooks and the Python API, with results and errors as data. These routes are not public."""
 
 import json
 from typing import Any
@@ -11,7 +11,9 @@ from starlette.routing import Route
 from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput, MemportError, NotFound
 from memport.entrypoints import error_json
+from memport.entrypoints.arguments import parse
 from memport.entrypoints.bootstrap import Memport
+from memport.entrypoints.briefing import BriefingRequest, CaptureRequest, OfferRequest
 from memport.entrypoints.calls import Call, Observer, observed
 from memport.entrypoints.client.local import LocalClient
 from memport.entrypoints.logs import log_crash
@@ -62,4 +64,13 @@ class ClientRoutes:
             case {"method": "call_tool", "tool": str(tool), "arguments": dict(arguments)}:
                 with observed(call, logged_name(tool), self._observer):
                     return await client.call_tool(tool, arguments)
+            case {"method": "brief", "arguments": dict(arguments)}:
+                with observed(call, "get_briefing", self._observer):
+                    return asdict(await parse(BriefingRequest, arguments).execute(call))
+            case {"method": "offer", "arguments": dict(arguments)}:
+                with observed(call, "offer", self._observer):
+                    return asdict(await parse(OfferRequest, arguments).execute(call))
+            case {"method": "capture", "arguments": dict(arguments)}:
+                with observed(call, "capture", self._observer):
+                    return await parse(CaptureRequest, arguments).execute(call)
         raise NotFound("The running daemon is of another version. Restart it.")

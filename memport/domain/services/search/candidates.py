@@ -40,6 +40,7 @@ class Candidate:
     fingerprint: int
     is_named: bool
     is_bare_name: bool
+    is_conversation: bool
     # Its main text's vector.
     code: Codes
     # Memories saved next to it under the same episode.
@@ -48,6 +49,8 @@ class Candidate:
     predecessors: Sequence[str] = ()
     # From 0 to 1: a reranker's opinion.
     judged: float = 0.0
+    # How plainly it is about the query, in `CosineScale.closeness`.
+    clarity: float = 0.0
 
 
 @frozen
@@ -87,7 +90,8 @@ def _pool(query: Query, scope: Scope, matches: _Matches, nearest_ids: Sequence[s
     named = np.flatnonzero(scope.named.mask()) if scope.named else np.empty(0, np.intp)
     picked = [named, *([] if nearest_ids is None else [segment.rows_of(nearest_ids)])]
     for mask in (allowed, *(mask for mask, _ in timely)):
-        picked += _best(query, segment, mask, matches)
+        for own in [mask] if query.semantic else _apart(mask, segment.conversations):
+            picked += _best(query, segment, own, matches)
     rows, neighbours = np.unique(np.concatenate(picked)), {}
     if not query.semantic and (neighbours := segment.neighbours(rows, _CONTEXT_REACH)):
         near = np.array([row for own in neighbours.values() for row in own], np.intp)
@@ -108,11 +112,17 @@ def _pool(query: Query, scope: Scope, matches: _Matches, nearest_ids: Sequence[s
         segment.fingerprints[rows],
         np.isin(rows, named) if len(named) else np.zeros(len(rows), np.bool_),
         segment.bare_names[rows],
+        segment.conversations[rows],
     )
     found = map(partial(Candidate, scope.library_id), ids, *(column.tolist() for column in columns), codes)
     by_row = dict(zip(rows.tolist(), found, strict=True))
     _link(segment, by_row, neighbours)
     return [by_row[row] for row in segment.newest(rows, "updated_at", len(rows)).tolist()]
+
+
+def _apart(allowed: Mask, conversations: Mask) -> list[Mask]:
+    """Conversations get a pool of their own, or their number would keep saved episodes out."""
+    return [allowed & ~conversations, allowed & conversations] if conversations.any() else [allowed]
 
 
 def _best(query: Query, segment: Segment, allowed: Mask, matches: _Matches) -> list[Rows]:

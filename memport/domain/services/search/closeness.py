@@ -10,6 +10,9 @@ _FEWEST_PASSAGES, _HIGHEST_BAR = 30, 0.6
 # What holding all of the query's words adds.
 _WORDS_WEIGHT = 0.4
 _SURE_IDENTIFIER = 0.25
+# A word or two in common, as with "yes, continue", say little. This many rare ones count in full.
+_TELLING_WORDS = 2
+_TIMELY, _CHANCE_SHARE = 0.15, 0.35
 
 
 def any_close(candidates: Sequence[Candidate], scale: CosineScale, attainable: float, passages: int) -> bool:
@@ -22,3 +25,12 @@ def any_close(candidates: Sequence[Candidate], scale: CosineScale, attainable: f
         return scale.closeness(one.plain_cosine) + _WORDS_WEIGHT * share * share >= bar
 
     return any(map(is_close, candidates))
+
+
+def clarity(one: Candidate, scale: CosineScale, attainable: float) -> float:
+    """How plainly it is about a text that may be no question at all. An answer usually has about 1."""
+    if one.is_named:
+        return 2
+    share = min(one.words / max(attainable, _TELLING_WORDS), 1)
+    meaning = scale.closeness(one.plain_cosine) - _CHANCE_SHARE * scale.by_chance(one.passages)
+    return meaning + _WORDS_WEIGHT * (share + one.identifiers) + _TIMELY * one.timeliness

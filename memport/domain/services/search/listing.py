@@ -35,6 +35,15 @@ async def matches(library: Library, kind: str, filters: Sequence[Filter], now: s
     return _Indexed(library, kind, await ports.index.select(library.id, kind, store, model, own))
 
 
+async def read_live(library: Library, kind: str, ids: Sequence[str]) -> list[Record]:
+    """Those that are still live, in the order given."""
+    found = {record_id: record for record_id, (record, _) in (await library.indexer.with_vectors(kind, ids)).items()}
+    if unembedded := [record_id for record_id in ids if record_id not in found]:
+        table = (await library.store()).records(kind)
+        found |= {record.id: record for record in await table.get(unembedded) if not record.archived}
+    return [found[record_id] for record_id in ids if record_id in found]
+
+
 @frozen
 class _Stored:
     _table: RecordStore[Record]
@@ -65,12 +74,7 @@ class _Indexed:
     async def newest(self, field: str, limit: int, offset: int = 0) -> Sequence[Record]:
         segment = self._selection.segment
         ids = segment.ids(segment.newest(np.flatnonzero(self._selection.mask()), field, offset + limit)[offset:])
-        held = await self._library.indexer.with_vectors(self._kind, ids)
-        found = {record_id: record for record_id, (record, _) in held.items()}
-        if unembedded := [record_id for record_id in ids if record_id not in found]:
-            table = (await self._library.store()).records(self._kind)
-            found |= {record.id: record for record in await table.get(unembedded) if not record.archived}
-        return [found[record_id] for record_id in ids if record_id in found]
+        return await read_live(self._library, self._kind, ids)
 
     async def count(self) -> int:
         return int(np.count_nonzero(self._selection.mask()))

@@ -35,6 +35,8 @@ GOOD_MATCH = 0.5
 PERIOD_BONUS, PERIOD_WEIGHT = 0.9, 0.4
 # A name alone is close to any question that holds it, and answers none.
 BARE_NAME_SHARE = 0.5
+# Conversations are many, and repeat what was saved. The best keeps this share, the next its square, down to the least.
+CONVERSATION_SHARE, LEAST_CONVERSATION_SHARE = 0.75, 0.4
 # The plain vector's share in a query with no common word, and the share of records holding one at which it is gone.
 PLAIN_SHARE, COMMON = 0.7, 1 / 3
 
@@ -71,7 +73,8 @@ def fuse(candidates: Sequence[Candidate], scale: CosineScale, attainable: float)
         if one.passages > 1:
             # No lower than an unrelated text, or holding the query's very words could not make up for it.
             meanings[place] = max(meanings[place] - CHANCE_SHARE * scale.by_chance(one.passages), 0)
-    crowd = min(max(np.partition(meanings, -CROWD)[-CROWD], 0), 1) if len(candidates) >= CROWD else 0
+    saved = meanings[[not one.is_conversation for one in candidates]]
+    crowd = min(max(np.partition(saved, -CROWD)[-CROWD], 0), 1) if len(saved) >= CROWD else 0
     words = np.array([one.words for one in candidates])
     owns = meanings + (WORD_WEIGHT + CROWDED_WORD_WEIGHT * crowd) * words * MOST_WORDS / max(attainable, MOST_WORDS)
     shares = np.minimum(words / (attainable or 1), 1)
@@ -102,6 +105,16 @@ def without_copies(ranked: Sequence[Ranked]) -> list[Ranked]:
 
 def in_order(ranked: Sequence[Ranked]) -> list[Ranked]:
     return sorted(ranked, key=lambda one: (-one.relevance, one.candidate.id, one.candidate.library_id))
+
+
+def saved_first(order: list[Ranked]) -> list[Ranked]:
+    """Keeps conversations from crowding out what someone chose to save. Their order among themselves stays."""
+    conversations = [one for one in order if one.candidate.is_conversation and one.relevance > 0]
+    share = 1.0
+    for one in conversations:
+        share = max(share * CONVERSATION_SHARE, LEAST_CONVERSATION_SHARE)
+        one.relevance *= share
+    return in_order(order) if conversations else order
 
 
 def named_first(ranked: Sequence[Ranked]) -> list[Ranked]:

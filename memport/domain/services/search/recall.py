@@ -24,6 +24,7 @@ class Recalled:
     record: Record
     excerpt: str
     score: float | None = None
+    clarity: float = 0.0
 
 
 @frozen
@@ -66,7 +67,7 @@ async def recall(
 
     def recalled(hit: Hit) -> Recalled:
         passage = best_passage(ports.index.analyzer, found.question, hit.record, hit.cosines)
-        return Recalled(hit.library_id, hit.record, _untitled(hit.record, passage), hit.score)
+        return Recalled(hit.library_id, hit.record, _untitled(hit.record, passage), hit.score, hit.clarity)
 
     return Recollection([recalled(hit) for hit in found.hits], found)
 

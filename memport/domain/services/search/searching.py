@@ -35,6 +35,8 @@ class Hit:
     score: float
     # The cosine of each passage to the question.
     cosines: Sequence[float]
+    # See `closeness.clarity`.
+    clarity: float
 
 
 @frozen
@@ -136,12 +138,14 @@ class _Search:
         if self._ports.reranker:
             await self._judge(query, order[:_RERANKED])
             order = fused()
-        order = ranking.successors_first(order)
+        order = ranking.successors_first(ranking.saved_first(order))
         if timeless and (pairs := recency.rivalries(order, scale)):
             # One reading serves the pairs and the results.
             ones = (*order[: self._wanted], *(one for pair in pairs for one in (pair.leader, pair.rival)))
             await self._loader.load(one.candidate for one in ones)
             order = await recency.newer_first(order, pairs, self._loader)
+        for one in order[: self._wanted]:
+            one.candidate.clarity = closeness.clarity(one.candidate, scale, attainable)
         return order, closeness.any_close(found, scale, attainable, passages)
 
     async def _judge(self, query: Query, order: Sequence[Ranked]) -> None:
@@ -191,4 +195,4 @@ class _Search:
 
     def _admitted(self, one: Ranked, record: Record, score: float, cosines: Sequence[float]) -> list[Hit]:
         is_enough = self._min_score is None or score >= self._min_score
-        return [Hit(one.candidate.library_id, record, score, cosines)] if is_enough else []
+        return [Hit(one.candidate.library_id, record, score, cosines, one.candidate.clarity)] if is_enough else []

@@ -1,0 +1,39 @@
+"""A captured conversation: one episode, kept up to date."""
+
+from typing import Any, Literal
+
+from attrs import evolve
+
+from memport.domain.model.errors import InvalidInput
+from memport.domain.model.passages import passages
+from memport.domain.services.library import Library
+from memport.domain.services.unit_of_work import UnitOfWork
+from memport.domain.services.vectors import KnownVectors, no_progress
+from memport.ports import Episode
+
+Outcome = Literal["captured", "forgotten"]
+
+
+async def capture(library: Library, fields: dict[str, Any], *, was_captured: bool) -> Outcome:
+    """`fields` hold the episode's id. If it `was_captured` and is gone, someone has deleted it."""
+
+    async def work(uow: UnitOfWork) -> Outcome:
+        new = Episode(created_at=uow.now, updated_at=uow.now, author=uow.author, **fields)
+        await uow.load([new.id])
+        old = uow.stored.get(new.id)
+        if not new.is_conversation or not (old is None or old.is_conversation):
+            raise InvalidInput("must be that of a conversation.", field="id")
+        if old.archived if old else was_captured:
+            return "forgotten"
+        if old is None:
+            uow.add(new)
+        elif old.main_text != new.main_text:
+            # It grows with every turn, so versions would only repeat it.
+            uow.replace(old, evolve(new, created_at=old.created_at, attributes=old.attributes))
+        return "captured"
+
+    known: KnownVectors = {}
+    for record, embedding in (await library.indexer.with_vectors(Episode.kind, [fields["id"]])).values():
+        known.update(zip(passages(record), embedding.vectors, strict=False))
+    # Embedded before the commit, so that the next prompt's search has nothing to wait for.
+    return await library.write_in_bulk(work, known, no_progress)

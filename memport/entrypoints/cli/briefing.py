@@ -1,0 +1,34 @@
+"""The briefing at the command line."""
+
+import click
+
+from memport.entrypoints.cli import options
+from memport.entrypoints.cli.access import library_client
+from memport.entrypoints.cli.terminal import say
+from memport.entrypoints.settings import Settings
+
+
+@click.command()
+@click.argument("words", metavar="[TOPIC]...", nargs=-1)
+@options.library_id()
+@options.also_libraries
+@click.option("--topic", help="The task at hand, to add what matches it. The same as TOPIC.")
+@click.option("--max-chars", help="The size budget.  [default: 4000]")
+@options.remote
+@options.with_settings
+async def brief(
+    settings: Settings,
+    words: tuple[str, ...],
+    library_id: str,
+    also_libraries: str | None,
+    topic: str | None,
+    max_chars: str | None,
+    url: str | None,
+) -> None:
+    """Print what a copilot is told at the start: preferences, tasks, decisions and recent episodes."""
+    arguments = {"topic": " ".join([topic or "", *words]).strip() or None, "max_chars": max_chars}
+    async with library_client(settings, url, library_id, also_libraries) as client:
+        say(await client.call_tool("get_briefing", arguments))
+
+
+COMMANDS = [brief]

@@ -1,0 +1,138 @@
+"""The command. Whatever happens, it exits with 0 in time: any other status can block the user's prompt."""
+
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import pairwise
+from typing import Any, NoReturn, TypeVar
+
+import click
+
+from memport.adapters.clients.hook_events import CAPTURING, DEADLINE_SECONDS, EVENTS
+from memport.domain.model.errors import InvalidInput, Unavailable
+from memport.entrypoints.hooks import event, giving, setup, trouble
+from memport.entrypoints.hooks.detaching import in_worker
+from memport.entrypoints.hooks.setup import Setup
+
+T = TypeVar("T")
+
+_EVENT_SECONDS = 2
+
+
+@click.command(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.argument("client", metavar="CLIENT", type=click.Choice(list(EVENTS), case_sensitive=False))
+@click.option("--library-id", required=True, help="The library.")
+@click.option("--also-libraries", metavar="IDS", help="Further libraries to read, with commas between.")
+@click.option("--capture", is_flag=True, help="Keep each conversation as an episode.")
+@click.option("--env-file", help="Take all settings from this file.")
+@click.option("--url", help="The address of a daemon elsewhere.")
+@click.option("--key", "api_key", help="Your key for it. MEM_PORT_API_KEY keeps it out of a settings file.")
+@click.option("--port", help="The daemon's port.  [default: 8787]")
+@click.option("--data-dir", help="The data directory.")
+def hook(
+    client: str,
+    library_id: str,
+    also_libraries: str | None,
+    capture: bool,
+    env_file: str | None,
+    url: str | None,
+    **flags: str | None,
+) -> None:
+    """Answer a client's hook event on standard input. connect --hooks installs it.
+
+    It always exits with 0, and doctor shows any trouble.
+    """
+    _serve(setup.load(client, library_id, also_libraries, capture, url, setup.environment(env_file, **flags)))
+
+
+def main(arguments: list[str]) -> NoReturn:
+    try:
+        hook.main(arguments, "mem-port hook", standalone_mode=False)
+    except BaseException as error:
+        with suppress(BaseException):
+            usage = InvalidInput(error.format_message()) if isinstance(error, click.ClickException) else error
+            _report(_log_of_a_bad_command(arguments), usage)
+    with suppress(BaseException):
+        sys.stdout.flush()
+    # Work that has missed its deadline is still running.
+    os._exit(0)
+
+
+def _serve(own: Setup) -> None:
+    started, log = time.monotonic(), trouble.Log(own.data_dir, own.client, own.library_id, "give memory")
+    trouble.Log(own.data_dir, own.client, "", "start").clear()
+    try:
+        given = event.parse(own.client, _within(_EVENT_SECONDS, _read_input, "No event came on standard input"))
+        if given.moment is None:
+            return
+        seconds = DEADLINE_SECONDS[given.moment] - (time.monotonic() - started)
+        if given.moment not in CAPTURING:
+            text, had = _within(seconds, lambda: giving.context(own, given), "The daemon did not answer")
+            if text:
+                print(given.answer(text), flush=True)
+            had.save(own, given)
+            log.clear()
+        elif own.captures and given.transcript_path:
+            log = log._replace(task="capture")
+            # The worker goes on, and keeps the log itself.
+            with suppress(_Late):
+                _within(seconds, lambda: in_worker("capture", own, given), "")
+    except Exception as error:
+        _report(log, error)
+
+
+def _read_input() -> bytes:
+    """Up to the end of the input or of a whole JSON object, since not every client closes it."""
+    data = bytearray()
+    while block := os.read(0, 2**20):
+        data += block
+        if data.rstrip().endswith(b"}"):
+            with suppress(InvalidInput):
+                event.parse(next(iter(EVENTS)), bytes(data))
+                break
+    return bytes(data)
+
+
+class _Late(Unavailable):
+    pass
+
+
+def _within(seconds: float, work: Callable[[], T], if_late: str) -> T:
+    outcome: dict[str, Any] = {}
+
+    def run() -> None:
+        try:
+            outcome["result"] = work()
+        except Exception as error:
+            outcome["error"] = error
+
+    thread = threading.Thread(target=run, daemon=True)
+    thread.start()
+    thread.join(seconds)
+    if "error" in outcome:
+        raise outcome["error"]
+    if "result" not in outcome:
+        raise _Late(f"{if_late} within {max(seconds, 1):.0f} s.")
+    result: T = outcome["result"]
+    return result
+
+
+def _report(log: trouble.Log, error: BaseException) -> None:
+    print(f"mem-port: {log.note(error)}", file=sys.stderr, flush=True)
+
+
+def _log_of_a_bad_command(arguments: Sequence[str]) -> trouble.Log:
+    """In the data directory that it seems to mean."""
+    flags = dict(pairwise(arguments))
+    client = next((one for one in arguments if one.lower() in EVENTS), "").lower()
+    for env_file in (flags.get("--env-file"), None):
+        with suppress(Exception):
+            variables = setup.environment(env_file, data_dir=flags.get("--data-dir"))
+            return trouble.Log(setup.load(client, "", None, False, None, variables).data_dir, client, "", "start")
+    return trouble.Log(setup.data_dir(dict(os.environ)), client, "", "start")
+
+
+COMMANDS = [hook]

@@ -1,0 +1,68 @@
+"""What a client tells a hook, and the shape in which it takes an answer."""
+
+import json
+import re
+from typing import Any, NamedTuple
+
+from memport.adapters.clients.hook_events import EVENTS, Moment
+from memport.domain.model import limits
+from memport.domain.model.errors import InvalidInput
+
+# Our own text, which Gemini CLI hands back, and what the user wants kept out. An unclosed tag hides the rest.
+_NOT_ASKED = re.compile(r"<(hook_context|stored-memory|private)>(?:.*</\1>|.*)", re.DOTALL | re.IGNORECASE)
+_COMMAND = re.compile(r"/[\w:-]+")
+
+
+class Event(NamedTuple):
+    client: str
+    name: str
+    # None for an event that is not ours, as when another client runs Claude Code's hooks.
+    moment: Moment | None
+    conversation_id: str = ""
+    # Why it starts: startup, resume, clear or compact.
+    source: str = ""
+    prompt: str = ""
+    transcript_path: str = ""
+    last_answer: str = ""
+
+    @property
+    def question(self) -> str:
+        """The prompt as a query. Of a long one, the start and the end say what is wanted."""
+        text, half = _NOT_ASKED.sub(" ", self.prompt).strip(), limits.QUERY_CHARS // 2 - 1
+        if _COMMAND.fullmatch(text):
+            return ""
+        return text if len(text) <= limits.QUERY_CHARS else f"{text[:half]}\n{text[-half:]}"
+
+    def answer(self, context: str) -> str:
+        """Codex allows no further key."""
+        if self.client != "cursor":
+            return json.dumps({"hookSpecificOutput": {"hookEventName": self.name, "additionalContext": context}})
+        return json.dumps({"additional_context": context} | ({"continue": True} if self.moment == "prompt" else {}))
+
+
+def parse(client: str, data: bytes) -> Event:
+    try:
+        # PowerShell puts a byte order mark before what it pipes, which json allows for in bytes.
+        given: Any = json.loads(data)
+    except (ValueError, RecursionError):
+        given = None
+    if not isinstance(given, dict):
+        raise InvalidInput("The event on standard input is not a JSON object.")
+
+    def text(*keys: str) -> str:
+        found = next((given[key] for key in keys if isinstance(given.get(key), str)), "")
+        # A client that cuts text can leave half of an emoji.
+        return str(found).encode(errors="replace").decode()
+
+    if not (name := text("hook_event_name", "hookEventName")):
+        raise InvalidInput("The event on standard input has no hook_event_name.")
+    return Event(
+        client,
+        name,
+        EVENTS[client].get(name),
+        text("conversation_id", "session_id", "sessionId"),
+        text("source"),
+        text("prompt"),
+        text("transcript_path"),
+        text("last_assistant_message", "prompt_response"),
+    )

@@ -1,0 +1,51 @@
+"""What a start and a prompt are given."""
+
+import mmap
+from contextlib import suppress
+from pathlib import Path
+
+from memport.entrypoints.hooks import daemon, state
+from memport.entrypoints.hooks.daemon import Daemon
+from memport.entrypoints.hooks.detaching import in_worker
+from memport.entrypoints.hooks.event import Event
+from memport.entrypoints.hooks.setup import Setup
+from memport.entrypoints.hooks.state import Given
+
+# Gemini CLI has no event after a compaction, but its summary starts so.
+_GEMINI_SUMMARY = b"<state_snapshot>"
+
+
+def context(setup: Setup, event: Event) -> tuple[str, Given]:
+    """The text, which may be empty, and what the conversation has had once that is delivered."""
+    given, texts = Given.load(setup, event), []
+    is_compacted, seen_bytes = _compaction(event, given)
+    if event.moment == "start" or is_compacted:
+        given = Given(given.ids if event.source == "resume" else (), True, seen_bytes)
+        given.save(setup, event)
+        state.prune(setup.data_dir)
+    if not (given.lacks_briefing or event.question):
+        return "", given
+    own = daemon.running(setup) or Daemon(*in_worker("start", setup, event))
+    ids = list(given.ids)
+    if given.lacks_briefing:
+        briefing = own.ask(setup, "brief", {})
+        texts += [briefing["text"]] if briefing["ids"] else []
+        ids += briefing["ids"]
+    if event.question:
+        conversation = {"client": setup.client, "conversation_id": event.conversation_id}
+        offer = own.ask(setup, "offer", {"prompt": event.question, "given": ids[-1_000:], **conversation})
+        texts += [offer["text"]] if offer["ids"] else []
+        ids += offer["ids"]
+    return "\n".join(texts), Given(tuple(ids), False, seen_bytes)
+
+
+def _compaction(event: Event, given: Given) -> tuple[bool, int]:
+    """Whether the transcript shows a new one, and the transcript's size."""
+    if event.client == "gemini" and event.transcript_path:
+        with (
+            suppress(OSError, ValueError),
+            Path(event.transcript_path).open("rb") as file,
+            mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as text,
+        ):
+            return text.find(_GEMINI_SUMMARY, given.seen_bytes) >= 0, len(text)
+    return False, given.seen_bytes

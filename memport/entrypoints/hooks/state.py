@@ -1,0 +1,75 @@
+"""What hooks keep between runs, under `hooks` in the data directory. It holds ids, and no stored text."""
+
+import json
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from memport.adapters.files import atomic_write
+from memport.domain.model import limits
+from memport.domain.model.errors import Unavailable
+from memport.domain.model.names import digest
+from memport.entrypoints.hooks.event import Event
+from memport.entrypoints.hooks.setup import Setup
+
+_KEPT_SECONDS = 30 * 86_400
+
+
+def place(data_dir: Path, folder: str, *parts: str | None) -> Path:
+    """A file that is named by a hash, since a client's ids could be anything."""
+    return data_dir / "hooks" / folder / digest(json.dumps(parts))[:32]
+
+
+def conversation_file(setup: Setup, folder: str, conversation_id: str) -> Path:
+    return place(setup.data_dir, folder, setup.url, setup.library_id.lower(), setup.client, conversation_id)
+
+
+def read(path: Path) -> dict[str, Any]:
+    with suppress(OSError, ValueError):
+        if isinstance(found := json.loads(path.read_bytes()), dict):
+            return found
+    return {}
+
+
+def make_folder(path: Path) -> None:
+    for folder in reversed(path.parents[:3]):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+def write(path: Path, value: dict[str, Any]) -> None:
+    """A hook still answers where it can keep nothing."""
+    with suppress(OSError, Unavailable):
+        make_folder(path)
+        with atomic_write(path) as file:
+            file.write(json.dumps(value).encode())
+
+
+class Given(NamedTuple):
+    """What a conversation has had since its start, or its last compaction."""
+
+    ids: tuple[str, ...] = ()
+    # Set while a start's briefing has not arrived, so that the next prompt brings it.
+    lacks_briefing: bool = False
+    # How much of the transcript has been looked through for a compaction.
+    seen_bytes: int = 0
+
+    @classmethod
+    def load(cls, setup: Setup, event: Event) -> Self:
+        found = read(conversation_file(setup, "given", event.conversation_id))
+        match found:
+            case {"ids": list(ids), "lacks_briefing": bool(lacks), "seen_bytes": int(seen)}:
+                return cls(tuple(map(str, ids)), lacks, seen)
+        return cls()
+
+    def save(self, setup: Setup, event: Event) -> None:
+        if event.conversation_id:
+            kept = self._replace(ids=tuple(dict.fromkeys(self.ids))[-limits.LIST_ITEMS :])
+            write(conversation_file(setup, "given", event.conversation_id), kept._asdict())
+
+
+def prune(data_dir: Path) -> None:
+    for path in (data_dir / "hooks" / "given").glob("*"):
+        with suppress(OSError):
+            if path.stat().st_mtime < time.time() - _KEPT_SECONDS:
+                path.unlink()

@@ -1,0 +1,73 @@
+"""Starts the daemon or captures a conversation, in a process of its own."""
+
+import json
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from memport.domain.model.errors import MemportError
+from memport.entrypoints import error_json
+from memport.entrypoints.hooks import daemon, state, trouble
+from memport.entrypoints.hooks.daemon import Daemon
+from memport.entrypoints.hooks.event import Event
+from memport.entrypoints.hooks.setup import Setup
+
+
+def _started(setup: Setup) -> Daemon:
+    if running := daemon.running(setup):
+        return running
+    from memport.entrypoints import event_loop
+    from memport.entrypoints.cli.bridge import ensure_daemon
+    from memport.entrypoints.settings import Settings
+
+    address = event_loop.run(ensure_daemon(Settings.load(), None))
+    return Daemon(address.url, address.token)
+
+
+def _capture(setup: Setup, event: Event) -> None:
+    from attrs import evolve
+
+    from memport.adapters.formats.chats.summary import episode_fields
+    from memport.adapters.formats.chats.transcripts import read_transcript
+
+    path = Path(event.transcript_path)
+    # Clients also end what never began, as when they only list their servers.
+    if not path.is_file():
+        return
+    lock = state.place(setup.data_dir, "locks", setup.client)
+    state.make_folder(lock)
+    # A turn's end and the conversation's come together, and the later reading must be the one that stays.
+    with FileLock(lock):
+        if not (conversation := read_transcript(path, setup.client)):
+            return
+        conversation = evolve(conversation, id=conversation.id or event.conversation_id or path.stem)
+        fields = episode_fields(conversation.with_last_answer(event.last_answer) if event.last_answer else conversation)
+        # Never pruned: it tells an episode that was deleted from one that is new.
+        mark = state.conversation_file(setup, "captured", fields["id"])
+        _started(setup).ask(setup, "capture", fields | {"was_captured": mark.exists()})
+        state.write(mark, {})
+
+
+def main(task: str) -> None:
+    job = json.load(sys.stdin)
+    setup = Setup(**job["setup"])._replace(data_dir=Path(job["setup"]["data_dir"]))
+    log = trouble.Log(setup.data_dir, setup.client, setup.library_id, "capture" if task == "capture" else "give memory")
+    answer: dict[str, Any] = {"result": None}
+    try:
+        if task == "capture":
+            _capture(setup, Event(**job["event"]))
+            log.clear()
+        else:
+            answer["result"] = _started(setup)
+    except Exception as error:
+        answer = error_json.dump(MemportError(log.note(error)))
+    with suppress(OSError):
+        os.write(1, json.dumps(answer).encode())
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,75 @@
+"""What the server offers besides tools: the briefing as a prompt and a resource, and the results page."""
+
+from importlib.resources import files
+from typing import Any
+
+import mcp_types as types
+from attrs import frozen
+from mcp.server.context import ServerRequestContext
+from mcp.shared.exceptions import MCPError
+
+from memport.entrypoints.bootstrap import Memport
+from memport.entrypoints.calls import Call, Caller, Observer
+from memport.entrypoints.mcp import toolbox
+
+RESULTS_URI = "ui://mem-port/results.html"
+APP_TYPE = "text/html;profile=mcp-app"
+_BRIEFING, _BRIEFING_URI = "briefing", "memport://briefing"
+_SUMMARY = "Standing preferences, important facts, open tasks, live decisions and recent episodes"
+
+Context = ServerRequestContext[Any]
+
+
+def caller_of(context: Context) -> Caller:
+    """The caller, which the HTTP route has put in the request after checking headers and grants."""
+    assert context.request is not None
+    caller: Caller = context.request.scope["caller"]
+    return caller
+
+
+@frozen
+class Resources:
+    _memport: Memport
+    _observer: Observer
+
+    async def list_prompts(self, *_: object) -> types.ListPromptsResult:
+        arguments = [
+            types.PromptArgument(name="topic", description="The task at hand", required=False),
+            types.PromptArgument(name="max_chars", description="Size budget", required=False),
+        ]
+        return types.ListPromptsResult(
+            prompts=[types.Prompt(name=_BRIEFING, description=_SUMMARY, arguments=arguments)]
+        )
+
+    async def get_prompt(self, context: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
+        if params.name != _BRIEFING:
+            raise MCPError(types.INVALID_PARAMS, f"The only prompt is {_BRIEFING}.")
+        content = types.TextContent(text=await self._briefing(context, params.arguments or {}))
+        return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=content)])
+
+    async def list_resources(self, context: Context, _: object) -> types.ListResourcesResult:
+        page = types.Resource(uri=RESULTS_URI, name="results", mime_type=APP_TYPE)
+        briefing = types.Resource(uri=_BRIEFING_URI, name=_BRIEFING, description=_SUMMARY, mime_type="text/plain")
+        return types.ListResourcesResult(resources=[page, briefing] if caller_of(context).apps else [briefing])
+
+    async def list_resource_templates(self, *_: object) -> types.ListResourceTemplatesResult:
+        return types.ListResourceTemplatesResult(resource_templates=[])
+
+    async def read_resource(
+        self, context: Context, params: types.ReadResourceRequestParams
+    ) -> types.ReadResourceResult:
+        if params.uri == _BRIEFING_URI:
+            mime_type, text = "text/plain", await self._briefing(context, {})
+        elif params.uri == RESULTS_URI:
+            mime_type, text = APP_TYPE, files("memport.entrypoints.mcp").joinpath("results.html").read_text("utf-8")
+        else:
+            raise MCPError(types.INVALID_PARAMS, f"The resources are {_BRIEFING_URI} and {RESULTS_URI}.")
+        return types.ReadResourceResult(
+            contents=[types.TextResourceContents(uri=params.uri, mime_type=mime_type, text=text)]
+        )
+
+    async def _briefing(self, context: Context, arguments: dict[str, Any]) -> str:
+        reply = await toolbox.answer(Call(self._memport, caller_of(context)), "get_briefing", arguments, self._observer)
+        if reply.is_error:
+            raise MCPError(types.INVALID_PARAMS, reply.text)
+        return reply.text

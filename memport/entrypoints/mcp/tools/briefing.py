@@ -1,0 +1,19 @@
+"""The briefing as a tool."""
+
+from attrs import frozen
+
+from memport.entrypoints.briefing import BriefingRequest
+from memport.entrypoints.calls import Call
+from memport.entrypoints.mcp.replies import Reply
+from memport.entrypoints.mcp.tool import Tool
+
+
+@frozen(kw_only=True)
+class GetBriefing(BriefingRequest, Tool):
+    """Call this first: standing preferences, important facts, open tasks, live decisions and recent episodes."""
+
+    tool_name = "get_briefing"
+    reads_only = True
+
+    async def run(self, call: Call) -> Reply:
+        return Reply((await self.execute(call)).text)
