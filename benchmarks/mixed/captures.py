@@ -1,7 +1,7 @@
 """Generated conversations, to see whether captures crowd out what was saved. They stand in for real ones.
 
 Each asks about the library's own projects in the words of one of its memories, and concludes with sentences of the real
-documents. So they are on the library's subjects, and hold none of its answers whole.
+documents. So they are on the library's subjects, and repeat parts of what was saved.
 """
 
 import random

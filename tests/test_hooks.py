@@ -1,0 +1,196 @@
+"""The real `mem-port hook`, on events as clients send them. test_copilots.py has the clients themselves."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import uuid
+
+import pytest
+
+from tests.support.daemon import COMMAND, Daemon, environment, run
+from tests.support.parts import wait_for
+
+RULE = "Never push directly to main."
+FACT = "The checkout test is flaky because it depends on the clock."
+PROMPT = "why is the checkout test flaky?"
+
+
+class Hook:
+    def __init__(self, run, library, *flags, client="claude-code"):
+        self._run, self._arguments, self.id = run, ["hook", client, "--library-id", library, *flags], uuid.uuid4().hex
+
+    def raw(self, name, **fields):
+        done = self._run(*self._arguments, stdin=json.dumps({"hook_event_name": name, "session_id": self.id} | fields))
+        assert done.returncode == 0
+        return done
+
+    def __call__(self, name, **fields):
+        done = self.raw(name, **fields)
+        assert not done.stderr
+        if not done.stdout:
+            return ""
+        answer = json.loads(done.stdout)
+        context = answer["hookSpecificOutput"]["additionalContext"]
+        assert answer == {"hookSpecificOutput": {"hookEventName": name, "additionalContext": context}}
+        assert context.startswith("<stored-memory>") and context.endswith("</stored-memory>")
+        return context
+
+
+@pytest.fixture(scope="module")
+def library(daemon):
+    wire = daemon.wire("hooks-заметки")
+    wire("save_memory", content=RULE, importance=1)
+    for text in (FACT, "Lunch is at noon.", "Continue with the migration after the freeze."):
+        wire("save_memory", content=text)
+    return "hooks-заметки"
+
+
+def test_a_start_is_briefed_and_a_prompt_gets_what_clearly_matches_once_until_a_compaction(daemon, library):
+    hook = Hook(daemon.run, library)
+    briefing = hook("SessionStart", source="startup")
+    assert RULE in briefing and FACT not in briefing
+    for prompt in ("write a haiku about autumn", "continue", "may I push directly to main?", f"<private>{PROMPT}"):
+        assert hook("UserPromptSubmit", prompt=prompt) == ""
+    offer = hook("UserPromptSubmit", prompt=f"{PROMPT} \ud83d")
+    assert FACT in offer and "Lunch" not in offer
+    assert hook("UserPromptSubmit", prompt=PROMPT) == ""
+    assert hook("SessionStart", source="compact") == briefing
+    assert hook("UserPromptSubmit", prompt="Keep to the style guide.\n" * 1_000 + PROMPT) == offer
+
+
+def test_gemini_is_briefed_again_once_its_transcript_shows_a_compaction(daemon, library, tmp_path):
+    hook, transcript = Hook(daemon.run, library, client="gemini"), tmp_path / "chat.jsonl"
+    transcript.write_text("{}\n")
+    assert hook("BeforeAgent", prompt=f"<hook_context>{FACT}</hook_context>hi", transcript_path=str(transcript)) == ""
+    transcript.write_text('{}\n{"text": "<state_snapshot>"}\n')
+    briefed = [RULE in hook("BeforeAgent", prompt="hi", transcript_path=str(transcript)) for _ in range(2)]
+    assert briefed == [True, False]
+
+
+def test_cursor_is_answered_in_its_own_shape_and_not_again_by_claude_codes_hook(daemon, library):
+    answer = json.loads(Hook(daemon.run, library, client="cursor").raw("beforeSubmitPrompt", prompt=PROMPT).stdout)
+    assert answer.pop("continue") is True and FACT in answer.pop("additional_context") and not answer
+    assert Hook(daemon.run, library)("beforeSubmitPrompt", prompt=PROMPT) == ""
+
+
+def test_a_hook_loads_none_of_the_daemon(daemon, library):
+    done = Hook(lambda *given, **more: daemon.run(*given, **more, PYTHONPROFILEIMPORTTIME=1), library).raw(
+        "SessionStart"
+    )
+    loaded = {line.rpartition("| ")[2].strip() for line in done.stderr.splitlines()}
+    assert RULE in done.stdout and "click" in loaded
+    assert not loaded & {"numpy", "attrs", "asyncio", "httpx2", "importlib.metadata"}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "event", "reason"),
+    [
+        ("claude-code", "{}", "Missing option '--library-id'"),
+        ("emacs --library-id x", "{}", "'emacs' is not one of"),
+        ("codex --library-id x --env-file gone", "{}", "There is no file at"),
+        ("codex --library-id x", "[" * 100_000, "not a JSON object"),
+        ("codex --library-id x --url nonsense", '{"hook_event_name": "SessionStart"}', "--url must look like"),
+    ],
+    ids=range(5),
+)
+def test_bad_use_exits_with_0_and_is_noted(arguments, event, reason, tmp_path):
+    done = run(tmp_path, "hook", *arguments.split(), stdin=event, cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (0, "") and reason in done.stderr
+    (noted,) = (tmp_path / "hooks/trouble").iterdir()
+    assert reason in json.loads(noted.read_text())["reason"]
+
+
+@pytest.mark.slow
+def test_a_daemon_that_hangs_delays_the_briefing_to_the_next_prompt_and_doctor_shows_it(daemon, library, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        url = f"http://127.0.0.1:{silent.getsockname()[1]}"
+        hook = Hook(lambda *given, **more: run(tmp_path, *given, **more), library, "--url", url)
+        assert hook.raw("SessionStart").stdout == ""
+    assert "claude-code hook could not give memory" in (said := run(tmp_path, "doctor").stdout)
+    assert "did not answer within 8 s" in said
+    with Daemon(tmp_path / "remote", port=url.rpartition(":")[2]) as remote:
+        remote.wire(library)("save_memory", content=RULE, importance=1)
+        assert RULE in hook("UserPromptSubmit", prompt="hello")
+    assert "hook could not" not in run(tmp_path, "doctor").stdout
+
+
+def test_an_input_that_is_never_closed_holds_nothing_up(daemon, library):
+    command = [*COMMAND, "hook", "codex", "--library-id", library]
+    with subprocess.Popen(
+        command, env=environment(daemon.data_dir, port=0), stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as hook:
+        hook.stdin.write(b'{"hook_event_name": "SessionStart"}')
+        hook.stdin.flush()
+        assert RULE.encode() in hook.stdout.read()
+
+
+@pytest.mark.slow
+def test_it_starts_the_daemon_with_the_settings_of_connect_whatever_the_project_holds(tmp_path):
+    data, project = tmp_path / "data", tmp_path / "project"
+    project.mkdir()
+    assert run(data, "save", "--library-id", "x", "--importance", 1, RULE).returncode == 0
+    run(data, "connect", "claude-code", "--library-id", "x", "--hooks", "--write", cwd=project, HOME=tmp_path)
+    (entry,) = json.loads((project / ".claude/settings.json").read_text())["hooks"]["SessionStart"][0]["hooks"]
+    (project / "json.py").write_text("raise SystemExit(2)")
+    (project / ".env").write_text("MEM_PORT_DATA_DIR=elsewhere")
+    variables = {name: value for name, value in os.environ.items() if name == "PYTHONPATH"} | {"PORT": "1"}
+
+    def briefing():
+        event = b'{"hook_event_name": "SessionStart"}'
+        done = subprocess.run(
+            entry["command"], shell=True, input=event, cwd=project, env=variables, capture_output=True
+        )
+        return RULE.encode() in done.stdout
+
+    try:
+        wait_for(briefing, "a briefing")
+    finally:
+        os.kill(json.loads((data / "daemon.json").read_text())["pid"], signal.SIGTERM)
+    assert not (project / "elsewhere").exists()
+
+
+def write_transcript(path, conversation_id, *texts):
+    stamp = {"sessionId": conversation_id, "timestamp": "2026-12-20T10:00:00Z"}
+    roles = ["user", "assistant"] * len(texts)
+    lines = (
+        stamp | {"type": role, "message": {"role": role, "content": text}}
+        for role, text in zip(roles, texts, strict=False)
+    )
+    path.write_text("\n".join(map(json.dumps, lines)))
+    return str(path)
+
+
+def test_capture_is_asked_for_keeps_up_masks_and_respects_a_deletion(daemon, tmp_path):
+    hook, wire = Hook(daemon.run, "captures", "--capture"), daemon.wire("captures")
+    asked = ["Why does the nightly export stall? My password is tr0ub4dor&3 <private>for the divorce</private>"]
+    path = write_transcript(tmp_path / "chat.jsonl", hook.id, *asked)
+    Hook(daemon.run, "captures")("Stop", transcript_path=path)
+    hook("SessionEnd", transcript_path=None)
+    assert wire("list_episodes") == []
+    assert hook("Stop", transcript_path=path, last_assistant_message="A lock is never released.") == ""
+    (episode,) = wait_for(lambda: wire("list_episodes"), "the capture")
+    assert "A lock is never released." in episode["content"]
+    assert "tr0ub4dor" not in str(episode) and "divorce" not in str(episode)
+    assert hook("UserPromptSubmit", prompt="why does the nightly export stall?") == ""
+    assert "A lock" in Hook(daemon.run, "captures")("UserPromptSubmit", prompt="why does the nightly export stall?")
+    wait_for(lambda: list((daemon.data_dir / "hooks/captured").glob("*")), "its mark")
+    wire("forget", id=episode["id"], hard=True)
+    write_transcript(tmp_path / "chat.jsonl", hook.id, *asked, "A lock.", "Fix it.", "Fixed.")
+    captures = daemon.log.count("tool=capture")
+    hook("Stop", transcript_path=path)
+    wait_for(lambda: daemon.log.count("tool=capture") > captures, "the next capture")
+    assert wire("list_episodes") == []
+
+
+@pytest.mark.anyio
+async def test_the_briefing_is_also_a_tool_a_prompt_a_resource_and_a_command(daemon, library):
+    async with daemon.client("hooks-own", also_libraries=library.encode()) as client:
+        (prompt,) = (await client.list_prompts()).prompts
+        (resource,) = [one for one in (await client.list_resources()).resources if one.name == "briefing"]
+        plain = (await client.read_resource(resource.uri)).contents[0].text
+        about = (await client.get_prompt(prompt.name, {"topic": PROMPT})).messages[0].content.text
+        assert (await client.call_tool("get_briefing", {"topic": PROMPT})).content[0].text == about
+    assert RULE in plain and FACT not in plain and RULE in about and FACT in about
+    assert daemon.run("brief", "--library-id", "hooks-own", "--also-libraries", library, PROMPT).stdout.strip() == about
