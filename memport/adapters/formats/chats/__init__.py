@@ -1,0 +1,1 @@
+"""Conversations with copilots, read from their transcripts and exports, and summed up as episodes."""

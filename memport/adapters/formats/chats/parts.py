@@ -1,0 +1,23 @@
+"""Looks into JSON whose shape nobody promises."""
+
+from typing import Any
+
+Json = dict[str, Any]
+
+
+def objects_in(value: object) -> list[Json]:
+    return [one for one in value if isinstance(one, dict)] if isinstance(value, list) else []
+
+
+def blocks_in(content: object) -> list[Json]:
+    """A message's content as blocks, whether it came so or as bare text."""
+    return [{"type": "text", "text": content}] if isinstance(content, str) else objects_in(content)
+
+
+def string(value: object) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def text_in(content: object) -> str:
+    """The text blocks of a message in Anthropic's shape, without its thinking, calls and results."""
+    return "\n".join(string(block.get("text")) for block in blocks_in(content) if block.get("type") == "text")

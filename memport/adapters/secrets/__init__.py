@@ -1,0 +1,41 @@
+"""Finds keys, tokens and passwords in text, by their shape or by the words before them. Nothing is verified."""
+
+from collections.abc import Iterator
+
+from memport.adapters.secrets import labelled, shaped
+from memport.adapters.secrets.rule import Finding
+
+MARKER = "[masked]"
+
+
+def mask(text: str) -> str:
+    """The text with a marker in place of each secret."""
+    pieces, position = [], 0
+    for found in _findings(text):
+        pieces += [text[position : found.start], MARKER]
+        position = found.end
+    return "".join([*pieces, text[position:]])
+
+
+def kinds_in(text: str) -> list[str]:
+    """What the text seems to hold, such as "an AWS access key", in order and each once. No value is given away."""
+    return list(dict.fromkeys(found.kind for found in _findings(text)))
+
+
+def _findings(text: str) -> Iterator[Finding]:
+    """Those that overlap are joined, under the kind of the first. A shape comes first, since it says more."""
+    lowered = text.lower()
+    findings = list(shaped.library_findings(text))
+    for rule in (*shaped.RULES, *labelled.RULES):
+        if any(hint in lowered for hint in rule.hints):
+            findings += rule.findings(text)
+    current = None
+    for found in sorted(findings, key=lambda one: one.start):
+        if current and found.start < current.end:
+            current = current._replace(end=max(current.end, found.end))
+            continue
+        if current:
+            yield current
+        current = found
+    if current:
+        yield current
