@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from memport.adapters.clients import header_values, jsonc
 from memport.adapters.clients.catalog import CLIENTS, Connection
-from memport.adapters.clients.settings_file import merge_server, read_servers
 from memport.domain.model.errors import InvalidInput
+from tests.support.client_files import merge_server, read_servers
 from tests.support.daemon import Daemon, run
 from tests.support.parts import free_port
 
@@ -107,7 +107,7 @@ def test_toml_of_any_layout_keeps_all_else(text, stdio, tmp_path):
 
 def test_an_edit_that_does_not_read_back_is_refused(tmp_path, monkeypatch):
     (tmp_path / "file").write_text('{"theirs": 1}')
-    monkeypatch.setattr(jsonc, "put", lambda text, outer, inner, value: json.dumps({outer: {inner: value}}))
+    monkeypatch.setattr(jsonc, "put", lambda text, keys, value: json.dumps({keys[0]: {keys[1]: value}}))
     with pytest.raises(InvalidInput, match="without changing its other settings"):
         merge_server(CLIENTS["cursor"], tmp_path / "file", "mem-port", {"url": "u"})
     assert [path.read_text() for path in tmp_path.iterdir()] == ['{"theirs": 1}']

@@ -6,12 +6,12 @@ from collections import Counter
 
 from memport.adapters.clients import jsonc
 from memport.adapters.clients.catalog import CLIENTS
-from memport.adapters.clients.settings_file import merge_server, read_servers
 from memport.adapters.formats.bundle_writer import bundle_parts
 from memport.adapters.formats.dates import read_date
 from memport.adapters.formats.detection import read_path, read_upload
 from memport.domain.model import times
 from memport.domain.model.errors import InvalidInput
+from tests.support.client_files import merge_server, read_servers
 from tests.test_file_readers import NOW
 
 ROUNDS = 120

@@ -14,7 +14,7 @@ from memport.adapters.clients import header_values, locations
 
 SERVER_NAME = "mem-port"
 
-_OUR_HEADERS = ("library-id", "also-libraries", "read-only", "reply-chars", "authorization")
+_OUR_HEADERS = ("library-id", "also-libraries", "write-libraries", "read-only", "reply-chars", "authorization")
 # Clients refuse an entry that mixes the keys of two transports.
 _STDIO_KEYS = ("command", "args", "env", "envFile", "env_vars", "cwd")
 _URL_KEYS = ("url", "httpUrl", "serverUrl")
@@ -41,6 +41,28 @@ class Connection:
 
 
 @frozen
+class HookFormat:
+    """Where a client keeps its hooks, and how it writes one."""
+
+    project_file: str
+    user_file: Callable[[], Path]
+    # An event lists groups of hooks, and not the hooks themselves.
+    is_grouped: bool = True
+    needs_type: bool = True
+    # What the file must hold beside its hooks.
+    preamble: Mapping[str, Any] = {}
+    timeout_units_a_second: int = 1
+    longest_end_seconds: int | None = None
+    # On Windows. PowerShell takes a quoted program for mere text, unless & comes first.
+    uses_powershell: bool = False
+    # What the user must still do or know.
+    advice: str | None = None
+
+    def file(self, scope: str) -> Path:
+        return Path(self.project_file).absolute() if scope == "project" else self.user_file()
+
+
+@frozen
 class Client:
     title: str
     # Relative to a project, or None if the client has only the user's file.
@@ -57,6 +79,14 @@ class Client:
     trust: Mapping[str, str] = {}
     # It begins without a server that takes over a second to start, unless the entry says "required".
     is_impatient: bool = False
+    hooks: HookFormat | None = None
+
+    @property
+    def scopes(self) -> tuple[str, ...]:
+        return ("project", "user") if self.project_file else ("user",)
+
+    def file(self, scope: str) -> Path:
+        return Path(self.project_file).absolute() if self.project_file and scope == "project" else self.user_file()
 
     def entry(self, connection: Connection, *, stdio: bool = False) -> dict[str, Any]:
         if stdio or self.url_key is None:
@@ -93,6 +123,10 @@ class Client:
         return tomlkit.dumps(settings).strip() if self.is_toml else json.dumps(settings, indent=2, ensure_ascii=False)
 
 
+def is_our_server(name: str, entry: object) -> bool:
+    return isinstance(entry, dict) and (name in (SERVER_NAME, "memport") or "library-id" in str(entry).lower())
+
+
 def own_command() -> list[str]:
     """The command that runs mem-port. Its path is absolute, since desktop apps do not have the shell's PATH."""
     script = shutil.which("mem-port", path=Path(sys.executable).parent)
@@ -110,9 +144,24 @@ CLIENTS = {
         needs_type=True,
         reply_chars=45_000,
         trust={"project": "Claude Code asks you to trust this project's servers: approve this one."},
+        hooks=HookFormat(
+            ".claude/settings.json", locations.claude_code_hooks, advice="VS Code also runs Claude Code's hooks."
+        ),
     ),
     "claude-desktop": Client("Claude Desktop", None, locations.claude_desktop, url_key=None),
-    "cursor": Client("Cursor", ".cursor/mcp.json", locations.cursor),
+    "cursor": Client(
+        "Cursor",
+        ".cursor/mcp.json",
+        locations.cursor,
+        hooks=HookFormat(
+            ".cursor/hooks.json",
+            locations.cursor_hooks,
+            is_grouped=False,
+            needs_type=False,
+            preamble={"version": 1},
+            uses_powershell=True,
+        ),
+    ),
     "vscode": Client(
         "VS Code",
         ".vscode/mcp.json",
@@ -120,6 +169,14 @@ CLIENTS = {
         servers_key="servers",
         needs_type=True,
         trust={"project": _VSCODE_TRUST, "user": _VSCODE_TRUST},
+        hooks=HookFormat(
+            ".github/hooks/mem-port.json",
+            locations.vscode_hooks,
+            is_grouped=False,
+            uses_powershell=True,
+            advice="VS Code also runs Claude Code's hooks. If you have ours there too, turn those files off in its "
+            "setting chat.hookFilesLocations.",
+        ),
     ),
     "windsurf": Client("Windsurf", None, locations.windsurf, url_key="serverUrl"),
     "codex": Client(
@@ -132,6 +189,13 @@ CLIENTS = {
         reply_chars=16_000,
         is_impatient=True,
         trust={"project": "Codex ignores this file until you trust the project. Do so, or use --scope user."},
+        hooks=HookFormat(
+            ".codex/hooks.json",
+            locations.codex_hooks,
+            longest_end_seconds=3,
+            uses_powershell=True,
+            advice="Codex runs a hook only once you have approved it: approve each of these when it asks.",
+        ),
     ),
     "gemini": Client(
         "Gemini CLI",
@@ -139,5 +203,6 @@ CLIENTS = {
         locations.gemini,
         url_key="httpUrl",
         trust={"project": _GEMINI_TRUST, "user": _GEMINI_TRUST},
+        hooks=HookFormat(".gemini/settings.json", locations.gemini, timeout_units_a_second=1000, uses_powershell=True),
     ),
 }

@@ -11,9 +11,11 @@ _UNSAFE = re.compile(r"[^ -~]|[$%]")
 
 
 def encode(value: str) -> str:
-    if _UNSAFE.search(value) or _ENCODED.fullmatch(value):
-        return f"=?base64?{base64.b64encode(value.encode()).decode()}?="
-    return value
+    return as_base64(value) if _UNSAFE.search(value) or _ENCODED.fullmatch(value) else value
+
+
+def as_base64(value: str) -> str:
+    return f"=?base64?{base64.b64encode(value.encode()).decode()}?="
 
 
 def decode(value: str, field: str) -> str:

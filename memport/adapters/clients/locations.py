@@ -22,6 +22,10 @@ def claude_code() -> Path:
     return _folder("CLAUDE_CONFIG_DIR", Path.home()) / ".claude.json"
 
 
+def claude_code_hooks() -> Path:
+    return _folder("CLAUDE_CONFIG_DIR", Path.home() / ".claude") / "settings.json"
+
+
 def claude_desktop() -> Path:
     folders = [_app_settings() / "Claude"]
     if sys.platform == "win32":
@@ -33,6 +37,14 @@ def claude_desktop() -> Path:
 
 def cursor() -> Path:
     return Path.home() / ".cursor/mcp.json"
+
+
+def cursor_hooks() -> Path:
+    return cursor().with_name("hooks.json")
+
+
+def vscode_hooks() -> Path:
+    return Path.home() / ".copilot/hooks/mem-port.json"
 
 
 def vscode() -> Path:
@@ -47,6 +59,10 @@ def windsurf() -> Path:
 
 def codex() -> Path:
     return _folder("CODEX_HOME", Path.home() / ".codex") / "config.toml"
+
+
+def codex_hooks() -> Path:
+    return codex().with_name("hooks.json")
 
 
 def gemini() -> Path:

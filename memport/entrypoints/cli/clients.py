@@ -2,13 +2,20 @@
 
 import os
 import stat
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import click
 import httpx2
 
-from memport.adapters.clients.catalog import CLIENTS, SERVER_NAME, Connection, own_command
-from memport.adapters.clients.settings_file import merge_server
+from memport.adapters.clients.catalog import CLIENTS, SERVER_NAME, Client, Connection, own_command
+from memport.adapters.clients.connecting import Hooks, write_connection
+from memport.adapters.clients.disconnecting import remove_connection
+from memport.adapters.clients.hook_command import HookCommand, env_file_for
+from memport.adapters.clients.hook_entries import entries_for, our_hooks
+from memport.adapters.clients.settings_file import SettingsFile
 from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput, Unavailable
 from memport.entrypoints.cli import options
@@ -20,6 +27,9 @@ from memport.entrypoints.client.remote import refusal
 from memport.entrypoints.settings import SECRET_VARIABLES, Settings
 
 _NO_DAEMON = "No daemon runs yet. Start one with mem-port serve or mem-port service install, or connect with --stdio."
+
+_client = click.argument("client_name", metavar="CLIENT", type=click.Choice(list(CLIENTS), case_sensitive=False))
+_name = click.option("--name", default=SERVER_NAME, show_default=True, help="The server's name in the client.")
 
 
 @click.command()
@@ -47,7 +57,7 @@ async def stdio(
 
 
 @click.command()
-@click.argument("client_name", metavar="CLIENT", type=click.Choice(list(CLIENTS), case_sensitive=False))
+@_client
 @options.library_id()
 @options.also_libraries
 @options.read_only
@@ -60,7 +70,9 @@ async def stdio(
 @click.option(
     "--stdio", "over_stdio", is_flag=True, help="Connect through mem-port stdio, which starts the daemon on demand."
 )
-@click.option("--name", default=SERVER_NAME, show_default=True, help="The server's name in the client.")
+@click.option("--hooks", "with_hooks", is_flag=True, help="Add hooks, which give the copilot memories unasked.")
+@click.option("--capture", is_flag=True, help="Add hooks that also keep each conversation as an episode.")
+@_name
 @options.remote
 @options.with_settings
 async def connect(
@@ -72,6 +84,8 @@ async def connect(
     write: bool,
     scope: str | None,
     over_stdio: bool,
+    with_hooks: bool,
+    capture: bool,
     name: str,
     url: str | None,
 ) -> None:
@@ -80,8 +94,9 @@ async def connect(
     CLIENT is claude-code, claude-desktop, cursor, vscode, windsurf, codex or gemini.
     """
     client = CLIENTS[client_name]
-    if scope == "project" and client.project_file is None:
-        raise InvalidInput(f"--scope: {client.title} has no settings per project. Use --scope user.")
+    _check_scope(client, scope)
+    if capture and read_only:
+        raise InvalidInput("--capture saves conversations, which --read-only forbids. Leave out one of them.")
     base = given_address(url, None).url if url else settings.base_url or settings.local_url
     bridge = [*own_command(), "stdio", *(["--url", base] if url else [])]
     headers = options.connection_headers(library_id, also_libraries, read_only)
@@ -90,9 +105,10 @@ async def connect(
     entry = client.entry(Connection.to(base, headers, settings.api_key, bridge, **variables), stdio=over_stdio)
     # A project's file is often committed, and a secret must not be.
     has_secret = settings.api_key or not SECRET_VARIABLES.isdisjoint(entry.get("env", ()))
-    in_project = scope == "project" if scope else not has_secret
-    project_file = client.project_file if in_project else None
-    path = Path(project_file).absolute() if project_file else client.user_file()
+    scope = scope or ("user" if has_secret else client.scopes[0])
+    path, hooks = client.file(scope), None
+    if with_hooks or capture:
+        hooks = _hooks(settings, client_name, scope, name, headers, url and base, capture=capture)
     # As the client will reach it. A bridge that finds no daemon starts one.
     address = await find_daemon(settings, url) if "command" in entry else Address(base, settings.api_key)
     warning = None
@@ -106,20 +122,73 @@ async def connect(
     except Unavailable as failure:
         warning = str(failure) if url or settings.base_url else _NO_DAEMON
     if write:
-        backup = merge_server(client, path, name, entry)
+        backups = write_connection(client, path, name, entry, hooks)
         state = "is connected to" if address and not warning else "is set up for"
         say(f"{client.title} {state} {library_id} in {path}. Restart it to begin.")
-        if backup:
-            say(f"The former file is {backup}")
+        if hooks:
+            say(f"Its hooks are in {hooks.path}, and {'keep' if capture else 'do not keep'} its conversations.")
+        say(*(f"The former file is {backup}" for backup in backups))
         if has_secret and os.name == "posix" and path.stat().st_mode & (stat.S_IRGRP | stat.S_IROTH):
             note(f"{path} now holds a secret, and other users can read it. Run chmod 600 on it.")
     else:
-        note(f"Add this to {path}, or run again with --write:")
-        say(client.snippet(entry, name))
-    if trust := client.trust.get("project" if project_file else "user"):
-        (say if write else note)(trust)
+        _print(client, path, name, entry, hooks)
+    (say if write else note)(*filter(None, [client.trust.get(scope), hooks and hooks.format.advice]))
+    note(*_other_hooks(client_name, scope, name, hooks))
     if warning:
         note(warning)
+
+
+def _check_scope(client: Client, scope: str | None) -> None:
+    if scope and scope not in client.scopes:
+        raise InvalidInput(f"--scope: {client.title} has no settings per project. Use --scope user.")
+
+
+def _hooks(
+    settings: Settings,
+    client_name: str,
+    scope: str,
+    name: str,
+    headers: dict[str, str],
+    url: str | None,
+    *,
+    capture: bool,
+) -> Hooks:
+    client = CLIENTS[client_name]
+    if client.hooks is None:
+        flag, able = "--capture" if capture else "--hooks", [key for key, one in CLIENTS.items() if one.hooks]
+        raise InvalidInput(f"{flag}: there are no hooks for {client.title}, only for {', '.join(able)}. Leave it out.")
+    path = client.hooks.file(scope)
+    env_file = env_file_for(settings.data_dir, path, name)
+    command = HookCommand.of(own_command(), client_name, headers, url, env_file, capture=capture)
+    variables = settings.as_environment() | ({"MEM_PORT_API_KEY": settings.api_key} if settings.api_key else {})
+    del variables["MEM_PORT_ENV_FILE"]
+    return Hooks(client.hooks, path, entries_for(client_name, client.hooks, command), env_file, variables)
+
+
+def _print(client: Client, path: Path, name: str, entry: dict[str, Any], hooks: Hooks | None) -> None:
+    note(f"Add this to {path}, or run again with --write:")
+    if hooks and hooks.path == path:
+        say(hooks.snippet({client.servers_key: {name: entry}}))
+    else:
+        say(client.snippet(entry, name))
+        if hooks:
+            note(f"Add this to {hooks.path}:")
+            say(hooks.snippet({}))
+    if hooks:
+        note(f"The hooks read their settings from {hooks.env_file}, which only --write makes.")
+
+
+def _other_hooks(client_name: str, scope: str, name: str, hooks: Hooks | None) -> Iterator[str]:
+    """Tells of hooks from an earlier `connect` that this one does not replace."""
+    known = CLIENTS[client_name].hooks
+    files = {known.file(one).resolve(): one for one in ("project", "user")} if known else {}
+    for path, own_scope in files.items():
+        with suppress(InvalidInput):
+            if (hooks and path == hooks.path.resolve()) or not our_hooks(SettingsFile(path), name):
+                continue
+            update = "add --hooks to update them, or " if own_scope == scope else ""
+            removal = f"mem-port disconnect {client_name} --scope {own_scope}"
+            yield f"The earlier hooks in {path} still run as they were: {update}remove them with {removal}."
 
 
 async def _try_connection(address: Address, headers: dict[str, str]) -> None:
@@ -136,4 +205,24 @@ async def _try_connection(address: Address, headers: dict[str, str]) -> None:
         raise Unavailable(f"Not checked: {explain(refusal(response))}")
 
 
-COMMANDS = [stdio, connect]
+@click.command()
+@_client
+@click.option("--scope", type=click.Choice(["project", "user"]), help="Whose files.  [default: both]")
+@_name
+@options.with_settings
+def disconnect(settings: Settings, client_name: str, scope: str | None, name: str) -> None:
+    """Remove what connect wrote for a client. Your memories stay."""
+    client = CLIENTS[client_name]
+    _check_scope(client, scope)
+    scopes, is_changed = [scope] if scope else client.scopes, False
+    for step in remove_connection(client, scopes, name, settings.data_dir):
+        say(step)
+        is_changed = True
+    if is_changed:
+        say(f"Restart {client.title} to finish. Your memories are as they were.")
+    else:
+        files = " or ".join(str(client.file(one)) for one in scopes)
+        say(f"Nothing to remove: there is no mem-port server called {name} in {files}, and no hook of it.")
+
+
+COMMANDS = [stdio, connect, disconnect]

@@ -1,16 +1,18 @@
 """Checks an installation, and says how to fix what is wrong."""
 
+import os
 import shutil
 import socket
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import click
 
-from memport.adapters.clients.catalog import CLIENTS, SERVER_NAME, Client
-from memport.adapters.clients.settings_file import read_servers
+from memport.adapters.clients.catalog import CLIENTS, Client
+from memport.adapters.clients.hook_entries import our_hooks
+from memport.adapters.clients.server_entries import our_servers
+from memport.adapters.clients.settings_file import SettingsFile
 from memport.adapters.languages.names import NONE, stemmed_languages
 from memport.domain.model.errors import MemportError, NotFound, quoted
 from memport.domain.model.release import VERSION
@@ -31,13 +33,14 @@ _MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-
 @click.command()
 @options.with_settings
 async def doctor(settings: Settings) -> int:
-    """Check the port, the store, its backups, the model, the language and client settings."""
+    """Check the port, the store, its backups, the model, the language, client settings and hooks."""
     daemon = await find_daemon(settings)
     findings = [
         ("port", await _port(settings, daemon)),
         *await _store(settings, daemon),
         ("model", await _model(settings)),
         *(("clients", finding) for finding in _clients(daemon.url if daemon else settings.local_url)),
+        *(("hooks", finding) for finding in _hooks()),
     ]
     say(*(f"{verdict:<5}{part:<9}{text}" for part, (verdict, text) in findings))
     return int(any(verdict == FAIL for _, (verdict, _) in findings))
@@ -150,13 +153,13 @@ async def _model(settings: Settings) -> Finding:
 def _clients(url: str) -> Iterator[Finding]:
     seen = False
     for name, client in CLIENTS.items():
-        for path in {client.user_file(), Path(client.project_file or client.user_file()).absolute()}:
+        for path in dict.fromkeys(map(client.file, client.scopes)):
             try:
-                entries = [entry for key, entry in read_servers(client, path).items() if _is_ours(key, entry)]
+                entries = our_servers(SettingsFile(path, is_toml=client.is_toml), client)
             except MemportError as error:
                 yield FAIL, str(error)
                 continue
-            for entry in entries:
+            for entry in entries.values():
                 seen = True
                 problem = _entry_problem(client, entry, url)
                 fix = f"Run: mem-port connect {name} --library-id ID --write"
@@ -165,8 +168,27 @@ def _clients(url: str) -> Iterator[Finding]:
         yield WARN, "No client is set up here. Run: mem-port connect CLIENT --library-id ID --write"
 
 
-def _is_ours(name: str, entry: object) -> bool:
-    return isinstance(entry, dict) and (name in (SERVER_NAME, "memport") or "library-id" in str(entry).lower())
+def _hooks() -> Iterator[Finding]:
+    for name, client in CLIENTS.items():
+        files = {client.hooks.file(scope): scope for scope in client.scopes} if client.hooks else {}
+        for path, scope in files.items():
+            try:
+                installed = our_hooks(SettingsFile(path))
+            except MemportError as error:
+                # The check of clients reports a file that holds the servers too.
+                if path != client.file(scope):
+                    yield WARN, str(error)
+                continue
+            for command in dict.fromkeys(hook.command for hook in installed):
+                events = ", ".join(hook.event for hook in installed if hook.command == command)
+                flag = "--capture" if command.captures else "--hooks"
+                fix = f"Run: mem-port connect {name} --library-id ID {flag} --scope {scope} --write"
+                if not shutil.which(command.words[0]):
+                    yield FAIL, f"{path}: its hooks' program {command.words[0]} does not exist. {fix}"
+                elif not os.access(command.env_file, os.R_OK):
+                    yield FAIL, f"{path}: its hooks' settings, {command.env_file}, are missing or unreadable. {fix}"
+                else:
+                    yield OK, f"{client.title} has hooks at {events} in {path}."
 
 
 def _entry_problem(client: Client, entry: dict[str, Any], url: str) -> str | None:
