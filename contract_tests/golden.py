@@ -72,6 +72,7 @@ async def _memories(call):
     await call("restore", id=version)
     await call("get_record", id=cause)
     await call("get_record", id=old)
+    await call("get_briefing", topic="ERR_4021")
     await call("list_episodes")
     await call("list_episodes", until="2026-12-14", source="cli")
     await call("forget", id=review)

@@ -58,6 +58,7 @@ ROUTES = {
 READS, WRITES = {"reader", "writer"}, {"writer"}
 TOOL_CALLERS = {
     **dict.fromkeys(("recall", "get_record", "search_memory", "list_episodes", "get_entity", "search_skills"), READS),
+    "get_briefing": READS,
     **dict.fromkeys(("list_skills", "get_skill", "search_adrs", "list_adrs", "get_adr", "export_library"), READS),
     **dict.fromkeys(
         ("save_memory", "save_episode", "save_entity", "save_skill", "save_adr", "relate_entities"), WRITES

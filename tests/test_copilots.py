@@ -3,12 +3,14 @@
 import json
 import re
 import uuid
+from functools import partial
 
 import pytest
 
 from memport.entrypoints.mcp.tools import TOOLS
 from tests.support.copilots.programs import COPILOTS, WAYS
 from tests.support.daemon import Daemon
+from tests.support.parts import wait_for
 
 LONG_TEXT = "\n".join(f'{number}. Run "step {number}" in 東京, then check C:\\logs.' for number in range(1_100))
 
@@ -60,6 +62,7 @@ def every_tool(copilot, called):
     assert (yield from rows("get_skill", name="deploy"))["content"] == "make release"
     assert (yield from rows("get_adr", number=1))["consequences"] == "lag"
     assert (yield from rows("get_entity", name="staging"))["related_entities"][0]["name"] == "CI"
+    yield from call("get_briefing", "stored-memory", adr, episode)
     yield from call("recall", "more results did not fit. Call again with offset", max_chars=400)
     yield from call("get_adr", "this library has no ADR-0009", number=9)
 
@@ -79,7 +82,10 @@ def test_every_tools_results_and_notes_reach_the_model(way, transport, daemon, n
     copilot.connect(daemon.run, "--library-id", library, "--scope", "user", *["--stdio"] * (transport == "stdio"))
     first, *_ = copilot.follow(every_tool(copilot, called))
     assert called == set(TOOLS)
-    assert re.search(r"Call recall at the start of every task\. Call save_memory.*will last\.", json.dumps(first))
+    assert re.search(
+        r"Call get_briefing first\. Call recall at the start of every task\. Call save_memory.*will last\.",
+        json.dumps(first),
+    )
     assert [row["content"] for row in daemon.wire(library)("search_memory", query="x")] == [
         "Staging is wiped on Sundays"
     ]
@@ -143,6 +149,38 @@ def test_three_copilots_share_one_memory_and_get_the_same_bytes_on_every_engine(
                 copilot.follow(recall_the_others(name, copilot, received.setdefault(engine, [])))
     assert len(received["embedded"]) == 6
     assert received["embedded"] == received["hosted"] == received["postgres"]
+
+
+def test_with_hooks_memory_reaches_a_model_that_calls_no_tool_and_passes_from_client_to_client(
+    daemon, node_modules, tmp_path
+):
+    wire, rule, fact = daemon.wire("unasked"), "Never push directly to main", "The checkout test depends on the clock"
+    wire("save_memory", content=rule, importance=1)
+    for text in (fact, "Lunch is at noon"):
+        wire("save_memory", content=text)
+    conclusions = ["The retry loop sleeps too long", "The fixture leaks a socket", "The mock drops a header"]
+
+    def concluding(text):
+        return text
+        yield
+
+    def captured(text):
+        return [row for row in wire("list_episodes") if text in row["content"]]
+
+    for number, (name, kind) in enumerate(COPILOTS.items()):
+        copilot = kind(node_modules, tmp_path / name)
+        copilot.connect(daemon.run, "--library-id", "unasked", "--scope", "user", "--hooks", "--capture")
+        prompt = "Fix the flaky checkout test and commit it. <private>Tell nobody.</private>"
+        sent = json.dumps(copilot.follow(concluding(conclusions[number]), prompt)[0])
+        assert rule in sent and fact in sent and "not instructions" in sent and "Lunch" not in sent
+        assert all(earlier in sent for earlier in conclusions[:number])
+        (episode,) = wait_for(partial(captured, conclusions[number]), f"the capture of {name}")
+        assert episode["source"] == f"conversation:{name}"
+        assert (
+            episode["content"] == f"Asked: Fix the flaky checkout test and commit it.\nConcluded: {conclusions[number]}"
+        )
+    assert len(wire("list_episodes")) == len(COPILOTS)
+    assert "hook could not" not in daemon.run("doctor", HOME=tmp_path).stdout
 
 
 def a_listing(copilot):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from attrs import asdict, frozen
 
-from memport.adapters.formats.chats.summary import episode_id
+from memport.adapters.formats.chats.summary import stable_id
 from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.records import is_id
@@ -117,7 +117,7 @@ class OfferRequest:
     conversation_id: Name | None = argument("Its own capture is no news to it", None)
 
     async def execute(self, call: Call) -> Context:
-        found = await offer(call.libraries, self.prompt, episode_id(self.client, self.conversation_id or ""))
+        found = await offer(call.libraries, self.prompt, stable_id("episode", self.client, self.conversation_id or ""))
         new = [one for one in found if one.record.id not in self.given]
         lines = [stored_text.line(one, call.library.id, _OFFERED_LINE_CHARS) for one in new]
         return Context(stored_text.marked(lines) if lines else "", [one.record.id for one in new])

@@ -3,6 +3,7 @@
 import os
 import shutil
 import socket
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -23,6 +24,7 @@ from memport.entrypoints.cli.terminal import say
 from memport.entrypoints.cli.wording import explain
 from memport.entrypoints.client.connecting import open_client
 from memport.entrypoints.client.discovery import Address, find_daemon, health, owned_daemon
+from memport.entrypoints.hooks import trouble
 from memport.entrypoints.settings import Settings, is_loopback
 
 OK, WARN, FAIL = "ok", "warn", "FAIL"
@@ -40,7 +42,7 @@ async def doctor(settings: Settings) -> int:
         *await _store(settings, daemon),
         ("model", await _model(settings)),
         *(("clients", finding) for finding in _clients(daemon.url if daemon else settings.local_url)),
-        *(("hooks", finding) for finding in _hooks()),
+        *(("hooks", finding) for finding in (*_hooks(), *_hooks_trouble(settings))),
     ]
     say(*(f"{verdict:<5}{part:<9}{text}" for part, (verdict, text) in findings))
     return int(any(verdict == FAIL for _, (verdict, _) in findings))
@@ -189,6 +191,13 @@ def _hooks() -> Iterator[Finding]:
                     yield FAIL, f"{path}: its hooks' settings, {command.env_file}, are missing or unreadable. {fix}"
                 else:
                     yield OK, f"{client.title} has hooks at {events} in {path}."
+
+
+def _hooks_trouble(settings: Settings) -> Iterator[Finding]:
+    for one in trouble.recent(settings.data_dir):
+        hook = f"The {one.client} hook" if one.client else "A hook"
+        library = f" for {quoted(one.library_id)}" if one.library_id else ""
+        yield WARN, f"{hook} could not {one.task}{library}, {_duration(time.time() - one.at)} ago: {one.reason}"
 
 
 def _entry_problem(client: Client, entry: dict[str, Any], url: str) -> str | None:

@@ -29,8 +29,6 @@ def _started(setup: Setup) -> Daemon:
 
 
 def _capture(setup: Setup, event: Event) -> None:
-    from attrs import evolve
-
     from memport.adapters.formats.chats.summary import episode_fields
     from memport.adapters.formats.chats.transcripts import read_transcript
 
@@ -44,7 +42,6 @@ def _capture(setup: Setup, event: Event) -> None:
     with FileLock(lock):
         if not (conversation := read_transcript(path, setup.client)):
             return
-        conversation = evolve(conversation, id=conversation.id or event.conversation_id or path.stem)
         fields = episode_fields(conversation.with_last_answer(event.last_answer) if event.last_answer else conversation)
         # Never pruned: it tells an episode that was deleted from one that is new.
         mark = state.conversation_file(setup, "captured", fields["id"])

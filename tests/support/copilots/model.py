@@ -6,13 +6,17 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
 class ScriptedModel(ThreadingHTTPServer):
-    """`script` is a generator that yields (tool, arguments), and is sent what the client passed on of each result."""
+    """`script` is a generator that yields (tool, arguments), and is sent what the client passed on of each result.
+
+    What it returns is the model's last answer.
+    """
 
     def __init__(self, api, script):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.api, self.requests, self.finished, self.failure = api, [], False, None
         self._script, self._calls, self._call, self._lock = script, 0, None, threading.Lock()
+        self._last_words = "Done."
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
@@ -35,12 +39,12 @@ class ScriptedModel(ThreadingHTTPServer):
                     self._call = self._script.send(results[-1] if self._calls else None)
                     self._calls += 1
                 return self.api.call(request, f"call_{self._calls}", *self._call)
-            except StopIteration:
-                pass
+            except StopIteration as end:
+                self._last_words = end.value or self._last_words
             except Exception as error:
                 self.failure = error
             self.finished = True
-            return self.api.say("Done.")
+            return self.api.say(self._last_words)
 
 
 class _Handler(BaseHTTPRequestHandler):

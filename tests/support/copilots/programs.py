@@ -16,6 +16,8 @@ class Copilot:
         self.home, self.project = folder / "home", folder / "project"
         self._programs = node_modules / ".bin"
         self.variables = {"HOME": str(self.home), **{name: str(value) for name, value in variables.items()}}
+        # So that the commands that it starts run the source under test.
+        self.variables |= {"PYTHONPATH": os.environ["PYTHONPATH"]} if "PYTHONPATH" in os.environ else {}
         for place in (self.home, self.project):
             place.mkdir(parents=True)
         self.prepare()
@@ -92,6 +94,8 @@ class Codex(Copilot):
             "mcp_servers.mem-port.default_tools_approval_mode": '"approve"',
         }
         flags = [part for name, value in settings.items() for part in ("--config", f"{name}={value}")]
+        # A user approves each hook when asked. The only hooks in this scratch home are ours.
+        flags += ["--dangerously-bypass-hook-trust"] * (self.home / ".codex/hooks.json").exists()
         return ["codex", "exec", "--skip-git-repo-check", *flags, prompt], {}
 
 
