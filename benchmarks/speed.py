@@ -89,9 +89,7 @@ def at_ten_times(folder):
             body = " ".join(corpus.sentences(3_000, kilobytes))[: kilobytes * 1_000]
             taken = seconds(partial(wire, "save_skill", name=str(kilobytes), description="d", content=body))
             taken += seconds(until_embedded, wire)
-            report.row(
-                f"A skill of {kilobytes} kB", "embedded", f"{taken:.2f} s", f"peak {peak_megabytes(daemon)}"
-            )
+            report.row(f"A skill of {kilobytes} kB", "embedded", f"{taken:.2f} s", f"peak {peak_megabytes(daemon)}")
         for count in (100, 1_000):
             names = [f"entity {count} {number}" for number in range(count)]
             taken = seconds(partial(wire, "save_memory", content="many", entity_refs=names))

@@ -17,8 +17,9 @@ from tests.support.parts import wait_for
 
 pytestmark = pytest.mark.slow
 
-# It takes the model seconds.
+# Each takes the model seconds. A save waits for its entities' vectors, and only an import for a long text's.
 LONG = " ".join(corpus.sentences(700))[:50_000]
+SLOW_SAVE = {"content": "All of them", "entity_refs": corpus.sentences(500)}
 
 
 def working(pid):
@@ -38,7 +39,7 @@ def library():
 
 
 def test_a_save_whose_caller_hangs_up_and_tries_again_is_stored_once(daemon, library):
-    call = {"name": "save_memory", "arguments": {"content": LONG}}
+    call = {"name": "save_memory", "arguments": SLOW_SAVE}
     body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}).encode()
     address, has_begun = daemon.url.removeprefix("http://"), working(daemon.process.pid)
     head = (
@@ -48,8 +49,8 @@ def test_a_save_whose_caller_hangs_up_and_tries_again_is_stored_once(daemon, lib
     with socket.create_connection(address.split(":")) as connection:
         connection.sendall(head.encode() + body)
         has_begun()
-    daemon.wire(library)("save_memory", content=LONG)
-    assert (len(daemon.wire(library)("recall")), cancelled_calls(daemon, library)) == (1, 1)
+    daemon.wire(library)("save_memory", **SLOW_SAVE)
+    assert (len(daemon.wire(library)("recall", kinds=["memory"])), cancelled_calls(daemon, library)) == (1, 1)
 
 
 @pytest.mark.anyio
@@ -57,12 +58,12 @@ def test_a_save_whose_caller_hangs_up_and_tries_again_is_stored_once(daemon, lib
 async def test_a_save_that_an_mcp_client_cancels_and_tries_again_is_stored_once(daemon, library, mode):
     async with daemon.client(library, mode=mode) as client:
         has_begun = working(daemon.process.pid)
-        saving = asyncio.create_task(client.call_tool("save_memory", {"content": LONG}))
+        saving = asyncio.create_task(client.call_tool("save_memory", SLOW_SAVE))
         await asyncio.to_thread(has_begun)
         saving.cancel()
         await asyncio.wait([saving])
-        await client.call_tool("save_memory", {"content": LONG})
-    assert (len(daemon.wire(library)("recall")), cancelled_calls(daemon, library)) == (1, 1)
+        await client.call_tool("save_memory", SLOW_SAVE)
+    assert (len(daemon.wire(library)("recall", kinds=["memory"])), cancelled_calls(daemon, library)) == (1, 1)
 
 
 def test_a_notification_cancels_the_senders_call_and_nobody_elses(daemon, library):
@@ -70,8 +71,7 @@ def test_a_notification_cancels_the_senders_call_and_nobody_elses(daemon, librar
     has_begun = working(daemon.process.pid)
     with ThreadPoolExecutor(2) as pool, daemon.http() as http:
         mine, others = (
-            pool.submit(daemon.wire(library, user_agent=name), "save_memory", content=f"{name} {LONG}")
-            for name in ("mine", "other")
+            pool.submit(daemon.wire(library, user_agent=name), "save_memory", **SLOW_SAVE) for name in ("mine", "other")
         )
         has_begun()
         headers = {"library-id": library, "user-agent": "mine", "accept": "application/json, text/event-stream"}
@@ -79,7 +79,7 @@ def test_a_notification_cancels_the_senders_call_and_nobody_elses(daemon, librar
         with pytest.raises(ToolError, match="Nothing was changed"):
             mine.result()
         saved = others.result().split()[-1]
-    assert [row["id"] for row in daemon.wire(library)("recall")] == [saved]
+    assert [row["id"] for row in daemon.wire(library)("recall", kinds=["memory"])] == [saved]
 
 
 @pytest.mark.parametrize("through_daemon", [True, False])
@@ -94,7 +94,7 @@ def test_ctrl_c_stops_an_overwrite(daemon, library, tmp_path, through_daemon):
         # The copy is made before the embedding, which takes a minute.
         wait_for(lambda: list(data_dir.glob(f"backups/automatic/{library}/*.json")), "the import to begin")
         importing.send_signal(signal.SIGINT)
-        assert (importing.stderr.read().strip(), importing.wait()) == ("Stopped. Nothing was changed.", 130)
+        assert (importing.stderr.read().splitlines()[-1], importing.wait()) == ("Stopped. Nothing was changed.", 130)
     if through_daemon:
         wait_for(lambda: cancelled_calls(daemon, library), "the daemon to stop")
     found = json.loads(run(data_dir, "search", "--library-id", library, "--json").stdout)

@@ -51,7 +51,9 @@ def test_a_database_crash_under_writes_loses_nothing(engine_name, tmp_path):
 def busy_saving(daemon, pool, content):
     """Returns once the daemon is at work on the save."""
     process = psutil.Process(daemon.process.pid)
-    before, saving = process.cpu_times().user, pool.submit(daemon.wire(), "save_memory", content=content)
+    before = process.cpu_times().user
+    # A save waits for its entities' vectors, and not for a long text's.
+    saving = pool.submit(daemon.wire(), "save_memory", content=content, entity_refs=corpus.sentences(1_000))
     wait_for(lambda: process.cpu_times().user > before + 0.3, "the save to begin")
     return saving
 

@@ -6,14 +6,14 @@ from memport.domain.services.search.candidates import Candidate
 from memport.ports.models import CosineScale
 
 # The bar rises with the number of passages searched, until it would reach too many real answers.
-_FEWEST_PASSAGES, _HIGHEST_BAR = 30, 0.6
+_FEWEST_PASSAGES, _MOST_PASSAGES = 30, 550
 # What holding all of the query's words adds.
 _WORDS_WEIGHT = 0.4
 _SURE_IDENTIFIER = 0.25
 
 
 def any_close(candidates: Sequence[Candidate], scale: CosineScale, attainable: float, passages: int) -> bool:
-    bar = min(scale.by_chance(max(passages, _FEWEST_PASSAGES)), _HIGHEST_BAR)
+    bar = scale.by_chance(min(max(passages, _FEWEST_PASSAGES), _MOST_PASSAGES))
 
     def is_close(one: Candidate) -> bool:
         share = min(one.words / (attainable or 1), 1)
