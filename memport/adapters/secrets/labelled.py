@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64decode
+from collections.abc import Callable
 
 from memport.adapters.secrets.rule import Rule
 from memport.adapters.secrets.values import is_literal, is_no_word, is_random
@@ -57,6 +58,15 @@ def _is_literal(match: re.Match[str]) -> bool:
     return is_literal(match["value"])
 
 
+def _is_argument_of(programs: str) -> Callable[[re.Match[str]], bool]:
+    def confirms(match: re.Match[str]) -> bool:
+        before = match.string[max(0, match.start() - 300) : match.start() + 1].replace("\\\n", " ")
+        command = re.split(r"[\n|;`]|&&|\. ", before)[-1]
+        return bool(re.search(programs, command)) and _is_literal(match)
+
+    return confirms
+
+
 def _is_login(match: re.Match[str]) -> bool:
     try:
         return bool(re.fullmatch(r"[ -~]*:[ -~]*", b64decode(match["value"] + "==").decode()))
@@ -74,12 +84,12 @@ RULES = (
     Rule("a password", _PASSWORD_HINTS, rf"(?P<name>{_PASSWORD}){_ASSIGNED}", _is_assigned_password),
     Rule("a password", ("pass",), rf"{_PASSWORD}{_STATED}", _is_password),
     Rule("a password", ("pass",), rf"(?:--(?:[a-z]{{1,20}}-)?password|sshpass -p) +(?!-){_VALUE}", _is_password),
-    Rule("a password", ("mysql", "mariadb"), rf"(?:mysql|mariadb)[^\n|;]{{0,120}}? -p{_VALUE}", _is_literal),
+    Rule("a password", ("mysql", "mariadb"), rf" -p{_VALUE}", _is_argument_of("mysql|mariadb")),
     Rule(
         "a password",
         ("curl",),
-        r"""curl [^\n|;]{0,200}? ?(?<= )(?:-u|--user) ["']?[^\s:]{1,100}:(?P<value>[^\s"'`]+)""",
-        _is_literal,
+        r""" (?:-u|--user) ["']?[^\s:]{1,100}+:(?P<value>[^\s"'`]+)""",
+        _is_argument_of("curl "),
     ),
     Rule("a key or token", _TOKEN_HINTS, rf"(?P<name>{_TOKEN}){_ASSIGNED}", _is_assigned_token),
     Rule("a key or token", ("_key",), rf"(?<!PUBLIC)(?<!PUBLISHABLE)_KEY{_ASSIGNED}", _is_token),

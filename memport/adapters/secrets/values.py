@@ -23,7 +23,7 @@ _TERM = re.compile(
     r"""
     true|false|none|null|nil|undefined|empty|unset|required|optional|string|bool|boolean|text|value|hidden|stdin
     |(?:[a-z]+[-_ /])*(?:my|the|new|old|db|user)?(?:password|passwd|pass|pwd|secret|token|key)s?(?:[-_ /][a-z]+)*
-    |change[-_]?me|1password|\d+(?:-[a-z]+)+
+    |!secret|!vault|change[-_]?me|1password|\d+(?:-[a-z]+)+
     |(?:sha|base|md|argon|pbkdf|aes|utf|oauth|[hre]s|rsa|ed)-?\d+(?:id)?(?:-[a-z]+\d*)*
     """,
     re.VERBOSE | re.IGNORECASE,

@@ -18,31 +18,30 @@ def read(lines: Iterable[Json], draft: Draft) -> None:
     patched: list[str] = []
     reports_changes = False
     for line in lines:
-        match line.get("type"), line.get("payload"):
+        kind, payload, at = line.get("type"), line.get("payload"), line.get("timestamp")
+        if not isinstance(payload, dict):
+            draft.unread_lines += 1
+            continue
+        match kind, payload:
             case "session_meta", {"source": {"subagent": _}}:
                 return
-            case "session_meta", dict(meta):
+            case "session_meta", _:
                 # A fork goes on with its parent's lines, so the first id is its own.
-                draft.id = draft.id or string(meta.get("id"))
-                draft.project = draft.project or string(meta.get("cwd")) or None
-            case "response_item", {"type": "message", "role": "user"} as message:
-                draft.ask(_typed(message), line.get("timestamp"))
-            case "response_item", {"type": "message", "role": "assistant"} as message:
-                if message.get("phase") != "commentary":
-                    draft.say("\n".join(_texts(message)), line.get("timestamp"))
-            case "response_item", {"type": str(kind)} as call if kind.endswith("_call"):
+                draft.id = draft.id or string(payload.get("id"))
+                draft.project = draft.project or string(payload.get("cwd")) or None
+            case "response_item", {"type": "message", "role": "user"}:
+                draft.ask(_typed(payload), at)
+            case "response_item", {"type": "message", "role": "assistant"} if payload.get("phase") != "commentary":
+                draft.say("\n".join(_texts(payload)), at)
+            case "response_item", {"type": str(item)} if item.endswith("_call"):
                 draft.call_tool()
-                patched += _PATCHED.findall(string(call.get("input")))
-            case "event_msg", {"item": {"type": "FileChange", "changes": dict()} as edit} | (
-                {"type": "patch_apply_end", "changes": dict()} as edit
-            ):
+                patched += _PATCHED.findall(string(payload.get("input")))
+            case "event_msg", {"item": {"type": "FileChange", "changes": dict(changes), "status": status}}:
                 reports_changes = True
-                if edit.get("status") == "completed" or edit.get("success"):
-                    draft.touched += edit["changes"]
-            case str(), dict():
-                pass
-            case _:
-                draft.unread_lines += 1
+                draft.touched += changes if status == "completed" else ()
+            case "event_msg", {"type": "patch_apply_end", "changes": dict(changes)}:
+                reports_changes = True
+                draft.touched += changes if payload.get("success") else ()
     if not reports_changes:
         draft.touched += patched
 

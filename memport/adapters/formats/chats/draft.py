@@ -9,6 +9,9 @@ from memport.adapters.formats.chats.conversation import Conversation, Turn
 from memport.adapters.formats.dates import read_date
 from memport.adapters.secrets import MARKER
 
+# The question of a turn in which only a file or an image was sent.
+NO_WORDS = "[an attachment]"
+
 
 @define
 class Draft:

@@ -21,3 +21,13 @@ def string(value: object) -> str:
 def text_in(content: object) -> str:
     """The text blocks of a message in Anthropic's shape, without its thinking, calls and results."""
     return "\n".join(string(block.get("text")) for block in blocks_in(content) if block.get("type") == "text")
+
+
+def branch_to(last: object, nodes: dict[str, Json], parent_key: str) -> list[Json]:
+    """The nodes from the root down to the last. Those on other branches were edited away or answered again."""
+    branch: dict[str, Json] = {}
+    key = string(last)
+    while key in nodes and key not in branch:
+        branch[key] = nodes[key]
+        key = string(nodes[key].get(parent_key))
+    return list(reversed(branch.values()))
