@@ -30,6 +30,8 @@ _RUN = re.compile(r"[A-Za-z0-9]{14}")
 _HASH = re.compile(r"(?:[a-z0-9]+:)?[0-9a-f]+[.:]?|[a-z]+:[a-z0-9]{20}[.:]?")
 # A key starts a word, or follows an escape such as \n or %20.
 _START = r"(?:(?<![\w-])|(?<=\\[nrt])|(?<=%[0-9A-F]{2}))"
+# How some of the library's patterns look for a word's start and end. They would miss a key before a full stop.
+_EDGES = re.compile("|".join(map(re.escape, (r'(?:\s|=|:|"|^)', r'(?:\s|"|$)', r"\b"))))
 
 
 def library_findings(text: str) -> Iterator[Finding]:
@@ -50,8 +52,7 @@ def _library_pattern() -> re.Pattern[str]:
     choices = []
     for number, (plugin, detector, wanted) in enumerate(_DETECTORS.values()):
         patterns = getattr(import_module(f"detect_secrets.plugins.{plugin}"), detector).denylist
-        # Where a word starts is decided here, for all of them.
-        either = "|".join(patterns[one].pattern.removeprefix(r'(?:\s|=|:|"|^)').removeprefix(r"\b") for one in wanted)
+        either = "|".join(_EDGES.sub("", patterns[one].pattern) for one in wanted)
         # Issuers lengthen their keys, so the rest of the word goes too.
         choices.append(rf"(?P<k{number}>(?:{either})[\w-]*)")
     # The import sends the whole program's warnings to its log.

@@ -25,8 +25,9 @@ class Collection:
             began = conversation.started_at if conversation.started_at != self.reading.snapshot.taken_at else ""
             conversation = evolve(conversation, id=f"{began} {conversation.turns[0].question}")
         fields = episode_fields(conversation)
-        stamp = self.reading.stamp(fields.pop("id"), conversation.started_at, conversation.last_at)
-        episode = Episode(**(stamp | fields))
+        arguments = self.reading.stamp(fields["id"], conversation.started_at, conversation.last_at)
+        arguments.update(fields)
+        episode = Episode(**arguments)
         if episode.id not in self._records or self._records[episode.id].updated_at <= episode.updated_at:
             self._records[episode.id] = episode
 

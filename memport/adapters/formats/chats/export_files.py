@@ -19,7 +19,10 @@ from memport.domain.model.errors import InvalidInput
 _NAME = re.compile(r"(?:conversations|memories)(?:[-_ ]\(?\d+\)?)?\.json", re.IGNORECASE)
 # RuntimeError is how zipfile says that a member is encrypted, or packed in a way that it lacks.
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
-_FIX = "Download the export again. Nothing was imported."
+# A browser that cuts a text within an emoji leaves half of its escape. Group 1 is what only looks like that.
+_HALF_PAIR = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
+_PAIR_CHARS = 12
+_FIX = "Download or copy it again. Nothing was imported."
 
 
 @frozen
@@ -57,12 +60,17 @@ class Export:
 
 @frozen
 class _Utf8:
-    """The parser takes UTF-8 alone, with no byte order mark."""
+    """The parser takes UTF-8 alone, with no byte order mark and no half of a surrogate pair."""
 
     text: IO[str]
 
     def read(self, size: int) -> bytes:
-        return self.text.read(size).encode()
+        pieces = [self.text.read(size)]
+        # No escape may be cut in two.
+        while "\\" in pieces[-1][-_PAIR_CHARS:]:
+            pieces.append(self.text.read(8 * _PAIR_CHARS))
+        text = "".join(pieces)
+        return (_HALF_PAIR.sub(r"\1", text) if "\\ud" in text or "\\uD" in text else text).encode()
 
 
 def is_export_name(name: str) -> bool:
