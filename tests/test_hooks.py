@@ -178,9 +178,9 @@ def test_capture_is_asked_for_keeps_up_masks_and_respects_a_deletion(daemon, tmp
     wait_for(lambda: list((daemon.data_dir / "hooks/captured").glob("*")), "its mark")
     wire("forget", id=episode["id"], hard=True)
     write_transcript(tmp_path / "chat.jsonl", hook.id, *asked, "A lock.", "Fix it.", "Fixed.")
-    captures = daemon.log.count("tool=capture")
+    captures = daemon.log.count('tool="capture"')
     hook("Stop", transcript_path=path)
-    wait_for(lambda: daemon.log.count("tool=capture") > captures, "the next capture")
+    wait_for(lambda: daemon.log.count('tool="capture"') > captures, "the next capture")
     assert wire("list_episodes") == []
 
 

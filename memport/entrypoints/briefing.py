@@ -30,6 +30,7 @@ _VITAL, _VITAL_SHARE = 0.9, 0.7
 _LINE_CHARS, _OFFERED_LINE_CHARS, _SHORTEST_LINE = 320, 700, 60
 # Of a client's limit, kept free for notes.
 _NOTE_BYTES = 500
+_FEWEST_CHARS = 200
 _NOTHING = "Nothing is stored for a briefing yet."
 
 
@@ -44,7 +45,7 @@ class Context:
 @frozen(kw_only=True)
 class BriefingRequest:
     topic: Words | None = argument("The task at hand, to add what matches it", None)
-    max_chars: int = argument("Size budget", 4_000, bounds=(300, limits.REPLY_CHARS))
+    max_chars: int = argument("Size budget", 4_000, bounds=(_FEWEST_CHARS, limits.REPLY_CHARS))
 
     async def execute(self, call: Call) -> Context:
         found = await sections(call.libraries, self.topic, self.max_chars // _SHORTEST_LINE)

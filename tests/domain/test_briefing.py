@@ -66,7 +66,7 @@ async def test_an_old_vital_rule_and_every_section_survive_a_crowd_within_any_bu
     await tools("save_episode", title="Outage", content="It stalled.", source="s", occurred_at="2026-11-01")
     for number in range(12):
         await capture(tools, number, f"Concluded: number {number}.")
-    for most in (300, 301, 777, 4_000, 60_000):
+    for most in (330, 331, 777, 4_000, 60_000):
         text = await tools("get_briefing", max_chars=most)
         assert rule in text and min(most, 30_000) / 2 < len(text) <= most
     text = await tools("get_briefing")
@@ -80,7 +80,7 @@ async def test_an_old_vital_rule_and_every_section_survive_a_crowd_within_any_bu
 async def test_an_empty_library_says_so_and_is_not_made(tools):
     assert "Nothing is stored" in await tools("get_briefing", topic="anything")
     assert await tools.revision() is None
-    assert "max_chars must be from 300" in await tools.refusal("get_briefing", max_chars=5)
+    assert "max_chars must be from 200" in await tools.refusal("get_briefing", max_chars=5)
 
 
 @settings(derandomize=True, max_examples=200)

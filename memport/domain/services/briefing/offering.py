@@ -7,12 +7,21 @@ from memport.domain.services.search.recall import Recalled, RecallFilters, recal
 
 _LOOKED_AT, _MOST = 10, 5
 # In `closeness.clarity`. Once one record is clear, those ranked near it need less.
-CLEAR, PLAUSIBLE = 0.7, 0.45
+_CLEAR, _PLAUSIBLE = 1.15, 0.8
 
 
 async def offer(libraries: Sequence[Library], prompt: str, own_conversation_id: str | None = None) -> list[Recalled]:
     """The best first."""
-    found = (await recall(libraries, prompt, RecallFilters(), limit=_LOOKED_AT)).results
-    telling = [one for one in found if not one.record.is_bare_name and one.record.id != own_conversation_id]
-    plausible = [one for one in telling if one.clarity >= PLAUSIBLE][:_MOST]
-    return plausible if any(one.clarity >= CLEAR for one in plausible) else []
+    analyzer = libraries[0].ports.index.analyzer
+    # A word alone, such as "continue", answers the copilot.
+    if len(analyzer.terms(prompt)) < 2 and all(one.may_be_prose for one in analyzer.identifiers(prompt)):
+        return []
+    found = await about(libraries, prompt, own_conversation_id)
+    return found if any(one.clarity >= _CLEAR for one in found) else []
+
+
+async def about(libraries: Sequence[Library], topic: str, left_out_id: str | None = None) -> list[Recalled]:
+    """For a topic that was asked about, which needs no clear match."""
+    found = (await recall(libraries, topic, RecallFilters(), limit=_LOOKED_AT)).results
+    telling = (one for one in found if not one.record.is_bare_name and one.record.id != left_out_id)
+    return [one for one in telling if one.clarity >= _PLAUSIBLE][:_MOST]

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from attrs import frozen
 
-from memport.domain.services.briefing.offering import offer
+from memport.domain.services.briefing.offering import about
 from memport.domain.services.conditions import one_of, unexpired
 from memport.domain.services.library import Library
 from memport.domain.services.search.listing import read_live
@@ -65,7 +65,7 @@ async def sections(libraries: Sequence[Library], topic: str | None, most: int) -
     ]
     return [
         await _section("standing", libraries, _STANDING, most),
-        Section("topic", await offer(libraries, topic) if topic and libraries else []),
+        Section("topic", await about(libraries, topic) if topic and libraries else []),
         await _section("tasks", libraries, _TASKS, most),
         await _section("decisions", libraries, _DECISIONS, most),
         Section("episodes", sorted(episodes, key=lambda one: stated_at(one.record), reverse=True)),

@@ -49,7 +49,7 @@ class Candidate:
     predecessors: Sequence[str] = ()
     # From 0 to 1: a reranker's opinion.
     judged: float = 0.0
-    # How plainly it is about the query, in `CosineScale.closeness`.
+    # See `closeness.clarity`.
     clarity: float = 0.0
 
 

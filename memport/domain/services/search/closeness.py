@@ -1,8 +1,9 @@
-"""Whether anything found is closer to the query than chance would bring."""
+"""Whether what was found is closer to the query than chance would bring."""
 
 from collections.abc import Sequence
 
 from memport.domain.services.search.candidates import Candidate
+from memport.domain.services.search.ranking import CHANCE_SHARE
 from memport.ports.models import CosineScale
 
 # The bar rises with the number of passages searched, until it would reach too many real answers.
@@ -12,7 +13,7 @@ _WORDS_WEIGHT = 0.4
 _SURE_IDENTIFIER = 0.25
 # A word or two in common, as with "yes, continue", say little. This many rare ones count in full.
 _TELLING_WORDS = 2
-_TIMELY, _CHANCE_SHARE = 0.15, 0.35
+_CLARITY_OF_WORDS, _TIMELY, _CERTAIN = 0.7, 0.25, 3
 
 
 def any_close(candidates: Sequence[Candidate], scale: CosineScale, attainable: float, passages: int) -> bool:
@@ -28,9 +29,10 @@ def any_close(candidates: Sequence[Candidate], scale: CosineScale, attainable: f
 
 
 def clarity(one: Candidate, scale: CosineScale, attainable: float) -> float:
-    """How plainly it is about a text that may be no question at all. An answer usually has about 1."""
+    """How plainly it is about a text that may be no question at all. Chance in a large library reaches about 1."""
     if one.is_named:
-        return 2
+        return _CERTAIN
     share = min(one.words / max(attainable, _TELLING_WORDS), 1)
-    meaning = scale.closeness(one.plain_cosine) - _CHANCE_SHARE * scale.by_chance(one.passages)
-    return meaning + _WORDS_WEIGHT * (share + one.identifiers) + _TIMELY * one.timeliness
+    meaning = scale.closeness(one.plain_cosine) - CHANCE_SHARE * scale.by_chance(one.passages)
+    meaning /= max(scale.by_chance(_MOST_PASSAGES), 0.01)
+    return meaning + _CLARITY_OF_WORDS * (share + one.identifiers) + _TIMELY * one.timeliness
