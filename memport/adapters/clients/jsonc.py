@@ -70,7 +70,9 @@ def _indentation(plain: str) -> str:
 
 
 def _appended(text: str, plain: str, last_end: int, item: str) -> str:
-    place = len(text[: _skip(plain, last_end)].rstrip())
+    closing = _skip(plain, last_end)
+    place = len(text[:closing].rstrip())
+    place += max(text[place:closing].find("\n"), 0)
     if "," in _blanked(text[last_end:place], _COMMENT):
         return f"{text[:place]}{item},{text[place:]}"
     return f"{text[:last_end]},{text[last_end:place]}{item}{text[place:]}"
