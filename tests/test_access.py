@@ -168,6 +168,50 @@ def test_also_libraries_needs_a_grant_on_each_and_writes_carry_their_author(team
         team.wire("private", keys["stranger"], also_libraries="main")("recall")
 
 
+def test_write_libraries_needs_a_read_write_grant_on_the_library_written(team, keys):
+    # The writer's grant on main is read-write, and on second read-only.
+    from_main = team.wire("main", keys["writer"], also_libraries="second", write_libraries="second")
+    with pytest.raises(ToolError, match=r"cannot write in library 'second'\. Its grant is read-only"):
+        from_main("save_memory", content="x", library="second")
+    headers = {"also_libraries": "main", "write_libraries": "main"}
+    from_second = team.wire("second", keys["writer"], **headers)
+    saved = from_second("save_episode", title="t", content="c", source="s", library="main").split()[2]
+    assert from_main("get_record", id=saved)["author"] == "writer"
+    for library in (None, "second"):
+        with pytest.raises(ToolError, match="It can write in 'main'"):
+            from_second("save_entity", name="x", library=library)
+    for closed in (
+        team.wire("second", keys["writer"], read_only="true", **headers),
+        team.wire("second", keys["writer"], also_libraries="main"),
+    ):
+        with pytest.raises(ToolError, match="read-only"):
+            closed("forget", id=saved)
+    assert from_second("forget", id=saved) == f"Archived {saved} in library 'main'"
+    sent = {"library-id": "second", "also-libraries": "main", "write-libraries": "main"}
+    with team.http(headers=sent | {"authorization": f"Bearer {keys['writer']}"}) as http:
+        assert http.post("/import", content="{}").status_code == 403
+        assert http.post("/client", json={"method": "save", "arguments": {"content": "x"}}).status_code == 403
+
+
+def test_close_names_are_only_of_workspaces_with_a_grant(team, panel):
+    for workspace in ("sales-1", "sales-2", "sales-3"):
+        panel.do("workspaces/add", name=workspace)
+    keys = {
+        name: panel.member(name, **{name: "read-write", "sales-3": "read-write"}) for name in ("sales-1", "sales-2")
+    }
+    for name, key in keys.items():
+        team.wire(name, key)("save_entity", name="x")
+    wire = team.wire("sales-3", keys["sales-1"])
+    note = wire.request("tools/call", {"name": "list_adrs", "arguments": {}})["content"][1]["text"]
+    assert note.endswith("Close names: 'sales-1'.")
+    refusals = set()
+    for library in ("sales-2", "sales-9"):
+        with pytest.raises(ToolError) as refusal:
+            wire("save_entity", name="x", library=library)
+        refusals.add(str(refusal.value).replace(library, "NAME", 1))
+    assert len(refusals) == 1 and "sales-2" not in refusals.pop()
+
+
 def test_a_member_reaches_no_server_file_and_moves_bundles_by_url(team, keys, tmp_path):
     key, bundle = keys["stranger"], SAMPLES / "team.memport.json"
     with pytest.raises(ToolError, match="bundle_path is refused"):

@@ -38,17 +38,19 @@ def argument(
     bounds: tuple[int, int] | None = None,
     clears: bool = False,
     verbatim: bool = False,
+    last: bool = False,
 ) -> Any:
     """Declares an argument.
 
     If it `clears`, an empty value erases what is stored. If it is `verbatim`, "null" can be what is sought.
+    If it is `last`, it is listed so even where it is inherited.
     """
 
     def within_bounds(_: object, field: "attrs.Attribute[Any]", value: float | None) -> None:
         if bounds and value is not None and not bounds[0] <= value <= bounds[1]:
             raise ValueError(f"{field.name} must be from {bounds[0]:,} to {bounds[1]:,}, not {value:g}")
 
-    traits = {"bounds": bounds, "clears": clears, "verbatim": verbatim}
+    traits = {"bounds": bounds, "clears": clears, "verbatim": verbatim, "last": last}
     return attrs.field(default=default, validator=within_bounds, metadata={"description": description, **traits})
 
 
@@ -170,7 +172,7 @@ def _type_schema(hint: Any) -> dict[str, Any]:
 
 def schema(tool: type) -> dict[str, Any]:
     properties = {}
-    for field in attrs.fields(tool):
+    for field in sorted(attrs.fields(tool), key=lambda field: field.metadata["last"]):
         bounds, description = field.metadata["bounds"], field.metadata["description"]
         properties[field.name] = {
             **_type_schema(field.type),

@@ -6,10 +6,13 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from attrs import frozen
+from attrs import evolve, field, frozen
 
 from memport.domain.model.errors import Forbidden, InvalidInput, MemportError, Unavailable
+from memport.domain.services.accounts.access import Member
+from memport.domain.services.accounts.management import workspace_id
 from memport.domain.services.library import Library
+from memport.domain.services.missing_libraries import MissingLibrary, find_missing
 from memport.entrypoints.bootstrap import Memport
 
 log = logging.getLogger("memport.calls")
@@ -24,6 +27,9 @@ class Caller:
 
     library_id: str | None
     also_library_ids: tuple[str, ...] = ()
+    # Those of them in which it may write.
+    write_library_ids: tuple[str, ...] = ()
+    # In its own library.
     read_only: bool = False
     author: str | None = None
     apps: bool = False
@@ -31,6 +37,24 @@ class Caller:
     reply_chars: int | None = None
     # Set when callers may reach no file of the server: the address from which they download instead.
     remote_url: str | None = None
+    # None if no account limits the caller.
+    member: Member | None = field(default=None, eq=False, repr=False)
+
+    @property
+    def library_ids(self) -> tuple[str, ...]:
+        return (self.library_id, *self.also_library_ids) if self.library_id else self.also_library_ids
+
+    @property
+    def writable_ids(self) -> tuple[str, ...]:
+        return (
+            (self.library_id, *self.write_library_ids)
+            if self.library_id and not self.read_only
+            else self.write_library_ids
+        )
+
+    def may_see(self, library_id: str) -> bool:
+        """Whether it may learn that the library exists."""
+        return self.member is None or workspace_id(library_id) in self.member.grants
 
 
 @frozen
@@ -51,6 +75,18 @@ class Call:
     def libraries(self) -> list[Library]:
         """The caller's own library, then those of `also-libraries`."""
         return [self.library, *map(self.memport.libraries.open, self.caller.also_library_ids)]
+
+    def within(self, library_id: str) -> "Call":
+        """The same call, with one of its libraries as its own and only one."""
+        read_only = library_id not in self.caller.writable_ids
+        caller = evolve(
+            self.caller, library_id=library_id, also_library_ids=(), write_library_ids=(), read_only=read_only
+        )
+        return Call(self.memport, caller)
+
+    async def missing_libraries(self) -> list[MissingLibrary]:
+        """Those of `libraries` that do not exist, each with the close names that the caller may know of."""
+        return await find_missing(self.libraries, self.caller.may_see)
 
     def require_writable(self) -> None:
         if self.caller.read_only:

@@ -10,6 +10,7 @@ from memport.domain.model import times
 from memport.domain.model.names import file_stem
 from memport.domain.model.records import Kind, MemoryType
 from memport.domain.model.snapshot import ExportScope, Snapshot
+from memport.domain.services.missing_libraries import find_missing
 from memport.domain.services.records import memories
 from memport.domain.services.records.memories import SavedMemory
 from memport.domain.services.search.recall import Order, RecallFilters, Recollection, recall
@@ -105,7 +106,8 @@ class RecallRequest:
         found = await recall(
             call.libraries, self.query, filters, limit=self.limit, offset=self.offset, min_score=self.min_score
         )
-        notes = [*recall_notes(found), *bounds.notes]
+        missing = [] if found.results else await call.missing_libraries()
+        notes = [*(one.note for one in missing), *recall_notes(found), *bounds.notes]
         return RecallReport([rows.recalled(one, with_change=self.order == "changed") for one in found.results], notes)
 
 
@@ -128,7 +130,10 @@ class ExportRequest:
     async def execute(self, call: Call, progress: Progress = no_progress) -> ExportReport:
         bounds = time_bounds(call.memport.ports, self.since)
         scope = ExportScope(self.memory_types, bounds.since, self.entity_ids)
-        return ExportReport(await export(call.library, scope, progress), bounds.notes)
+        missing = await find_missing([call.library], call.caller.may_see)
+        return ExportReport(
+            await export(call.library, scope, progress), [*(one.note for one in missing), *bounds.notes]
+        )
 
 
 @frozen

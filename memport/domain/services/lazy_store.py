@@ -41,6 +41,11 @@ class LazyStore:
             lambda _: _NoRows(), _NoEdges(), _FirstCommit(provider, self._library_id)
         )
 
+    async def exists(self) -> bool:
+        if self._store is None:
+            await self.get()
+        return self._store is not None
+
     async def _open(self) -> LibraryStore | None:
         async def save_copy(older: LibraryStore) -> None:
             snapshot, _ = await read_consistent(older, self._library_id, self._ports.clock.now())

@@ -32,6 +32,10 @@ class Library:
         """The store, for reading. Writes go through `write`."""
         return await self._store.get()
 
+    async def exists(self) -> bool:
+        """Whether anything was ever saved to it. Once that is so, asking costs nothing."""
+        return await self._store.exists()
+
     async def write(self, work: Work[T], known: KnownVectors | None = None) -> T:
         """Run `work` in a unit of work, and return its result once what it changed is durable."""
         return (await self._run(Write(work, self.author, known or {}, may_defer=self.ports.embeds_later))).result

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import click
-import httpx2
 
 from memport.adapters.clients.catalog import CLIENTS, SERVER_NAME, Client, Connection, own_command
 from memport.adapters.clients.connecting import Hooks, write_connection
@@ -20,10 +19,9 @@ from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput, Unavailable
 from memport.entrypoints.cli import options
 from memport.entrypoints.cli.bridge import Bridge
+from memport.entrypoints.cli.connection_checks import missing_at_daemon, missing_in_store, try_connection
 from memport.entrypoints.cli.terminal import note, say
-from memport.entrypoints.cli.wording import explain
 from memport.entrypoints.client.discovery import Address, find_daemon, given_address
-from memport.entrypoints.client.remote import refusal
 from memport.entrypoints.settings import SECRET_VARIABLES, Settings
 
 _NO_DAEMON = "No daemon runs yet. Start one with mem-port serve or mem-port service install, or connect with --stdio."
@@ -35,6 +33,7 @@ _name = click.option("--name", default=SERVER_NAME, show_default=True, help="The
 @click.command()
 @options.library_id()
 @options.also_libraries
+@options.write_libraries
 @options.read_only
 @click.option(
     "--reply-chars",
@@ -47,12 +46,13 @@ async def stdio(
     settings: Settings,
     library_id: str,
     also_libraries: str | None,
+    write_libraries: str | None,
     read_only: bool,
     reply_chars: int | None,
     url: str | None,
 ) -> None:
     """Speak MCP on standard streams, starting the shared daemon if none runs."""
-    headers = options.connection_headers(library_id, also_libraries, read_only)
+    headers = options.connection_headers(library_id, also_libraries, read_only, write_libraries)
     await Bridge(settings, url, headers | ({"reply-chars": str(reply_chars)} if reply_chars else {})).run()
 
 
@@ -60,6 +60,7 @@ async def stdio(
 @_client
 @options.library_id()
 @options.also_libraries
+@options.write_libraries
 @options.read_only
 @click.option("--write", is_flag=True, help="Merge the settings into the client's file, after backing it up.")
 @click.option(
@@ -80,6 +81,7 @@ async def connect(
     client_name: str,
     library_id: str,
     also_libraries: str | None,
+    write_libraries: str | None,
     read_only: bool,
     write: bool,
     scope: str | None,
@@ -99,7 +101,8 @@ async def connect(
         raise InvalidInput("--capture saves conversations, which --read-only forbids. Leave out one of them.")
     base = given_address(url, None).url if url else settings.base_url or settings.local_url
     bridge = [*own_command(), "stdio", *(["--url", base] if url else [])]
-    headers = options.connection_headers(library_id, also_libraries, read_only)
+    headers = options.connection_headers(library_id, also_libraries, read_only, write_libraries)
+    library_ids = list(dict.fromkeys([library_id, *options.library_ids(also_libraries, "--also-libraries")]))
     # The client starts the bridge, and the bridge a daemon, without this shell's settings.
     variables = {} if url else settings.as_environment()
     entry = client.entry(Connection.to(base, headers, settings.api_key, bridge, **variables), stdio=over_stdio)
@@ -114,7 +117,7 @@ async def connect(
     warning = None
     try:
         if address:
-            await _try_connection(address, headers)
+            await try_connection(address, headers)
     except InvalidInput as refused:
         if write:
             raise InvalidInput(f"{refused} {path} was left as it is.") from None
@@ -136,6 +139,10 @@ async def connect(
     note(*_other_hooks(client_name, scope, name, hooks))
     if warning:
         note(warning)
+    if address and not warning:
+        note(*await missing_at_daemon(address, library_ids))
+    elif not url:
+        note(*await missing_in_store(settings, library_ids))
 
 
 def _check_scope(client: Client, scope: str | None) -> None:
@@ -189,20 +196,6 @@ def _other_hooks(client_name: str, scope: str, name: str, hooks: Hooks | None) -
             update = "add --hooks to update them, or " if own_scope == scope else ""
             removal = f"mem-port disconnect {client_name} --scope {own_scope}"
             yield f"The earlier hooks in {path} still run as they were: {update}remove them with {removal}."
-
-
-async def _try_connection(address: Address, headers: dict[str, str]) -> None:
-    """Raises `InvalidInput` if the daemon refuses it, and `Unavailable` if no daemon answers."""
-    try:
-        async with address.client(headers | {"accept": "application/json, text/event-stream"}) as http:
-            response = await http.post("/mcp", json={"jsonrpc": "2.0", "id": 1, "method": "ping"}, timeout=15)
-    except httpx2.HTTPError as error:
-        reason = str(error) or type(error).__name__
-        raise Unavailable(f"Not checked: nothing answers at {address.url} ({reason}).") from None
-    if response.status_code in (400, 401, 403):
-        raise InvalidInput(f"The daemon at {address.url} refused this connection: {explain(refusal(response))}")
-    if not (response.is_success and '"jsonrpc"' in response.text):
-        raise Unavailable(f"Not checked: {explain(refusal(response))}")
 
 
 @click.command()

@@ -1,5 +1,6 @@
 """Commands on one library."""
 
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -155,6 +156,9 @@ async def export(
         bundle = path if file_format == "bundle" else Path(folder, "bundle.json")
         async with library_client(settings, url, library_id) as client:
             counts = await client.export(values, bundle)
+            if not re.search("[1-9]", counts):
+                # A download carries no notes, and an empty list tells whether the library exists.
+                note(*(await client.recall({"limit": 1})).notes)
         if file_format == "markdown":
             counts = write_markdown(read_path(bundle, now).snapshot, path)
         elif file_format == "mem-port":

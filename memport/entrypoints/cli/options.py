@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from memport.adapters.clients import header_values
-from memport.domain.model.errors import MemportError
+from memport.domain.model.errors import InvalidInput, MemportError, quoted
 from memport.domain.model.names import library_key
 from memport.entrypoints import event_loop, logs
 from memport.entrypoints.cli.wording import explain
@@ -56,11 +56,26 @@ def library_id(*, required: bool = True) -> Decorator:
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 read_only = click.option("--read-only", is_flag=True, help="Offer only the tools that read.")
 also_libraries = click.option("--also-libraries", metavar="IDS", help="Further libraries to read, with commas between.")
+write_libraries = click.option("--write-libraries", metavar="IDS", help="Those of --also-libraries to write in too.")
 
 
-def connection_headers(library_id: str, also_libraries: str | None = None, read_only: bool = False) -> dict[str, str]:
-    headers = {"library-id": library_id, "also-libraries": also_libraries, "read-only": "true" if read_only else None}
+def connection_headers(
+    library_id: str, also_libraries: str | None = None, read_only: bool = False, write_libraries: str | None = None
+) -> dict[str, str]:
+    for name in library_ids(write_libraries, "--write-libraries"):
+        if name not in (library_id, *library_ids(also_libraries, "--also-libraries")):
+            raise InvalidInput(f"--write-libraries names {quoted(name)}, which --also-libraries must name too.")
+    headers = {
+        "library-id": library_id,
+        "also-libraries": also_libraries,
+        "write-libraries": write_libraries,
+        "read-only": "true" if read_only else None,
+    }
     return {name: value for name, value in headers.items() if value}
+
+
+def library_ids(text: str | None, flag: str) -> list[str]:
+    return [library_key(name, flag) for name in comma_list(header_values.decode(text or "", flag))]
 
 
 def comma_list(text: str | None) -> list[str]:

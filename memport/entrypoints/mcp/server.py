@@ -14,7 +14,7 @@ from memport.domain.model.release import VERSION
 from memport.entrypoints import arguments
 from memport.entrypoints.bootstrap import Memport
 from memport.entrypoints.calls import Call, Caller, Observer
-from memport.entrypoints.mcp import toolbox, views
+from memport.entrypoints.mcp import routing, toolbox, views
 from memport.entrypoints.mcp.replies import Reply
 from memport.entrypoints.mcp.tools import TOOLS
 
@@ -56,6 +56,11 @@ def definition(name: str, apps: bool) -> types.Tool:
     )
 
 
+def _definition_for(caller: Caller, name: str) -> types.Tool:
+    general = definition(name, caller.apps)
+    return general.model_copy(update={"input_schema": routing.with_choices(general.input_schema, TOOLS[name], caller)})
+
+
 def _caller(context: ServerRequestContext[Any]) -> Caller:
     """The caller, which the HTTP route has put in the request after checking headers and grants."""
     assert context.request is not None
@@ -66,7 +71,7 @@ def _caller(context: ServerRequestContext[Any]) -> Caller:
 def make_server(memport: Memport, observer: Observer) -> Server[Any]:
     async def list_tools(context: ServerRequestContext[Any], _: object) -> types.ListToolsResult:
         caller = _caller(context)
-        return types.ListToolsResult(tools=[definition(name, caller.apps) for name in toolbox.offered(caller)])
+        return types.ListToolsResult(tools=[_definition_for(caller, name) for name in toolbox.offered(caller)])
 
     async def call_tool(
         context: ServerRequestContext[Any], params: types.CallToolRequestParams

@@ -2,7 +2,9 @@
 
 from typing import Any, ClassVar
 
-from memport.entrypoints.arguments import argument
+from attrs import frozen
+
+from memport.entrypoints.arguments import Name, argument
 from memport.entrypoints.calls import Call
 from memport.entrypoints.mcp.replies import Reply
 
@@ -29,6 +31,17 @@ class RecordTool(ReadingTool):
     """Its reply is one record, which comes in pages if it is long."""
 
     page: int | None
+
+
+# Without slots, so that a tool can be a request as well.
+@frozen(kw_only=True, slots=False)
+class RoutedTool(Tool):
+    """It can work in any library of the connection. `routing` picks one, and hands it to `run` as the call's own."""
+
+    # The argument that can hold the id of the record to work on.
+    id_argument: ClassVar[str | None] = None
+
+    library: Name | None = argument("One of the connection's other libraries", None, last=True)
 
 
 def page_number() -> Any:

@@ -9,14 +9,22 @@ from memport.entrypoints.arguments import parse_with_notes
 from memport.entrypoints.calls import Call, Caller, Observer, observed
 from memport.entrypoints.error_json import CRASHED
 from memport.entrypoints.logs import log_crash
+from memport.entrypoints.mcp import routing
 from memport.entrypoints.mcp.replies import Reply, paged, within
-from memport.entrypoints.mcp.tool import RecordTool, Tool
+from memport.entrypoints.mcp.tool import RecordTool, RoutedTool, Tool
 from memport.entrypoints.mcp.tools import TOOLS
 from memport.entrypoints.mcp.wording import explain
 
 
 def offered(caller: Caller) -> dict[str, type[Tool]]:
-    return {name: tool for name, tool in TOOLS.items() if tool.reads_only} if caller.read_only else TOOLS
+    if not caller.read_only:
+        return TOOLS
+    writes_elsewhere = bool(caller.write_library_ids)
+    return {
+        name: tool
+        for name, tool in TOOLS.items()
+        if tool.reads_only or (writes_elsewhere and issubclass(tool, RoutedTool))
+    }
 
 
 async def run_tool(call: Call, name: str, arguments: dict[str, Any]) -> Reply:
@@ -26,7 +34,7 @@ async def run_tool(call: Call, name: str, arguments: dict[str, Any]) -> Reply:
         hint = " This connection is read-only." if call.caller.read_only else ""
         raise InvalidInput(f"Unknown tool {quoted(name)}.{hint}", code="unknown_tool")
     parsed, notes = parse_with_notes(tool, arguments)
-    reply = await parsed.run(call)
+    reply = await routing.run(parsed, call)
     if isinstance(parsed, RecordTool):
         reply = paged(reply, call.caller.reply_chars, parsed.page)
     return evolve(reply, notes=[*reply.notes, *notes]) if notes else reply

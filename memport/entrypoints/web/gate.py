@@ -7,7 +7,7 @@ from starlette.requests import Request
 from memport.adapters.clients import header_values
 from memport.adapters.formats import structuring
 from memport.domain.model import limits
-from memport.domain.model.errors import Forbidden, InvalidInput, Unauthenticated
+from memport.domain.model.errors import Forbidden, InvalidInput, Unauthenticated, quoted
 from memport.domain.model.names import library_key
 from memport.domain.services.accounts.access import Access, Member
 from memport.entrypoints.bootstrap import Memport
@@ -29,6 +29,11 @@ def header(request: Request, name: str) -> str:
     except UnicodeDecodeError:
         text = value.decode("latin-1").strip()
     return header_values.decode(text, f"The {name} header")
+
+
+def _other_libraries(request: Request, name: str, own: str | None) -> tuple[str, ...]:
+    listed = (library_key(one, name) for one in header(request, name).split(",") if one.strip())
+    return tuple(one for one in dict.fromkeys(listed) if one != own)
 
 
 def _reply_chars(request: Request) -> int | None:
@@ -83,22 +88,25 @@ class Gate:
         member = await self._member(request)
         named = library_id or header(request, "library-id")
         own = library_key(named) if named else None
-        listed = [
-            library_key(name, "also-libraries") for name in header(request, "also-libraries").split(",") if name.strip()
-        ]
-        also = tuple(name for name in dict.fromkeys(listed) if name != own)
+        also, writable = (_other_libraries(request, name, own) for name in ("also-libraries", "write-libraries"))
         if len(also) > limits.ALSO_LIBRARIES:
             raise InvalidInput(f"also-libraries names more than the limit of {limits.ALSO_LIBRARIES} libraries.")
+        if unread := [name for name in writable if name not in also]:
+            raise InvalidInput(f"write-libraries names {quoted(unread[0])}, which also-libraries must name too.")
         read_only = _switch(request, "read-only", False)
+        writable = () if read_only else writable
         if member:
             levels = {name: member.is_read_only_in(name) for name in (own, *also) if name}
             read_only = read_only or levels.get(own or "", all(member.grants.values()))
+            writable = tuple(name for name in writable if not levels[name])
         return Caller(
             library_id=own,
             also_library_ids=also,
+            write_library_ids=writable,
             read_only=read_only,
             author=member.user.name if member else None,
             apps=_switch(request, "mcp-apps", self._settings.mcp_apps),
             reply_chars=_reply_chars(request),
             remote_url=base_url(request, self._settings) if member else None,
+            member=member,
         )

@@ -1,6 +1,7 @@
 """Forgetting, restoring, and the full details of one record."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from attrs import evolve, frozen
 
@@ -41,6 +42,16 @@ async def _find(store: LibraryStore, reference: str, field: str, kind: type[Reco
     return await (
         lookup.require(store, kind, reference, field) if kind else lookup.require_any(store, reference, field)
     )
+
+
+async def holders(libraries: Sequence[Library], reference: str) -> list[Library]:
+    """Those that have a record or relation of that id, or an ADR of that number."""
+    found = []
+    for library in libraries:
+        with suppress(NotFound):
+            await _find(await library.store(), reference, "id")
+            found.append(library)
+    return found
 
 
 async def details(libraries: Sequence[Library], reference: str) -> RecordDetails:

@@ -21,13 +21,13 @@ from memport.entrypoints.arguments import (
 )
 from memport.entrypoints.calls import Call
 from memport.entrypoints.mcp.replies import Reply, listing, whole
-from memport.entrypoints.mcp.tool import ReadingTool, RecordTool, Tool, hard_delete, page_number
+from memport.entrypoints.mcp.tool import ReadingTool, RecordTool, RoutedTool, hard_delete, page_number
 from memport.entrypoints.mcp.tools.records import forgotten, updated
 from memport.entrypoints.mcp.tools.searching import SearchTool
 
 
 @frozen(kw_only=True)
-class SaveAdr(Tool):
+class SaveAdr(RoutedTool):
     """Record a significant technical decision with its reasons, as a numbered ADR. To reverse an earlier
     decision, supersede its ADR."""
 
@@ -92,10 +92,11 @@ class ListAdrs(ReadingTool):
 
 
 @frozen(kw_only=True)
-class GetAdr(RecordTool):
+class GetAdr(RecordTool, RoutedTool):
     """Get an ADR in full, with what it supersedes and what supersedes it."""
 
     tool_name = "get_adr"
+    id_argument = "id"
 
     number: int | None = argument("", None, bounds=(0, limits.LARGEST_NUMBER))
     id: Reference | None = argument("An id, or a label such as ADR-0003", None)
@@ -118,10 +119,11 @@ class GetAdr(RecordTool):
 
 
 @frozen(kw_only=True)
-class UpdateAdr(Tool):
+class UpdateAdr(RoutedTool):
     """Accept or deprecate an ADR, or amend one that is still proposed. Give only what changes."""
 
     tool_name = "update_adr"
+    id_argument = "adr_id"
 
     adr_id: Reference = argument("An id, 3 or ADR-0003")
     status: AdrStatus | None = argument("", None)
@@ -144,10 +146,11 @@ class UpdateAdr(Tool):
 
 
 @frozen(kw_only=True)
-class ForgetAdr(Tool):
+class ForgetAdr(RoutedTool):
     """Archive an ADR that was saved by mistake. A decision that has changed should be superseded instead."""
 
     tool_name = "forget_adr"
+    id_argument = "adr_id"
     destructive = True
 
     adr_id: Reference = argument("")

@@ -12,7 +12,7 @@ from memport.entrypoints import rows
 from memport.entrypoints.arguments import Attributes, Name, Note, Reference, argument, page_offset
 from memport.entrypoints.calls import Call
 from memport.entrypoints.mcp.replies import Reply, whole
-from memport.entrypoints.mcp.tool import RecordTool, Tool, page_number
+from memport.entrypoints.mcp.tool import RecordTool, RoutedTool, page_number
 from memport.entrypoints.rows import Row
 from memport.ports import RECORD_TYPES, Entity
 
@@ -20,10 +20,11 @@ _PAGE = 40
 
 
 @frozen(kw_only=True)
-class GetEntity(RecordTool):
+class GetEntity(RecordTool, RoutedTool):
     """Get what is known of a person, project or tool: what mentions it, and its relations both ways."""
 
     tool_name = "get_entity"
+    id_argument = "id"
 
     name: Name | None = argument("A name or alias", None, verbatim=True)
     id: Reference | None = argument("", None)
@@ -89,7 +90,7 @@ def _neighbour(edge: Edge, other: Entity) -> Row:
 
 
 @frozen(kw_only=True)
-class RelateEntities(Tool):
+class RelateEntities(RoutedTool):
     """Record how two entities relate. Missing entities are created, and a repeat updates the relation."""
 
     tool_name = "relate_entities"
@@ -111,7 +112,7 @@ class RelateEntities(Tool):
 
 
 @frozen(kw_only=True)
-class SaveEntity(Tool):
+class SaveEntity(RoutedTool):
     """Describe an entity, give it other names, or fold duplicates into it. What you leave out stays as it is."""
 
     tool_name = "save_entity"

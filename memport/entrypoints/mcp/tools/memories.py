@@ -9,14 +9,14 @@ from memport.domain.services.records import history, memories
 from memport.entrypoints.arguments import Expiry, Name, Reference, Text, argument
 from memport.entrypoints.calls import Call
 from memport.entrypoints.mcp.replies import Reply
-from memport.entrypoints.mcp.tool import Tool, hard_delete
+from memport.entrypoints.mcp.tool import RoutedTool, hard_delete
 from memport.entrypoints.mcp.tools.records import forgotten, updated
 from memport.entrypoints.mcp.tools.searching import SearchTool
 from memport.entrypoints.requests import SaveMemoryRequest, memory_fields
 
 
 @frozen(kw_only=True)
-class SaveMemory(SaveMemoryRequest, Tool):
+class SaveMemory(SaveMemoryRequest, RoutedTool):
     """Save one fact, preference, decision, task or reference that will matter in a later conversation. Save it
     when you learn it, without being asked. Never save secrets."""
 
@@ -55,10 +55,11 @@ class SearchMemory(SearchTool):
 
 
 @frozen(kw_only=True)
-class UpdateMemory(Tool):
+class UpdateMemory(RoutedTool):
     """Correct a memory in place. Its id stays and the old version is kept. Give only what changes."""
 
     tool_name = "update_memory"
+    id_argument = "memory_id"
 
     memory_id: Reference = argument("")
     content: Text | None = argument("", None)
@@ -82,10 +83,11 @@ class UpdateMemory(Tool):
 
 
 @frozen(kw_only=True)
-class ForgetMemory(Tool):
+class ForgetMemory(RoutedTool):
     """Archive a memory, so that searches no longer find it."""
 
     tool_name = "forget_memory"
+    id_argument = "memory_id"
     destructive = True
 
     memory_id: Reference = argument("")

@@ -10,7 +10,7 @@ from memport.entrypoints import rows
 from memport.entrypoints.arguments import Reference, argument
 from memport.entrypoints.calls import Call
 from memport.entrypoints.mcp.replies import Reply, listing, whole
-from memport.entrypoints.mcp.tool import ReadingTool, RecordTool, Tool, hard_delete, page_number
+from memport.entrypoints.mcp.tool import ReadingTool, RecordTool, RoutedTool, hard_delete, page_number
 from memport.entrypoints.requests import RecallRequest
 
 
@@ -47,10 +47,11 @@ class GetRecord(RecordTool):
 
 
 @frozen(kw_only=True)
-class Forget(Tool):
+class Forget(RoutedTool):
     """Archive any record or relation that is wrong or unwanted. Use hard for a secret."""
 
     tool_name = "forget"
+    id_argument = "id"
     destructive = True
 
     id: Reference = argument("")
@@ -69,10 +70,11 @@ def updated(what: str, version: Record | None) -> Reply:
 
 
 @frozen(kw_only=True)
-class Restore(Tool):
+class Restore(RoutedTool):
     """Undo an archive, or bring back an earlier version. get_record lists the ids of versions."""
 
     tool_name = "restore"
+    id_argument = "id"
 
     id: Reference = argument("An archived record, or a version")
 

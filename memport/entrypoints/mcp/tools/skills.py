@@ -9,14 +9,14 @@ from memport.entrypoints import rows
 from memport.entrypoints.arguments import Name, Reference, Text, argument, entity_refs, given_except, page_offset
 from memport.entrypoints.calls import Call
 from memport.entrypoints.mcp.replies import Reply, listing, whole
-from memport.entrypoints.mcp.tool import ReadingTool, RecordTool, Tool, hard_delete, page_number
+from memport.entrypoints.mcp.tool import ReadingTool, RecordTool, RoutedTool, hard_delete, page_number
 from memport.entrypoints.mcp.tools.records import forgotten, updated
 from memport.entrypoints.mcp.tools.searching import SearchTool
 from memport.ports import Skill
 
 
 @frozen(kw_only=True)
-class SaveSkill(Tool):
+class SaveSkill(RoutedTool):
     """Save a procedure that worked and will be needed again. The same name updates the skill and keeps the old
     version."""
 
@@ -72,10 +72,11 @@ class ListSkills(ReadingTool):
 
 
 @frozen(kw_only=True)
-class GetSkill(RecordTool):
+class GetSkill(RecordTool, RoutedTool):
     """Get a skill with its steps, by name or id."""
 
     tool_name = "get_skill"
+    id_argument = "id"
 
     name: Name | None = argument("", None, verbatim=True)
     id: Reference | None = argument("", None)
@@ -91,10 +92,11 @@ class GetSkill(RecordTool):
 
 
 @frozen(kw_only=True)
-class ForgetSkill(Tool):
+class ForgetSkill(RoutedTool):
     """Archive a skill that no longer applies."""
 
     tool_name = "forget_skill"
+    id_argument = "skill_id"
     destructive = True
 
     skill_id: Reference = argument("")

@@ -15,7 +15,7 @@ from memport.domain.model.errors import InvalidInput
 from memport.entrypoints.arguments import Document, Words, argument
 from memport.entrypoints.calls import Call
 from memport.entrypoints.mcp.replies import Reply, whole
-from memport.entrypoints.mcp.tool import Tool
+from memport.entrypoints.mcp.tool import RoutedTool, Tool
 from memport.entrypoints.requests import ExportRequest, ImportRequest, export_name
 
 
@@ -46,7 +46,7 @@ class ExportLibrary(ExportRequest, Tool):
 
 
 @frozen(kw_only=True)
-class ImportLibrary(ImportRequest, Tool):
+class ImportLibrary(ImportRequest, RoutedTool):
     """Import an exported bundle, all of it or nothing. Try dry_run first."""
 
     tool_name = "import_library"
