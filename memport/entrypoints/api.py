@@ -1,5 +1,6 @@
 """The Python API."""
 
+import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from os import PathLike
@@ -10,6 +11,7 @@ from attrs import evolve
 
 from memport.domain.model.errors import Damaged
 from memport.domain.model.names import library_key
+from memport.entrypoints import secret_warnings
 from memport.entrypoints.calls import Caller
 from memport.entrypoints.client.connecting import open_client
 from memport.entrypoints.client.discovery import Address, given_address, owned_daemon
@@ -29,7 +31,10 @@ class Library:
 
     async def save(self, content: str, **arguments: Any) -> str:
         """Save a memory, and return its id."""
-        return (await self._client.save({"content": content, **arguments})).id
+        memory_id = (await self._client.save({"content": content, **arguments})).id
+        if warning := await secret_warnings.warning({"content": content}):
+            logging.getLogger("memport").warning("%s To delete it: forget(%r, hard=True)", warning, memory_id)
+        return memory_id
 
     async def recall(self, query: str | None = None, **arguments: Any) -> list[dict[str, Any]]:
         return list(await self.call("recall", query=query, **arguments))

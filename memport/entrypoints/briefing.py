@@ -50,7 +50,7 @@ class BriefingRequest:
     async def execute(self, call: Call) -> Context:
         found = await sections(call.libraries, self.topic, self.max_chars // _SHORTEST_LINE)
         if not any(section.items for section in found):
-            return Context(_NOTHING, [])
+            return Context(" ".join([_NOTHING, *(one.note for one in await call.missing_libraries())]), [])
         most_bytes = (call.caller.reply_chars or 4 * self.max_chars + _NOTE_BYTES) - _NOTE_BYTES
         context = _Page(found, call.library.id, self.max_chars).filled()
         while (size := len(context.text.encode())) > most_bytes:

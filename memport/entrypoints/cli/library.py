@@ -1,5 +1,7 @@
 """Commands on one library."""
 
+import re
+import shlex
 import sys
 import tempfile
 from pathlib import Path
@@ -14,6 +16,7 @@ from memport.adapters.formats.markdown_writer import write_markdown
 from memport.adapters.system import SystemClock
 from memport.domain.model.errors import InvalidInput, quoted
 from memport.domain.model.records import KINDS
+from memport.entrypoints import secret_warnings
 from memport.entrypoints.cli import options
 from memport.entrypoints.cli.access import library_client
 from memport.entrypoints.cli.terminal import note, print_json, print_table, say
@@ -105,10 +108,25 @@ async def save(
     lines = [f"- {memory_id}: {quoted(other, 200)}" for memory_id, other in saved.may_replace.items()]
     heading = "Near duplicates are stored too:" if saved.near_duplicates else "It may replace one of these, which stay:"
     notes = ["\n".join([heading, *lines])] if lines else []
+    if warning := await secret_warnings.warning(values):
+        deleting = shlex.join(["mem-port", "forget", "--library-id", library_id, "--hard", saved.id])
+        notes.insert(0, f"{warning} To delete it, run: {deleting}")
     if as_json:
         print_json({"id": saved.id, "notes": notes})
     else:
         say(f"Saved memory {saved.id}", *notes)
+
+
+@click.command()
+@click.argument("record_id", metavar="ID")
+@options.library_id()
+@click.option("--hard", is_flag=True, help="Delete it for good, with its versions.")
+@options.remote
+@options.with_settings
+async def forget(settings: Settings, record_id: str, library_id: str, hard: bool, url: str | None) -> None:
+    """Archive a record."""
+    async with library_client(settings, url, library_id) as client:
+        say(await client.call_tool("forget", {"id": record_id, "hard": hard}))
 
 
 @click.command()
@@ -155,6 +173,9 @@ async def export(
         bundle = path if file_format == "bundle" else Path(folder, "bundle.json")
         async with library_client(settings, url, library_id) as client:
             counts = await client.export(values, bundle)
+            if not re.search("[1-9]", counts):
+                # A download carries no notes, and an empty list tells whether the library exists.
+                note(*(await client.recall({"limit": 1})).notes)
         if file_format == "markdown":
             counts = write_markdown(read_path(bundle, now).snapshot, path)
         elif file_format == "mem-port":
@@ -194,4 +215,4 @@ async def import_(
     print_json(asdict(report.counts))
 
 
-COMMANDS = [search, save, export, import_]
+COMMANDS = [search, save, forget, export, import_]

@@ -11,8 +11,8 @@ from memport.domain.model.errors import Cancelled
 from memport.domain.model.release import VERSION
 from memport.entrypoints import arguments
 from memport.entrypoints.bootstrap import Memport
-from memport.entrypoints.calls import Call, Observer
-from memport.entrypoints.mcp import toolbox, views
+from memport.entrypoints.calls import Call, Caller, Observer
+from memport.entrypoints.mcp import routing, toolbox, views
 from memport.entrypoints.mcp.replies import Reply
 from memport.entrypoints.mcp.resources import APP_TYPE, RESULTS_URI, Resources, caller_of
 from memport.entrypoints.mcp.tools import TOOLS
@@ -52,10 +52,15 @@ def definition(name: str, apps: bool) -> types.Tool:
     )
 
 
+def _definition_for(caller: Caller, name: str) -> types.Tool:
+    general = definition(name, caller.apps)
+    return general.model_copy(update={"input_schema": routing.with_choices(general.input_schema, TOOLS[name], caller)})
+
+
 def make_server(memport: Memport, observer: Observer) -> Server[Any]:
     async def list_tools(context: ServerRequestContext[Any], _: object) -> types.ListToolsResult:
         caller = caller_of(context)
-        return types.ListToolsResult(tools=[definition(name, caller.apps) for name in toolbox.offered(caller)])
+        return types.ListToolsResult(tools=[_definition_for(caller, name) for name in toolbox.offered(caller)])
 
     async def call_tool(
         context: ServerRequestContext[Any], params: types.CallToolRequestParams
