@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.mixed import captures, dates, read
+from memport.adapters.formats.chats.summary import episode_fields
 from tests.support.daemon import Daemon
 
 MAIN, DOCUMENTS = "main", "documents"
@@ -72,11 +73,12 @@ def add_own(wire, today):
 
 
 def add_captures(daemon, checkouts, today, count):
-    """An imported transcript makes the episode that capturing it would."""
-    with tempfile.TemporaryDirectory() as folder:
-        for number, lines in enumerate(captures.transcripts(checkouts, today, count)):
-            Path(folder, f"c{number}.jsonl").write_text("\n".join(map(json.dumps, lines)))
-        import_folder(daemon, MAIN, folder)
+    """As the hook sends them."""
+    with daemon.http(headers={"library-id": MAIN}) as http:
+        for conversation in captures.conversations(checkouts, today, count):
+            http.post(
+                "/client", json={"method": "capture", "arguments": episode_fields(conversation)}
+            ).raise_for_status()
 
 
 def built(folder, checkouts, today, settings, *, apart, captured):

@@ -9,6 +9,7 @@ import re
 from datetime import timedelta
 
 from benchmarks.mixed import read
+from memport.adapters.formats.chats.conversation import Conversation, Turn
 
 _ASKING = (
     "Can you look into {}?",
@@ -44,18 +45,13 @@ def _phrase(dice, memory):
     return " ".join(words[start : start + 4])
 
 
-def transcripts(checkouts, today, count):
-    """Each as the lines of a Claude Code transcript."""
+def conversations(checkouts, today, count):
     dice, sentences = random.Random(1), _sentences(checkouts)
     memories = [one["content"] for one in read("library")["memories"]]
     for number in range(count):
-        stamp = {"sessionId": f"c{number}", "timestamp": f"{today - timedelta(dice.randrange(180))}T10:00:00Z"}
-        lines = []
+        moment, turns = f"{today - timedelta(dice.randrange(180))}T10:00:00Z", []
         for _ in range(dice.choice((1, 1, 2, 3))):
             subject = _phrase(dice, dice.choice(memories))
             answer = " ".join([dice.choice(_DONE).format(subject), *dice.sample(sentences, 2)])
-            for role, text in (("user", dice.choice(_ASKING).format(subject)), ("assistant", answer)):
-                lines.append(
-                    stamp | {"type": role, "message": {"role": role, "content": [{"type": "text", "text": text}]}}
-                )
-        yield lines
+            turns.append(Turn(dice.choice(_ASKING).format(subject), answer))
+        yield Conversation(client="codex", id=str(number), started_at=moment, last_at=moment, turns=tuple(turns))

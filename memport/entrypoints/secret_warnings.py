@@ -18,4 +18,6 @@ async def warning(arguments: Mapping[str, Any]) -> str | None:
     kinds = kinds_in(text) if len(text) <= _QUICK_CHARS else await asyncio.to_thread(kinds_in, text)
     if not kinds:
         return None
-    return f"Warning: this seems to hold a secret ({', '.join(kinds[:3])}). It is saved, and any copilot here can read it."
+    return (
+        f"Warning: this seems to hold a secret ({', '.join(kinds[:3])}). It is saved, and any copilot here can read it."
+    )

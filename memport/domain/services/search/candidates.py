@@ -90,8 +90,8 @@ def _pool(query: Query, scope: Scope, matches: _Matches, nearest_ids: Sequence[s
     named = np.flatnonzero(scope.named.mask()) if scope.named else np.empty(0, np.intp)
     picked = [named, *([] if nearest_ids is None else [segment.rows_of(nearest_ids)])]
     for mask in (allowed, *(mask for mask, _ in timely)):
-        for own in [mask] if query.semantic else _apart(mask, segment.conversations):
-            picked += _best(query, segment, own, matches)
+        for part in [mask] if query.semantic else _apart(mask, segment.conversations):
+            picked += _best(query, segment, part, matches)
     rows, neighbours = np.unique(np.concatenate(picked)), {}
     if not query.semantic and (neighbours := segment.neighbours(rows, _CONTEXT_REACH)):
         near = np.array([row for own in neighbours.values() for row in own], np.intp)
