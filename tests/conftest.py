@@ -19,6 +19,7 @@ from tests.support.tools import Tools
 
 EMBEDDED_URL = "surrealkv://{tmp}/store"
 SLOW_FIXTURES = {"postgres_url", "hosted_url", "surreal_server", "tls_server", "browser", "node_modules", "other_model"}
+LONGEST = [f"test_{name}.py" for name in ("contract", "durability", "drivers", "copilots", "damage", "planted_faults")]
 
 
 def slow(*values):
@@ -35,6 +36,8 @@ def _large_on(item):
 def pytest_collection_modifyitems(items):
     # The large obligations take a minute on each SurrealDB, so they meet its engine and its server once.
     items[:] = [item for item in items if _large_on(item) not in ("relay", "wss")]
+    # Workers take whole files. One that began a long file last would end minutes after the others.
+    items.sort(key=lambda item: LONGEST.index(item.path.name) if item.path.name in LONGEST else len(LONGEST))
     for item in items:
         if SLOW_FIXTURES.intersection(item.fixturenames) or _large_on(item):
             item.add_marker(pytest.mark.slow)
