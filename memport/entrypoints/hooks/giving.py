@@ -20,7 +20,9 @@ def context(setup: Setup, event: Event) -> tuple[str, Given]:
     given, texts = Given.load(setup, event), []
     is_compacted, seen_bytes = _compaction(event, given)
     if event.moment == "start" or is_compacted:
-        given = Given(given.ids if event.source == "resume" else (), True, seen_bytes)
+        # When it resumes, Gemini CLI drops what hooks gave.
+        is_kept = event.source == "resume" and event.client != "gemini"
+        given = Given(given.ids if is_kept else (), True, seen_bytes)
         given.save(setup, event)
         state.prune(setup.data_dir)
     if not (given.lacks_briefing or event.question):
