@@ -16,8 +16,8 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from memport.adapters.clients.catalog import CLIENTS
-from memport.adapters.clients.settings_file import read_servers
 from memport.adapters.service_managers import Launchd
+from tests.support.client_files import read_servers
 from tests.support.daemon import COMMAND, environment, run
 from tests.support.parts import accepts, free_port, wait_for
 

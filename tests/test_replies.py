@@ -83,7 +83,8 @@ def test_json_replies_carry_an_object_with_their_notes_and_the_header_sets_the_l
     def result(tool, headers=None, **arguments):
         return daemon.wire("shapes", **headers or {}).request("tools/call", {"name": tool, "arguments": arguments})
 
-    assert result("list_skills")["structuredContent"] == {"results": []}
+    missing = "Library 'shapes' does not exist yet: the first save creates it."
+    assert result("list_skills")["structuredContent"] == {"results": [], "notes": [missing]}
     assert "structuredContent" not in result("save_skill", name="s", description="d", content="word " * 600)
     whole = result("get_skill", name="s")
     assert [whole["structuredContent"]] == [json.loads(block["text"]) for block in whole["content"]]

@@ -71,15 +71,12 @@ def not_writable(caller: Caller, library_id: str, field: str, reference: str | N
         if reference
         else f"this connection cannot write in {place}."
     )
-    is_for_grant = caller.member is not None and caller.member.is_read_only_in(library_id)
-    cause = " Its grant is read-only." if is_for_grant else ""
-    return Forbidden(
-        f"{problem}{cause} It can write in {listed(caller.writable_ids) or 'none'}.",
-        code="read_only_grant" if is_for_grant else "library_not_writable",
-        field=field,
-        library_id=library_id,
-        writable_ids=list(caller.writable_ids),
-    )
+    instead = f"It can write in {listed(caller.writable_ids) or 'none'}."
+    if caller.member and caller.member.is_read_only_in(library_id):
+        return Forbidden(
+            f"{problem} Its grant is read-only. {instead}", code="read_only_grant", field=field, library_id=library_id
+        )
+    return Forbidden(f"{problem} {instead}", code="library_not_writable", field=field, library_id=library_id)
 
 
 async def held_elsewhere(call: Call, library_id: str, miss: NotFound, *, can_move: bool) -> MemportError | None:
