@@ -226,7 +226,7 @@ def test_other_spellings_of_a_date_are_read(spelling):
         ),
         ("0001-a.md", b"# A\n\ncaf\xe9", "0001-a.md:3: this is neither UTF-8 nor UTF-16"),
         ("SKILL.md", b"", "holds no SKILL.md"),
-        ("notes.md", b"Hello", "holds no SKILL.md and no ADR"),
+        ("notes.md", b"", "holds no note"),
         ("a.jsonl", b'{"type":"entity","name":"a"}\n{"type":"entity"}', "a.jsonl:2: name is required"),
         ("a.json", b'{"formatVersion": 1,\n"memories": [', "a.json:2: this is not a whole JSON object"),
         ("a.jsonl", b'{"type":"user"}\n{"type":"reply"}', "a.jsonl has no line of type entity or relation"),

@@ -141,7 +141,7 @@ class ImportReport:
 @frozen(kw_only=True)
 class ImportRequest:
     mode: Mode = argument("overwrite backs the library up, then empties it", "merge")
-    on_conflict: OnConflict = argument("What to do with a record that is there already", "skip")
+    on_conflict: OnConflict | None = argument("For a record that is there already. Bundles skip, notes update", None)
     dry_run: bool = argument("Only count", False)
 
     async def execute(self, call: Call, reading: Reading, progress: Progress = no_progress) -> ImportReport:
@@ -154,8 +154,9 @@ class ImportRequest:
             dry_run=self.dry_run,
             progress=progress,
         )
-        lines = reading.notes[:_MOST_NOTES]
-        lines += [f"… and {len(reading.notes) - _MOST_NOTES:,} more notes."] if len(reading.notes) > _MOST_NOTES else []
+        notes = imported.notes + reading.notes
+        lines = notes[:_MOST_NOTES]
+        lines += [f"… and {len(notes) - _MOST_NOTES:,} more notes."] if len(notes) > _MOST_NOTES else []
         if copy := imported.safety_copy:
             place = f"the daemon's backups, as {Path(copy).name}" if call.caller.remote_url else copy
             lines.append(f"What was replaced is saved in {place}")

@@ -12,7 +12,7 @@ from memport.adapters.formats.bundle_rows import loosened, moment, read_row
 from memport.adapters.formats.bundle_writer import FORMAT_VERSION, SECTIONS
 from memport.adapters.formats.reading import Reading
 from memport.domain.model.errors import InvalidInput, quoted
-from memport.domain.model.snapshot import Snapshot
+from memport.domain.model.snapshot import Origin, Snapshot
 from memport.ports import RECORD_TYPES, Embedding, Mention, Record, Relation, Skill
 
 # Those that the first bundles had.
@@ -49,6 +49,8 @@ class _Reader:
         self._snapshot.last_adr_number = structuring.integer(last_adr_number or 0)
         self._snapshot.entities_match_by_name = self._value("entitiesMatchByName") is True
         self._snapshot.folder = structuring.text(self._value("sourceFolder") or "") or None
+        self._snapshot.tracks_source = self._value("tracksSource") is True
+        self._snapshot.origin = msgspec.convert(self._value("sourceOrigin"), Origin | None)
         model = str(loosened(self._value("embeddingProvider") or {}).get("id"))
         parts = {"": self._document, "history.": loosened(self._value("history") or {})}
         for prefix, part in parts.items():

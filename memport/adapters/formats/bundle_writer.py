@@ -56,6 +56,8 @@ def bundle_parts(snapshot: Snapshot) -> Iterator[bytes]:
         "scope": {"type": "filtered" if scope else "all", **scope},
         **({"entitiesMatchByName": True} if snapshot.entities_match_by_name else {}),
         **({"sourceFolder": snapshot.folder} if snapshot.folder else {}),
+        **({"tracksSource": True} if snapshot.tracks_source else {}),
+        **({"sourceOrigin": snapshot.origin} if snapshot.origin else {}),
     }
     yield msgspec.json.encode(header)[:-1] + b",\n"
     yield from _sections(snapshot, model, history=False)

@@ -36,14 +36,14 @@ class Document:
         return trimmed(self.lines)
 
     @cached_property
-    def _tokens(self) -> list[Token]:
+    def tokens(self) -> list[Token]:
         return _parser.parse("\n".join(self.lines))
 
     def headings(self) -> list[Heading]:
         """The document's own headings. Those inside code blocks, quotes and lists do not count."""
         return [
-            Heading(int(token.tag[1]), self._tokens[position + 1].content, *token.map)
-            for position, token in enumerate(self._tokens)
+            Heading(int(token.tag[1]), self.tokens[position + 1].content, *token.map)
+            for position, token in enumerate(self.tokens)
             if token.type == "heading_open" and token.level == 0 and token.map
         ]
 
@@ -51,7 +51,7 @@ class Document:
         """The indexes of the lines in fenced code and in comments, which say nothing about the document itself."""
         return {
             index
-            for token in self._tokens
+            for token in self.tokens
             if token.map and (token.type == "fence" or (token.type == "html_block" and token.content[:4] == "<!--"))
             for index in range(*token.map)
         }

@@ -1,14 +1,17 @@
 """One Markdown file of a folder, and what ADRs and skills read from it alike."""
 
-from typing import Any
+from pathlib import Path
+from typing import Any, Self
 
 from attrs import frozen
 
-from memport.adapters.formats import structuring
+from memport.adapters.files import read_text
+from memport.adapters.formats import markdown, structuring
 from memport.adapters.formats.dates import read_date
 from memport.adapters.formats.fields import Fields
 from memport.adapters.formats.markdown import Document
 from memport.adapters.formats.reading import Reading
+from memport.domain.model import limits, times
 from memport.domain.model.errors import InvalidInput, quoted
 from memport.domain.model.names import digest
 
@@ -22,6 +25,12 @@ class MarkdownFile:
     name: str
     document: Document
     modified_at: str
+
+    @classmethod
+    def read(cls, path: Path, name: str) -> Self:
+        if path.stat().st_size > 4 * limits.TEXT_CHARS:
+            raise InvalidInput(f"{name} is over the limit of {limits.TEXT_CHARS:,} characters. Split it.")
+        return cls(name, markdown.parse(read_text(path)), times.from_nanoseconds(path.stat().st_mtime_ns))
 
     def error(self, line: int, problem: object) -> InvalidInput:
         return InvalidInput(f"{self.name}:{line}: {problem}. Nothing was imported.")

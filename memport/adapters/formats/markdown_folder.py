@@ -3,56 +3,57 @@
 import os
 from pathlib import Path
 
-from memport.adapters.files import read_text
-from memport.adapters.formats import markdown, structuring
+from memport.adapters.formats import structuring
 from memport.adapters.formats.adr.files import AdrFile, read_adr
 from memport.adapters.formats.adr.folder import add_adrs
 from memport.adapters.formats.fields import Fields
 from memport.adapters.formats.markdown_file import MarkdownFile
 from memport.adapters.formats.reading import Reading
-from memport.domain.model import limits, times
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.names import digest
-from memport.ports import Skill
+from memport.ports import Adr, Skill
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
-_MOST_FILES = 50_000
-_NOTES_IN_ERROR = 10
+MOST_FILES = 50_000
 _UNREAD_FOLDERS = (".git", "node_modules")
 
 
-def read_markdown(path: Path, now: str) -> Reading:
+def read_markdown(path: Path, now: str, only: str | None = None) -> Reading:
+    """`only` is the one kind of record to read, if not both."""
     reading = Reading.of_another_tool(now)
-    root, paths = (path, _walk(path)) if path.is_dir() else (path.parent, [path])
-    reading.snapshot.folder = digest(_printable(os.path.realpath(root)))
-    skill_folders = {one.parent for one in paths if _is_skill(one)} - {root}
+    root, paths = (path, walk(path)) if path.is_dir() else (path.parent, [path])
+    reading.snapshot.folder = digest(printable(os.path.realpath(root)))
+    skill_folders = {one.parent for one in paths if is_skill(one)} - {root}
     real_paths = {os.path.realpath(one) for one in paths if not os.path.islink(one)}  # noqa: PTH114
     adrs: list[AdrFile] = []
     for one in paths:
-        name = _printable(one.relative_to(root).as_posix())
-        if not _is_skill(one) and skill_folders.intersection(one.parents):
+        name = printable(one.relative_to(root).as_posix())
+        if not is_skill(one) and skill_folders.intersection(one.parents):
             reading.skip(f"{name}:1", "a skill keeps only its SKILL.md")
         elif one.suffix.lower() not in MARKDOWN_SUFFIXES or not os.path.isfile(one):  # noqa: PTH113
             reading.skip(f"{name}:1", "it is not Markdown")
-        elif one.is_symlink() and os.path.realpath(one) in real_paths and not _is_skill(one):
+        elif one.is_symlink() and os.path.realpath(one) in real_paths and not is_skill(one):
             reading.skip(f"{name}:1", "it is a link to another file here")
+        elif only and (only == Skill.kind) != is_skill(one):
+            reading.skip(f"{name}:1", "it is not a SKILL.md" if only == Skill.kind else "it is a skill")
         else:
             adrs += _read_file(reading, one, name)
     add_adrs(reading, adrs, is_lone_file=root != path)
     if not reading.snapshot.records:
-        raise InvalidInput("\n".join([f"{path} holds no SKILL.md and no ADR.", *reading.notes[:_NOTES_IN_ERROR]]))
+        sought = {Skill.kind: "SKILL.md", Adr.kind: "ADR"}.get(only or "", "SKILL.md and no ADR")
+        raise reading.nothing_found(f"{path} holds no {sought}.")
     return reading
 
 
-def _printable(path: str) -> str:
+def printable(path: str) -> str:
     return os.fsencode(path).decode(errors="replace")
 
 
-def _is_skill(path: Path) -> bool:
+def is_skill(path: Path) -> bool:
     return path.name.lower() == "skill.md"
 
 
-def _walk(root: Path) -> list[Path]:
+def walk(root: Path) -> list[Path]:
     """Every file under the root. Skills are often linked into place, so links are followed, each folder once."""
     paths: list[Path] = []
     seen = {root.resolve()}
@@ -61,20 +62,18 @@ def _walk(root: Path) -> list[Path]:
         children[:] = [child for child, place in places.items() if place not in seen]
         seen.update(places.values())
         paths += [Path(folder, name) for name in sorted(names) if not name.startswith(".")]
-        if len(paths) > _MOST_FILES:
-            raise InvalidInput(f"{root} holds more than the limit of {_MOST_FILES:,} files. Name a smaller folder.")
+        if len(paths) > MOST_FILES:
+            raise InvalidInput(f"{root} holds more than the limit of {MOST_FILES:,} files. Name a smaller folder.")
     return paths
 
 
 def _read_file(reading: Reading, path: Path, name: str) -> list[AdrFile]:
-    if path.stat().st_size > 4 * limits.TEXT_CHARS:
-        raise InvalidInput(f"{name} is over the limit of {limits.TEXT_CHARS:,} characters. Split it.")
-    file = MarkdownFile(name, markdown.parse(read_text(path)), times.from_nanoseconds(path.stat().st_mtime_ns))
+    file = MarkdownFile.read(path, name)
     try:
         if not (file.document.body or file.document.front_matter.fields):
             reading.skip(f"{name}:1", "it is empty")
-        elif _is_skill(path):
-            reading.snapshot.records.append(_read_skill(reading, file, path))
+        elif is_skill(path):
+            reading.snapshot.records.append(read_skill(reading, file, path))
         elif adr := read_adr(reading, file):
             return [adr]
     except ValueError as problem:
@@ -82,10 +81,10 @@ def _read_file(reading: Reading, path: Path, name: str) -> list[AdrFile]:
     return []
 
 
-def _read_skill(reading: Reading, file: MarkdownFile, path: Path) -> Skill:
+def read_skill(reading: Reading, file: MarkdownFile, path: Path) -> Skill:
     fields, body = file.fields(reading), file.document.body
     exact = Fields(fields.take("exact", structuring.mapping) or {})
-    folder = _printable(path.resolve().parent.name)
+    folder = printable(path.resolve().parent.name)
     name = (fields.text("name") or "").strip() or file.guess(reading, 1, "name", folder)
     first_line = next((line for line in body.split("\n") if line.strip("-=*_ \t").strip() and line[0] != "#"), name)
     description = (fields.text("description") or "").strip() or file.guess(

@@ -4,8 +4,11 @@ from typing import Any, Self
 
 from attrs import Factory, define
 
+from memport.domain.model.errors import InvalidInput
 from memport.domain.model.snapshot import Snapshot
 from memport.ports import Entity, Mention
+
+_NOTES_IN_ERROR = 10
 
 
 @define
@@ -25,6 +28,9 @@ class Reading:
     def skip(self, place: str, reason: str) -> None:
         self.left_out += 1
         self.notes.append(f"{place}: skipped, since {reason}")
+
+    def nothing_found(self, message: str) -> InvalidInput:
+        return InvalidInput("\n".join([message, *self.notes[:_NOTES_IN_ERROR]]), nothing_found=True)
 
     def stamp(self, ref: str, created_at: str | None = None, updated_at: str | None = None) -> dict[str, Any]:
         created_at = created_at or self.snapshot.taken_at

@@ -1,6 +1,6 @@
 """A library's content as a value: what an export yields and what every file reader hands to an import."""
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define, field, frozen
 
 from memport.domain.model.embedding import Embedding
 from memport.domain.model.records import MemoryType, Mention, Record, Relation
@@ -11,6 +11,48 @@ class ExportScope:
     memory_types: tuple[MemoryType, ...] = ()
     since: str | None = None
     entity_ids: tuple[str, ...] = ()
+
+
+@frozen
+class Piece:
+    """One record of a file."""
+
+    record_id: str
+    # Equal for two statements of one rule under different headings, and for two skills of one name.
+    key: str = ""
+    # How many characters at the start of a rule are its headings and lead-in.
+    context_chars: int = 0
+
+
+@frozen
+class SourceFile:
+    # Its path within the project.
+    name: str
+    # A digest of its whole path, which is the same whichever folder is taken for the project.
+    path: str
+    pieces: tuple[Piece, ...] = field(default=(), eq=False)
+    holds_rules: bool = False
+
+
+@frozen
+class Project:
+    """A repository, vault or other folder. A copy has another `folder`, and a clone the same `repository`."""
+
+    name: str
+    # Both are digests.
+    folder: str
+    repository: str | None = None
+
+
+@frozen
+class Origin:
+    """The files that a snapshot was read from."""
+
+    project: Project
+    files: tuple[SourceFile, ...]
+    # Every instruction file whose name starts so was read, except those that start as one of `passed_over`.
+    searched: str | None = None
+    passed_over: tuple[str, ...] = ()
 
 
 @define
@@ -29,3 +71,7 @@ class Snapshot:
     entities_match_by_name: bool = False
     # A digest of the path of the folder that it was read from. Its ADRs' ids then come from their files' names.
     folder: str | None = None
+    # Whether its records follow a source that goes on changing, so that importing it again updates them.
+    tracks_source: bool = False
+    # Tells which record of the library each one is, if it tracks its source. Without it, their ids do.
+    origin: Origin | None = None

@@ -9,7 +9,7 @@ import click
 from attrs import asdict
 
 from memport.adapters.formats.bundle_writer import write_for_mem_port
-from memport.adapters.formats.detection import read_path
+from memport.adapters.formats.detection import IMPORTERS, read_path
 from memport.adapters.formats.markdown_writer import write_markdown
 from memport.adapters.system import SystemClock
 from memport.domain.model.errors import InvalidInput, quoted
@@ -169,10 +169,20 @@ async def export(
     "source",
     type=Path,
     required=True,
-    help="A bundle, another memory server's export, or a folder of ADRs or skills.",
+    help="A repository, instruction files, notes, ADRs, skills, a bundle, or another tool's export.",
+)
+@click.option(
+    "--as",
+    "kind",
+    metavar="KIND",
+    help=f"Read it as one of: {', '.join(one.name for one in IMPORTERS)}.  [default: what it looks like]",
 )
 @click.option("--mode", help="merge, or overwrite, which backs the library up and empties it first.  [default: merge]")
-@click.option("--on-conflict", help="skip or update a record that is there already.  [default: skip]")
+@click.option(
+    "--on-conflict",
+    help="skip or update a record that is there already.  "
+    "[default: skip for bundles, other servers' exports and folders of ADRs or skills, and otherwise update]",
+)
 @click.option("--dry-run", is_flag=True, help="Only count.")
 @options.remote
 @options.with_settings
@@ -180,6 +190,7 @@ async def import_(
     settings: Settings,
     library_id: str,
     source: Path,
+    kind: str | None,
     mode: str | None,
     on_conflict: str | None,
     dry_run: bool,
@@ -188,7 +199,7 @@ async def import_(
     """Import a file or folder, all of it or nothing. Prints the counts as JSON."""
     async with library_client(settings, url, library_id) as client:
         report = await client.import_file(
-            _given(mode=mode, on_conflict=on_conflict, dry_run=dry_run), source.expanduser()
+            _given(mode=mode, on_conflict=on_conflict, dry_run=dry_run), source.expanduser(), kind
         )
     note(*report.notes, *(["Dry run: nothing was changed."] if dry_run else []))
     print_json(asdict(report.counts))

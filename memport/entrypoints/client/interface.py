@@ -30,7 +30,8 @@ class Client(Protocol):
     async def export(self, arguments: Arguments, out: Path) -> str:
         """Writes a bundle, and returns what it holds, in words."""
 
-    async def import_file(self, arguments: Arguments, path: Path) -> ImportReport: ...
+    async def import_file(self, arguments: Arguments, path: Path, kind: str | None = None) -> ImportReport:
+        """`kind` names the importer, which is otherwise told from the file or folder."""
 
     async def operate(self, operation: str, arguments: Arguments) -> Any:
         """One of `entrypoints.operations`, which only the machine's owner may run."""

@@ -46,9 +46,10 @@ class LocalClient:
         await asyncio.to_thread(write_bundle, snapshot, out)
         return summary(snapshot)
 
-    async def import_file(self, arguments: Arguments, path: Path) -> ImportReport:
+    async def import_file(self, arguments: Arguments, path: Path, kind: str | None = None) -> ImportReport:
         request = parse(ImportRequest, arguments)
-        return await request.execute(self._call, read_path(path, self._call.memport.ports.clock.now()), self._progress)
+        reading = read_path(path, self._call.memport.ports.clock.now(), kind)
+        return await request.execute(self._call, reading, self._progress)
 
     async def operate(self, operation: str, arguments: Arguments) -> Any:
         return await OPERATIONS[operation](self._call.memport, self._progress, **arguments)

@@ -14,7 +14,7 @@ from attrs import fields_dict
 
 from memport.adapters.files import atomic_write
 from memport.adapters.formats.bundle_writer import write_bundle
-from memport.adapters.formats.detection import is_markdown, read_path
+from memport.adapters.formats.detection import read_for_upload
 from memport.adapters.system import SystemClock
 from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput, MemportError, Unauthenticated, Unavailable, quoted
@@ -71,8 +71,10 @@ class DaemonClient:
                     self._progress("Downloading, MB", file.tell() // _MEGABYTE, 0)
         return response.headers["memport-summary"]
 
-    async def import_file(self, arguments: Arguments, path: Path) -> ImportReport:
-        with _as_one_file(path) as (file, notes, left_out):
+    async def import_file(self, arguments: Arguments, path: Path, kind: str | None = None) -> ImportReport:
+        with _as_one_file(path, kind) as (file, notes, left_out):
+            # What was read here is a bundle by now.
+            arguments = arguments | ({"as": kind} if kind and file == path else {})
             result = await self._with_progress(
                 "/import", params=arguments | {"name": path.name}, content=self._blocks(file)
             )
@@ -144,16 +146,16 @@ def _as_json(arguments: Arguments) -> Arguments:
 
 
 @contextmanager
-def _as_one_file(path: Path) -> Iterator[tuple[Path, list[str], int]]:
+def _as_one_file(path: Path, kind: str | None) -> Iterator[tuple[Path, list[str], int]]:
     """A folder is read here and sent as a bundle. Also yields that reading's notes, and how much it left out."""
-    if not is_markdown(path):
+    reading = read_for_upload(path, SystemClock().now(), kind)
+    if reading is None:
         if not path.is_file():
             raise InvalidInput(f"There is no file at {path}. Check the path.")
         if path.stat().st_size > limits.BUNDLE_BYTES:
             raise InvalidInput(f"{path} is over the limit of {limits.BUNDLE_BYTES // _MEGABYTE:,} MB. Split it.")
         yield path, [], 0
         return
-    reading = read_path(path, SystemClock().now())
     with tempfile.TemporaryDirectory() as folder:
         write_bundle(reading.snapshot, Path(folder, "bundle.json"))
         yield Path(folder, "bundle.json"), reading.notes, reading.left_out

@@ -63,6 +63,7 @@ class Transfers:
         call, values = await self._call(request)
         call.require_writable()
         name = str(values.pop("name", "upload"))[:200]
+        kind = str(values.pop("as", "")) or None
         if values.keys() & {"bundle_path", "bundle"}:
             raise InvalidInput("Send the file as the request's body.")
         importing = arguments.parse(ImportRequest, values)
@@ -73,7 +74,7 @@ class Transfers:
         async def work(progress: Progress) -> dict[str, Any]:
             with observed(call, "import_library", self._observer):
                 now = self._memport.ports.clock.now()
-                reading = await asyncio.to_thread(lambda: read_upload(to_utf8(body, name), name, now))
+                reading = await asyncio.to_thread(lambda: read_upload(to_utf8(body, name), name, now, kind))
                 body.clear()
                 report = await importing.execute(call, reading, progress)
             return {**asdict(report.counts), "notes": report.notes}

@@ -3,13 +3,14 @@
 import asyncio
 from typing import Literal
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.library import Library
 from memport.domain.services.safety_copies import safety_copy
 from memport.domain.services.snapshots import read_whole
 from memport.domain.services.transfer.merging import Counts, Merge
+from memport.domain.services.transfer.tracking import TrackingMerge
 from memport.domain.services.unit_of_work import UnitOfWork
 from memport.domain.services.vectors import KnownVectors, Progress, no_progress
 
@@ -22,6 +23,8 @@ class Imported:
     counts: Counts
     # Where an overwrite kept what it replaced.
     safety_copy: str | None = None
+    # What became of records other than being created or updated, a line each.
+    notes: list[str] = Factory(list)
 
 
 async def import_snapshot(
@@ -29,10 +32,14 @@ async def import_snapshot(
     incoming: Snapshot,
     *,
     mode: Mode = "merge",
-    on_conflict: OnConflict = "skip",
+    on_conflict: OnConflict | None = None,
     dry_run: bool = False,
     progress: Progress = no_progress,
 ) -> Imported:
+    """With no `on_conflict`, a snapshot that tracks its source updates, and any other skips."""
+    update = on_conflict == "update" if on_conflict else incoming.tracks_source
+    merge_type = TrackingMerge if incoming.tracks_source else Merge
+
     async def work(uow: UnitOfWork) -> Imported:
         target = Snapshot(library.id, uow.now)
         if mode == "merge":
@@ -44,12 +51,13 @@ async def import_snapshot(
                 await copy.save(replaced, "overwrite")
         uow.stored, uow.knows_all = {record.id: record for record in target.records}, True
         uow.keeps_namesakes, uow.is_dry_run = True, dry_run
-        counts = await asyncio.to_thread(lambda: Merge(uow, target, incoming, update=on_conflict == "update").run())
+        merge = await asyncio.to_thread(lambda: merge_type(uow, target, incoming, update=update))
+        counts = await asyncio.to_thread(merge.run)
         # Archived records are not embedded, but keep a vector that came with them.
         for record in uow.batch.records.values():
             if record.archived and record.version_of is None and record.main_text in known:
                 uow.to_embed[record.id] = record
-        return Imported(counts, copy.place)
+        return Imported(counts, copy.place, merge.notes)
 
     known = {} if dry_run else await _usable_vectors(library, incoming)
     with safety_copy(library.ports.safety_copies) as copy:

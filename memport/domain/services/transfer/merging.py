@@ -10,6 +10,7 @@ from memport.domain.model import attributes, invariants
 from memport.domain.model.records import UNTYPED, is_id
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.records.relations import identity
+from memport.domain.services.transfer import provenance
 from memport.domain.services.transfer.file_matching import id_in_library
 from memport.domain.services.transfer.matching import Matches, edited_apart, same_words, words
 from memport.domain.services.unit_of_work import UnitOfWork
@@ -35,7 +36,7 @@ class Merge:
         self._target = target
         self._incoming = incoming
         self._update = update
-        self._matches = Matches(target, incoming, update=update)
+        self._matches = self._match()
         self._existing = self._matches.existing
         # From incoming ids to the ids and ADR numbers that those records have in the library.
         self._ids: dict[str, str] = {}
@@ -43,9 +44,13 @@ class Merge:
         # The entities that each record mentions, all by their ids in the library.
         self._stored_mentions = _by_record(target.mentions)
         self._counts = Counts()
+        self.notes: list[str] = []
         self._current_of = {one.id: one.version_of for one in incoming.records if one.version_of}
         # What the library's versions say, each with the id of its current record.
         self._versions = {(one.version_of, words(one)) for one in target.records if one.version_of}
+
+    def _match(self) -> Matches:
+        return Matches(self._target, self._incoming, update=self._update)
 
     def run(self) -> Counts:
         current = [record for record in self._incoming.records if record.version_of is None]
@@ -115,6 +120,9 @@ class Merge:
             self._uow.link(self._uow.add(record).id, entity_ids)
             return
         self._count_conflict()
+        if self._incoming.folder and (known := provenance.of(match)):
+            # A folder of ADRs says nothing of the repository that they were imported with.
+            record = provenance.stamped(record, known)
         if incoming.id in self._matches.additions and isinstance(record, Entity):
             self._fill_in(record)
         elif match.version_of and (record.archived or not isinstance(record, Skill)):

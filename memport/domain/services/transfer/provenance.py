@@ -1,0 +1,97 @@
+"""What a record remembers of the source that it follows. It is kept among the record's attributes."""
+
+import json
+from typing import TypeVar
+
+from attrs import asdict, evolve, frozen
+
+from memport.domain.model import attributes
+from memport.domain.model.names import digest
+from memport.domain.model.snapshot import Project
+from memport.ports import Adr, Record
+
+R = TypeVar("R", bound=Record)
+
+_ATTRIBUTE = "imported_from"
+_DIGEST_CHARS = 16
+# The library decides these, or they change whenever a file is copied.
+_NOT_SAID = {"id", "created_at", "updated_at", "author", "archived", "version_of", "superseded_by", "number"}
+
+
+@frozen
+class Place:
+    """A file that holds the record. The fields are those of `SourceFile`."""
+
+    project: Project
+    file: str
+    path: str
+
+
+@frozen
+class Provenance:
+    # Digests of all that the source last said, and of its text alone. Edits in the library change neither.
+    said: str
+    text: str
+    key: str = ""
+    is_rule: bool = False
+    places: tuple[Place, ...] = ()
+    # The names of the entities that the source mentioned, so that others can be told for the user's.
+    entities: tuple[str, ...] = ()
+    # When an import found the rule gone from all its files.
+    left_at: str | None = None
+
+
+def of(record: Record) -> Provenance | None:
+    if _ATTRIBUTE not in record.attributes:
+        return None
+    try:
+        stored = attributes.load(record.attributes)[_ATTRIBUTE]
+        places = tuple(
+            Place(
+                Project(**{name: str(value) for name, value in one["project"].items()}),
+                str(one["file"]),
+                str(one["path"]),
+            )
+            for one in stored.get("places", ())
+        )
+        return Provenance(
+            str(stored["said"]),
+            str(stored["text"]),
+            str(stored.get("key", "")),
+            bool(stored.get("is_rule")),
+            places,
+            tuple(map(str, stored.get("entities", ()))),
+            stored.get("left_at"),
+        )
+    except (KeyError, TypeError, AttributeError):
+        # Attributes are free-form, so this one can be somebody else's.
+        return None
+
+
+def stamped(record: R, provenance: Provenance | None) -> R:
+    """The record with this provenance in place of its own."""
+    own = attributes.load(record.attributes)
+    if of(record):
+        del own[_ATTRIBUTE]
+    if provenance:
+        own[_ATTRIBUTE] = asdict(provenance, filter=lambda field, value: value != field.default)
+    return evolve(record, attributes=attributes.encode(own))
+
+
+def text_digest(record: Record) -> str:
+    return record.content_hash[:_DIGEST_CHARS]
+
+
+def said_digest(record: Record) -> str:
+    """Fields at their defaults are left out, so that a field added in a later release changes no digest."""
+    said = asdict(
+        stamped(record, None), filter=lambda field, value: field.name not in _NOT_SAID and value != field.default
+    )
+    if is_undated(record):
+        del said[record.date_field]
+    return digest(json.dumps(said, sort_keys=True))[:_DIGEST_CHARS]
+
+
+def is_undated(record: Record) -> bool:
+    """Whether it is an ADR that is dated only by its file's last change."""
+    return isinstance(record, Adr) and record.decided_at == record.updated_at

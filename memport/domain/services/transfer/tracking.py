@@ -1,0 +1,190 @@
+"""Merges a snapshot whose records follow their source: what changed there is updated, and nothing else is touched."""
+
+from collections import defaultdict
+from typing import Any
+
+from attrs import evolve
+
+from memport.domain.model.errors import quoted
+from memport.domain.model.snapshot import Snapshot
+from memport.domain.services.transfer import provenance
+from memport.domain.services.transfer.matching import Matches
+from memport.domain.services.transfer.merging import Counts, Merge
+from memport.domain.services.transfer.provenance import Provenance, said_digest, stamped, text_digest
+from memport.domain.services.transfer.source_matching import SourceMatches
+from memport.domain.services.unit_of_work import UnitOfWork
+from memport.ports import Adr, Entity, Memory, Mention, Record, Skill
+
+
+class TrackingMerge(Merge):
+    """A source is compared with what it said last time, not with the record, so that edits in the library last."""
+
+    def __init__(self, uow: UnitOfWork, target: Snapshot, incoming: Snapshot, *, update: bool) -> None:
+        self._sources = SourceMatches(target, incoming, incoming.origin) if incoming.origin else None
+        # The base class merges only the entities, which never replace ours.
+        super().__init__(uow, target, incoming, update=False)
+        self._follows = update
+        self._earlier: dict[str, list[Record]] = defaultdict(list)
+        for record in target.records:
+            if record.version_of:
+                self._earlier[record.version_of].append(record)
+        names = {one.id: one.name_keys[0] for one in incoming.records if isinstance(one, Entity)}
+        self._entity_names: dict[str, set[str]] = defaultdict(set)
+        for mention in incoming.mentions:
+            self._entity_names[mention.record_id].add(names[mention.entity_id])
+
+    def _match(self) -> Matches:
+        entities: list[Record] = [one for one in self._incoming.records if isinstance(one, Entity)]
+        matches = Matches(self._target, evolve(self._incoming, records=entities), update=False)
+        for record in self._incoming.records:
+            if self._sources and record.id in self._sources.pieces:
+                match = self._sources.of.get(record.id)
+            else:
+                match = matches.existing.get(record.id)
+            if match and match.kind == record.kind != Entity.kind and not (match.version_of or record.version_of):
+                matches.of[record.id] = match
+        return matches
+
+    def run(self) -> Counts:
+        counts = super().run()
+        if self._sources and self._follows:
+            self._retire_rules(self._sources)
+        if self._sources and self._sources.original and self._uow.batch.records:
+            self._move_project(self._sources)
+        return counts
+
+    def _merge(self, incoming: Record, entity_ids: set[str]) -> None:
+        if isinstance(incoming, Entity) or incoming.version_of:
+            super()._merge(incoming, entity_ids)
+            return
+        theirs, ours = self._translated(incoming), self._matches.of.get(incoming.id)
+        if ours is None:
+            self._counts.created += 1
+            self._uow.link(self._uow.add(stamped(theirs, self._provenance(incoming.id, theirs))).id, entity_ids)
+            return
+        is_updated = self._follows and self._follow(ours, theirs, incoming.id, entity_ids)
+        self._counts.conflicts += 1
+        self._counts.updated += is_updated
+        self._counts.skipped += not is_updated
+
+    def _provenance(self, incoming_id: str, theirs: Record, known: Provenance | None = None) -> Provenance:
+        entities = tuple(sorted(self._entity_names[incoming_id]))
+        found = Provenance(said_digest(theirs), text_digest(theirs), entities=entities)
+        if not (self._sources and incoming_id in self._sources.pieces):
+            return found
+        return evolve(
+            found,
+            key=self._sources.pieces[incoming_id].key,
+            is_rule=self._sources.files[incoming_id][0].holds_rules,
+            places=self._sources.places_after(known, incoming_id),
+        )
+
+    def _follow(self, ours: Record, theirs: Record, incoming_id: str, entity_ids: set[str]) -> bool:
+        """Brings our record up to date with its source. Returns whether that changed what it says, or revived it."""
+        known = provenance.of(ours)
+        # Any later change of the record was the user's.
+        comes_back = bool(known and ours.archived and known.left_at == ours.updated_at)
+        if ours.archived and not comes_back:
+            return False
+        latest = self._provenance(incoming_id, theirs, known)
+        if not self._may_change(ours, known):
+            if isinstance(ours, Skill) and latest.text not in (text_digest(ours), known and known.text):
+                self.notes.append(f"The library has another skill called {quoted(ours.name)}, which was kept")
+            elif known:
+                self._restamp(ours, evolve(known, places=latest.places))
+            return False
+        if self._has_changed(ours, theirs, known, latest):
+            self._revise(ours, stamped(_updated(ours, theirs), latest), known, entity_ids)
+            return True
+        if comes_back:
+            self._uow.add(evolve(stamped(ours, latest), archived=False, updated_at=self._uow.now))
+        elif known:
+            self._restamp(ours, latest)
+        return comes_back
+
+    def _may_change(self, ours: Record, known: Provenance | None) -> bool:
+        """Not if a file that was not read still holds it, nor if a user saved it by hand."""
+        if self._sources is None:
+            return True
+        if known:
+            return not self._sources.is_held_elsewhere(known)
+        return isinstance(ours, Adr | Skill) and ours.source != "manual"
+
+    def _has_changed(self, ours: Record, theirs: Record, known: Provenance | None, latest: Provenance) -> bool:
+        if known and (known.said, known.entities) == (latest.said, latest.entities):
+            return False
+        if known and known.entities != latest.entities:
+            return True
+        # With no provenance, a source that says what the record once said is taken to be unchanged.
+        states = [ours] if known else [ours, *self._earlier[ours.id]]
+        return not any(_say_the_same(one, _updated(one, theirs)) for one in states)
+
+    def _revise(self, ours: Record, updated: Record, known: Provenance | None, entity_ids: set[str]) -> None:
+        mentioned = self._stored_mentions.get(ours.id, set())
+        self._uow.link(self._uow.keep_version(ours).id, mentioned)
+        revised = evolve(updated, updated_at=self._uow.now)
+        self._uow.replace(ours, revised)
+        if ours.archived:
+            self._uow.add(revised)
+        from_source = set(known.entities if known else ())
+        for entity_id in mentioned - entity_ids:
+            entity = self._existing[entity_id]
+            if isinstance(entity, Entity) and from_source.intersection(entity.name_keys):
+                self._uow.batch.unlinked.add(Mention(ours.id, entity_id))
+        self._add_mentions(ours.id, entity_ids)
+
+    def _restamp(self, record: Record, latest: Provenance) -> None:
+        """Where a record comes from is not what it says, so this keeps its date and makes no version."""
+        if provenance.of(record) != latest:
+            self._uow.batch.put(stamped(record, latest))
+
+    def _retire_rules(self, sources: SourceMatches) -> None:
+        """Archives each rule that has left all its files. Notes, ADRs and skills outlive theirs."""
+        for record_id, known in sources.known.items():
+            record = self._existing[record_id]
+            if record_id in sources.claimed or record.archived or known.left_at or not known.places:
+                continue
+            if places := sources.places_after(known, None):
+                self._restamp(record, evolve(known, places=places))
+            elif known.is_rule:
+                left = stamped(record, evolve(known, left_at=self._uow.now))
+                rule = f"{known.places[0].file}: {quoted(record.main_text, 100)} ({record.id}) is no longer there"
+                if text_digest(record) == known.text:
+                    self._uow.mark(left, archived=True)
+                    self._counts.updated += 1
+                    self.notes.append(f"{rule}, so it was archived")
+                else:
+                    self._uow.batch.put(left)
+                    self.notes.append(f"{rule}, but was edited in the library, so it stays")
+
+    def _move_project(self, sources: SourceMatches) -> None:
+        """Files the original's records under the copy, so that the next import need not judge by their text."""
+        assert sources.original is not None
+        assert self._incoming.origin is not None
+        project = self._incoming.origin.project
+        self.notes.append(f"This was taken for the {quoted(sources.original.name)} imported before, moved or copied")
+        for record_id in sources.known:
+            record = self._uow.batch.records.get(record_id) or self._existing[record_id]
+            if known := provenance.of(record):
+                places = (
+                    evolve(one, project=project) if one.project == sources.original else one for one in known.places
+                )
+                self._restamp(record, evolve(known, places=tuple(places)))
+
+
+def _updated(ours: Record, theirs: Record) -> Record:
+    """What the source says, with all that only the library knows."""
+    kept: dict[str, Any] = {field: getattr(theirs, field) or getattr(ours, field) for field in theirs.all_links()}
+    if isinstance(ours, Memory) and isinstance(theirs, Memory):
+        kept["expires_at"] = theirs.expires_at or ours.expires_at
+    if isinstance(ours, Adr) and ours.status == "superseded":
+        kept["status"] = ours.status
+    if provenance.is_undated(theirs):
+        kept[ours.date_field] = ours.date
+    return evolve(
+        theirs, author=theirs.author or ours.author, created_at=ours.created_at, updated_at=ours.updated_at, **kept
+    )
+
+
+def _say_the_same(one: Record, other: Record) -> bool:
+    return said_digest(one) == said_digest(other)
