@@ -53,7 +53,7 @@ def memory_fields(request: Any, *others: str) -> dict[str, Any]:
 class SaveMemoryRequest:
     content: Text = argument("One statement that makes sense on its own")
     memory_type: MemoryType = argument("", "fact")
-    importance: float = argument("", 0.5, bounds=(0, 1))
+    importance: float = argument("From 0.7 a fact is in the briefing. 1 is for a standing rule", 0.5, bounds=(0, 1))
     entity_refs: tuple[Name, ...] = entity_refs()
     source_episode_id: Reference | None = argument("The episode that it came from", None)
     supersedes: Reference | None = argument("The id of a memory that this one makes out of date", None)

@@ -13,6 +13,7 @@ from attrs import frozen
 from memport.adapters.files import Buffer, read_utf8
 from memport.adapters.formats.bundle_reader import read_bundle
 from memport.adapters.formats.bundle_rows import loosened
+from memport.adapters.formats.chats.detection import is_chats, read_chats
 from memport.adapters.formats.markdown_folder import read_markdown
 from memport.adapters.formats.memory_service import read_memory_service
 from memport.adapters.formats.project.files import Role
@@ -90,8 +91,24 @@ def _read_adrs_and_skills(source: Source, now: str) -> Reading:
     return reading
 
 
+def _read_chats(source: Source, now: str) -> Reading:
+    reading = read_chats(source.local_path, now)
+    reading.snapshot.tracks_source = True
+    patterns = ("memory/*.md", "*/memory/*.md", "projects/*/memory/*.md")
+    if source.local_path.is_dir() and any(any(source.local_path.glob(pattern)) for pattern in patterns):
+        reading.notes.append(f"{source.name}: to read Claude Code's own notes in it too, import it as instructions")
+    return reading
+
+
 # The first that recognises a source reads it. Those that read on the client come first, and do not load the file.
 IMPORTERS = [
+    Importer(
+        "chats",
+        "chat transcripts and exports",
+        lambda source: is_chats(source.local_path),
+        _read_chats,
+        reads_on_client=True,
+    ),
     Importer(
         "instructions",
         "instruction files",
