@@ -2,6 +2,7 @@
 
 The memories and episodes are model-written, and the questions model-labelled. The questions were written before any
 search was run, and each kind is dealt alternately into two halves. Tune on tuning.json; keep held_out.json for the end.
+prompts.json has prompts on other subjects, also model-written, in the same two halves.
 
 The documents are other people's and are not in this repository. Clone each repository of sources.json into one
 folder, under its own name, at the commit given there:

@@ -7,7 +7,7 @@ from memport.domain.services.search.recall import Recalled, RecallFilters, recal
 
 _LOOKED_AT, _MOST = 10, 5
 # In `closeness.clarity`. Once one record is clear, those ranked near it need less.
-_CLEAR, _PLAUSIBLE = 1.15, 0.8
+_CLEAR, _PLAUSIBLE = 1.05, 0.7
 
 
 async def offer(libraries: Sequence[Library], prompt: str, own_conversation_id: str | None = None) -> list[Recalled]:

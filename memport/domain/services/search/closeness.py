@@ -33,6 +33,6 @@ def clarity(one: Candidate, scale: CosineScale, attainable: float) -> float:
     if one.is_named:
         return _CERTAIN
     share = min(one.words / max(attainable, _TELLING_WORDS), 1)
-    meaning = scale.closeness(one.plain_cosine) - CHANCE_SHARE * scale.by_chance(one.passages)
+    meaning = scale.closeness(one.cosine) - CHANCE_SHARE * scale.by_chance(one.passages)
     meaning /= max(scale.by_chance(_MOST_PASSAGES), 0.01)
-    return meaning + _CLARITY_OF_WORDS * (share + one.identifiers) + _TIMELY * one.timeliness
+    return meaning + _CLARITY_OF_WORDS * (share * share + one.identifiers) + _TIMELY * one.timeliness
