@@ -156,7 +156,11 @@ def test_claudes_export_gives_episodes_and_memories(tmp_path, encoding):
 def test_odd_entries_are_skipped_or_read_as_far_as_they_go(tmp_path):
     looped = chatgpt()
     looped["mapping"]["root"]["parent"] = "f"
-    looped["mapping"]["b"]["message"]["content"]["parts"] = ["Half \ud83d a pair, \ude00 and the other", "😀é" * 20_000, "\\ud83d"]
+    looped["mapping"]["b"]["message"]["content"]["parts"] = [
+        "Half \ud83d a pair, \ude00 and the other",
+        "😀é" * 20_000,
+        "\\ud83d",
+    ]
     reading = read_chats(written(tmp_path, {"conversations.json": [looped, None, {"chat_messages": [1]}]}), NOW)
     assert (len(reading.snapshot.records), reading.left_out) == (1, 2)
     assert reading.snapshot.records[0].content.startswith("Asked: Half a pair, and the other 😀é😀é")
