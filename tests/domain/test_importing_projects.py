@@ -136,7 +136,7 @@ async def test_an_edited_note_follows_its_links_and_keeps_the_users(tools, bring
     await bring({"Trip.md": "All is new: [[Osaka]]"}, "vault")
     record = await tools("get_record", id=note)
     assert record["content"] == "Trip\n\nAll is new: [[Osaka]]"
-    assert {one["name"] for one in record["entities"]} == {"Trip", "Osaka", "Budget"}
+    assert {one["name"] for one in record["mentioned_entities"]} == {"Trip", "Osaka", "Budget"}
 
 
 @pytest.mark.parametrize(

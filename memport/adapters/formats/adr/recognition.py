@@ -3,12 +3,25 @@
 from pathlib import PurePosixPath
 
 from memport.adapters.formats.adr import words
-from memport.adapters.formats.adr.names import Label, stem_of
+from memport.adapters.formats.adr.names import Label, label_of_file, stem_of
 from memport.adapters.formats.adr.sections import PROSE, Sections
 from memport.adapters.formats.adr.status import Status
 from memport.adapters.formats.folding import words_of
+from memport.adapters.formats.markdown import Document
 
 _OF_ADRS = {"adr", "adrs", "decision", "decisions"}
+
+
+def may_be_an_adr(path: str, document: Document) -> bool:
+    """A quick look at its name and headings, which spares most of a repository's pages the full reading."""
+    if label_of_file(stem_of(path)) or _OF_ADRS.intersection(words_of(path)):
+        return True
+    names = [*(heading.text for heading in document.headings()), *document.front_matter.fields]
+    return any(
+        word in _OF_ADRS or words.FIELD_NAMES.get(word) in ("decision", "status")
+        for name in names
+        for word in words_of(name)
+    )
 
 
 def why_not_an_adr(path: str, label: Label | None, sections: Sections, status: Status) -> str | None:

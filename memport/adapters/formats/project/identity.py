@@ -14,7 +14,7 @@ _MOST_BYTES = 100_000
 
 
 def short_digest(text: str | Path) -> str:
-    return digest(printable(str(text)))[:16]
+    return digest(text if isinstance(text, str) else printable(str(text)))[:16]
 
 
 def identify(root: Path) -> Project:

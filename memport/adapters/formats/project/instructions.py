@@ -8,6 +8,7 @@ from memport.adapters.formats.project import phrasing
 from memport.adapters.formats.project.identity import short_digest
 from memport.adapters.formats.project.splitting import Statement, split
 from memport.adapters.formats.reading import Reading
+from memport.domain.model import attributes
 from memport.domain.model.records import MemoryType
 from memport.domain.model.snapshot import Piece
 from memport.ports import Memory
@@ -18,6 +19,7 @@ _EVERY_FILE = {"*", "**", "**/*"}
 # By the type that Claude Code gives a note.
 _NOTE_TYPES: dict[str, MemoryType] = {"feedback": "preference", "reference": "reference"}
 _INDEX_LINE = re.compile(r"\[[^\]\n]*\]\([^):/\n]+\.md\)")
+_SHOWN_PATTERNS = 3
 _LONGEST_LABEL = 300
 # A shorter statement is not the same rule under another heading.
 _WORDS_OF_A_RULE = 4
@@ -36,7 +38,8 @@ def read_rules(
         metadata = fields.get("metadata")
         note_type = _line(fields.get("type") or (isinstance(metadata, dict) and metadata.get("type"))).lower()
         topic = _line(fields.get("name")).replace("_", " ") or topic
-    scope = _scope(file, folder)
+    patterns = _patterns(fields)
+    scope = _scope(patterns, folder)
     repeats = Counter(_folded(one.text) for one in statements)
     rules: dict[str, tuple[Memory, Piece]] = {}
     for statement in statements:
@@ -52,6 +55,7 @@ def read_rules(
             content=context + statement.text,
             memory_type=memory_type,
             importance=phrasing.importance(emphasis) if memory_type == "preference" else 0.5,
+            attributes=attributes.encode({"applies_to": patterns} if patterns else {}),
             **reading.stamp(f"rule {key}", file.modified_at),
         )
         rules.setdefault(key, (memory, Piece(memory.id, key, len(context))))
@@ -76,12 +80,18 @@ def _folded(text: str) -> str:
     return " ".join(text.replace("**", "").split()).rstrip(".")
 
 
-def _scope(file: MarkdownFile, folder: str) -> str:
-    fields = file.document.front_matter.fields
-    patterns = next(filter(None, (_line(fields.get(name)) for name in _PATTERN_FIELDS)), "")
-    if patterns in _EVERY_FILE or _line(fields.get("alwaysApply")).lower() == "true":
-        patterns = ""
-    return " ".join(filter(None, [patterns and f"for {patterns}", folder and f"in {folder}/"]))
+def _patterns(fields: dict[str, object]) -> list[str]:
+    """The patterns of the files that the rules are for. Empty for all."""
+    listed = next(filter(None, (_line(fields.get(name)) for name in _PATTERN_FIELDS)), "")
+    patterns = [one.strip(" \"'") for one in re.split(r",(?![^{]*\})", listed) if one.strip()]
+    is_for_all = _EVERY_FILE.intersection(patterns) or _line(fields.get("alwaysApply")).lower() == "true"
+    return [] if is_for_all else patterns
+
+
+def _scope(patterns: list[str], folder: str) -> str:
+    """A long list of patterns would bury a short rule."""
+    shown = ", ".join(patterns[:_SHOWN_PATTERNS]) + (" and more" if len(patterns) > _SHOWN_PATTERNS else "")
+    return " ".join(filter(None, [shown and f"for {shown}", folder and f"in {folder}/"]))
 
 
 def _context(scope: str, statement: Statement, topic: str) -> str:

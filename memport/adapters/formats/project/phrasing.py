@@ -73,7 +73,10 @@ def is_file_title(heading: str) -> bool:
 
 
 def is_filler(text: str) -> bool:
-    """Whether it is the sentence that a copilot starts its file with, or only includes other files."""
+    """Whether it is the sentence that a copilot starts its file with, a label of nothing, or only includes other files."""
+    text = text.replace("\xa0", " ")
+    if text.endswith(":") and len(text.split()) <= 3:
+        return True
     return bool(_BOILERPLATE.fullmatch(text)) or all(word.startswith("@") and "." in word for word in text.split())
 
 
@@ -83,7 +86,7 @@ def starts_as_order(text: str) -> bool:
 
 
 def is_order(text: str) -> bool:
-    prose = _CODE.sub("`", text)
+    prose = _CODE.sub("`", text).replace("\xa0", " ")
     starts = [prose, _LABEL.sub("", prose), *re.split(r"[.!;] ", prose)[1:]]
     return bool(_MODAL.search(prose)) or any(map(starts_as_order, starts))
 
@@ -123,5 +126,5 @@ def memory_type(headings: tuple[str, ...], lead_in: str, text: str) -> MemoryTyp
 
 
 def importance(text: str) -> float:
-    prose = _CODE.sub("", text)
+    prose = _CODE.sub("", text).replace("\xa0", " ")
     return 0.8 if _SHOUTED.search(prose) else 0.7 if _FIRM.search(prose) else 0.5

@@ -7,6 +7,7 @@ from attrs import evolve
 
 from memport.adapters.formats.adr.files import AdrFile, read_adr
 from memport.adapters.formats.adr.folder import add_adrs
+from memport.adapters.formats.adr.recognition import may_be_an_adr
 from memport.adapters.formats.markdown_file import MarkdownFile
 from memport.adapters.formats.markdown_folder import printable, read_skill
 from memport.adapters.formats.project import layout
@@ -124,7 +125,7 @@ class _Reader:
             return ()
         if found.role is Role.SKILL:
             return self._add_skill(file, read_skill(self._reading, file, found.path))
-        if self._only is None and (adr := self._adr(file)):
+        if self._only is None and may_be_an_adr(file.name, file.document) and (adr := self._adr(file)):
             return (Piece(adr.adr.id),)
         note, names = read_note(self._reading, file)
         record_id = self._add(note, note.content)

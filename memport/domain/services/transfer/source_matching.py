@@ -47,12 +47,17 @@ class SourceMatches:
         """The places of a record once the files that were read have had their say."""
         files = self.files[incoming_id] if incoming_id else []
         old = known.places if known and not known.left_at else ()
-        kept = [place for place in old if not self._was_read(place) or self._file_at(place) in files]
+        kept = [place for place in old if not self._was_read(place) or self._stays(place, files)]
         held = [self._file_at(place) for place in kept]
         return (*kept, *(Place(self._origin.project, file.name, file.path) for file in files if file not in held))
 
     def is_held_elsewhere(self, known: Provenance | None) -> bool:
         return bool(known and not known.left_at and not all(map(self._was_read, known.places)))
+
+    def _stays(self, place: Place, files: list[SourceFile]) -> bool:
+        """A folder that was taken for a project gives way to the project around it."""
+        file = self._file_at(place)
+        return file is not None and file in files and not file.name.endswith(f"/{place.file}")
 
     def _file_at(self, place: Place) -> SourceFile | None:
         if place.project in self._same:
