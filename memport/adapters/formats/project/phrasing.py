@@ -73,7 +73,7 @@ def is_file_title(heading: str) -> bool:
 
 
 def is_filler(text: str) -> bool:
-    """Whether it is the sentence that a copilot starts its file with, a label of nothing, or only includes other files."""
+    """Whether it is a copilot's opening sentence, a label of nothing, or only includes other files."""
     text = text.replace("\xa0", " ")
     if text.endswith(":") and len(text.split()) <= 3:
         return True
