@@ -80,20 +80,21 @@ def test_a_hook_loads_none_of_the_daemon(daemon, library):
         "SessionStart"
     )
     loaded = {line.rpartition("| ")[2].strip() for line in done.stderr.splitlines()}
-    assert RULE in done.stdout and "click" in loaded
-    assert not loaded & {"numpy", "attrs", "asyncio", "httpx2", "importlib.metadata"}
+    assert RULE in done.stdout and "json" in loaded
+    assert not loaded & {"numpy", "click", "ssl", "attrs", "asyncio", "httpx2", "importlib.metadata"}
 
 
 @pytest.mark.parametrize(
     ("arguments", "event", "reason"),
     [
-        ("claude-code", "{}", "Missing option '--library-id'"),
-        ("emacs --library-id x", "{}", "'emacs' is not one of"),
+        ("claude-code", "{}", "--library-id is missing"),
+        ("emacs --library-id x", "{}", "not 'emacs'"),
+        ("codex --library-id x --loud", "{}", "--loud not recognized"),
         ("codex --library-id x --env-file gone", "{}", "There is no file at"),
         ("codex --library-id x", "[" * 100_000, "not a JSON object"),
         ("codex --library-id x --url nonsense", '{"hook_event_name": "SessionStart"}', "--url must look like"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_bad_use_exits_with_0_and_is_noted(arguments, event, reason, tmp_path):
     done = run(tmp_path, "hook", *arguments.split(), stdin=event, cwd=tmp_path)

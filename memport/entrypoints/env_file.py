@@ -6,9 +6,6 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from dotenv.parser import parse_stream
-
-from memport.adapters.files import read_text
 from memport.domain.model.errors import InvalidInput, Misconfigured
 
 _BRACED = re.compile(r"\$\{(?P<name>\w+)(?::-(?P<default>[^}$]*))?\}")
@@ -22,6 +19,11 @@ def read_env_file(environment: Mapping[str, str], prefix: str, paths: set[str]) 
     path = Path(named or ".env").expanduser()
     if named == os.devnull or not (named or path.is_file()):
         return {}
+    # Imported late, since a hook with no file would wait for them.
+    from dotenv.parser import parse_stream
+
+    from memport.adapters.files import read_text
+
     try:
         bindings = list(parse_stream(io.StringIO(read_text(path))))
     except InvalidInput as error:

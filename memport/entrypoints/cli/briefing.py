@@ -1,10 +1,11 @@
-"""The briefing at the command line."""
+"""The briefing at the command line, and the help of the hook, which `main` runs by itself."""
 
 import click
 
 from memport.entrypoints.cli import options
 from memport.entrypoints.cli.access import library_client
 from memport.entrypoints.cli.terminal import say
+from memport.entrypoints.hooks.command import FLAGS
 from memport.entrypoints.settings import Settings
 
 
@@ -31,4 +32,17 @@ async def brief(
         say(await client.call_tool("get_briefing", arguments))
 
 
-COMMANDS = [brief]
+hook = click.Command(
+    "hook",
+    help="Answer a client's hook event on standard input. connect --hooks installs it.\n\n"
+    "It always exits with 0, and doctor shows any trouble.",
+    params=[
+        click.Argument(["client"]),
+        *(
+            click.Option([f"--{name}"], is_flag=not value, metavar=value, help=meaning, required=name == "library-id")
+            for name, (value, meaning) in FLAGS.items()
+        ),
+    ],
+)
+
+COMMANDS = [brief, hook]

@@ -8,7 +8,6 @@ import click
 from memport.domain.model.errors import MemportError
 from memport.domain.model.release import VERSION
 from memport.entrypoints.cli import accounts, briefing, clients, doctor, library, recovery, serving, store
-from memport.entrypoints.hooks import command as hooks
 
 
 class _ServeByDefault(click.Group):
@@ -23,7 +22,7 @@ def cli() -> None:
     """One long-term memory that all your AI copilots share. With no command, it serves."""
 
 
-for _module in (serving, clients, hooks, doctor, briefing, library, store, recovery, accounts):
+for _module in (serving, clients, doctor, briefing, library, store, recovery, accounts):
     for _command in _module.COMMANDS:
         cli.add_command(_command)
 

@@ -16,7 +16,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    if sys.argv[1:2] == ["hook"]:
+    if sys.argv[1:2] == ["hook"] and {"--help", "-h"}.isdisjoint(sys.argv):
         from memport.entrypoints.hooks import command
 
         command.main(sys.argv[2:])

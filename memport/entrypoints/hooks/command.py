@@ -1,5 +1,6 @@
 """The command. Whatever happens, it exits with 0 in time: any other status can block the user's prompt."""
 
+import getopt
 import os
 import sys
 import threading
@@ -9,10 +10,8 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import Any, NoReturn, TypeVar
 
-import click
-
 from memport.adapters.clients.hook_events import CAPTURING, DEADLINE_SECONDS, EVENTS
-from memport.domain.model.errors import InvalidInput, Unavailable
+from memport.domain.model.errors import InvalidInput, Unavailable, quoted
 from memport.entrypoints.hooks import event, giving, setup, trouble
 from memport.entrypoints.hooks.detaching import in_worker
 from memport.entrypoints.hooks.setup import Setup
@@ -22,43 +21,52 @@ T = TypeVar("T")
 _EVENT_SECONDS = 2
 
 
-@click.command(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
-@click.argument("client", metavar="CLIENT", type=click.Choice(list(EVENTS), case_sensitive=False))
-@click.option("--library-id", required=True, help="The library.")
-@click.option("--also-libraries", metavar="IDS", help="Further libraries to read, with commas between.")
-@click.option("--capture", is_flag=True, help="Keep each conversation as an episode.")
-@click.option("--env-file", help="Take all settings from this file.")
-@click.option("--url", help="The address of a daemon elsewhere.")
-@click.option("--key", "api_key", help="Your key for it. MEM_PORT_API_KEY keeps it out of a settings file.")
-@click.option("--port", help="The daemon's port.  [default: 8787]")
-@click.option("--data-dir", help="The data directory.")
-def hook(
-    client: str,
-    library_id: str,
-    also_libraries: str | None,
-    capture: bool,
-    env_file: str | None,
-    url: str | None,
-    **flags: str | None,
-) -> None:
-    """Answer a client's hook event on standard input. connect --hooks installs it.
-
-    It always exits with 0, and doctor shows any trouble.
-    """
-    _serve(setup.load(client, library_id, also_libraries, capture, url, setup.environment(env_file, **flags)))
+# Each with the name of its value, if it takes one, and its meaning. click takes too long to import, so it gives only
+# the help, from this table.
+FLAGS = {
+    "library-id": ("TEXT", "The library."),
+    "also-libraries": ("IDS", "Further libraries to read, with commas between."),
+    "capture": (None, "Keep each conversation as an episode."),
+    "env-file": ("PATH", "Take all settings from this file."),
+    "url": ("TEXT", "The address of a daemon elsewhere."),
+    "key": ("TEXT", "Your key for it. MEM_PORT_API_KEY keeps it out of a settings file."),
+    "port": ("TEXT", "The daemon's port.  [default: 8787]"),
+    "data-dir": ("TEXT", "The data directory."),
+}
 
 
 def main(arguments: list[str]) -> NoReturn:
     try:
-        hook.main(arguments, "mem-port hook", standalone_mode=False)
+        _serve(_parsed(arguments))
     except BaseException as error:
         with suppress(BaseException):
-            usage = InvalidInput(error.format_message()) if isinstance(error, click.ClickException) else error
-            _report(_log_of_a_bad_command(arguments), usage)
-    with suppress(BaseException):
-        sys.stdout.flush()
+            _report(_log_of_a_bad_command(arguments), error)
     # Work that has missed its deadline is still running.
     os._exit(0)
+
+
+def _parsed(arguments: list[str]) -> Setup:
+    names = [f"{name}=" if value else name for name, (value, _) in FLAGS.items()]
+    try:
+        pairs, words = getopt.gnu_getopt(arguments, "", names)
+    except getopt.GetoptError as error:
+        raise InvalidInput(f"{error}. See mem-port hook --help.") from None
+    flags, client = dict(pairs), " ".join(words).lower()
+    if client not in EVENTS:
+        raise InvalidInput(f"CLIENT must be one of {', '.join(EVENTS)}, not {quoted(client)}.")
+    if not flags.get("--library-id"):
+        raise InvalidInput("--library-id is missing.")
+    variables = setup.environment(
+        flags.get("--env-file"), api_key=flags.get("--key"), port=flags.get("--port"), data_dir=flags.get("--data-dir")
+    )
+    return setup.load(
+        client,
+        flags["--library-id"],
+        flags.get("--also-libraries"),
+        "--capture" in flags,
+        flags.get("--url"),
+        variables,
+    )
 
 
 def _serve(own: Setup) -> None:
@@ -133,6 +141,3 @@ def _log_of_a_bad_command(arguments: Sequence[str]) -> trouble.Log:
             variables = setup.environment(env_file, data_dir=flags.get("--data-dir"))
             return trouble.Log(setup.load(client, "", None, False, None, variables).data_dir, client, "", "start")
     return trouble.Log(setup.data_dir(dict(os.environ)), client, "", "start")
-
-
-COMMANDS = [hook]

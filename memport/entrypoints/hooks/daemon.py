@@ -1,9 +1,9 @@
 """Reaches the daemon without the usual client, which takes longer to import than a search takes."""
 
-import http.client
 import json
+import socket
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from memport.domain.model.errors import InvalidInput, Unavailable
 from memport.domain.model.names import digest
@@ -20,6 +20,8 @@ class Daemon(NamedTuple):
     key: str | None
 
     def ask(self, setup: Setup, method: str, arguments: dict[str, Any]) -> Any:
+        if self.key and not (self.key.isascii() and self.key.isprintable()):
+            raise InvalidInput("The key has characters that none of ours has. Copy it again.")
         headers = setup.headers | ({"authorization": f"Bearer {self.key}"} if self.key else {})
         body = json.dumps({"method": method, "arguments": arguments}).encode()
         status, data = _request("POST", f"{self.url}/client", headers, body)
@@ -69,15 +71,18 @@ def _request(method: str, url: str, headers: dict[str, str], body: bytes | None)
         raise InvalidInput("--url must look like https://memory.example.com.")
     if parts.scheme != "http" or host not in _LOOPBACK:
         return _request_elsewhere(method, url, headers, body, host)
-    connection = http.client.HTTPConnection(host, port, timeout=_SECONDS)
+    # Importing http.client takes longer than a search. In HTTP/1.0 an answer is all that comes until the close.
+    fields = {"host": parts.netloc.rpartition("@")[2], "content-length": len(body or b""), **headers}
+    head = "\r\n".join(
+        [f"{method} {quote(parts.path)} HTTP/1.0", *(f"{name}: {fields[name]}" for name in fields), "\r\n"]
+    )
     try:
-        connection.request(method, parts.path, body, headers)
-        response = connection.getresponse()
-        return response.status, response.read()
-    except (OSError, http.client.HTTPException) as error:
+        with socket.create_connection((host, port or 80), _SECONDS) as connection, connection.makefile("rb") as answer:
+            connection.sendall(head.encode() + (body or b""))
+            start, _, data = answer.read().partition(b"\r\n\r\n")
+        return int(start.split()[1]), data
+    except (OSError, ValueError, IndexError) as error:
         raise _unreachable(f"{host}:{port}", error) from None
-    finally:
-        connection.close()
 
 
 def _request_elsewhere(

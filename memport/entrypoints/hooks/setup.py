@@ -63,7 +63,7 @@ def load(
         header_values.decode(also_libraries or "", "--also-libraries"),
         captures,
         url and url.rstrip("/").removesuffix("/mcp"),
-        variables.get(_KEY),
+        variables.get(_KEY, "").strip() or None,
         next((port for port in ports if port), None),
         data_dir(variables),
         given,

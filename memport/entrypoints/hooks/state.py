@@ -1,14 +1,13 @@
 """What hooks keep between runs, under `hooks` in the data directory. It holds ids, and no stored text."""
 
 import json
+import os
 import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from memport.adapters.files import atomic_write
 from memport.domain.model import limits
-from memport.domain.model.errors import Unavailable
 from memport.domain.model.names import digest
 from memport.entrypoints.hooks.event import Event
 from memport.entrypoints.hooks.setup import Setup
@@ -38,11 +37,12 @@ def make_folder(path: Path) -> None:
 
 
 def write(path: Path, value: dict[str, Any]) -> None:
-    """A hook still answers where it can keep nothing."""
-    with suppress(OSError, Unavailable):
+    """A hook still answers where it can keep nothing, and waits for no sync."""
+    with suppress(OSError):
         make_folder(path)
-        with atomic_write(path) as file:
-            file.write(json.dumps(value).encode())
+        draft = path.with_suffix(f".{os.getpid()}")
+        draft.write_text(json.dumps(value))
+        draft.replace(path)
 
 
 class Given(NamedTuple):
