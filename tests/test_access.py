@@ -5,8 +5,9 @@ import re
 
 import pytest
 
+from memport.entrypoints.hooks import trouble
 from memport.entrypoints.mcp.tools import TOOLS
-from tests.support.daemon import Daemon, ToolError
+from tests.support.daemon import Daemon, ToolError, run
 from tests.support.panel import PASSWORD, SETTINGS, Panel, csrf_of, sign_in
 from tests.support.parts import SAMPLES, wait_for
 from tests.support.surface import routes
@@ -211,6 +212,20 @@ def test_close_names_are_only_of_workspaces_with_a_grant(team, panel):
             wire("save_entity", name="x", library=library)
         refusals.add(str(refusal.value).replace(library, "NAME", 1))
     assert len(refusals) == 1 and "sales-2" not in refusals.pop()
+
+
+def test_a_hook_elsewhere_is_held_to_its_keys_grants(team, keys, tmp_path):
+    def hook(key, event="SessionStart"):
+        flags = ["--library-id", "main", "--url", team.url, "--key", key, "--capture"]
+        given = {"hook_event_name": event, "transcript_path": str(SAMPLES / "chats" / "codex.jsonl")}
+        return run(tmp_path, "hook", "codex", *flags, stdin=json.dumps(given))
+
+    team.wire(key=keys["writer"])("save_memory", content="Sign every commit.", importance=1)
+    assert "Sign every commit." in hook(keys["reader"]).stdout
+    refused = hook(keys["stranger"])
+    assert (refused.returncode, refused.stdout) == (0, "") and "no access" in refused.stderr
+    hook(keys["reader"], "Stop")
+    wait_for(lambda: "read-only" in str(trouble.recent(tmp_path)), "the capture to be refused")
 
 
 def test_a_member_reaches_no_server_file_and_moves_bundles_by_url(team, keys, tmp_path):

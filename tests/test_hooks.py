@@ -195,3 +195,15 @@ async def test_the_briefing_is_also_a_tool_a_prompt_a_resource_and_a_command(dae
         assert (await client.call_tool("get_briefing", {"topic": PROMPT})).content[0].text == about
     assert RULE in plain and FACT not in plain and RULE in about and FACT in about
     assert daemon.run("brief", "--library-id", "hooks-own", "--also-libraries", library, PROMPT).stdout.strip() == about
+
+
+def test_transcripts_import_through_the_daemon_once_and_follow_their_conversation(daemon, tmp_path):
+    def imported(*texts):
+        write_transcript(tmp_path / "chat.jsonl", "one", *texts)
+        counts = json.loads(daemon.run("import", "--library-id", "chats", "--in", tmp_path).stdout)
+        return counts["created"], counts["updated"]
+
+    assert [imported("Why?", "A race."), imported("Why?", "A race.", "Fix it.", "Fixed.")] == [(1, 0), (0, 1)]
+    (episode,) = daemon.wire("chats")("list_episodes")
+    assert episode["content"].endswith("Concluded: Fixed.")
+    assert len(daemon.wire("chats")("get_record", id=episode["id"])["versions"]) == 1

@@ -12,6 +12,7 @@ from tests.support.daemon import Daemon, ToolError
 READERS = {
     "recall",
     "get_record",
+    "get_briefing",
     "search_memory",
     "list_episodes",
     "get_entity",
@@ -76,7 +77,7 @@ def test_the_tool_list_is_small_and_plain_enough_for_every_client(daemon):
     wire = daemon.wire()
     listed = wire.request("tools/list", {})
     spelled = json.dumps(listed)
-    assert (len(listed["tools"]), len(spelled) < 24_000) == (26, True)
+    assert (len(listed["tools"]), len(spelled) < 24_000) == (27, True)
     assert not re.search(r'anyOf|oneOf|\$ref|"null"', spelled)
     assert spelled.count('"array"') == spelled.count('"items"')
     assert {tool["name"] for tool in listed["tools"] if tool["annotations"]["readOnlyHint"]} == READERS

@@ -185,7 +185,9 @@ def test_a_long_conversation_keeps_its_first_question_and_last_conclusions_best(
     first, *middle, last, touched = content.splitlines()
     assert CONTENT_CHARS - 300 < len(content) <= CONTENT_CHARS
     assert first.startswith("Asked: Question 0 ") and last.startswith(f"Concluded: Answer {count - 1} ")
-    assert all(line.endswith("long. …") for line in (first, *middle, last))
+    left_out = count - content.count("Asked: ")
+    others = [line for line in (first, *middle, last) if not line.endswith("long. …")]
+    assert others == ([f"Turns left out: {left_out}"] if left_out else [])
     assert len(last) > 1_500 and all(len(first) > 4 * len(line) for line in middle if line.startswith("Asked"))
     assert re.fullmatch(r"Touched: src/file0\.py, .*, and \d+ more", touched)
 

@@ -89,6 +89,26 @@ async def test_a_restart_maps_the_file_and_follows_the_log_from_there(site):
     assert b"vault" not in before
 
 
+async def test_a_build_goes_on_when_its_caller_gives_up(site, monkeypatch):
+    build, begun, may_end = SegmentReader.build, asyncio.Event(), asyncio.Event()
+
+    async def slow_build(*arguments):
+        segment = await build(*arguments)
+        begun.set()
+        await may_end.wait()
+        return segment
+
+    monkeypatch.setattr(SegmentReader, "build", slow_build)
+    async with site.running(stored=False) as tools:
+        impatient = asyncio.create_task(tools("get_briefing"))
+        await begun.wait()
+        impatient.cancel()
+        await asyncio.wait([impatient])
+        may_end.set()
+        assert await tools.found("vault", limit=1) == [site.secret]
+    assert site.built == ["memory"]
+
+
 def flipped(data, at):
     return data[:at] + bytes([data[at] ^ 1]) + data[at + 1 :]
 

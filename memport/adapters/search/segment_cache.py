@@ -53,20 +53,27 @@ class SegmentCache:
     async def current(self, key: Key, store: LibraryStore, model: ModelId, head: Head | None = None) -> ArraySegment:
         """The segment at `head` or later. With no head, any loaded segment will do."""
         segment = self._segments.get(key)
-        if segment is None or (head and (head != segment.head or segment.stale)):
-            async with self._lock(key):
-                segment = self._segments.get(key) or await self._load(key)
-                if not (segment and segment.model == model and await self._follow(key, segment, store)):
-                    self._discard(key)
-                    segment = await self._reader.build(key[1], store, model)
-                if not segment.head.revision:
-                    # Not kept, or searching unknown libraries would fill memory.
-                    return segment
-                self._segments[key] = segment
-                self._evict(sparing=key[0])
-                self._compact_if_due(key, store)
+        if segment is None:
+            # A build goes on if its caller leaves, or callers with less patience than it takes would never be served.
+            return await asyncio.shield(asyncio.create_task(self._caught_up(key, store, model), context=Context()))
+        if head and (head != segment.head or segment.stale):
+            return await self._caught_up(key, store, model)
         self._segments.move_to_end(key)
         return segment
+
+    async def _caught_up(self, key: Key, store: LibraryStore, model: ModelId) -> ArraySegment:
+        async with self._lock(key):
+            segment = self._segments.get(key) or await self._load(key)
+            if not (segment and segment.model == model and await self._follow(key, segment, store)):
+                self._discard(key)
+                segment = await self._reader.build(key[1], store, model)
+            # An empty one is not kept, or searching unknown libraries would fill memory.
+            if segment.head.revision:
+                self._segments[key] = segment
+                self._segments.move_to_end(key)
+                self._evict(sparing=key[0])
+                self._compact_if_due(key, store)
+            return segment
 
     async def observe(self, library_id: str, store: LibraryStore, batch: Batch, new_ids: Collection[str]) -> None:
         with_deletions = set(map(kind_of, batch.deleted))

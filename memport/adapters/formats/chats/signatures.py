@@ -45,6 +45,8 @@ def _writer_of(line: object) -> str | None:
     match line:
         case {"sessionId": str(), "parentUuid": _} | {"sessionId": str(), "type": "queue-operation"}:
             return "claude-code"
+        case {"sessionId": str(), "type": "user" | "assistant", "message": dict()}:
+            return "claude-code"
         case {"type": "session_meta" | "response_item", "payload": dict()}:
             return "codex"
         case {"sessionId": str(), "projectHash": str()}:

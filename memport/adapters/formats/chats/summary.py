@@ -74,7 +74,9 @@ def _kept_lines(conversation: Conversation, room: int) -> list[_Line]:
             break
         latest[:0] = lines
     answer = [_Line("Concluded: ", first.answer, next(weights, 2))] if first.answer else []
-    return [_Line("Asked: ", first.question, _FIRST_QUESTION_WEIGHT), *answer, *latest]
+    left_out = len(others) - sum(line.label == "Asked: " for line in latest)
+    gap = [_Line("Turns left out: ", str(left_out), 1)] if left_out else []
+    return [_Line("Asked: ", first.question, _FIRST_QUESTION_WEIGHT), *answer, *gap, *latest]
 
 
 def _shared(lines: list[_Line], room: int) -> list[str]:
