@@ -18,6 +18,7 @@ from memport.domain.model.records import (
     Adr,
     Entity,
     Episode,
+    LineageRow,
     Memory,
     Mention,
     Record,
@@ -27,6 +28,7 @@ from memport.domain.model.records import (
 )
 from memport.ports.batch import LOG_LENGTH, Batch, Commit, Head, Rollback
 from memport.ports.filters import Between, Condition, Filter, Mentions, OneOf, Overlaps, UnsetOrAfter, meets
+from memport.ports.lineages import KeepsLineages
 from memport.ports.repair import Remains as Remains
 from memport.ports.rows import checksum, columns, from_checked_row, from_row, to_row
 from memport.ports.store import (
@@ -47,7 +49,8 @@ __all__ = [
     "ACCOUNT_TYPES", "LOG_LENGTH", "RECORD_TYPES", "SYSTEM_LIBRARY", "AccountRecord", "Adr", "ApiKey", "AuditEntry",
     "BaseLibraryStore", "Batch", "BeforeUpgrade", "Between", "BulkStore", "Commit", "Condition", "Conflict",
     "ControlStore", "Damaged", "Embedding", "Entity", "Episode", "Filter", "Grant", "GraphStore", "Head",
-    "LibraryStore", "Memory", "Mention", "Mentions", "Misconfigured", "OneOf", "OutcomeUnknown", "Overlaps", "Record",
+    "KeepsLineages", "LibraryStore", "LineageRow",
+    "Memory", "Mention", "Mentions", "Misconfigured", "OneOf", "OutcomeUnknown", "Overlaps", "Record",
     "RecordStore", "Relation", "Rollback", "Schema", "SignIn", "Skill", "StoreConfig", "StoreProvider", "Table",
     "Unavailable", "UnsetOrAfter", "User", "Vector", "Workspace", "checksum", "columns", "from_checked_row",
     "from_row", "kind_of", "meets", "rank_by_cosine", "storage_name", "to_row", "upgrade",

@@ -5,7 +5,7 @@ import uuid
 from attrs import Factory, define, frozen
 
 from memport.domain.model.embedding import Embedding
-from memport.domain.model.records import Mention, Record, Relation
+from memport.domain.model.records import LineageRow, Mention, Record, Relation
 
 # A library's log keeps this many of its latest commits.
 LOG_LENGTH = 10_000
@@ -25,7 +25,7 @@ class Head:
 class Commit:
     """One entry of the log. `ids` is None when anything may have changed.
 
-    It names the relations and records that changed, and the records whose vectors or mentions did.
+    It names the relations and records that changed, and the records whose vectors, mentions or lineage did.
     """
 
     revision: int
@@ -49,7 +49,7 @@ class Batch:
     # Tells this commit from a rival's when a lost connection leaves the outcome unknown.
     token: str = Factory(lambda: uuid.uuid4().hex)
 
-    # Removes every record, vector and edge. The head and the log stay.
+    # Removes every record, vector, edge and lineage. The head and the log stay.
     clear: bool = False
     # Ids of records and relations. A record's vectors and edges go with it. Unknown ids are ignored.
     deleted: set[str] = Factory(set)
@@ -61,6 +61,8 @@ class Batch:
     # A mention that exists already stays single.
     linked: set[Mention] = Factory(set)
     relations: dict[str, Relation] = Factory(dict)
+    # Inserted or replaced, by the row's id. Only a driver that `KeepsLineages` is given any.
+    lineages: dict[str, LineageRow] = Factory(dict)
 
     def put(self, *items: Record | Relation) -> None:
         for item in items:
@@ -75,7 +77,7 @@ class Batch:
     @property
     def is_empty(self) -> bool:
         writes = (self.deleted, self.unlinked, self.records, self.embeddings, self.linked, self.relations)
-        return not (self.clear or any(writes) or self.last_adr_number != self.base.last_adr_number)
+        return not (self.clear or any(writes) or self.lineages or self.last_adr_number != self.base.last_adr_number)
 
     @property
     def head(self) -> Head:
@@ -86,5 +88,6 @@ class Batch:
     def log_entry(self) -> Commit:
         relinked = (mention.record_id for mention in (*self.linked, *self.unlinked))
         ids = {*self.deleted, *self.records, *self.embeddings, *self.relations, *relinked}
+        ids.update(row.subject_id for row in self.lineages.values())
         listed = not self.clear and len(ids) <= _MOST_LOGGED_IDS
         return Commit(self.head.revision, self.token, tuple(sorted(ids)) if listed else None)

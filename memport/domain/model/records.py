@@ -306,6 +306,24 @@ class Mention:
     entity_id: str
 
 
+@frozen
+class LineageRow:
+    """What sync knows of a record or relation, as text that only the domain reads. Its id is `lineage:` and theirs."""
+
+    kind: ClassVar[str] = "lineage"
+
+    id: str
+    text: str
+
+    @classmethod
+    def id_for(cls, subject_id: str) -> str:
+        return f"{cls.kind}:{subject_id}"
+
+    @property
+    def subject_id(self) -> str:
+        return self.id.partition(":")[2]
+
+
 # In the order of a bundle's sections.
 RECORD_TYPES: dict[str, type[Record]] = {cls.kind: cls for cls in (Entity, Episode, Memory, Skill, Adr)}
 # In the order in which people meet them: memories first, and last the entities that the others mention.

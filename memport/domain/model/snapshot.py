@@ -3,7 +3,7 @@
 from attrs import Factory, define, field, frozen
 
 from memport.domain.model.embedding import Embedding
-from memport.domain.model.records import MemoryType, Mention, Record, Relation
+from memport.domain.model.records import LineageRow, MemoryType, Mention, Record, Relation
 
 
 @frozen
@@ -75,3 +75,5 @@ class Snapshot:
     tracks_source: bool = False
     # Tells which record of the library each one is, if it tracks its source. Without it, their ids do.
     origin: Origin | None = None
+    # Kept by backups and by copies between engines, so that the library goes on syncing. A bundle has none.
+    lineages: list[LineageRow] = Factory(list)
