@@ -6,7 +6,7 @@ from typing import get_args, get_origin
 import attrs
 import numpy as np
 
-from memport.ports import Embedding, Entity, Relation
+from memport.ports import Embedding, Entity, LineageRow, Relation
 
 AWKWARD_TEXTS = [
     "",
@@ -58,6 +58,10 @@ def relation(number, source, target, text="text", **fields):
 
 def embedding(*rows, model="model"):
     return Embedding(model, np.array(rows, np.float32))
+
+
+def lineage(subject_id, text="first"):
+    return LineageRow(LineageRow.id_for(subject_id), text)
 
 
 async def write(store, *items, **fields):

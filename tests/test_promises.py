@@ -107,8 +107,8 @@ async def test_a_driver_written_against_the_first_release_still_serves_all_that_
     assert FOLDER in Path(engine.module.__file__).parents
     assert await golden.transcript(engine) == golden.PATH.read_bytes().decode()
     for name, obligation in OBLIGATIONS.items():
-        # It predates the kit's upgrade sequence, through which the suite stages upgrades.
-        if name not in LARGE and not obligation.__module__.endswith("upgrades"):
+        # It predates the kit's upgrade sequence, through which the suite stages upgrades, and lineages.
+        if name not in LARGE and not obligation.__module__.endswith(("upgrades", "lineages")):
             await check(name, ReleasedDriver(tmp_path, monkeypatch))
     async with open_harness(engine, seed=2, data_dir=tmp_path) as opened:
         await opened.memport.accounts.add_user("test", "dev")

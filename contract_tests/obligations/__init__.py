@@ -10,15 +10,17 @@ from contract_tests.obligations import (
     failures,
     graph,
     libraries,
+    lineages,
     records,
     transactions,
     upgrades,
     vectors,
 )
 
+_MODULES = (records, vectors, graph, transactions, lineages, libraries, accounts, every_method, upgrades, failures)
 OBLIGATIONS = {
     name: function
-    for module in (records, vectors, graph, transactions, libraries, accounts, every_method, upgrades, failures)
+    for module in _MODULES
     for name, function in vars(module).items()
     if inspect.iscoroutinefunction(function) and function.__module__ == module.__name__ and name[0] != "_"
 }

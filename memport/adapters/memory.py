@@ -22,6 +22,7 @@ from memport.ports import (
     Filter,
     Head,
     LibraryStore,
+    LineageRow,
     Mention,
     Relation,
     StoreConfig,
@@ -75,7 +76,7 @@ def _storable_rows(items: Iterable[Any]) -> list[Row]:
 
 @frozen
 class Table(Generic[R]):
-    """Serves the five record stores, relations and the account tables alike."""
+    """Serves the five record stores, relations, lineages and the account tables alike."""
 
     _database: Database
     _kind: str
@@ -128,6 +129,10 @@ def _touching(mentions: Iterable[Mention], ids: set[str]) -> set[Mention]:
 class Bulk:
     _database: Database
 
+    @property
+    def lineages(self) -> Table[LineageRow]:
+        return Table(self._database, LineageRow.kind, LineageRow)
+
     async def head(self) -> Head:
         return self._database.head
 
@@ -137,7 +142,7 @@ class Bulk:
     async def commit(self, batch: Batch) -> None:
         database = self._database
         database.require_revision(batch.base.revision)
-        rows = _storable_rows([*batch.records.values(), *batch.relations.values()])
+        rows = _storable_rows([*batch.records.values(), *batch.relations.values(), *batch.lineages.values()])
         if batch.clear:
             database.rows.clear()
             database.embeddings.clear()

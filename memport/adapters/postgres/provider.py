@@ -1,6 +1,6 @@
 """A schema per library, and a system schema that lists them and holds the accounts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import psycopg
@@ -30,6 +30,7 @@ _LOCK = "SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))"
 _SCHEMA_EXISTS = "SELECT 1 FROM pg_namespace WHERE nspname = %s"
 _VERSION = "SELECT coalesce(max(version), 0) AS version FROM {s}.schema_version"
 _VECTOR_SCHEMA = "SELECT nspname FROM pg_extension JOIN pg_namespace n ON n.oid = extnamespace WHERE extname = 'vector'"
+# The rows that are older than checksums.
 _LIBRARY_ROWS = (*RECORD_TYPES.values(), Relation)
 _ACCOUNT_ROWS = tuple(ACCOUNT_TYPES.values())
 
@@ -57,16 +58,14 @@ class PostgresProvider:
         schema = self._schema(library_id)
         if not await self.system.rows("SELECT 1 FROM {s}.library WHERE schema_name = %s", schema.name):
             return None
-        store = PostgresLibrary(schema)
-        await upgrade(_Migrations(schema, migrations.LIBRARY_MIGRATIONS, _LIBRARY_ROWS), store, before_upgrade)
-        return store
+        return await _upgraded(schema, before_upgrade)
 
     async def create(self, library_id: str) -> LibraryStore:
         schema = self._schema(library_id)
-        await upgrade(_Migrations(schema, migrations.LIBRARY_MIGRATIONS, _LIBRARY_ROWS))
+        store = await _upgraded(schema)
         listing = self.system.query("INSERT INTO {s}.library VALUES (%s, %s) ON CONFLICT DO NOTHING")
         await self._pool.transaction(lambda session: session.execute(listing, [schema.name, library_id]))
-        return PostgresLibrary(schema)
+        return store
 
     async def library_ids(self) -> list[str]:
         return sorted(row["library_id"] for row in await self.system.rows("SELECT library_id FROM {s}.library"))
@@ -76,6 +75,13 @@ class PostgresProvider:
 
     def _schema(self, library_id: str) -> Schema:
         return Schema(self._pool, storage_name(library_id, self._prefix), self._vector_schema)
+
+
+async def _upgraded(schema: Schema, before_upgrade: BeforeUpgrade | None = None) -> LibraryStore:
+    store = PostgresLibrary(schema)
+    steps = _Migrations(schema, migrations.LIBRARY_MIGRATIONS, _LIBRARY_ROWS, store.note_version)
+    await upgrade(steps, store, before_upgrade)
+    return store
 
 
 async def _install_pgvector(session: Session) -> str:
@@ -98,6 +104,7 @@ class _Migrations:
     _schema: Schema
     _steps: list[str]
     _row_types: Sequence[type[Any]]
+    _note_version: Callable[[int], None] = lambda _: None
 
     @property
     def latest(self) -> int:
@@ -105,7 +112,9 @@ class _Migrations:
 
     async def version(self) -> int:
         exists = await self._schema.rows(_SCHEMA_EXISTS, self._schema.name)
-        return (await self._schema.rows(_VERSION))[0]["version"] if exists else 0
+        version: int = (await self._schema.rows(_VERSION))[0]["version"] if exists else 0
+        self._note_version(version)
+        return version
 
     async def migrate(self, current: int, target: int) -> None:
         query = self._schema.query
@@ -128,6 +137,7 @@ class _Migrations:
                     await self._add_checksums(session, row_type)
 
         await self._schema.pool.transaction(apply, BULK_SECONDS)
+        self._note_version(target)
 
     async def _add_checksums(self, session: Session, row_type: type[Any]) -> None:
         table, after = f'{{s}}."{row_type.kind}"', ""

@@ -11,6 +11,7 @@ _ACCOUNT = 'id text COLLATE "C" PRIMARY KEY, created_at text COLLATE "C" NOT NUL
 
 # The version from which rows have checksums. The provider computes those of older rows.
 CHECKSUMS_VERSION = 2
+LINEAGES_VERSION = 3
 
 
 def _add_checksums(*tables: str) -> str:
@@ -51,6 +52,7 @@ LIBRARY_MIGRATIONS: list[str] = [
     CREATE INDEX ON mentions (entity_id);
     """,
     _add_checksums("entity", "episode", "memory", "skill", "adr", "relates_to"),
+    'CREATE TABLE lineage (id text COLLATE "C" PRIMARY KEY, text text NOT NULL, checksum bigint)',
 ]
 
 SYSTEM_MIGRATIONS: list[str] = [

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any, TypeVar
 
 from memport.adapters.postgres.pool import BULK_SECONDS, Session
+from memport.adapters.postgres.schema import LINEAGES_VERSION
 from memport.adapters.postgres.tables import PostgresGraph, PostgresRecords, PostgresTable, Schema
 from memport.adapters.postgres.values import stored, vector_bytes
 from memport.ports import (
@@ -18,6 +19,7 @@ from memport.ports import (
     Conflict,
     Embedding,
     Head,
+    LineageRow,
     Mention,
     checksum,
     columns,
@@ -95,6 +97,11 @@ class _Writer:
 class PostgresBulk:
     def __init__(self, schema: Schema) -> None:
         self._schema = schema
+        self.lineages: PostgresTable[LineageRow] | None = None
+
+    def note_version(self, version: int) -> None:
+        has_table = version >= LINEAGES_VERSION
+        self.lineages = PostgresTable(self._schema, LineageRow.kind, LineageRow) if has_table else None
 
     async def head(self) -> Head:
         (row,) = await self._schema.rows("SELECT revision, token, last_adr_number FROM {s}.head")
@@ -110,9 +117,15 @@ class PostgresBulk:
         ]
 
     async def commit(self, batch: Batch) -> None:
+        async def apply(session: Session) -> None:
+            writer = _Writer(self._schema, session)
+            await _apply(batch, writer)
+            if self.lineages is not None:
+                await _apply_lineages(batch, writer)
+
         rows = len(batch.records) + len(batch.embeddings) + len(batch.linked) + len(batch.relations)
-        seconds = BULK_SECONDS if batch.clear or rows > _BULK_ROWS else None
-        await self._schema.pool.transaction(lambda session: _apply(batch, _Writer(self._schema, session)), seconds)
+        seconds = BULK_SECONDS if batch.clear or rows + len(batch.lineages) > _BULK_ROWS else None
+        await self._schema.pool.transaction(apply, seconds)
 
 
 async def _apply(batch: Batch, writer: _Writer) -> None:
@@ -144,11 +157,17 @@ async def _apply(batch: Batch, writer: _Writer) -> None:
     )
 
 
+async def _apply_lineages(batch: Batch, writer: _Writer) -> None:
+    if batch.clear:
+        await writer.run("DELETE FROM {s}.lineage")
+    await writer.put(batch.lineages.values())
+
+
 class PostgresLibrary(BaseLibraryStore):
     def __init__(self, schema: Schema) -> None:
-        super().__init__(
-            lambda cls: PostgresRecords(schema, cls.kind, cls), PostgresGraph(schema), PostgresBulk(schema)
-        )
+        bulk = PostgresBulk(schema)
+        super().__init__(lambda cls: PostgresRecords(schema, cls.kind, cls), PostgresGraph(schema), bulk)
+        self.note_version = bulk.note_version
 
 
 class PostgresControl:

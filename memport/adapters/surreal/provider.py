@@ -1,6 +1,7 @@
 """A database per library, and a system database that lists them and holds the accounts."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -24,6 +25,7 @@ from memport.ports import (
     upgrade,
 )
 
+# The tables that are older than checksums.
 _LIBRARY_TABLES = (*RECORD_TYPES.values(), Relation)
 _ACCOUNT_TABLES = tuple(ACCOUNT_TYPES.values())
 
@@ -45,20 +47,18 @@ class SurrealProvider:
         # Asked of the list, since merely using a database creates it.
         if not await self._system.read("record::exists(type::record('library', $name))", name=database.name):
             return None
-        store = SurrealLibrary(database)
-        await upgrade(_Schema(database, schema.LIBRARY_MIGRATIONS, _LIBRARY_TABLES), store, before_upgrade)
-        return store
+        return await _upgraded(database, before_upgrade)
 
     async def create(self, library_id: str) -> LibraryStore:
         database = self._database(library_id)
-        await upgrade(_Schema(database, schema.LIBRARY_MIGRATIONS, _LIBRARY_TABLES))
+        store = await _upgraded(database)
         # A conflict means that a rival has just listed it.
         with suppress(Conflict):
             await self._system.write(
                 ["UPSERT type::record('library', $name) SET library_id = $library_id"],
                 {"name": database.name, "library_id": library_id},
             )
-        return SurrealLibrary(database)
+        return store
 
     async def library_ids(self) -> list[str]:
         return sorted(await self._system.read("SELECT VALUE library_id FROM library"))
@@ -70,18 +70,28 @@ class SurrealProvider:
         return Database(self._connection, (self._config.namespace, self._config.prefix, library_id))
 
 
+async def _upgraded(database: Database, before_upgrade: BeforeUpgrade | None = None) -> LibraryStore:
+    store = SurrealLibrary(database)
+    steps = _Schema(database, schema.LIBRARY_MIGRATIONS, _LIBRARY_TABLES, store.note_version)
+    await upgrade(steps, store, before_upgrade)
+    return store
+
+
 @frozen
 class _Schema:
     _database: Database
     _migrations: list[list[str]]
     _row_types: tuple[type[Any], ...]
+    _note_version: Callable[[int], None] = lambda _: None
 
     @property
     def latest(self) -> int:
         return len(self._migrations)
 
     async def version(self) -> int:
-        return int(await self._database.read("$schema_version ?? 0"))
+        version = int(await self._database.read("$schema_version ?? 0"))
+        self._note_version(version)
+        return version
 
     async def migrate(self, current: int, target: int) -> None:
         if 0 < current < schema.CHECKSUMS_VERSION <= target:
@@ -95,6 +105,7 @@ class _Schema:
             {},
             "essential" if current else "write",
         )
+        self._note_version(target)
 
     async def _add_checksums(self, row_type: type[Any]) -> None:
         """In steps, since one transaction could not hold a large library. A rival's newer checksum stands."""

@@ -11,9 +11,24 @@ from memport.adapters.surreal.database import Access, Database, Place, failures
 from memport.adapters.surreal.disk.salvage import readable_copy
 from memport.adapters.surreal.disk.witness import Witness
 from memport.adapters.surreal.engine import encode
-from memport.adapters.surreal.schema import SYSTEM_MIGRATIONS
+from memport.adapters.surreal.schema import LIBRARY_MIGRATIONS, SYSTEM_MIGRATIONS
 from memport.adapters.surreal.store import SurrealControl, SurrealLibrary
 from memport.ports import SYSTEM_LIBRARY, Damaged, Misconfigured, Remains, StoreConfig
+
+_TOO_NEW = "A later memport wrote this store. Upgrade memport to repair it."
+
+
+async def _library(database: Database) -> SurrealLibrary:
+    version = 0
+    with suppress(Damaged):
+        version = await database.read("$schema_version ?? 0")
+    # The accounts' version does not rise with every library migration, so it cannot tell this.
+    if version > len(LIBRARY_MIGRATIONS):
+        raise Misconfigured(_TOO_NEW)
+    store = SurrealLibrary(database)
+    # If the version is lost, every table is worth a try.
+    store.note_version(version or len(LIBRARY_MIGRATIONS))
+    return store
 
 
 class DamagedCopy:
@@ -43,10 +58,10 @@ class DamagedCopy:
         if system := database(SYSTEM_LIBRARY):
             with suppress(Damaged):
                 if await system.read("$schema_version ?? 0") > len(SYSTEM_MIGRATIONS):
-                    raise Misconfigured("A later memport wrote this store. Upgrade memport to repair it.")
+                    raise Misconfigured(_TOO_NEW)
             with suppress(Damaged):
                 library_ids.update(await system.read("SELECT VALUE library_id FROM library"))
-        libraries = {one: SurrealLibrary(found) if (found := database(one)) else None for one in sorted(library_ids)}
+        libraries = {one: await _library(found) if (found := database(one)) else None for one in sorted(library_ids)}
         return Remains(libraries, SurrealControl(system) if system else None, acknowledged, self._lost_files)
 
     async def _database_names(self, namespace: str) -> set[str]:

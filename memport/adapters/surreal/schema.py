@@ -8,6 +8,7 @@ FENCE = (
     "DEFINE EVENT OVERWRITE fence ON head WHEN $after.checked != $after.revision "
     "THEN { THROW 'This store has been upgraded. Upgrade memport on this replica.' }"
 )
+LINEAGES_VERSION = 3
 
 
 def _table(name: str, *indexed: str, kind: str = "NORMAL") -> list[str]:
@@ -31,6 +32,7 @@ LIBRARY_MIGRATIONS: list[list[str]] = [
         "CREATE head:current SET revision = 0, token = '', last_adr_number = 0",
     ],
     [],
+    _table("lineage"),
 ]
 
 SYSTEM_MIGRATIONS: list[list[str]] = [

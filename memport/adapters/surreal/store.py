@@ -2,12 +2,14 @@
 
 import asyncio
 from collections.abc import Sequence
+from functools import partial
 from typing import TypeVar
 
 from memport.adapters.surreal.database import Access, Database
+from memport.adapters.surreal.schema import LINEAGES_VERSION
 from memport.adapters.surreal.tables import SurrealGraph, SurrealRecords, SurrealTable, pairs
 from memport.adapters.surreal.writes import Writes, library_writes
-from memport.ports import AccountRecord, BaseLibraryStore, Batch, Commit, Head, from_row
+from memport.ports import AccountRecord, BaseLibraryStore, Batch, Commit, Head, LineageRow, from_row
 
 A = TypeVar("A", bound=AccountRecord)
 
@@ -22,6 +24,11 @@ def _only_removes(batch: Batch) -> bool:
 class SurrealBulk:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.lineages: SurrealTable[LineageRow] | None = None
+
+    def note_version(self, version: int) -> None:
+        has_table = version >= LINEAGES_VERSION
+        self.lineages = SurrealTable(self._database, LineageRow.kind, LineageRow) if has_table else None
 
     async def head(self) -> Head:
         return from_row(Head, await self._database.read_often("SELECT * FROM ONLY head:current"))
@@ -31,8 +38,10 @@ class SurrealBulk:
         return [Commit(row["revision"], row["token"], tuple(row["ids"]) if "ids" in row else None) for row in rows]
 
     async def commit(self, batch: Batch) -> None:
-        large = len(batch.records) > _LARGE_BATCH
-        writes = await asyncio.to_thread(library_writes, batch) if large else library_writes(batch)
+        # Tombstones do not count, so that forgetting still works on a full disk.
+        large = max(len(batch.records), len(batch.lineages) - len(batch.deleted)) > _LARGE_BATCH
+        make = partial(library_writes, batch, has_lineages=self.lineages is not None)
+        writes = await asyncio.to_thread(make) if large else make()
         access: Access = "essential" if not large and _only_removes(batch) else "write"
         await self._database.write(writes.statements, writes.values, access)
         self._database.connection.acknowledge(self._database.place, batch.head.revision)
@@ -40,9 +49,9 @@ class SurrealBulk:
 
 class SurrealLibrary(BaseLibraryStore):
     def __init__(self, database: Database) -> None:
-        super().__init__(
-            lambda cls: SurrealRecords(database, cls.kind, cls), SurrealGraph(database), SurrealBulk(database)
-        )
+        bulk = SurrealBulk(database)
+        super().__init__(lambda cls: SurrealRecords(database, cls.kind, cls), SurrealGraph(database), bulk)
+        self.note_version = bulk.note_version
 
 
 class SurrealControl:

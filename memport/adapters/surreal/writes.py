@@ -54,7 +54,7 @@ def _embedding_row(record_id: str, embedding: Embedding) -> dict[str, Any]:
     return row | {"id": record_id, "checksum": embedding_checksum(row)}
 
 
-def library_writes(batch: Batch) -> Writes:
+def library_writes(batch: Batch, has_lineages: bool) -> Writes:
     writes = Writes(batch.base.revision, token=batch.token, last_adr_number=batch.last_adr_number)
     if batch.clear:
         writes.statements += [f"DELETE {table}" for table in _CONTENT_TABLES]
@@ -78,6 +78,9 @@ def library_writes(batch: Batch) -> Writes:
         "linked",
         [[mention.record_id, mention.entity_id] for mention in batch.linked],
     )
+    if has_lineages:
+        writes.statements += ["DELETE lineage"] if batch.clear else []
+        writes.put(batch.lineages.values())
     entry = {name: value for name, value in to_row(batch.log_entry).items() if value is not None}
     writes.add("CREATE type::record('commit_log', $entry.revision) CONTENT $entry RETURN NONE", "entry", entry)
     if batch.head.revision > LOG_LENGTH:

@@ -20,6 +20,7 @@ from memport.ports import (
     StoreProvider,
     Vector,
 )
+from memport.ports.lineages import lineages_of
 
 log = logging.getLogger("memport")
 
@@ -86,6 +87,9 @@ class _NoEdges:
 
 
 class _FirstCommit:
+    # Whether the driver keeps them is known only once the library exists.
+    lineages = _NoRows()
+
     def __init__(self, provider: StoreProvider, library_id: str) -> None:
         self._provider = provider
         self._library_id = library_id
@@ -98,4 +102,7 @@ class _FirstCommit:
         return await store.bulk.log(first_revision, limit) if store else []
 
     async def commit(self, batch: Batch) -> None:
-        await (await self._provider.create(self._library_id)).bulk.commit(batch)
+        store = await self._provider.create(self._library_id)
+        if lineages_of(store) is None:
+            batch.lineages.clear()
+        await store.bulk.commit(batch)
