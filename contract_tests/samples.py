@@ -74,5 +74,9 @@ async def write(store, *items, **fields):
     return await store.transaction(work)
 
 
+async def put_lineages(store, *rows, items=(), **fields):
+    return await write(store, *items, lineages={row.id: row for row in rows}, **fields)
+
+
 def ids(records):
     return [record.id for record in records]

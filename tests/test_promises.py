@@ -3,14 +3,11 @@
 import importlib
 import json
 import re
-import shutil
 import sys
-import uuid
 from pathlib import Path
 from unittest import mock
 
 import aiosqlite  # noqa: F401  Loaded here, so that it outlasts the import of the released driver.
-import psycopg
 import pytest
 
 import memport
@@ -22,8 +19,9 @@ from memport.domain.services.accounts.access import Access
 from memport.entrypoints import operations
 from memport.entrypoints.web.client_routes import ClientRoutes
 from tests.conftest import slow
-from tests.released.record import FOLDER, SURFACE, engine_at
+from tests.released.record import FOLDER, SURFACE
 from tests.support.daemon import Daemon
+from tests.support.stores import released_store
 from tests.support.surface import surface
 from tests.support.tools import Tools
 
@@ -59,17 +57,8 @@ def assert_holds(released, current):
 @pytest.mark.parametrize("form", ["embedded", *slow("postgres"), "bundle", "backup"])
 @pytest.mark.parametrize("release", RELEASES)
 async def test_what_a_release_stored_opens_whole(release, form, tmp_path, request):
-    folder, url = FOLDER / release, "surrealkv://{tmp}/store"
-    if form == "embedded":
-        shutil.unpack_archive(folder / "store.zip", tmp_path / "store")
-    if form == "postgres":
-        server, name = request.getfixturevalue("postgres_url"), f"db_{uuid.uuid4().hex[:8]}"
-        with psycopg.connect(server, autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
-        url = f"{server.rpartition('/')[0]}/{name}"
-        with psycopg.connect(url) as connection:
-            connection.execute(b"CREATE EXTENSION vector;" + (folder / "postgres.sql").read_bytes())
-    async with open_harness(engine_at(url, tmp_path), seed=3, data_dir=tmp_path) as opened:
+    folder = FOLDER / release
+    async with open_harness(released_store(release, form, tmp_path, request), seed=3, data_dir=tmp_path) as opened:
         tools = Tools(opened)
         if form == "bundle":
             await tools("import_library", bundle_path=str(folder / "main.memport.json"))

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from contract_tests.samples import lineage, write
 from memport.domain.services.consistent_reading import read_consistent
 from memport.domain.services.records import memories
 from memport.domain.services.snapshots import read_whole
@@ -18,6 +19,8 @@ class Interrupted:
 
     def __init__(self, inner, meanwhile):
         self._inner, self._meanwhile = inner, meanwhile
+        if hasattr(inner, "lineages"):
+            self.lineages = Interrupted(inner.lineages, meanwhile)
 
     def __getattr__(self, name):
         if name == "relations":
@@ -51,6 +54,24 @@ async def test_random_writes_never_tear_a_reading(libraries, seed):
     while len(states) < 25:
         snapshot, head = await read_consistent(interrupted(store, sometimes_write), "one", "")
         assert snapshot == states[head]
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_lineages_are_read_at_the_same_revision_as_the_rest(library, tools, seed):
+    r, states = random.Random(seed), {}
+    subjects = [await tools.remember("first"), "memory:gone", "relates_to:gone"]
+    store = await library.store()
+
+    async def sometimes_write():
+        if r.random() < 0.25:
+            row = lineage(r.choice(subjects), str(r.random()))
+            await write(store, lineages={row.id: row})
+        states[await store.bulk.head()] = await read_whole(store, "main", "", lineages=True)
+
+    while len(states) < 25:
+        snapshot, head = await read_consistent(interrupted(store, sometimes_write), "main", "", lineages=True)
+        assert snapshot == states[head]
+    assert (len(snapshot.lineages), (await read_consistent(store, "main", ""))[0].lineages) == (3, [])
 
 
 async def test_a_reading_ends_though_a_commit_comes_between_any_two_reads(library, tools):

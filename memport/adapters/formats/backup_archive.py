@@ -1,10 +1,11 @@
-"""A backup: one zip file that holds a bundle per library, and the accounts."""
+"""A backup: one zip file that holds a bundle per library, its lineages beside it, and the accounts."""
 
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 
@@ -16,7 +17,7 @@ from memport.domain.model import limits, times
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.names import library_key, storage_name
 from memport.domain.model.snapshot import Snapshot
-from memport.ports import ACCOUNT_TYPES, SYSTEM_LIBRARY, AccountRecord, Head, kind_of, to_row
+from memport.ports import ACCOUNT_TYPES, SYSTEM_LIBRARY, AccountRecord, Head, LineageRow, kind_of, to_row
 from memport.ports.backups import BackupReader
 
 _VERSION = 1
@@ -24,6 +25,8 @@ _MANIFEST = "backup.json"
 # At this level deflate shrinks nothing more than 230 times, so a file that claims more is not one of ours.
 _LEVEL, _MOST_SHRINKING = 1, 300
 _BLOCK = 2**20
+# Texts, by the id of their subject.
+_Lineages = dict[Annotated[str, msgspec.Meta(min_length=1)], str]
 
 
 class _Manifest(msgspec.Struct):
@@ -35,6 +38,8 @@ class _Manifest(msgspec.Struct):
     store: str = ""
     taken_at: str | None = None
     heads: dict[str, Head] = {}
+    # File names, for the libraries that have any.
+    lineages: dict[str, str] = {}
 
 
 class ZipBackupWriter:
@@ -49,14 +54,25 @@ class ZipBackupWriter:
 
     def add_library(self, snapshot: Snapshot, head: Head) -> None:
         self._add(snapshot.library_id, head, bundle_parts(snapshot))
+        if texts := {row.subject_id: row.text for row in snapshot.lineages}:
+            self._add_lineages(snapshot.library_id, [msgspec.json.encode(texts)])
 
     def copy_library(self, earlier: BackupReader, library_id: str) -> None:
         assert isinstance(earlier, ZipBackupReader)
         self._add(library_id, earlier.heads[library_id], earlier.blocks_of(library_id))
+        if blocks := earlier.lineage_blocks_of(library_id):
+            self._add_lineages(library_id, blocks)
 
     def _add(self, library_id: str, head: Head, parts: Iterator[bytes]) -> None:
         name = self.manifest.libraries[library_id] = f"{storage_name(library_id)}.memport.json"
         self.manifest.heads[library_id] = head
+        self._write(name, parts)
+
+    def _add_lineages(self, library_id: str, parts: Iterable[bytes]) -> None:
+        name = self.manifest.lineages[library_id] = f"{storage_name(library_id)}.lineages.json"
+        self._write(name, parts)
+
+    def _write(self, name: str, parts: Iterable[bytes]) -> None:
         with self._archive.open(name, "w", force_zip64=True) as member:
             member.writelines(parts)
 
@@ -67,6 +83,10 @@ def writing_backup(path: Path, now: str | None = None, store: str = "") -> Itera
         writer = ZipBackupWriter(archive, now, store)
         yield writer
         archive.writestr(_MANIFEST, msgspec.json.encode(writer.manifest))
+
+
+def _by_library(names: dict[str, str]) -> dict[str, str]:
+    return {library_key(library_id, "a library id"): name for library_id, name in names.items()}
 
 
 class ZipBackupReader:
@@ -86,22 +106,33 @@ class ZipBackupReader:
         except (ValueError, KeyError, ExceptionGroup, RecursionError):
             raise InvalidInput(f"The {_MANIFEST} in {path} is broken. Use another backup.") from None
         self.store, self.heads = manifest.store, manifest.heads
-        self._names = {library_key(library_id, "a library id"): name for library_id, name in manifest.libraries.items()}
-        self._refuse_bomb(list(self._names.values()))
+        self._names, self._lineage_names = _by_library(manifest.libraries), _by_library(manifest.lineages)
+        self._all_names = [*self._names.values(), *self._lineage_names.values()]
+        self._refuse_bomb(self._all_names)
 
     @property
     def library_ids(self) -> list[str]:
         return list(self._names)
 
     def library(self, library_id: str, now: str) -> Snapshot:
-        return read_upload(self._member(self._names[library_id]), self._names[library_id], now).snapshot
+        snapshot = read_upload(self._member(self._names[library_id]), self._names[library_id], now).snapshot
+        if name := self._lineage_names.get(library_id):
+            try:
+                texts = msgspec.json.decode(self._member(name), type=_Lineages)
+            except (ValueError, RecursionError):
+                raise InvalidInput(f"The {name} in {self._path} is broken. Use another backup.") from None
+            snapshot.lineages = [LineageRow(LineageRow.id_for(key), text) for key, text in texts.items()]
+        return snapshot
 
     def blocks_of(self, library_id: str) -> Iterator[bytes]:
         return self._blocks(self._names[library_id])
 
+    def lineage_blocks_of(self, library_id: str) -> Iterator[bytes] | None:
+        return self._blocks(name) if (name := self._lineage_names.get(library_id)) else None
+
     def is_intact(self) -> bool:
         try:
-            for name in self._names.values():
+            for name in self._all_names:
                 for _ in self._blocks(name):
                     pass
         except InvalidInput:

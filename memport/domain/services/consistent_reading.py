@@ -13,7 +13,8 @@ from memport.domain.model.errors import Unavailable
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.snapshots import read_whole
 from memport.domain.services.vectors import Progress, no_progress
-from memport.ports import RECORD_TYPES, Entity, Head, LibraryStore, Relation, kind_of
+from memport.ports import RECORD_TYPES, Entity, Head, LibraryStore, LineageRow, Relation, kind_of
+from memport.ports.lineages import lineages_of
 
 # Only a library that is overwritten without a pause could use these up.
 _READINGS = 30
@@ -21,25 +22,33 @@ _ROUNDS = 3_000
 
 
 async def read_consistent(
-    store: LibraryStore, library_id: str, now: str, *, vectors: bool = True, progress: Progress = no_progress
+    store: LibraryStore,
+    library_id: str,
+    now: str,
+    *,
+    vectors: bool = True,
+    lineages: bool = False,
+    progress: Progress = no_progress,
 ) -> tuple[Snapshot, Head]:
     for _ in range(_READINGS):
         head = await store.bulk.head()
-        snapshot = await read_whole(store, library_id, now, vectors=vectors, progress=progress)
+        snapshot = await read_whole(store, library_id, now, vectors=vectors, lineages=lineages, progress=progress)
         if (latest := await store.bulk.head()) == head:
             return snapshot, head
-        if reached := await _Mirror(store, snapshot, vectors).catch_up(head, latest):
+        if reached := await _Mirror(store, snapshot, vectors, lineages).catch_up(head, latest):
             return snapshot, reached
     raise Unavailable("This library kept being overwritten while it was read. Try again.", code="busy")
 
 
 class _Mirror:
-    def __init__(self, store: LibraryStore, snapshot: Snapshot, vectors: bool) -> None:
+    def __init__(self, store: LibraryStore, snapshot: Snapshot, vectors: bool, lineages: bool) -> None:
         self._store = store
         self._snapshot = snapshot
         self._vectors = vectors
         self._records = {record.id: record for record in snapshot.records}
         self._relations = {relation.id: relation for relation in snapshot.relations}
+        self._lineage_table = lineages_of(store) if lineages else None
+        self._lineages = {row.subject_id: row for row in snapshot.lineages}
         self._mentions = defaultdict(list)
         for mention in snapshot.mentions:
             self._mentions[mention.record_id].append(mention)
@@ -75,7 +84,7 @@ class _Mirror:
 
     async def _read_again(self, ids: set[str]) -> None:
         for record_id in ids:
-            for held in (self._records, self._relations, self._mentions, self._snapshot.embeddings):
+            for held in (self._records, self._relations, self._mentions, self._lineages, self._snapshot.embeddings):
                 held.pop(record_id, None)
         for kind in RECORD_TYPES:
             if own := _of_kind(ids, kind):
@@ -84,6 +93,9 @@ class _Mirror:
                 self._snapshot.embeddings |= await table.embeddings(own) if self._vectors else {}
         relations = self._store.graph.relations
         self._relations |= {one.id: one for one in await relations.get(_of_kind(ids, Relation.kind))}
+        if self._lineage_table is not None:
+            rows = await self._lineage_table.get([LineageRow.id_for(one) for one in sorted(ids)])
+            self._lineages |= {row.subject_id: row for row in rows}
         entity_ids = _of_kind(ids, Entity.kind)
         if others := [one for one in ids if kind_of(one) not in (Entity.kind, Relation.kind)]:
             for mention in await self._store.graph.mentions(others):
@@ -103,6 +115,7 @@ class _Mirror:
         self._snapshot.records = sorted(self._records.values(), key=lambda record: (order[record.kind], record.id))
         self._snapshot.relations = [self._relations[key] for key in sorted(self._relations)]
         self._snapshot.mentions = sorted(mention for mentions in self._mentions.values() for mention in mentions)
+        self._snapshot.lineages = [self._lineages[key] for key in sorted(self._lineages)]
         self._snapshot.last_adr_number = head.last_adr_number
 
 

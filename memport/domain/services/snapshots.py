@@ -12,12 +12,14 @@ from memport.ports import (
     Conflict,
     Head,
     LibraryStore,
+    LineageRow,
     Mention,
     Record,
     Relation,
     StoreProvider,
     Table,
 )
+from memport.ports.lineages import lineages_of
 
 R = TypeVar("R")
 
@@ -48,7 +50,13 @@ async def pages(table: Table[R]) -> AsyncIterator[Sequence[R]]:
 
 
 async def read_whole(
-    store: LibraryStore, library_id: str, now: str, *, vectors: bool = True, progress: Progress = no_progress
+    store: LibraryStore,
+    library_id: str,
+    now: str,
+    *,
+    vectors: bool = True,
+    lineages: bool = False,
+    progress: Progress = no_progress,
 ) -> Snapshot:
     """Reads the library page by page. The result is consistent only if the head has not moved meanwhile."""
     snapshot = Snapshot(library_id, now, last_adr_number=(await store.bulk.head()).last_adr_number)
@@ -61,11 +69,36 @@ async def read_whole(
             progress("Reading", len(snapshot.records), total)
     snapshot.relations = [relation async for page in pages(store.graph.relations) for relation in page]
     snapshot.mentions = await store.graph.mentions()
+    if lineages:
+        snapshot.lineages = await _read_lineages(store)
     return snapshot
 
 
+async def _read_lineages(store: LibraryStore) -> list[LineageRow]:
+    table = lineages_of(store)
+    return [] if table is None else [row async for page in pages(table) for row in page]
+
+
+async def carry_lineages(store: LibraryStore, batch: Batch, snapshot: Snapshot, *, keep_others: bool = True) -> None:
+    """Adds the snapshot's lineages to a batch that replaces the library with it.
+
+    The store's rows on subjects that the snapshot knows nothing of are kept too, so that tombstones survive.
+    """
+    if lineages_of(store) is None:
+        return
+    if keep_others:
+        held = {record.id for record in snapshot.records} | {relation.id for relation in snapshot.relations}
+        batch.lineages |= {row.id: row for row in await _read_lineages(store) if row.subject_id not in held}
+    batch.lineages |= {row.id: row for row in snapshot.lineages}
+
+
 async def write_whole(
-    store: LibraryStore, snapshot: Snapshot, progress: Progress = no_progress, *, base: Head | None = None
+    store: LibraryStore,
+    snapshot: Snapshot,
+    progress: Progress = no_progress,
+    *,
+    base: Head | None = None,
+    keep_other_lineages: bool = True,
 ) -> None:
     """Replaces the library's content, if it is still at `base`. Records and edges commit at once; vectors follow."""
     embeddings = iter(snapshot.embeddings.items())
@@ -77,6 +110,7 @@ async def write_whole(
         batch.last_adr_number = max(batch.last_adr_number, snapshot.last_adr_number)
         batch.put(*snapshot.records, *snapshot.relations)
         batch.linked.update(snapshot.mentions)
+        await carry_lineages(store, batch, snapshot, keep_others=keep_other_lineages)
         await vectors(batch)
 
     async def vectors(batch: Batch) -> None:
@@ -91,12 +125,16 @@ async def write_whole(
 
 async def write_in_steps(store: LibraryStore, snapshot: Snapshot) -> None:
     """Fills a library that nobody uses yet. Unlike `write_whole`, it works at any size."""
-    rows: list[Record | Relation | Mention] = [*snapshot.records, *snapshot.relations, *snapshot.mentions]
+    rows: list[Record | Relation | Mention | LineageRow] = [*snapshot.records, *snapshot.relations, *snapshot.mentions]
+    if lineages_of(store) is not None:
+        rows += snapshot.lineages
     for start in range(0, max(len(rows), 1), VECTORS_PER_COMMIT):
         batch = Batch(await store.bulk.head(), snapshot.last_adr_number)
         for row in rows[start : start + VECTORS_PER_COMMIT]:
             if isinstance(row, Mention):
                 batch.linked.add(row)
+            elif isinstance(row, LineageRow):
+                batch.lineages[row.id] = row
             else:
                 batch.put(row)
                 batch.embeddings |= {row.id: snapshot.embeddings[row.id]} if row.id in snapshot.embeddings else {}

@@ -8,7 +8,7 @@ from attrs import Factory, define, evolve, frozen
 from memport.domain.model.passages import passages
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.recovery.reading import Readable
-from memport.ports import LOG_LENGTH, Adr, Head, Mention, Record, Relation
+from memport.ports import LOG_LENGTH, Adr, Head, LineageRow, Mention, Record, Relation
 
 Row = Record | Relation
 
@@ -82,7 +82,19 @@ def combine(
     own = evolve(own, mentions=[mention for mention in own.mentions if mention not in revived])
     linked = {mention.record_id for mention in own.mentions}
     doubted = set() if is_whole else {key for key in earlier if key not in linked or named.get(key, 0) <= (since or 0)}
-    return _snapshot(own, saved, rows, taken, taken | found.unlinked_ids | doubted), outcome
+    result = _snapshot(own, saved, rows, taken, taken | found.unlinked_ids | doubted)
+    result.lineages = _lineages(own, saved, result, taken, outcome.lost)
+    return result, outcome
+
+
+def _lineages(own: Snapshot, saved: Snapshot, result: Snapshot, taken: set[str], lost: list[str]) -> list[LineageRow]:
+    """Each stays with the state that it describes. One whose record is lost goes, or it would pass for a tombstone."""
+    kept = set(_rows(result))
+    not_as_saved = (kept | set(_rows(saved))) - (kept & taken)
+    not_as_own = taken | ({*_rows(own), *lost} - kept)
+    rows = {row.id: row for row in saved.lineages if row.subject_id not in not_as_saved}
+    rows |= {row.id: row for row in own.lineages if row.subject_id not in not_as_own}
+    return [rows[key] for key in sorted(rows)]
 
 
 def _backup_revision(found: Readable, backup: BackedUp | None, acknowledged: int | None) -> int | None:

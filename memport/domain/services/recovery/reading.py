@@ -8,7 +8,19 @@ from attrs import Factory, define
 
 from memport.domain.model.errors import Damaged
 from memport.domain.model.snapshot import Snapshot
-from memport.ports import LOG_LENGTH, RECORD_TYPES, Commit, Head, LibraryStore, Record, Relation, Table, kind_of
+from memport.ports import (
+    LOG_LENGTH,
+    RECORD_TYPES,
+    Commit,
+    Head,
+    LibraryStore,
+    LineageRow,
+    Record,
+    Relation,
+    Table,
+    kind_of,
+)
+from memport.ports.lineages import lineages_of
 
 K = TypeVar("K")
 T = TypeVar("T")
@@ -35,6 +47,9 @@ class Readable:
     vanished_ids: set[str] = Factory(set)
     # What stands in the rows that fail their checksums.
     altered: dict[str, Any] = Factory(dict)
+    # Subjects whose lineages cannot be read, and whether a scan had to skip a stretch of those.
+    untraced_ids: set[str] = Factory(set)
+    skipped_lineages: bool = False
     has_head: bool = True
 
     @property
@@ -71,7 +86,17 @@ async def read_readable(
     found.vanished_ids = traces - present - found.unreadable_ids
     found.unembedded_ids &= present
     snapshot.last_adr_number = found.head.last_adr_number
+    if (lineages := lineages_of(store)) is not None:
+        await _read_lineages(lineages, found, {*candidates, *present, *(one.id for one in snapshot.relations)})
     return found
+
+
+async def _read_lineages(table: Table[LineageRow], found: Readable, subject_ids: set[str]) -> None:
+    # Noted apart, since a lost lineage is not a lost record.
+    noted = Readable(Snapshot("", ""))
+    found.snapshot.lineages = await read_table(table, LineageRow.kind, noted, map(LineageRow.id_for, subject_ids))
+    found.untraced_ids = {key.partition(":")[2] for key in noted.unreadable_ids}
+    found.skipped_lineages = bool(noted.skipped_kinds)
 
 
 async def _read_log(store: LibraryStore, found: Readable, acknowledged: int | None) -> None:

@@ -89,7 +89,7 @@ class _Repair:
             as_found = evolve(found.snapshot, records=found.snapshot.records + altered)
             self.result.kept.append(await ports.safety_copies.save(as_found, "repair"))
             try:
-                await write_whole(store, snapshot, base=found.head)
+                await write_whole(store, snapshot, base=found.head, keep_other_lineages=False)
             except Conflict:
                 raise Unavailable(f"{quoted(library_id)} changed during its repair. Try again.") from None
         if verified.has_faulty_accounts:
@@ -110,6 +110,7 @@ class _Repair:
         acknowledged, saved = remains.acknowledged.get(library_id), backup.snapshot if backup else Snapshot("", "")
         if store := remains.libraries.get(library_id):
             known_ids = [record.id for record in saved.records] + [relation.id for relation in saved.relations]
+            known_ids += [row.subject_id for row in saved.lineages]
             found = await read_readable(store, library_id, now, known_ids, acknowledged)
         else:
             found = Readable(Snapshot(library_id, now), has_head=False)
@@ -134,12 +135,15 @@ class _Repair:
         uow.knows_all = uow.keeps_namesakes = True
         Merge(uow, Snapshot(snapshot.library_id, snapshot.taken_at), incoming, update=False).run()
         await integrity.enforce(uow)
+        changed = {key for key, record in records.items() if batch.records.get(key) != record}
+        changed |= {one.id for one in snapshot.relations if batch.relations.get(one.id) != one}
         return evolve(
             snapshot,
             records=list(batch.records.values()),
             relations=list(batch.relations.values()),
             mentions=sorted(batch.linked),
             embeddings={key: one for key, one in snapshot.embeddings.items() if key in batch.records},
+            lineages=[row for row in snapshot.lineages if row.subject_id not in changed],
             last_adr_number=max(batch.last_adr_number, snapshot.last_adr_number),
         )
 

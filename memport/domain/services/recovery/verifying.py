@@ -53,7 +53,7 @@ async def _verify_library(provider: StoreProvider, library_id: str, now: str) ->
     if store is None:
         return 0, ["it is listed, and cannot be opened."]
     try:
-        snapshot, _ = await read_consistent(store, library_id, now)
+        snapshot, _ = await read_consistent(store, library_id, now, lineages=True)
     except Damaged as damage:
         found = await read_readable(store, library_id, now)
         return len(found.snapshot.records), list(_unreadable(found)) or [str(damage)]
@@ -70,3 +70,6 @@ def _unreadable(found: Readable) -> Iterator[str]:
     yield from (f"a part of its {kind} records cannot be read." for kind in sorted(found.skipped_kinds))
     yield from (f"the mentions of {record_id} cannot be read." for record_id in sorted(found.unlinked_ids))
     yield from (f"the vectors of {record_id} are damaged." for record_id in sorted(found.unembedded_ids))
+    yield from (f"the lineage of {quoted(subject_id)} is damaged." for subject_id in sorted(found.untraced_ids))
+    if found.skipped_lineages:
+        yield "a part of its lineages cannot be read."

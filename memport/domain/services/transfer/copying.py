@@ -22,6 +22,7 @@ from memport.ports import (
     SignIn,
     StoreProvider,
 )
+from memport.ports.lineages import lineages_of
 
 _TRIES = 200
 
@@ -89,7 +90,7 @@ async def _copy_library(source: StoreProvider, target: StoreProvider, library_id
             f"The source has no library {quoted(library_id)}.", code="unknown_library", library_id=library_id
         )
     head = await original.bulk.head()
-    snapshot = await read_whole(original, library_id, "", progress=stage("Reading"))
+    snapshot = await read_whole(original, library_id, "", lineages=True, progress=stage("Reading"))
     if await original.bulk.head() != head:
         raise Unavailable(
             f"{quoted(library_id)} changed while it was read.", code="source_changed", library_id=library_id
@@ -99,11 +100,13 @@ async def _copy_library(source: StoreProvider, target: StoreProvider, library_id
     if there.records and _content(there) != _content(snapshot):
         raise _not_empty(library_id)
     await write_whole(copy, snapshot, stage("Writing"))
-    written = await read_whole(copy, library_id, "", progress=stage("Verifying"))
-    if (_content(written), written.embeddings) != (_content(snapshot), snapshot.embeddings):
+    written = await read_whole(copy, library_id, "", lineages=True, progress=stage("Verifying"))
+    # A target without records can still have tombstones of its own.
+    lost_lineages = lineages_of(copy) is not None and not set(snapshot.lineages) <= set(written.lineages)
+    if lost_lineages or (_content(written), written.embeddings) != (_content(snapshot), snapshot.embeddings):
         raise Unavailable(f"The copy of {quoted(library_id)} differs from the source. Do not use the target.")
     return len(snapshot.records)
 
 
 def _content(snapshot: Snapshot) -> Snapshot:
-    return evolve(snapshot, embeddings={}, last_adr_number=0)
+    return evolve(snapshot, embeddings={}, lineages=[], last_adr_number=0)
