@@ -126,9 +126,9 @@ def test_what_is_past_a_limit_is_refused_by_name_under_a_memory_cap(tmp_path):
         ):
             with pytest.raises(ToolError, match=message):
                 wire(tool, **arguments)
-        assert [row["excerpt"] for row in wire("recall", query="kept")] == ["kept"]
-        # This kind of cap counts addresses, and closing reserves a write buffer that it never touches.
+        # This kind of cap counts addresses. Any read may reopen the engine, which reserves a whole write buffer.
         resource.prlimit(daemon.process.pid, resource.RLIMIT_DATA, (resource.RLIM_INFINITY,) * 2)
+        assert [row["excerpt"] for row in wire("recall", query="kept")] == ["kept"]
 
 
 def test_backup_and_restore_cover_libraries_and_accounts_while_the_daemon_runs(tmp_path):
