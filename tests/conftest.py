@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 
@@ -43,6 +44,11 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.slow)
         if "other_model" in item.fixturenames:
             item.add_marker(pytest.mark.torch)
+
+
+def pytest_collection_finish():
+    # Or every full collection of garbage would go through all the modules and tests again.
+    gc.freeze()
 
 
 def pytest_terminal_summary(terminalreporter, config):

@@ -202,8 +202,9 @@ async def test_calls_go_on_while_the_embedded_engine_is_reopened(embedded_engine
     monkeypatch.setattr("memport.adapters.surreal.growth._MOST_BYTES", 0)
     async with open_harness(engine) as opened:
         tools = Tools(opened)
+        # Every query reopens it, so these few already make for many compactions.
         done = await asyncio.gather(
-            *(call for n in range(60) for call in (tools.remember(f"note {n}"), tools.found("note")))
+            *(call for n in range(12) for call in (tools.remember(f"note {n}"), tools.found("note")))
         )
         assert set(await tools.found("note", limit=100)) == set(done[::2])
         assert list((engine.folder / "store" / "sstables").iterdir())

@@ -1,5 +1,6 @@
 """Where `mem-port` starts. It loads the other commands only if it is no hook, which must be quick."""
 
+import gc
 import io
 import os
 import sys
@@ -20,6 +21,10 @@ def main() -> None:
         from memport.entrypoints.hooks import command
 
         command.main(sys.argv[2:])
+    # What imports make lives as long as the process, so searching it for garbage only slows each start and exit.
+    gc.disable()
     from memport.entrypoints.cli import commands
 
+    gc.freeze()
+    gc.enable()
     commands.main()
