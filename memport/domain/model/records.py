@@ -283,7 +283,7 @@ class Entity(Record):
 
 @frozen(kw_only=True)
 class Relation:
-    """A typed edge between two entities. An id keeps its two ends for life."""
+    """A typed edge between two entities. To give an id other ends, a batch deletes it and puts it again."""
 
     kind: ClassVar[str] = "relates_to"
 

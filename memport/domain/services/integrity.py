@@ -83,7 +83,7 @@ def _link_targets(records: Iterable[Record]) -> set[str]:
 
 def _mend_and_check(uow: UnitOfWork) -> None:
     batch = uow.batch
-    batch.delete(*(record.id for record in uow.stored.values() if record.version_of in batch.deleted))
+    batch.delete(*(key for key, one in uow.stored.items() if batch.records.get(key, one).version_of in batch.deleted))
     after = {key: record for key, record in uow.stored.items() if key not in batch.deleted} | batch.records
     _refuse_cycles(uow.relinked_adrs(), after)
     _refuse_new_clashes(uow, after)

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from attrs import Factory, define, evolve
 
+from memport.domain.model.lineage import Entry
 from memport.domain.services.conditions import holding_names
 from memport.ports import RECORD_TYPES, Adr, Batch, LibraryStore, Mention, Record, kind_of
 from memport.ports.system import IdSource
@@ -34,6 +35,10 @@ class UnitOfWork:
     # Set to check the changes and then drop them.
     is_dry_run: bool = False
     new_ids: set[str] = Factory(set)
+    # Set where the batch already holds all the lineages that it should.
+    is_stamped: bool = False
+    # What a sync brings, each with the lineage that it keeps.
+    arrived: dict[str, Entry] = Factory(dict)
     _sought_ids: set[str] = Factory(set)
     _sought_names: set[tuple[str, str]] = Factory(set)
 

@@ -13,6 +13,7 @@ from memport.domain.model.errors import Conflict, InvalidInput, Unavailable
 from memport.domain.services import cancellation, integrity
 from memport.domain.services.dependencies import Ports
 from memport.domain.services.lazy_store import LazyStore
+from memport.domain.services.sync import stamping
 from memport.domain.services.unit_of_work import UnitOfWork
 from memport.domain.services.vectors import (
     VECTORS_PER_COMMIT,
@@ -97,6 +98,7 @@ class Writer:
         await self._check(uow)
         if uow.is_dry_run:
             raise Rollback(Written(result))
+        await stamping.stamp(uow)
         records = list(uow.to_embed.values())
         long = [record.id for record in records if write.may_defer and is_long(record)]
         embeddings = await embed_records(self._ports.embedder, records, write.known_vectors, write.progress, long)

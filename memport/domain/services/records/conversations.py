@@ -7,6 +7,7 @@ from attrs import evolve
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.passages import passages
 from memport.domain.services.library import Library
+from memport.domain.services.sync.reading import is_deleted
 from memport.domain.services.unit_of_work import UnitOfWork
 from memport.domain.services.vectors import KnownVectors, no_progress
 from memport.ports import Episode
@@ -23,7 +24,7 @@ async def capture(library: Library, fields: dict[str, Any], *, was_captured: boo
         old = uow.stored.get(new.id)
         if not new.is_conversation or not (old is None or old.is_conversation):
             raise InvalidInput("must be that of a conversation.", field="id")
-        if old.archived if old else was_captured:
+        if old.archived if old else was_captured or await is_deleted(uow.store, new.id):
             return "forgotten"
         if old is None:
             uow.add(new)

@@ -129,12 +129,12 @@ async def save(
         assert isinstance(old, Entity)
         found = [one for reference in merge for one in await find(uow.store, reference, "merge")]
         duplicates = list({one.id: uow.note(one) for one in found if one.id != old.id}.values())
-        folded = _folded(old, duplicates, aliases)
+        whole = folded(old, duplicates, aliases)
         new = evolve(
-            folded,
-            entity_type=entity_type or folded.entity_type,
-            summary=folded.summary if summary is None else summary or None,
-            attributes=_updated(folded.attributes, attributes or {}),
+            whole,
+            entity_type=entity_type or whole.entity_type,
+            summary=whole.summary if summary is None else summary or None,
+            attributes=_updated(whole.attributes, attributes or {}),
         )
         if is_new:
             uow.add(new)
@@ -146,7 +146,7 @@ async def save(
     return await library.write(work)
 
 
-def _folded(entity: Entity, duplicates: Sequence[Entity], aliases: Sequence[str]) -> Entity:
+def folded(entity: Entity, duplicates: Sequence[Entity], aliases: Sequence[str]) -> Entity:
     """The entity with all that its duplicates add. Where they disagree, it keeps its own."""
     everyone = (entity, *duplicates)
     names: dict[str, str] = {}

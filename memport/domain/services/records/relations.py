@@ -52,13 +52,8 @@ async def move_relations(uow: UnitOfWork, old_ids: Sequence[str], new_id: str) -
         from_id, to_id = (new_id if end in old_ids else end for end in (relation.from_id, relation.to_id))
         # An edge between two duplicates says nothing once they are one.
         collapsed = from_id == to_id and relation.from_id != relation.to_id
-        moved = evolve(
-            relation,
-            id=uow.new_id(Relation.kind),
-            from_id=from_id,
-            to_id=to_id,
-            archived=relation.archived or collapsed,
-        )
+        # Deleted and put again under its id, so that what a peer did to it meanwhile still finds it.
+        moved = evolve(relation, from_id=from_id, to_id=to_id, archived=relation.archived or collapsed)
         if twin := kept.get(identity(moved)):
             attributes = attribute_text.load(moved.attributes) | attribute_text.load(twin.attributes)
             moved = evolve(

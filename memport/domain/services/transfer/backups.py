@@ -2,26 +2,18 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
 
-from attrs import astuple, frozen
+from attrs import frozen
 
 from memport.domain.model.errors import InvalidInput, quoted
-from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.consistent_reading import read_consistent
-from memport.domain.services.library import Library
 from memport.domain.services.registry import LibraryRegistry
 from memport.domain.services.safety_copies import safety_copy
-from memport.domain.services.snapshots import carry_lineages
 from memport.domain.services.transfer import copying
 from memport.domain.services.transfer.importing import import_snapshot
-from memport.domain.services.unit_of_work import UnitOfWork
-from memport.domain.services.vectors import KnownVectors, Progress, no_progress
-from memport.domain.services.writer import Work
+from memport.domain.services.vectors import Progress, no_progress
 from memport.ports.backups import BackupReader, BackupWriter
 from memport.ports.repair import check_files
-
-T = TypeVar("T")
 
 
 @frozen
@@ -68,26 +60,6 @@ async def _in_thread(write: Callable[..., None], *arguments: object) -> None:
         await writing
 
 
-@frozen(eq=False)
-class _Restoring(Library):
-    """A library whose import commits the snapshot's lineages too, so that no crash parts them from their records."""
-
-    snapshot: Snapshot
-
-    @classmethod
-    def of(cls, library: Library, snapshot: Snapshot) -> "_Restoring":
-        values: list[Any] = [*astuple(library, recurse=False), snapshot]
-        return cls(*values)
-
-    async def write_in_bulk(self, work: Work[T], known: KnownVectors, progress: Progress) -> T:
-        async def with_lineages(uow: UnitOfWork) -> T:
-            result = await work(uow)
-            await carry_lineages(uow.store, uow.batch, self.snapshot)
-            return result
-
-        return await super().write_in_bulk(with_lineages, known, progress)
-
-
 async def restore(
     libraries: LibraryRegistry, backup: BackupReader, *, overwrite: bool, progress: Progress = no_progress
 ) -> RestoredBackup:
@@ -105,8 +77,8 @@ async def restore(
     copies = []
     for done, library_id in enumerate(backup.library_ids, 1):
         snapshot = await asyncio.to_thread(backup.library, library_id, now)
-        library = _Restoring.of(libraries.open(library_id), snapshot)
-        copies.append((await import_snapshot(library, snapshot, mode="overwrite")).safety_copy)
+        imported = await import_snapshot(libraries.open(library_id), snapshot, mode="overwrite", is_backup=True)
+        copies.append(imported.safety_copy)
         progress("Restoring", done, total)
     with safety_copy(ports.safety_copies) as copy:
         if accounts:

@@ -8,7 +8,7 @@ from attrs import Factory, frozen
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.library import Library
 from memport.domain.services.safety_copies import safety_copy
-from memport.domain.services.snapshots import read_whole
+from memport.domain.services.snapshots import carry_lineages, read_whole
 from memport.domain.services.transfer.merging import Counts, Merge
 from memport.domain.services.transfer.tracking import TrackingMerge
 from memport.domain.services.unit_of_work import UnitOfWork
@@ -34,9 +34,13 @@ async def import_snapshot(
     mode: Mode = "merge",
     on_conflict: OnConflict | None = None,
     dry_run: bool = False,
+    is_backup: bool = False,
     progress: Progress = no_progress,
 ) -> Imported:
-    """With no `on_conflict`, a snapshot that tracks its source updates, and any other skips."""
+    """With no `on_conflict`, a snapshot that tracks its source updates, and any other skips.
+
+    A backup brings its lineages, so that a sync takes it for the earlier state that it is, and not for a change.
+    """
     update = on_conflict == "update" if on_conflict else incoming.tracks_source
     merge_type = TrackingMerge if incoming.tracks_source else Merge
 
@@ -57,6 +61,9 @@ async def import_snapshot(
         for record in uow.batch.records.values():
             if record.archived and record.version_of is None and record.main_text in known:
                 uow.to_embed[record.id] = record
+        if is_backup:
+            await carry_lineages(uow.store, uow.batch, incoming)
+            uow.is_stamped = True
         return Imported(counts, copy.place, merge.notes)
 
     known = {} if dry_run else await _usable_vectors(library, incoming)

@@ -1,0 +1,272 @@
+"""What sync compares: a record or relation, with what is known of how it came to be.
+
+A change always gets a later clock than the state that it changed, whatever the machine's time says. So taking the
+later of two states follows ancestry where there is any, and is one fixed rule where there is none.
+"""
+
+import base64
+import hashlib
+import json
+from collections.abc import Collection, Iterator, Mapping
+from functools import cache, cached_property
+from typing import Any, Literal
+
+import attrs
+from attrs import Factory, evolve, frozen
+
+from memport.domain.model import times
+from memport.domain.model.records import Adr, Record, Relation, is_id, kind_of
+
+Item = Record | Relation
+Cause = Literal["repair", "edit", "hand"]
+
+# Copies of one state can differ in these.
+_CREDITS = frozenset({"created_at", "updated_at", "author"})
+# These merge apart from the rest.
+_NOT_STATE = _CREDITS | {"number"}
+_NOT_WORDS = _NOT_STATE | {
+    *("id", "archived", "status", "decided_at", "occurred_at", "expires_at"),
+    *("version_of", "superseded_by", "supersedes", "source_episode_id", "from_id", "to_id"),
+}
+# The least step of the clock, in nanoseconds. A person's change outruns any repair of the same state.
+_STEPS: dict[Cause, int] = {"repair": 2**10, "edit": 2**16, "hand": 2**20}
+_FIRST_REAL_CLOCK = 2**50
+_REMEMBERED_ANCESTORS = 4
+# The value of `renumbered` for an ADR that has yet to get a number.
+UNNUMBERED = -1
+_STATE_MARK_CHARS = 16
+
+
+def short_digest(*values: object) -> str:
+    return hashlib.blake2b(json.dumps(values, sort_keys=True).encode(), digest_size=8).hexdigest()
+
+
+def derived_id(kind: str, *values: object) -> str:
+    """An id that every machine derives alike."""
+    digest = hashlib.blake2b(json.dumps(values).encode()).digest()
+    return f"{kind}:{base64.b32encode(digest)[:20].decode().lower()}"
+
+
+@cache
+def _fields(item_type: type[Any], left_out: frozenset[str]) -> list[tuple[str, Any]]:
+    return sorted((one.name, one.default) for one in attrs.fields(item_type) if one.init and one.name not in left_out)
+
+
+def _digest(item: Item, left_out: frozenset[str]) -> str:
+    """Fields at their defaults are left out, so that a later release can add one."""
+    values = ((name, getattr(item, name), default) for name, default in _fields(type(item), left_out))  # type: ignore[arg-type]
+    return short_digest(
+        [(name, float(value) if name == "importance" else value) for name, value, default in values if value != default]
+    )
+
+
+def wording(item: Item) -> str:
+    """A digest of what it says, which is what a version exists to keep."""
+    return _digest(item, _NOT_WORDS)
+
+
+def state(item: Item) -> str:
+    return _digest(item, _NOT_STATE)
+
+
+@frozen(kw_only=True)
+class Lineage:
+    """This is a stored format, as `to_json` writes it."""
+
+    changed: int
+    # The clock of the change that gave it its words.
+    worded: int = 0
+    # The clocks of its latest ancestors. They only tell a conflict from an update, for the report.
+    earlier: tuple[int, ...] = ()
+    # Odd once it is deleted for good, and even again if an import brings it back.
+    life: int = 0
+    # By entity, how often the mention was made or removed: odd while it stands.
+    mentions: Mapping[str, int] = Factory(dict)
+    # The `worded` of its versions that were deleted for good. Those words must not return from a stale copy.
+    erased: tuple[int, ...] = ()
+    # Where a version was before a merge moved it: under that record, or on its own if this is its own id.
+    origin: str | None = None
+    # For a relation that was deleted as a double: the one that took it in.
+    heir: str | None = None
+    # Entities of the same name that a library keeps apart from this one.
+    apart: tuple[str, ...] = ()
+    renumbered: int = 0
+    # How often a server has corrected its author.
+    vouched: int = 0
+    # Set by an edit to a file, which has no author and no time that all machines agree on.
+    by_hand: bool = False
+    # Set on a version that sync made, to keep words that lost.
+    is_copy: bool = False
+
+    @classmethod
+    def root(cls, item: Item) -> "Lineage":
+        """That of an item which nobody has changed since lineages were kept, and which so needs no row."""
+        clock = times.to_nanoseconds(item.updated_at)
+        return cls(changed=clock, worded=clock + int(wording(item), 16) % 1000)
+
+    @property
+    def is_deleted(self) -> bool:
+        return self.life % 2 == 1
+
+    @property
+    def is_root(self) -> bool:
+        return not (self.earlier or self.life or self.by_hand or self.is_copy)
+
+    @property
+    def is_undated(self) -> bool:
+        """Whether it began as a file and has met no machine's clock since, so that each dates it its own way."""
+        return self.by_hand and self.changed < _FIRST_REAL_CLOCK
+
+    @property
+    def mentioned(self) -> set[str]:
+        return {entity_id for entity_id, count in self.mentions.items() if count % 2}
+
+    def after(self, item: Item, cause: Cause, *, is_reworded: bool, not_before: int = 0) -> "Lineage":
+        """The lineage of a change to `item`. The same change to the same state gets the same clock everywhere."""
+        step = _STEPS[cause]
+        clock = max(self.changed + step + int(state(item), 16) % step, not_before)
+        changed = evolve(
+            self,
+            changed=clock,
+            worded=clock if is_reworded else self.worded,
+            earlier=(self.changed, *self.earlier)[:_REMEMBERED_ANCESTORS],
+        )
+        return changed if cause == "repair" else evolve(changed, vouched=0, by_hand=cause == "hand")
+
+    def descends_from(self, other: "Lineage") -> bool | None:
+        """None if that is too long ago to tell."""
+        if len(self.earlier) == _REMEMBERED_ANCESTORS and other.changed < self.earlier[-1]:
+            return None
+        return other.changed in self.earlier
+
+    def mentioning(self, entity_ids: Collection[str]) -> "Lineage":
+        flipped = self.mentioned.symmetric_difference(entity_ids)
+        counts = {**self.mentions, **{one: self.mentions.get(one, 0) + 1 for one in flipped}}
+        return evolve(self, mentions=counts) if flipped else self
+
+    def redirected(self, moves: Mapping[str, str | None]) -> "Lineage":
+        """With mentions of merged entities moved, and those of deleted ones, which map to None, dropped."""
+        counts: dict[str, int] = {}
+        for entity_id, count in self.mentions.items():
+            if target := moves.get(entity_id, entity_id):
+                counts[target] = max(count, counts.get(target, 0))
+        return self if counts == self.mentions else evolve(self, mentions=counts)
+
+    def to_json(self) -> dict[str, Any]:
+        values = {name: value for name in _SHAPES if (value := getattr(self, name)) or name == "changed"}
+        return values | ({"mentions": dict(sorted(self.mentions.items()))} if self.mentions else {})
+
+    @classmethod
+    def from_json(cls, values: object) -> "Lineage":
+        """Raises KeyError for a field of a later release, and ValueError for anything else."""
+        if not isinstance(values, dict) or "changed" not in values:
+            raise ValueError("its lineage has no clock")
+        for name, value in values.items():
+            if not _SHAPES[name](value):
+                raise ValueError(f"its lineage has a wrong {name}")
+        fields: dict[str, Any] = {name: tuple(one) if isinstance(one, list) else one for name, one in values.items()}
+        return cls(**fields)
+
+
+def _is_number(value: object) -> bool:
+    return type(value) is int
+
+
+def _is_id(value: object, kind: str | None = None) -> bool:
+    return isinstance(value, str) and is_id(value, kind)
+
+
+def _are_numbers(value: object) -> bool:
+    return isinstance(value, list | tuple) and all(map(_is_number, value))
+
+
+_SHAPES: dict[str, Any] = {
+    "changed": _is_number,
+    "worded": _is_number,
+    "earlier": _are_numbers,
+    "life": lambda value: _is_number(value) and value >= 0,
+    "mentions": lambda value: (
+        isinstance(value, dict)
+        and all(_is_id(key, "entity") and _is_number(count) and count > 0 for key, count in value.items())
+    ),
+    "erased": _are_numbers,
+    "origin": _is_id,
+    "heir": lambda value: _is_id(value, Relation.kind),
+    "apart": lambda value: isinstance(value, list | tuple) and all(_is_id(one, "entity") for one in value),
+    "renumbered": _is_number,
+    "vouched": _is_number,
+    "by_hand": lambda value: isinstance(value, bool),
+    "is_copy": lambda value: isinstance(value, bool),
+}
+
+
+@frozen
+class Entry:
+    """With no item, it is a tombstone."""
+
+    id: str
+    item: Item | None
+    lineage: Lineage
+
+    @cached_property
+    def mark(self) -> str:
+        """Equal for two entries that have nothing to give each other. `state_mark` cuts it short of the credits."""
+        lineage = self.lineage
+        if self.item is None:
+            return short_digest(lineage.life, lineage.heir, lineage.worded)
+        number = self.item.number if isinstance(self.item, Adr) else None
+        credit = short_digest(*(getattr(self.item, name) for name in sorted(_CREDITS)))
+        return short_digest(state(self.item), number, lineage.to_json() | {"earlier": None}) + credit[:8]
+
+    @property
+    def version_of(self) -> str | None:
+        return self.item.version_of if isinstance(self.item, Record) else None
+
+    def links(self) -> Iterator[tuple[str, str]]:
+        """Each field that names another record, with that one's id."""
+        item = self.item
+        fields = () if item is None else ("from_id", "to_id") if isinstance(item, Relation) else item.all_links()
+        return ((field, target) for field in fields if (target := getattr(item, field)))
+
+    @property
+    def needs(self) -> set[str]:
+        """The records without which it cannot be stored."""
+        return {target for _, target in self.links()} | self.lineage.mentioned
+
+    def changed_to(self, item: Item, cause: Cause, not_before: int = 0) -> "Entry":
+        assert self.item is not None
+        lineage = self.lineage.after(
+            item, cause, is_reworded=wording(item) != wording(self.item), not_before=not_before
+        )
+        if isinstance(item, Record) and item.version_of != self.version_of:
+            origin = item.version_of and (lineage.origin or self.version_of or self.id)
+            lineage = evolve(
+                lineage, origin=None if origin == item.version_of else origin, is_copy=lineage.is_copy and bool(origin)
+            )
+        return Entry(self.id, item, lineage)
+
+    def deleted(self, now: str) -> "Entry":
+        return Entry(self.id, None, Lineage(changed=times.to_nanoseconds(now), life=self.lineage.life | 1))
+
+    def check(self) -> "Entry":
+        """Raises ValueError for an entry, from a peer or a file, that no library could have made."""
+        item, lineage = self.item, self.lineage
+        if not is_id(self.id) or (item and (item.id != self.id or item.kind != kind_of(self.id))):
+            raise ValueError("its id is malformed")
+        if (item is None) != lineage.is_deleted:
+            raise ValueError("it is both deleted and present")
+        for field, target in self.links():
+            kind = item.all_links()[field] if isinstance(item, Record) else "entity"
+            if not is_id(target, kind):
+                raise ValueError(f"{field} must be the id of {'an' if kind[0] in 'ae' else 'a'} {kind}")
+        if lineage.mentions and (item is None or item.kind in ("entity", Relation.kind)):
+            raise ValueError("it cannot mention entities")
+        if lineage.origin and kind_of(lineage.origin) != kind_of(self.id):
+            raise ValueError("its lineage has a wrong origin")
+        if isinstance(item, Record) and item.version_of and not item.archived:
+            raise ValueError("a version must be archived")
+        return self
+
+
+def state_mark(mark: str) -> str:
+    return mark[:_STATE_MARK_CHARS]

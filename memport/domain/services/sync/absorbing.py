@@ -1,0 +1,248 @@
+"""Merges a parcel into a library, in one commit that passes the same invariants as any other."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import TypeVar
+
+from attrs import Factory, evolve, frozen
+
+from memport.domain.model.lineage import Entry, Lineage, wording
+from memport.domain.model.passages import passages
+from memport.domain.services.library import Library
+from memport.domain.services.records.relations import identity
+from memport.domain.services.sync import adr_repairs, authorship, link_repairs, name_repairs, version_repairs
+from memport.domain.services.sync.draft import Draft
+from memport.domain.services.sync.joining import Joined, join
+from memport.domain.services.sync.neighbours import Neighbours, named_by
+from memport.domain.services.unit_of_work import UnitOfWork
+from memport.domain.services.vectors import KnownVectors, Progress, no_progress
+from memport.ports import Mention, Record, Relation
+from memport.ports.sync import Note, Parcel
+
+T = TypeVar("T")
+
+# Each may rely on those before it having nothing left to do.
+_REPAIRS = (
+    version_repairs.break_cycles,
+    version_repairs.drop_erased,
+    version_repairs.settle_orphans,
+    version_repairs.flatten,
+    version_repairs.drop_needless_copies,
+    name_repairs.one_skill_per_name,
+    name_repairs.one_entity_per_name,
+    link_repairs.redirect_mentions,
+    link_repairs.redirect_links,
+    link_repairs.redirect_relations,
+    link_repairs.one_relation_per_pair,
+    link_repairs.break_supersede_cycles,
+    adr_repairs.renumber,
+    adr_repairs.break_cycles,
+    adr_repairs.mark_superseded,
+)
+_INLINE_ENTRIES = 500
+
+
+@frozen
+class Arrival:
+    parcel: Parcel
+    # Records whose file was deleted, with the lineage that it had.
+    removed: Mapping[str, Lineage] = Factory(dict)
+    # Set when two libraries first meet: the ids that the other lacks.
+    only_ours: Collection[str] = ()
+    # The sender, where an account limits them.
+    member: str | None = None
+
+
+@frozen
+class Absorbed:
+    before: Mapping[str, Entry] = Factory(dict)
+    after: Mapping[str, Entry] = Factory(dict)
+    changed: Collection[str] = ()
+    # Entries that were left out, each with the records that it names and that have not arrived.
+    waiting: Mapping[str, set[str]] = Factory(dict)
+    notes: Sequence[Note] = ()
+
+
+async def absorb(
+    library: Library, arrival: Arrival, *, dry_run: bool = False, progress: Progress = no_progress
+) -> Absorbed:
+    async def work(uow: UnitOfWork) -> Absorbed:
+        uow.is_dry_run = dry_run
+        return await _Merge(uow, arrival).run()
+
+    known = {} if dry_run else await _usable_vectors(library, arrival.parcel)
+    return await library.write_in_bulk(work, known, progress)
+
+
+async def _usable_vectors(library: Library, parcel: Parcel) -> KnownVectors:
+    if not parcel.embeddings:
+        return {}
+    model = await library.ports.embedder.model()
+    known: KnownVectors = {}
+    for entry in parcel.entries:
+        embedding = parcel.embeddings.get(entry.id)
+        if (
+            isinstance(entry.item, Record)
+            and embedding
+            and (embedding.model, embedding.width) == (model.name, model.width)
+        ):
+            texts = passages(entry.item)
+            known.update(
+                zip(texts if len(texts) == len(embedding.vectors) else texts[:1], embedding.vectors, strict=False)
+            )
+    return known
+
+
+def _by_record(entries: Iterable[Entry]) -> dict[str | None, list[Entry]]:
+    versions = defaultdict(list)
+    for entry in entries:
+        versions[entry.version_of].append(entry)
+    return versions
+
+
+class _Merge:
+    def __init__(self, uow: UnitOfWork, arrival: Arrival) -> None:
+        self._uow = uow
+        self._arrival = arrival
+        self._draft = Draft(uow.now, max(uow.batch.last_adr_number, arrival.parcel.last_adr_number))
+        self._neighbours = Neighbours(uow.store, self._draft)
+        self._losses: list[Joined] = []
+
+    async def run(self) -> Absorbed:
+        draft, arrival, neighbours = self._draft, self._arrival, self._neighbours
+        incoming = arrival.parcel.entries
+        await neighbours.load([*(one.id for one in incoming), *named_by(incoming), *arrival.removed])
+        await neighbours.load_versions(
+            {draft.current(one.version_of or one.id) for one in incoming} & draft.stored.keys()
+        )
+        waiting = self._waiting(incoming)
+        incoming = [one for one in incoming if one.id not in waiting]
+        if member := arrival.member:
+            incoming = await self._compute(lambda: authorship.vouch(draft, incoming, member))
+        await self._compute(lambda: self._join(incoming))
+        self._archive_removed()
+        if arrival.only_ours and (only_theirs := {one.id for one in incoming} - draft.stored.keys()):
+            await neighbours.load(arrival.only_ours)
+            await self._compute(lambda: name_repairs.merge_copies(draft, arrival.only_ours, only_theirs))
+        await self._keep_losers()
+        while draft.unexplored:
+            await neighbours.explore()
+            await self._compute(self._repair)
+        self._forget_needless({one.id for one in incoming})
+        self._note_conflicts()
+        changed = await self._compute(self._write)
+        return Absorbed(draft.stored, draft.entries, changed, waiting, draft.notes)
+
+    async def _compute(self, step: Callable[[], T]) -> T:
+        is_large = len(self._draft.entries) + len(self._arrival.parcel.entries) > _INLINE_ENTRIES
+        return await asyncio.to_thread(step) if is_large else step()
+
+    def _waiting(self, incoming: Sequence[Entry]) -> dict[str, set[str]]:
+        """A folder's files arrive one by one, so an entry can come before the record that it names."""
+        waiting: dict[str, set[str]] = {}
+        known = self._draft.stored.keys() | {one.id for one in incoming}
+        while late := {one.id: lacks for one in incoming if one.id not in waiting and (lacks := one.needs - known)}:
+            waiting |= late
+            known -= late.keys() - self._draft.stored.keys()
+        return waiting
+
+    def _join(self, incoming: Sequence[Entry]) -> None:
+        draft = self._draft
+        our_versions, their_versions = _by_record(draft.stored.values()), _by_record(incoming)
+        doubles = []
+        for theirs in incoming:
+            if ours := draft.entries.get(theirs.id):
+                joined = join(ours, theirs, our_versions.get(ours.id, ()), their_versions.get(ours.id, ()))
+                draft.put(joined.entry)
+                self._losses += [joined] if joined.loser else []
+                doubles += [(ours, theirs)] if ours.lineage.heir or theirs.lineage.heir else []
+            else:
+                draft.put(theirs)
+        for pair in doubles:
+            link_repairs.pass_to_heir(draft, *pair)
+
+    def _archive_removed(self) -> None:
+        for key, lineage in self._arrival.removed.items():
+            entry = self._draft.entries.get(key)
+            if entry and entry.item and not entry.item.archived and entry.lineage.life == lineage.life:
+                archived = evolve(entry.item, archived=True)
+                clock = lineage.after(archived, "hand", is_reworded=False).changed
+                # An edit that the file did not show yet is kept.
+                if clock > entry.lineage.changed and entry.lineage.worded == lineage.worded:
+                    self._draft.put(entry.changed_to(archived, "repair", clock))
+
+    async def _keep_losers(self) -> None:
+        draft, copies = self._draft, []
+        for loss in self._losses:
+            assert loss.loser is not None
+            lost, kept = loss.loser.item, loss.entry.item
+            is_reworded = isinstance(lost, Record) and kept is not None and wording(lost) != wording(kept)
+            # A captured conversation grows with every turn, and keeps no versions.
+            is_captured = isinstance(lost, Record) and lost.is_conversation
+            if is_reworded and (not is_captured or loss.entry.lineage.by_hand or loss.loser.lineage.by_hand):
+                copies.append(draft.copy_of(loss.loser))
+        await self._neighbours.load(copy.id for copy in copies)
+        for copy in copies:
+            if copy.id not in draft.entries:
+                draft.put(copy)
+
+    def _repair(self) -> None:
+        for repair in _REPAIRS:
+            repair(self._draft)
+            if self._draft.unexplored:
+                return
+
+    def _forget_needless(self, incoming: set[str]) -> None:
+        """A copy that was made and dropped within this merge needs no tombstone."""
+        draft = self._draft
+        for key in [key for key in draft.entries.keys() - draft.stored.keys() - incoming if draft.is_deleted(key)]:
+            del draft.entries[key]
+
+    def _note_conflicts(self) -> None:
+        draft = self._draft
+        for loss in self._losses:
+            assert loss.loser is not None
+            kept = draft.item(loss.entry.id)
+            copy = draft.item(draft.copy_of(loss.loser).id) if isinstance(kept, Record) else None
+            is_conflict = (
+                bool(copy) and not loss.entry.lineage.by_hand if loss.is_conflict is None else loss.is_conflict
+            )
+            if kept and is_conflict and not loss.entry.version_of:
+                ours = draft.stored.get(kept.id)
+                stands = (
+                    "The other side's" if ours and ours.lineage.changed != loss.entry.lineage.changed else "This side's"
+                )
+                other = f", and the other is kept as the version {copy.id}" if copy else ""
+                draft.note("conflict", kept, f"was changed on both sides. {stands} change stands{other}")
+
+    def _write(self) -> set[str]:
+        uow, draft = self._uow, self._draft
+        uow.stored |= {key: one.item for key, one in draft.stored.items() if isinstance(one.item, Record)}
+        uow.knows_all, uow.keeps_namesakes = self._neighbours.knows_all, True
+        uow.batch.last_adr_number = draft.last_adr_number
+        for key, entry in draft.entries.items():
+            if (old := draft.stored.get(key)) is not entry and (old is None or old.mark != entry.mark):
+                uow.arrived[key] = entry
+                _write_entry(uow, old, entry)
+        return set(uow.arrived)
+
+
+def _write_entry(uow: UnitOfWork, old: Entry | None, entry: Entry) -> None:
+    was, item = old.item if old else None, entry.item
+    if item is None:
+        uow.batch.delete(*([entry.id] if was else []))
+        return
+    if isinstance(item, Relation):
+        if isinstance(was, Relation) and identity(was) != identity(item):
+            uow.batch.delete(item.id)
+        uow.batch.put(item)
+    elif not isinstance(was, Record):
+        uow.add(item)
+    elif was != item:
+        uow.replace(was, item)
+        if was.archived and not item.archived:
+            uow.to_embed[item.id] = item
+    mentioned = old.lineage.mentioned if old else set()
+    uow.link(item.id, entry.lineage.mentioned - mentioned)
+    uow.batch.unlinked.update(Mention(item.id, entity_id) for entity_id in mentioned - entry.lineage.mentioned)

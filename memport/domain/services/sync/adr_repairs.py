@@ -1,0 +1,44 @@
+"""Gives each ADR a number of its own, and a status that agrees with the merged chains."""
+
+from attrs import evolve
+
+from memport.domain.model import invariants
+from memport.domain.model.lineage import UNNUMBERED, Entry
+from memport.domain.services.sync.draft import Draft
+from memport.domain.services.sync.version_repairs import cycles
+from memport.ports import Adr
+
+
+def renumber(draft: Draft) -> None:
+    """An ADR that was never renumbered keeps its number before one that was, and then the older one."""
+    adrs = [one for one in draft.all_of(Adr) if not one.version_of]
+    draft.last_adr_number = max([draft.last_adr_number, *(one.number for one in adrs)])
+    taken, moving = set(), []
+    for adr in sorted(adrs, key=lambda one: (draft.lineage(one).renumbered, draft.age(one))):
+        if draft.lineage(adr).renumbered == UNNUMBERED or adr.number in taken:
+            moving.append(adr)
+        else:
+            taken.add(adr.number)
+    for adr in sorted(moving, key=lambda one: (one.number, draft.age(one))):
+        draft.last_adr_number += 1
+        moved, lineage = evolve(adr, number=draft.last_adr_number), draft.lineage(adr)
+        draft.put(Entry(adr.id, moved, evolve(lineage, renumbered=lineage.renumbered + 1)))
+        if lineage.renumbered != UNNUMBERED:
+            draft.note("renumbered", moved, f"was {adr.label}, a number that both sides had taken")
+
+
+def break_cycles(draft: Draft) -> None:
+    """Each side superseded one ADR by the other. The later decision stands."""
+    adrs = {one.id: one for one in draft.all_of(Adr)}
+    for cycle in cycles(adrs, lambda key: adrs[key].supersedes if key in adrs else None):
+        first = adrs[min(cycle, key=lambda key: (draft.entries[key].lineage.changed, key))]
+        older = adrs[str(first.supersedes)]
+        draft.change(first, supersedes=None)
+        if older.status == "superseded":
+            draft.change(older, status="accepted")
+        draft.note("conflict", first, f"no longer supersedes {older.label}, since that made a cycle")
+
+
+def mark_superseded(draft: Draft) -> None:
+    for adr in invariants.unmarked_predecessors({one.id: one for one in draft.all_of(Adr)}):
+        draft.change(adr, status="superseded")

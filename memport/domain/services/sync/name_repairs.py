@@ -1,0 +1,86 @@
+"""Leaves one live holder of each name, where both sides made one."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from itertools import combinations
+
+from attrs import evolve
+
+from memport.domain.model import invariants
+from memport.domain.model.errors import quoted
+from memport.domain.model.names import name_key
+from memport.domain.services.records.entities import folded
+from memport.domain.services.sync.draft import Draft
+from memport.domain.services.transfer.matching import words
+from memport.ports import Entity, Record, Skill
+
+
+def one_skill_per_name(draft: Draft) -> None:
+    for rivals in invariants.name_clashes({one.id: one for one in draft.all_of(Skill)}).values():
+        *losers, winner = sorted(rivals, key=lambda one: (draft.lineage(one).worded, one.id))
+        for loser in losers:
+            draft.change(loser, archived=True, version_of=winner.id)
+            if words(loser) != words(winner):
+                draft.note("conflict", winner, f"was made on both sides. The earlier is kept as the version {loser.id}")
+
+
+def one_entity_per_name(draft: Draft) -> None:
+    clashes = invariants.name_clashes({one.id: one for one in draft.all_of(Entity)})
+    for (_, key), holders in sorted(clashes.items()):
+        # Those that have it as their name come first, so that they become one before any meets an alias.
+        ordered = sorted(holders, key=lambda one: (one.unique_names[0] != key, draft.age(one)))
+        for first, second in combinations(ordered, 2):
+            assert isinstance(first, Entity)
+            assert isinstance(second, Entity)
+            is_apart = first.id in draft.lineage(second).apart or second.id in draft.lineage(first).apart
+            if not is_apart and draft.unexplored.isdisjoint((first.id, second.id)):
+                _settle(draft, key, first, second)
+
+
+def _settle(draft: Draft, key: str, first: Entity, second: Entity) -> None:
+    if second.name_keys[0] == key:
+        _merge(draft, first, second)
+    elif first.name_keys[0] == key:
+        _merge(draft, second, first)
+    else:
+        _reword(draft, evolve(second, aliases=tuple(one for one in second.aliases if name_key(one) != key)))
+        draft.note("conflict", second, f"lost its alias {quoted(key)} to {quoted(first.name)}, which is older")
+
+
+def _merge(draft: Draft, entity: Entity, duplicate: Entity) -> None:
+    is_said = duplicate.summary is not None and duplicate.summary in (entity.summary or "")
+    _reword(draft, folded(entity, [evolve(duplicate, summary=None) if is_said else duplicate], ()))
+    draft.change(duplicate, archived=True, version_of=entity.id)
+    draft.note("merged", entity, "was made on both sides, and is now one")
+
+
+def _reword(draft: Draft, entity: Entity) -> None:
+    old = draft.entries[entity.id]
+    if entity != old.item:
+        if (copy := draft.copy_of(old)).id not in draft.entries:
+            draft.put(copy)
+        draft.put(old.changed_to(entity, "repair"))
+
+
+def merge_copies(draft: Draft, only_ours: Collection[str], only_theirs: Collection[str]) -> None:
+    """When two libraries first meet, the same text under two ids is one record, as an import would have it."""
+
+    def unnamed(ids: Collection[str]) -> list[Record]:
+        records = (one for key in ids if isinstance(one := draft.item(key), Record))
+        return sorted((one for one in records if not (one.archived or one.unique_field)), key=draft.age, reverse=True)
+
+    def likeness(record: Record) -> tuple[str, ...]:
+        return record.kind, *words(record), getattr(record, "occurred_at", ""), getattr(record, "status", "")
+
+    ours = defaultdict(list)
+    for record in unnamed(only_ours):
+        ours[likeness(record)].append(record)
+    for record in reversed(unnamed(only_theirs)):
+        if same := ours.get(likeness(record)):
+            older, younger = sorted((record, same.pop()), key=draft.age)
+            mentioned = draft.lineage(older).mentioned | draft.lineage(younger).mentioned
+            draft.amend(older, mentions=draft.lineage(older).mentioning(mentioned).mentions)
+            links = {field: getattr(older, field) or getattr(younger, field) for field in older.links}
+            draft.change(older, **links)
+            draft.change(younger, archived=True, version_of=older.id)
+            draft.note("merged", older, "was on both sides under two ids, and is now one")

@@ -1,0 +1,157 @@
+"""Reads a library as entries, and finds which of them changed since a commit."""
+
+import asyncio
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+
+from attrs import evolve
+
+from memport.domain.model import invariants
+from memport.domain.model.errors import Damaged, Misconfigured, Unavailable
+from memport.domain.model.lineage import Entry, Item, Lineage
+from memport.domain.model.records import MENTIONING_KINDS, LineageRow
+from memport.domain.services.conditions import holding_names
+from memport.domain.services.snapshots import pages
+from memport.ports import RECORD_TYPES, Entity, Head, LibraryStore, Mention, Record, Relation, Table, kind_of
+from memport.ports.lineages import lineages_of
+from memport.ports.sync import Cursor
+
+# Past this many, building the entries would hold up other calls.
+_INLINE_ENTRIES = 500
+_REREADINGS = 200
+
+
+def lineage_table(store: LibraryStore) -> Table[LineageRow]:
+    table = lineages_of(store)
+    if table is None:
+        raise Misconfigured(
+            "This store's driver keeps no lineages, which sync needs. Upgrade the driver, or move to another engine.",
+            code="cannot_sync",
+        )
+    return table
+
+
+def to_row(subject_id: str, lineage: Lineage) -> LineageRow:
+    return LineageRow(LineageRow.id_for(subject_id), json.dumps(lineage.to_json(), separators=(",", ":")))
+
+
+def _from_rows(rows: Iterable[LineageRow]) -> dict[str, Lineage]:
+    found = {}
+    for row in rows:
+        try:
+            found[row.subject_id] = Lineage.from_json(json.loads(row.text))
+        except (KeyError, ValueError):
+            raise Damaged(f"The lineage of {row.subject_id} cannot be read.", record_id=row.id) from None
+    return found
+
+
+async def read_lineages(store: LibraryStore, ids: Collection[str]) -> dict[str, Lineage]:
+    table = lineage_table(store)
+    # Most libraries that take a large import have no row at all.
+    if not ids or (len(ids) > _INLINE_ENTRIES and not await table.page(None, 1)):
+        return {}
+    return _from_rows(await table.get([LineageRow.id_for(one) for one in sorted(ids)]))
+
+
+async def is_deleted(store: LibraryStore, record_id: str) -> bool:
+    """Whether it was deleted for good, here or on a peer. A driver without lineages cannot tell."""
+    return lineages_of(store) is not None and any(
+        lineage.is_deleted for lineage in (await read_lineages(store, [record_id])).values()
+    )
+
+
+def _tables(store: LibraryStore) -> dict[str, Table[Item]]:
+    return {kind: store.records(kind) for kind in RECORD_TYPES} | {Relation.kind: store.graph.relations}
+
+
+async def read_entries(
+    store: LibraryStore,
+    ids: Collection[str],
+    known: Mapping[str, Item] | None = None,
+    lineages: Mapping[str, Lineage] | None = None,
+) -> dict[str, Entry]:
+    """Those that exist or are deleted. `known` and `lineages` spare reading what the caller has read."""
+    items = {one: known[one] for one in ids if one in known} if known else {}
+    for kind, table in _tables(store).items():
+        if unread := sorted(one for one in ids if kind_of(one) == kind and one not in items):
+            items |= {item.id: item for item in await table.get(unread)}
+    mentioning = [one for one in items if kind_of(one) in MENTIONING_KINDS]
+    mentions = await store.graph.mentions(mentioning) if mentioning else []
+    names = [key for one in items.values() if isinstance(one, Entity) and not one.archived for key in one.name_keys]
+    namesakes = await store.entities.find(holding_names(Entity, names)) if names else []
+    rows = await read_lineages(store, ids) if lineages is None else lineages
+    return await _entries(items, rows, mentions, namesakes)
+
+
+async def read_all(store: LibraryStore) -> dict[str, Entry]:
+    items = {item.id: item for table in _tables(store).values() async for page in pages(table) for item in page}
+    lineages = _from_rows([row async for page in pages(lineage_table(store)) for row in page])
+    entities = [item for item in items.values() if isinstance(item, Entity)]
+    return await _entries(items, lineages, await store.graph.mentions(), entities)
+
+
+async def _entries(
+    items: Mapping[str, Item], lineages: Mapping[str, Lineage], mentions: Iterable[Mention], entities: Iterable[Record]
+) -> dict[str, Entry]:
+    def build() -> dict[str, Entry]:
+        mentioned: dict[str, set[str]] = defaultdict(set)
+        namesakes: dict[str, set[str]] = defaultdict(set)
+        for mention in mentions:
+            mentioned[mention.record_id].add(mention.entity_id)
+        for holders in invariants.name_clashes({entity.id: entity for entity in entities}).values():
+            for holder in holders:
+                namesakes[holder.id].update(other.id for other in holders if other is not holder)
+        entries = {key: Entry(key, None, lineage) for key, lineage in lineages.items() if lineage.is_deleted}
+        for key, item in items.items():
+            lineage = lineages.get(key) or Lineage.root(item)
+            if lineage.is_deleted:
+                # A replica of a release without lineages has imported it again.
+                lineage = evolve(Lineage.root(item), life=lineage.life + 1)
+            if key in namesakes:
+                lineage = evolve(lineage, apart=tuple(sorted(namesakes[key].union(lineage.apart))))
+            entries[key] = Entry(key, item, lineage.mentioning(mentioned.get(key, ())))
+        return entries
+
+    return await asyncio.to_thread(build) if len(items) > _INLINE_ENTRIES else build()
+
+
+def cursor_at(head: Head) -> Cursor:
+    return Cursor(head.revision, head.token)
+
+
+async def changed_since(store: LibraryStore, cursor: Cursor | None, head: Head) -> set[str] | None:
+    """The ids that changed after the cursor, up to the head. None if the log cannot tell."""
+    if cursor == cursor_at(head):
+        return set()
+    if cursor is None or cursor.revision >= head.revision:
+        return None
+    first = max(cursor.revision, 1)
+    log = await store.bulk.log(first, head.revision - first + 1)
+    if not log or log[0].revision != first or (cursor.revision and log.pop(0).token != cursor.token):
+        return None
+    if any(commit.ids is None for commit in log):
+        return None
+    return {record_id for commit in log for record_id in commit.ids or ()}
+
+
+async def read_settled(store: LibraryStore, ids: Collection[str] | None) -> dict[str, Entry]:
+    """Entries that no commit tore while they were read. None asks for all."""
+    head = await store.bulk.head()
+    entries = await (read_all(store) if ids is None else read_entries(store, ids))
+    for _ in range(_REREADINGS):
+        latest = await store.bulk.head()
+        changed, head = await changed_since(store, cursor_at(head), latest), latest
+        if changed is None:
+            entries = await (read_all(store) if ids is None else read_entries(store, ids))
+        elif stale := changed if ids is None else changed.intersection(ids):
+            for record_id in stale:
+                entries.pop(record_id, None)
+            entries |= await read_entries(store, stale)
+            # What a later commit changes is that commit's news, and tears nothing that was read before it.
+            later = await changed_since(store, cursor_at(head), await store.bulk.head())
+            if later is not None and later.isdisjoint(stale):
+                return entries
+        else:
+            return entries
+    raise Unavailable("This library kept changing while it was read. Try again.", code="busy")

@@ -1,0 +1,46 @@
+"""What a sync moved, or would move."""
+
+from typing import Literal
+
+from attrs import Factory, define, frozen
+
+from memport.domain.model.lineage import Entry, state
+from memport.domain.services.sync.draft import title
+from memport.ports import kind_of
+from memport.ports.sync import Note
+
+Change = Literal["added", "changed", "archived", "deleted"]
+
+
+@frozen
+class Move:
+    change: Change
+    title: str
+
+
+@define
+class Report:
+    # By id. Earlier versions travel too, and are not listed.
+    pulled: dict[str, Move] = Factory(dict)
+    pushed: dict[str, Move] = Factory(dict)
+    # Changes that stay here, since the peer only lets us read.
+    held_back: int = 0
+    notes: list[Note] = Factory(list)
+
+
+def move_to(entry: Entry, old: Entry | None, *, is_new: bool) -> Move | None:
+    """`old` is what the receiving side had, where that is known. None if people would see no difference."""
+    item, was = entry.item, old.item if old else None
+    if item is None:
+        return None if is_new or (old and was is None) else Move("deleted", kind_of(entry.id))
+    if entry.version_of:
+        return None
+    if is_new or (old and was is None):
+        return Move("added", title(item))
+    if (
+        old
+        and was
+        and (state(was), title(was), old.lineage.mentioned) == (state(item), title(item), entry.lineage.mentioned)
+    ):
+        return None
+    return Move("archived" if item.archived and not (was and was.archived) else "changed", title(item))

@@ -1,0 +1,48 @@
+"""A library as the other end of someone's sync."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+
+from memport.domain.model.lineage import Entry
+from memport.domain.services.library import Library
+from memport.domain.services.sync import reading
+from memport.domain.services.sync.absorbing import Arrival, absorb
+from memport.domain.services.vectors import Progress, no_progress
+from memport.ports import RECORD_TYPES, Embedding, Entity, LibraryStore, kind_of
+from memport.ports.sync import Cursor, Differences, Parcel, Taken
+
+
+async def pack(store: LibraryStore, entries: Sequence[Entry], last_adr_number: int, *, vectors: bool) -> Parcel:
+    if not vectors:
+        named = sorted({key for one in entries for key in one.needs if kind_of(key) == Entity.kind})
+        return Parcel(entries, {}, {one.id: one.name for one in await store.entities.get(named)}, last_adr_number)
+    embeddings: dict[str, Embedding] = {}
+    for kind in RECORD_TYPES:
+        if ids := [one.id for one in entries if one.item and one.item.kind == kind and not one.item.archived]:
+            embeddings |= await store.records(kind).embeddings(ids)
+    return Parcel(entries, embeddings, {}, last_adr_number)
+
+
+async def differences(
+    library: Library, cursor: Cursor | None, marks: Mapping[str, str], *, is_whole: bool
+) -> tuple[Differences, Cursor] | None:
+    """As `Peer.differences`, with the cursor to ask from next time."""
+    store = await library.store()
+    reading.lineage_table(store)
+    head = await store.bulk.head()
+    changed = None if is_whole else await reading.changed_since(store, cursor, head)
+    if changed is None and not is_whole:
+        return None
+    entries = await reading.read_settled(store, None if changed is None else changed | marks.keys())
+    differing = await asyncio.to_thread(lambda: [one for one in entries.values() if one.mark != marks.get(one.id)])
+    wanted = frozenset(key for key, mark in marks.items() if mark and key not in entries)
+    return Differences(await pack(store, differing, head.last_adr_number, vectors=True), wanted), reading.cursor_at(
+        head
+    )
+
+
+async def take(library: Library, parcel: Parcel, member: str | None, progress: Progress = no_progress) -> Taken:
+    absorbed = await absorb(library, Arrival(parcel, member=member), progress=progress)
+    return Taken(
+        frozenset(absorbed.changed), frozenset(absorbed.waiting).union(*absorbed.waiting.values()), absorbed.notes
+    )

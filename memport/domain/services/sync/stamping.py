@@ -1,0 +1,123 @@
+"""Gives each write its lineages, in the same commit. A new record needs none, so a save costs nothing more."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Mapping
+
+from attrs import evolve
+
+from memport.domain.model import times
+from memport.domain.model.lineage import Entry, Item, Lineage, wording
+from memport.domain.services.records.relations import touching
+from memport.domain.services.snapshots import pages
+from memport.domain.services.sync import reading
+from memport.domain.services.unit_of_work import UnitOfWork
+from memport.ports import Adr, Entity, OneOf, Relation, kind_of
+from memport.ports.lineages import lineages_of
+
+_INLINE_ENTRIES = 500
+
+
+async def stamp(uow: UnitOfWork) -> None:
+    batch, table = uow.batch, lineages_of(uow.store)
+    if table is None or uow.is_stamped:
+        return
+    if batch.clear:
+        # An overwrite deletes nothing for good: what it drops comes back from a peer.
+        batch.lineages = {row.id: row async for page in pages(table) for row in page}
+    if entity_ids := [one for one in batch.deleted if kind_of(one) == Entity.kind]:
+        batch.delete(*(one.id for one in await touching(uow.store, entity_ids)))
+    relinked = (mention.record_id for mention in (*batch.linked, *batch.unlinked))
+    ids = {*batch.records, *batch.relations, *batch.deleted, *relinked, *uow.arrived} - uow.new_ids
+    if not ids:
+        return
+    rows = await reading.read_lineages(uow.store, ids)
+    unread = ids - uow.arrived.keys()
+    if uow.knows_all and not batch.clear:
+        unread = {one for one in unread if one in uow.stored or kind_of(one) == Relation.kind}
+    before = await reading.read_entries(uow.store, unread, uow.stored, rows) | uow.arrived
+    stamps = _Stamps(uow, before, rows)
+    after = await asyncio.to_thread(stamps.of, ids) if len(ids) > _INLINE_ENTRIES else stamps.of(ids)
+    await _erase_words(uow, before, after)
+    batch.lineages |= {row.id: row for row in (reading.to_row(*pair) for pair in after.items())}
+
+
+class _Stamps:
+    def __init__(self, uow: UnitOfWork, before: Mapping[str, Entry], rows: Mapping[str, Lineage]) -> None:
+        self._uow, self._before, self._rows = uow, before, rows
+        batch = uow.batch
+        self._linked: dict[str, set[str]] = defaultdict(set)
+        self._unlinked: dict[str, set[str]] = defaultdict(set)
+        for edges, by_record in ((batch.linked, self._linked), (batch.unlinked, self._unlinked)):
+            for mention in edges:
+                by_record[mention.record_id].add(mention.entity_id)
+        merged = {
+            one.id: one.version_of for one in batch.records.values() if isinstance(one, Entity) and one.version_of
+        }
+        self._moves: dict[str, str | None] = {**merged, **dict.fromkeys(batch.deleted)}
+
+    def of(self, ids: set[str]) -> dict[str, Lineage]:
+        """The lineages that need a row."""
+        after = {}
+        for key in ids:
+            entry = self._entry(key)
+            if entry and entry.lineage != self._rows.get(key) and (key in self._rows or not _is_implied(entry)):
+                after[key] = entry.lineage
+        for key in self._uow.new_ids & self._uow.batch.records.keys():
+            version = self._uow.batch.records[key]
+            kept = self._before.get(version.version_of or "")
+            if kept and kept.item and wording(kept.item) == wording(version):
+                root = Lineage.root(version)
+                lineage = evolve(root, worded=kept.lineage.worded)
+                after |= {} if lineage == root else {key: lineage.mentioning(self._linked[key])}
+        return after
+
+    def _entry(self, key: str) -> Entry | None:
+        uow, batch, old = self._uow, self._uow.batch, self._before.get(key)
+        item: Item | None = batch.records.get(key) or batch.relations.get(key)
+        if old is None or old.item is None:
+            if item is None:
+                return old and evolve(old, lineage=evolve(old.lineage, changed=old.lineage.changed or _clock(uow.now)))
+            if key not in self._rows:
+                return None
+            life = self._rows[key].life
+            return Entry(key, item, evolve(Lineage.root(item), life=life + life % 2).mentioning(self._linked[key]))
+        if item is None and key in batch.deleted:
+            return old.deleted(uow.now)
+        entry = old if item in (None, old.item) else _edited(old, item or old.item)
+        kept = set() if batch.clear else old.lineage.mentioned - self._unlinked[key]
+        return evolve(entry, lineage=entry.lineage.redirected(self._moves).mentioning(kept | self._linked[key]))
+
+
+def _clock(moment: str) -> int:
+    return times.to_nanoseconds(moment)
+
+
+def _edited(old: Entry, item: Item) -> Entry:
+    assert old.item is not None
+    if item.updated_at == old.item.updated_at:
+        entry = old.changed_to(item, "repair")
+    else:
+        entry = old.changed_to(item, "edit", _clock(item.updated_at))
+    if isinstance(item, Adr) and isinstance(old.item, Adr) and item.number != old.item.number:
+        return evolve(entry, lineage=evolve(entry.lineage, renumbered=entry.lineage.renumbered + 1))
+    return entry
+
+
+def _is_implied(entry: Entry) -> bool:
+    return entry.item is not None and entry.lineage == Lineage.root(entry.item).mentioning(entry.lineage.mentioned)
+
+
+async def _erase_words(uow: UnitOfWork, before: Mapping[str, Entry], after: dict[str, Lineage]) -> None:
+    """A peer may hold a deleted version's words as the record itself, so the record remembers them, by their clock."""
+    deleted = uow.batch.deleted
+    for key in sorted(deleted - uow.arrived.keys()):
+        version = before.get(key)
+        if version is None or version.version_of is None or version.version_of in deleted:
+            continue
+        others = await uow.store.records(kind_of(key)).find([OneOf("version_of", [version.version_of])])
+        family = await reading.read_entries(uow.store, {version.version_of, *(one.id for one in others)} - deleted)
+        if all(one.lineage.worded != version.lineage.worded for one in family.values()):
+            for owner in family.keys() & {version.version_of, version.lineage.origin}:
+                lineage = after.get(owner, family[owner].lineage)
+                after[owner] = evolve(lineage, erased=tuple(sorted({*lineage.erased, version.lineage.worded})))

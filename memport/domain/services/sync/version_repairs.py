@@ -1,0 +1,77 @@
+"""Repairs which record is a version of which, after two sides have each merged, edited or deleted."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+
+from memport.domain.model.lineage import wording
+from memport.domain.services.sync.draft import Draft
+from memport.ports import Record
+
+
+def cycles(starts: Iterable[str], following: Callable[[str], str | None]) -> Iterator[list[str]]:
+    seen: set[str] = set()
+    for start in starts:
+        path: list[str] = []
+        key: str | None = start
+        while key and key not in seen:
+            seen.add(key)
+            path.append(key)
+            key = following(key)
+        if key in path:
+            yield path[path.index(key) :]
+
+
+def _versions(draft: Draft) -> list[Record]:
+    return [record for record in draft.all_of(Record) if record.version_of]
+
+
+def break_cycles(draft: Draft) -> None:
+    """Each side merged one record into the other."""
+    parents = {one.id: one.version_of for one in _versions(draft)}
+    for cycle in cycles(parents, parents.get):
+        record = draft.item(min(cycle))
+        assert record is not None
+        draft.change(record, version_of=None, archived=False)
+
+
+def drop_erased(draft: Draft) -> None:
+    for version in _versions(draft):
+        lineage = draft.lineage(version)
+        owners = (draft.entries[key] for key in (version.version_of, lineage.origin) if key in draft.entries)
+        if any(lineage.worded in owner.lineage.erased for owner in owners if owner.id != version.id):
+            draft.delete(version)
+
+
+def settle_orphans(draft: Draft) -> None:
+    """Versions go with a deleted record, unless a merge that the deleting side never saw had put them there."""
+    for version in _versions(draft):
+        origin = draft.lineage(version).origin
+        if origin not in (None, version.id) and draft.is_deleted(origin) and draft.lineage(version).is_copy:
+            draft.delete(version)
+        elif not draft.is_deleted(version.version_of):
+            continue
+        elif origin == version.id:
+            draft.change(version, version_of=None, archived=False)
+        elif draft.item(origin):
+            draft.change(version, version_of=origin)
+        else:
+            draft.delete(version)
+
+
+def flatten(draft: Draft) -> None:
+    for version in _versions(draft):
+        draft.change(version, version_of=draft.current(str(version.version_of)))
+
+
+def drop_needless_copies(draft: Draft) -> None:
+    """Sync keeps a copy of the words that lose, and drops it once another version is known to hold them."""
+    versions = _versions(draft)
+    families = {one.version_of for one in versions if draft.lineage(one).is_copy}
+    twins = defaultdict(list)
+    for version in (one for one in versions if one.version_of in families):
+        # A merged record may yet leave again, or be deleted on its own.
+        twins[version.version_of, draft.lineage(version).origin, wording(version)].append(version)
+    for same in twins.values():
+        for version in sorted(same, key=lambda one: (draft.lineage(one).is_copy, one.id))[1:]:
+            if draft.lineage(version).is_copy:
+                draft.delete(version)

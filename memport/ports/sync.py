@@ -1,0 +1,83 @@
+"""The other end of a sync: a daemon or a folder. It is not public."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, Protocol
+
+from attrs import Factory, frozen
+
+from memport.domain.model.embedding import Embedding
+from memport.domain.model.lineage import Entry, Lineage
+
+NoteKind = Literal["conflict", "renumbered", "merged", "problem"]
+
+
+@frozen
+class Note:
+    kind: NoteKind
+    # An id, or a file's path.
+    subject: str
+    text: str
+
+
+@frozen
+class Parcel:
+    # An id can come more than once, as when a folder holds two files of it.
+    entries: Sequence[Entry] = ()
+    embeddings: Mapping[str, Embedding] = Factory(dict)
+    # The names of the entities that the entries mention or relate.
+    names: Mapping[str, str] = Factory(dict)
+    last_adr_number: int = 0
+
+
+@frozen
+class Differences:
+    parcel: Parcel
+    # Ids that the peer lacks, or wants again in any case.
+    wanted: frozenset[str] = frozenset()
+    # Records whose file was deleted, each with the lineage that the file had.
+    removed: Mapping[str, Lineage] = Factory(dict)
+    is_read_only: bool = False
+    notes: Sequence[Note] = ()
+
+
+@frozen
+class Taken:
+    changed: frozenset[str] = frozenset()
+    # Ids to offer again next time.
+    waiting: frozenset[str] = frozenset()
+    notes: Sequence[Note] = ()
+
+
+class Peer(Protocol):
+    @property
+    def keeps_vectors(self) -> bool:
+        """If not, its parcels come with `names` in their place."""
+
+    @property
+    def bookmark(self) -> Any:
+        """A JSON value that says how far it has been read. A new peer is made with the last one that was saved."""
+
+    async def differences(self, marks: Mapping[str, str], *, is_whole: bool) -> Differences | None:
+        """Its entries that differ from ours, among these ids and those that it changed since the bookmark.
+
+        A mark is empty for an id that we lack. None asks for the marks of our whole library.
+        """
+
+    async def take(self, parcel: Parcel) -> Taken: ...
+
+
+@frozen
+class Cursor:
+    """A commit of a library. The token tells it from one of a store that was since restored or replaced."""
+
+    revision: int
+    token: str
+
+
+@frozen
+class Bookmark:
+    """Where a sync with one peer left off. Losing it costs a whole comparison."""
+
+    cursor: Cursor | None = None
+    pending: frozenset[str] = frozenset()
+    peer: Any = None
