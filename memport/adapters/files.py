@@ -78,7 +78,7 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
             Path(draft).replace(path)
         finally:
             Path(draft).unlink(missing_ok=True)
-        _sync_directory(path.parent)
+        sync_directory(path.parent)
     except OSError as error:
         raise Unavailable(f"Cannot write {path}: {error.strerror}.") from None
 
@@ -95,7 +95,7 @@ def require_room(path: Path) -> None:
         )
 
 
-def _sync_directory(directory: Path) -> None:
+def sync_directory(directory: Path) -> None:
     if os.name == "posix":
         descriptor = os.open(directory, os.O_RDONLY)
         try:

@@ -99,6 +99,15 @@ def read_row(record_type: type[R], row: dict[str, Any], exported_at: str) -> R:
     return record
 
 
+def read_fields(record_type: type[R], values: Mapping[str, Any]) -> R:
+    """The record with these fields, which go by their own names. Raises ValueError."""
+    try:
+        record: R = _READERS[record_type]({loose(_KEYS.get(name, name)): value for name, value in values.items()})
+    except ExceptionGroup as error:
+        raise ValueError("; ".join(structuring.problems(error))) from None
+    return record
+
+
 def write_row(record: Record | Relation) -> dict[str, Any]:
     row: dict[str, Any] = {}
     for field in attrs.fields(type(record)):

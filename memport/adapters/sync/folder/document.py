@@ -1,0 +1,207 @@
+"""The text of a record's file: front matter, a line for sync, and a body. This is a stored format."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+import msgspec
+from attrs import evolve, frozen
+
+from memport.adapters.files import to_utf8
+from memport.adapters.formats.front_matter import read_front_matter
+from memport.adapters.sync.folder import body
+from memport.domain.model import attributes, times
+from memport.domain.model.errors import InvalidInput
+from memport.domain.model.lineage import Entry, Item, Lineage, short_digest, state, wording
+from memport.domain.model.names import name_key
+from memport.domain.model.records import is_id
+from memport.ports import Adr, Relation
+
+ID, SYNC, AUTHOR, ENTITIES, ATTRIBUTES = "memport", "memport_sync", "saved_by", "entities", "attributes"
+ENDS = ("from", "to")
+# These have a place of their own, or another name.
+_NOT_LISTED = frozenset({"id", "author", "archived", "attributes", "from_id", "to_id", "name_keys"})
+_PLAIN = re.compile(r"\w(?:[\w./+@()-]| (?=\w)|:(?=\w))*")
+_UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_KEY = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,40}")
+_ID_LINE = re.compile(rf"""^{ID}: *["']?([a-z_]+:[a-z0-9]{{20}})""", re.MULTILINE)
+_HALF_WRITTEN = "seems half written"
+
+
+class Stamp(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """What the file held when sync wrote it. Where it now holds something else, someone has edited it."""
+
+    lineage: dict[str, Any]
+    check: str
+    words: str
+    # The entities that it names, each as its id and the `name_mark` of the name shown.
+    names: list[tuple[str, str]] = []
+    number: int | None = None
+    exact: dict[str, list[str]] = {}
+
+    def read_lineage(self, kind: str) -> Lineage:
+        try:
+            standing = {} if kind == Relation.kind else {entity_id: 1 for entity_id, _ in self.names}
+            lineage = Lineage.from_json({"worded": self.lineage.get("changed")} | self.lineage)
+            return Lineage.from_json(lineage.to_json() | {"mentions": standing | dict(lineage.mentions)})
+        except KeyError:
+            raise ValueError("was written by a newer memport. Upgrade this one") from None
+
+
+@frozen
+class Document:
+    id: str | None
+    stamp: Stamp | None
+    fields: Mapping[str, Any]
+    body: str
+    text: str
+
+
+def name_mark(name: str) -> str:
+    return short_digest(name_key(name))[:10]
+
+
+def check_of(item: Item, entity_ids: set[str]) -> str:
+    return short_digest(state(item), sorted(entity_ids))[:10]
+
+
+def words_of(item: Item) -> str:
+    return wording(item)[:10]
+
+
+def listed_fields(item_type: type[Any]) -> list[str]:
+    """The fields that front matter shows under their own names, the dates last."""
+    names = [one.name for one in attrs.fields(item_type)]
+    shown = [name for name in names if name not in _NOT_LISTED and name not in body.fields_of(item_type.kind)]
+    return sorted(shown, key=lambda name: name in ("version_of", "created_at", "updated_at"))
+
+
+def own_keys(item_type: type[Any]) -> set[str]:
+    """Any other key of the front matter is an attribute."""
+    named = ENDS if item_type is Relation else () if item_type.kind == "entity" else (ENTITIES,)
+    return {ID, SYNC, AUTHOR, ATTRIBUTES, *named, *listed_fields(item_type)}
+
+
+def _scalar(text: str) -> str:
+    if _PLAIN.fullmatch(text) and text.lower() != "null":
+        return text
+    return _escaped(json.dumps(text, ensure_ascii=False))
+
+
+def _escaped(json_text: str) -> str:
+    return _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", json_text)
+
+
+def _as_json(json_text: str) -> str:
+    return "'" + _escaped(json_text).replace("'", "''") + "'"
+
+
+def _line(key: str, value: object) -> str:
+    if isinstance(value, list | tuple):
+        return f"{key}:" + ("".join(f"\n  - {_scalar(one)}" for one in value) or " []")
+    return f"{key}: {_scalar(times.display(value) if key.endswith('_at') and isinstance(value, str) else str(value))}"
+
+
+def _attribute_lines(item: Item) -> list[str]:
+    """Plain ones stay keys of their own, where editors show them. Their order is kept."""
+    lines, rest, taken = [], attributes.load(item.attributes), own_keys(type(item))
+    for key, value in list(rest.items()):
+        is_text = all(isinstance(one, str) and one for one in (value if isinstance(value, list) else [value]))
+        if not (is_text and _KEY.fullmatch(key)) or key in taken or key.endswith("_at"):
+            break
+        lines.append(_line(key, rest.pop(key)))
+    return lines + [f"{ATTRIBUTES}: {_as_json(attributes.encode(rest))}"] * bool(rest)
+
+
+def write_document(entry: Entry, names: Mapping[str, str]) -> tuple[str, Stamp]:
+    """The same entry gives the same text on every machine."""
+    item, lineage = entry.item, entry.lineage
+    assert item is not None
+    # Each machine dated an edit by hand for itself.
+    undated = {"updated_at": lineage.by_hand or item.updated_at == item.created_at, "created_at": lineage.is_undated}
+    values = {name: getattr(item, name) for name in listed_fields(type(item)) if not undated.get(name)}
+    if isinstance(item, Relation):
+        named = [item.from_id, item.to_id]
+        values = dict(zip(ENDS, (names[one] for one in named), strict=True)) | values
+    else:
+        named = sorted(lineage.mentioned, key=lambda one: (names[one], one))
+        values[ENTITIES] = tuple(names[one] for one in named)
+    values[AUTHOR] = item.author
+    texts = {field: getattr(item, field) for field in body.fields_of(item.kind)}
+    text = body.write_body(item.kind, texts)
+    short = evolve(lineage, mentions={key: count for key, count in lineage.mentions.items() if count != 1}).to_json()
+    stamp = Stamp(
+        {
+            key: value
+            for key, value in (short | {"worded": lineage.worded}).items()
+            if key != "worded" or value != lineage.changed
+        },
+        check_of(item, lineage.mentioned),
+        words_of(item),
+        [(one, name_mark(names[one])) for one in named],
+        item.number if isinstance(item, Adr) else None,
+        body.corrections(texts, body.read_body(item.kind, text)),
+    )
+    lines = [
+        f"{ID}: {item.id}",
+        *(_line(key, value) for key, value in values.items() if value is not None and value != ()),
+        *_attribute_lines(item),
+        f"{SYNC}: {_as_json(msgspec.json.encode(stamp).decode())}",
+    ]
+    return "---\n" + "\n".join(lines) + f"\n---\n{text}", stamp
+
+
+def decode(data: bytes) -> str:
+    try:
+        text = to_utf8(data, "it").decode()
+    except (InvalidInput, UnicodeDecodeError):
+        raise ValueError(f"is not UTF-8, or {_HALF_WRITTEN}") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def id_in(text: str) -> str | None:
+    """The id in a file that cannot be read."""
+    found = _ID_LINE.search(text[:10_000])
+    return found[1] if found and is_id(found[1]) else None
+
+
+def read_document(text: str) -> Document:
+    """Raises ValueError, whose message completes a sentence about the file."""
+    if marker := body.CONFLICT_MARKER.search(text):
+        raise ValueError(f"has a conflict marker on line {text.count(chr(10), 0, marker.start()) + 1}. Resolve it")
+    if "\0" in text or not text.strip("- \t\n"):
+        raise ValueError(f"is empty, or {_HALF_WRITTEN}")
+    lines = text.lstrip("\n").split("\n")
+    fields: dict[str, Any] = {}
+    if lines[0].rstrip() == "---":
+        end = next((index for index, line in enumerate(lines) if index and line.rstrip() == "---"), None)
+        if end is None:
+            raise ValueError(f"{_HALF_WRITTEN}: its front matter has no closing ---")
+        front = read_front_matter(lines[: end + 1])
+        fields, lines = front.fields, lines[front.length :]
+        if (ID in fields or SYNC in fields) and (twice := [key for key in fields if key.endswith(")")]):
+            raise ValueError(f"gives {twice[0]} a second time. Keep one")
+    rest, record_id = "\n".join(lines), fields.get(ID)
+    if record_id is None and SYNC not in fields:
+        if id_in(text) and f"\n{SYNC}:" in text:
+            raise ValueError("must start with its front matter, between two lines of ---")
+        return Document(None, None, fields, rest, text)
+    if not isinstance(record_id, str) or not is_id(record_id):
+        raise ValueError(f"has no valid id under {ID}. Put it back, or remove {ID} and {SYNC} to make a new record")
+    if not body.is_whole(rest):
+        raise ValueError(f"{_HALF_WRITTEN}. If it is whole, add the last line: {body.END}")
+    return Document(record_id, _stamp(fields.get(SYNC)), fields, rest, text)
+
+
+def _stamp(line: object) -> Stamp:
+    try:
+        stamp = msgspec.json.decode(line if isinstance(line, str) else "", type=Stamp)
+    except (ValueError, RecursionError) as problem:
+        if "unknown field" in str(problem):
+            raise ValueError("was written by a newer memport. Upgrade this one") from None
+        stamp = None
+    if stamp is None or any(len(one) != 3 for one in stamp.exact.values()):
+        raise ValueError(f"has lost its {SYNC} line. Put it back, or remove {ID} and {SYNC} to make a new record")
+    return stamp

@@ -1,0 +1,131 @@
+"""Reads the record or relation that a document says, as sync wrote it or as a person did."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import PurePosixPath
+from typing import Any, get_args
+
+from memport.adapters.formats import structuring
+from memport.adapters.formats.bundle_rows import read_fields
+from memport.adapters.sync.folder import body, layout
+from memport.adapters.sync.folder.document import (
+    ATTRIBUTES,
+    AUTHOR,
+    ENDS,
+    ENTITIES,
+    Document,
+    listed_fields,
+    name_mark,
+    own_keys,
+)
+from memport.domain.model import attributes, limits, times
+from memport.domain.model.lineage import Item
+from memport.domain.model.records import AdrStatus
+from memport.ports import RECORD_TYPES, Adr, Entity, Memory, Record, Relation, Skill, kind_of
+
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_NUMBERED = re.compile(r"(?:adr[-_ ]?)?(\d{1,4})(?!-\d\d-\d\d)[-_. ]", re.IGNORECASE | re.ASCII)
+_STATUS = re.compile(rf"^(?:#+ *status\s+|\W*status\W+)({'|'.join(get_args(AdrStatus))})", re.IGNORECASE | re.MULTILINE)
+_NAMES = ("name", "relation_type", "entity_type", "source", "tags", "aliases")
+
+
+def read_item(
+    record_id: str, path: str, document: Document, written_at: str, find_entity: Callable[[str], str]
+) -> tuple[Item, set[str]]:
+    """The item, and the entities that it mentions. Raises ValueError."""
+    kind, given, stamp = kind_of(record_id), document.fields, document.stamp
+    item_type: Any = RECORD_TYPES.get(kind, Relation)
+    known = list(stamp.names) if stamp else []
+
+    def entity_id(name: object) -> str:
+        text = structuring.text(name)
+        pair = next((one for one in known if one[1] == name_mark(text)), None)
+        if pair is None:
+            return find_entity(_checked_name(text.strip().removeprefix("[[").removesuffix("]]"), ENTITIES))
+        # Two entities can have one name.
+        known.remove(pair)
+        known.append(pair)
+        return pair[0]
+
+    texts = body.corrected(body.read_body(kind, document.body), stamp.exact if stamp else {})
+    own = {name: given.get(name) for name in listed_fields(item_type)} | texts
+    values = _defaults(kind, path, document, written_at) | {key: one for key, one in own.items() if one is not None}
+    values |= {"id": record_id, "author": given.get(AUTHOR), "attributes": _attributes(item_type, document, texts)}
+    values.setdefault("updated_at", values["created_at"])
+    values["archived"] = not layout.is_visible(path) or "version_of" in values
+    if not values["archived"]:
+        values.pop("superseded_by", None)
+    mentioned = set()
+    if item_type is Relation:
+        if lacking := [end for end in ENDS if given.get(end) is None]:
+            raise ValueError(f"{lacking[0]} is required")
+        values |= {f"{end}_id": entity_id(given[end]) for end in ENDS}
+    elif item_type is not Entity:
+        names = given.get(ENTITIES) or []
+        mentioned = {entity_id(name) for name in (names if isinstance(names, list) else [names])}
+    return read_fields(item_type, values), mentioned
+
+
+def has_number(path: str, document: Document) -> bool:
+    return document.fields.get("number") is not None or _NUMBERED.match(PurePosixPath(path).stem) is not None
+
+
+def _defaults(kind: str, path: str, document: Document, written_at: str) -> dict[str, Any]:
+    """What a file that a person wrote may leave out."""
+    place = PurePosixPath(path)
+    stem = place.parent.name if place.stem.upper() == "SKILL" else place.stem
+    date = times.parse(written_at[:10])
+    if dated := _DATE.search(f"{document.fields.get('date')} {stem}"):
+        with suppress(ValueError):
+            date = times.parse(dated[0])
+    title = given if isinstance(given := document.fields.get("title"), str) else stem
+    values = {"created_at": written_at, "title": title, "name": stem, "source": "manual"}
+    values |= {"occurred_at": date, "decided_at": date}
+    if kind == Skill.kind:
+        values["description"] = document.body.strip().partition("\n")[0].lstrip("# ")[: limits.NAME_CHARS]
+    if kind == Adr.kind:
+        number, status = _NUMBERED.match(stem), _STATUS.search(document.body)
+        values |= {"number": number[1] if number else "0", "status": status[1] if status else "proposed"}
+    return values
+
+
+def _attributes(item_type: type[Any], document: Document, texts: body.Texts) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    own = own_keys(item_type)
+    for key, value in document.fields.items():
+        if key == ATTRIBUTES and value:
+            try:
+                found |= structuring.mapping(value)
+            except ValueError as problem:
+                raise ValueError(f"{ATTRIBUTES} {problem}") from None
+        elif key not in own and value not in (None, ""):
+            found[key] = value
+    return found | ({"note": texts["note"]} if texts.get("note") else {})
+
+
+def _checked_name(name: str, field: str) -> str:
+    if not 0 < len(name.strip()) <= limits.NAME_CHARS:
+        raise ValueError(f"{field} must have from 1 to {limits.NAME_CHARS:,} characters in each name")
+    return name
+
+
+def check_limits(item: Item, entity_ids: set[str]) -> None:
+    """Holds an edit by hand to what a copilot may save. Raises ValueError."""
+    for field in _NAMES:
+        names = getattr(item, field, ())
+        for name in (names,) if isinstance(names, str) else names:
+            _checked_name(name, field)
+    if max(len(entity_ids), len(getattr(item, "tags", ())), len(getattr(item, "aliases", ()))) > limits.LIST_ITEMS:
+        raise ValueError(f"a list is over the limit of {limits.LIST_ITEMS:,} items")
+    for field in body.fields_of(item.kind):
+        if len(getattr(item, field) or "") > limits.TEXT_CHARS:
+            raise ValueError(f"{field} is over the limit of {limits.TEXT_CHARS:,} characters")
+    if isinstance(item, Memory | Skill) and not item.content.strip():
+        raise ValueError("there is no text. To archive the record, delete its file")
+    if isinstance(item, Record) and item.id in (getattr(item, field) for field in item.all_links()):
+        raise ValueError("a link names the record itself")
+    try:
+        attributes.dump(attributes.load(item.attributes))
+    except ValueError as problem:
+        raise ValueError(f"{ATTRIBUTES} {problem}") from None

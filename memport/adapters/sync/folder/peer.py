@@ -1,0 +1,168 @@
+"""A folder of Markdown, as the other end of a sync."""
+
+import asyncio
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+
+from memport.adapters.sync.folder import layout
+from memport.adapters.sync.folder.disk import Disk, Listing
+from memport.adapters.sync.folder.document import write_document
+from memport.adapters.sync.folder.scan import Scan
+from memport.adapters.sync.folder.seen import Seen
+from memport.domain.model.errors import InvalidInput
+from memport.domain.model.lineage import Entry, Lineage, state_mark
+from memport.ports import Adr
+from memport.ports.sync import Differences, Note, Parcel, Taken
+
+Missing = Literal["archive", "restore"]
+
+# Losing more files than this at once is more likely an accident than a decision.
+_MANY_LOST = 10
+# More notes than this, in a folder that sync has never written to, suggest the wrong folder.
+_MANY_NOTES = 100
+
+
+class FolderPeer:
+    keeps_vectors = False
+
+    def __init__(self, root: Path, bookmark: Any, missing: Missing | None = None, *, adopt: bool = False) -> None:
+        self._disk = Disk(root)
+        self._missing = missing
+        self._adopt = adopt
+        self._seen: dict[str, Seen] = {}
+        self._files: dict[str, dict[str, Seen]] = {}
+        self._format = ""
+        with suppress(ValueError):
+            self._format, self._seen = msgspec.convert(bookmark, tuple[str, dict[str, Seen]])
+
+    @property
+    def bookmark(self) -> Any:
+        return [self._format, msgspec.to_builtins(self._seen)]
+
+    async def differences(self, marks: Mapping[str, str], *, is_whole: bool) -> Differences:
+        return await asyncio.to_thread(self._differences, marks, is_whole)
+
+    async def take(self, parcel: Parcel) -> Taken:
+        return await asyncio.to_thread(self._take, parcel)
+
+    def _differences(self, marks: Mapping[str, str], is_whole: bool) -> Differences:
+        listing, before = self._disk.list(), self._seen
+        self._check_folder(listing)
+        scan = Scan(self._disk, listing, before)
+        files = scan.files_by_id()
+        gone = {path: one for path, one in before.items() if one.id and one.id not in files}
+        removed = self._removed({path: one for path, one in gone.items() if layout.is_visible(path)}, listing)
+        changed = {one.id for path, one in scan.seen.items() if one.id and before.get(path) is not one}
+        wanted = {str(one.id) for one in gone.values()} | {key for key in marks if marks[key] and key not in files}
+        wanted |= {key for key, own in files.items() if _is_untidy(own)}
+        entries = [
+            entry
+            for key in sorted(files.keys() if is_whole else (changed | marks.keys()) & files.keys())
+            for path, one in files[key].items()
+            if one.mark != state_mark(marks.get(key, "")) and (entry := scan.entry(path))
+        ]
+        self._seen, self._files = scan.seen, scan.files_by_id()
+        # A file that cannot be read has nothing to give, and what we have for it waits.
+        wanted |= {key for key in marks.keys() & files.keys() if any(one.problem for one in self._files[key].values())}
+        problems = listing.skipped | {path: one.problem for path, one in scan.seen.items() if one.problem}
+        return Differences(
+            Parcel([*scan.implied, *entries]),
+            frozenset(wanted | {one.id for one in scan.implied}),
+            removed,
+            notes=[Note("problem", path, problem) for path, problem in sorted(problems.items())],
+        )
+
+    def _check_folder(self, listing: Listing) -> None:
+        root = self._disk.root
+        if root.exists() and not root.is_dir():
+            raise InvalidInput(f"{root} is a file. Name a folder, or a daemon's URL.", field="peer")
+        if not root.parent.is_dir() and not self._seen:
+            raise InvalidInput(
+                f"there is no folder {root.parent} to make {root.name} in. Check the path.", field="peer"
+            )
+        found = self._disk.fingerprint(layout.FORMAT_FILE)
+        if found is None and not (self._seen or self._adopt) and len(listing.files) > _MANY_NOTES:
+            raise InvalidInput(
+                f"{root} holds {len(listing.files):,} Markdown files, and has never been synced. Each would become a "
+                "record and be given front matter. Nothing was changed.",
+                code="foreign_folder",
+            )
+        if found and found != self._format:
+            with suppress(OSError, ValueError):
+                if int(self._disk.read(layout.FORMAT_FILE)) > layout.FORMAT:
+                    raise InvalidInput(f"{root} was written by a newer memport. Upgrade this one.", code="newer_peer")
+            self._format = found
+
+    def _removed(self, lost: Mapping[str, Seen], listing: Listing) -> dict[str, Lineage]:
+        removed = {str(one.id): one.lineage for one in lost.values() if one.lineage_json}
+        had = sum(map(layout.is_visible, self._seen))
+        is_empty = not any(map(layout.is_visible, listing.files))
+        is_many = len(removed) > _MANY_LOST or (len(removed) > 2 and 2 * len(removed) > had)
+        if removed and (is_empty or is_many) and not self._missing:
+            root = self._disk.root
+            what = "is missing" if not root.is_dir() else "is empty" if is_empty else "has lost many files"
+            raise InvalidInput(
+                f"{root} {what}: {len(removed):,} of its {had:,} records are gone. Nothing was changed.",
+                code="files_lost",
+            )
+        return {} if self._missing == "restore" else removed
+
+    def _take(self, parcel: Parcel) -> Taken:
+        due = [one for one in parcel.entries if not _is_written(one, self._files.get(one.id, {}))]
+        if due:
+            self._disk.prepare()
+        self._seen = dict(self._seen)
+        changed = frozenset(entry.id for entry in due if self._write(entry, parcel.names))
+        self._disk.flush()
+        self._format = self._format or self._disk.fingerprint(layout.FORMAT_FILE) or ""
+        return Taken(changed, frozenset(entry.id for entry in due) - changed)
+
+    def _write(self, entry: Entry, names: Mapping[str, str]) -> bool:
+        """Writes the record's one file and removes its others, unless someone has touched any since it was read."""
+        files, disk = self._files.get(entry.id, {}), self._disk
+        if entry.item is None:
+            path, text, stamp = layout.tombstone_path(entry), "", None
+        elif any(one.problem or disk.fingerprint(path) != one.fingerprint for path, one in files.items()) or any(
+            key.startswith("entity:") and key not in names for key in entry.needs
+        ):
+            return False
+        else:
+            path, (text, stamp) = self._place(entry, names, files), write_document(entry, names)
+        if entry.item or path not in files:
+            written = disk.write(path, text, files[path].fingerprint if path in files else None)
+            if written is None:
+                return False
+            self._seen[path] = Seen.of(entry, written, stamp)
+        others = [other for other in files if other != path]
+        removed = [other for other in others if disk.remove(other, files[other].fingerprint)]
+        for other in removed:
+            del self._seen[other]
+        return removed == others
+
+    def _place(self, entry: Entry, names: Mapping[str, str], files: Mapping[str, Seen]) -> str:
+        """A file keeps its name, which links may use, unless the name shows an old number or deleted words."""
+        item = entry.item
+        assert item is not None
+        own = [
+            path for path in files if layout.zone(path) == layout.zone_for(item) and not layout.is_conflict_copy(path)
+        ]
+        for path in sorted(own, key=lambda path: (files[path].is_extra, path))[:1]:
+            is_renumbered = isinstance(item, Adr) and files[path].number != item.number
+            if not (layout.is_generated(path, item.id) and (is_renumbered or entry.lineage.erased)):
+                return path
+        short = layout.path_for(item, names)
+        return (
+            short if short in files or not self._disk.fingerprint(short) else layout.path_for(item, names, in_full=True)
+        )
+
+
+def _is_untidy(files: Mapping[str, Seen]) -> bool:
+    return any(one.is_stale for one in files.values()) or len({one.mark for one in files.values()}) > 1
+
+
+def _is_written(entry: Entry, files: Mapping[str, Seen]) -> bool:
+    return {one.mark for one in files.values()} == {state_mark(entry.mark)} and not _is_untidy(files)

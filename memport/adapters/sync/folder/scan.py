@@ -1,0 +1,218 @@
+"""Works out what has happened to a folder's files since the last sync, and reads only those that changed."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from attrs import evolve, frozen
+from msgspec.structs import replace
+
+from memport.adapters.sync.folder import document as documents
+from memport.adapters.sync.folder import items, layout
+from memport.adapters.sync.folder.disk import Disk, Listing, modified_ns
+from memport.adapters.sync.folder.document import Document, check_of, name_mark, words_of
+from memport.adapters.sync.folder.seen import Seen, stamp_mark
+from memport.domain.model import times
+from memport.domain.model.lineage import UNNUMBERED, Entry, Item, Lineage, derived_id
+from memport.ports import Adr, Entity, kind_of
+
+
+@frozen
+class _Parent:
+    """The state that a file was edited from."""
+
+    lineage: Lineage
+    check: str = ""
+    words: str = ""
+    number: int | None = None
+
+    @classmethod
+    def of(cls, seen: Seen) -> "_Parent":
+        return cls(seen.lineage, seen.check, seen.words, seen.number)
+
+    def entry_for(self, item: Item, mentioned: set[str]) -> Entry:
+        lineage = self.lineage
+        if check_of(item, mentioned) != self.check:
+            items.check_limits(item, mentioned)
+            lineage = lineage.after(item, "hand", is_reworded=words_of(item) != self.words).mentioning(mentioned)
+        if isinstance(item, Adr) and self.number not in (None, item.number):
+            lineage = evolve(lineage, renumbered=lineage.renumbered + 1)
+        return Entry(item.id, item, lineage).check()
+
+
+_NO_PARENT = _Parent(Lineage(changed=0))
+
+
+class Scan:
+    def __init__(self, disk: Disk, listing: Listing, before: Mapping[str, Seen]) -> None:
+        self._disk, self._listing, self._before = disk, listing, before
+        self.seen = {path: one for path, one in before.items() if listing.files.get(path) == one.fingerprint}
+        # Entities that a file names, and that have no file yet.
+        self.implied: list[Entry] = []
+        self._entries: dict[str, Entry] = {}
+        self._formers = {one.id: one for one in before.values() if one.lineage_json and not one.is_extra}
+        self._homes = {one.id: path for path, one in self.seen.items() if one.lineage_json and not one.is_extra}
+        self._entities: dict[str, str] = {}
+        for one in (
+            sorted(self.seen.values(), key=lambda one: one.id or "") if len(self.seen) < len(listing.files) else ()
+        ):
+            self._note_names(one)
+        self._read_changed(listing.files.keys() - self.seen.keys())
+
+    def files_by_id(self) -> dict[str, dict[str, Seen]]:
+        files: dict[str, dict[str, Seen]] = defaultdict(dict)
+        for path, one in self.seen.items():
+            if one.id:
+                files[one.id][path] = one
+        return dict(files)
+
+    def entry(self, path: str) -> Entry | None:
+        """None if the file cannot be read."""
+        if path not in self._entries and not self.seen[path].problem:
+            if tombstone := layout.tombstone_at(path):
+                return tombstone
+            for one in self.seen.values() if not self._entities else ():
+                self._note_names(one)
+            self._try(path, partial(self._read_again, path))
+        return self._entries.get(path)
+
+    def _note_names(self, seen: Seen) -> None:
+        for name in seen.names if seen.id and not seen.is_extra else ():
+            self._entities.setdefault(name, str(seen.id))
+
+    def _read_changed(self, paths: set[str]) -> None:
+        self._disk.let_settle(self._listing.files[path] for path in paths)
+        found: dict[str, Document] = {}
+        for path in paths:
+            if tombstone := layout.tombstone_at(path):
+                self.seen[path] = Seen.of(tombstone, self._listing.files[path], None)
+            else:
+                self._try(path, partial(self._load, path, found))
+
+        def order(path: str) -> tuple[object, ...]:
+            """Entities come before what names them, and a record's own file before any copy of it."""
+            key, old = found[path].id, self._before.get(path)
+            kind = kind_of(key) if key else layout.kind_by_folder(path)
+            is_home = old is not None and not old.is_extra
+            return kind != Entity.kind, not is_home, not (key and layout.is_generated(path, key)), len(path), path
+
+        for path in sorted(found, key=order):
+            self._try(path, partial(self._interpret, path, found[path]))
+
+    def _try(self, path: str, step: Callable[[], None]) -> None:
+        implied, entities = len(self.implied), len(self._entities)
+        try:
+            step()
+        except (ValueError, OSError) as error:
+            del self.implied[implied:]
+            while len(self._entities) > entities:
+                self._entities.popitem()
+            old = self.seen.get(path) or self._before.get(path) or Seen("")
+            is_lasting = isinstance(error, ValueError)
+            problem = str(error) if is_lasting else f"cannot be read: {getattr(error, 'strerror', error)}"
+            self.seen[path] = replace(old, fingerprint=self._listing.files[path] if is_lasting else "", problem=problem)
+
+    def _load(self, path: str, found: dict[str, Document]) -> None:
+        data = self._disk.read(path)
+        if path not in self._before:
+            # Even if it cannot be read, it is that record's file, and no second one is written.
+            self.seen[path] = Seen("", documents.id_in(data[:20_000].decode(errors="ignore").replace("\0", "")))
+        found[path] = documents.read_document(documents.decode(data))
+
+    def _item(self, key: str, path: str, document: Document, former: Seen | None) -> tuple[Item, set[str]]:
+        written_at = times.from_nanoseconds(max(modified_ns(self._listing.files[path]), 0))
+        try:
+            item, mentioned = items.read_item(key, path, document, written_at, partial(self._entity, key, written_at))
+        except ValueError as problem:
+            raise ValueError(f"cannot be taken: {problem}") from None
+        if former and "created_at" not in document.fields:
+            item = evolve(item, created_at=former.created_at, updated_at=max(written_at, former.created_at))
+        return item, mentioned
+
+    def _entity(self, named_by: str, now: str, name: str) -> str:
+        if (mark := name_mark(name)) not in self._entities:
+            entity = Entity(id=derived_id(Entity.kind, named_by, mark), name=name, created_at=now, updated_at=now)
+            self.implied.append(_NO_PARENT.entry_for(entity, set()))
+            self._entities[mark] = entity.id
+        return self._entities[mark]
+
+    def _read_again(self, path: str) -> None:
+        seen, document = self.seen[path], documents.read_document(documents.decode(self._disk.read(path)))
+        if self._disk.fingerprint(path) != seen.fingerprint:
+            raise OSError(0, "it changed meanwhile")
+        item, mentioned = self._item(str(seen.id), path, document, seen)
+        self._entries[path] = self._credited(_Parent.of(seen).entry_for(item, mentioned), path, document)
+
+    def _credited(self, entry: Entry, path: str, document: Document) -> Entry:
+        """An edit by hand is dated by the file, and is nobody's: its front matter still names the last author."""
+        assert entry.item is not None
+        if not entry.lineage.by_hand:
+            return entry
+        written_at = times.from_nanoseconds(max(modified_ns(self._listing.files[path]), 0))
+        is_stamped = document.stamp is not None and document.stamp.lineage.get("changed") == entry.lineage.changed
+        author = entry.item.author if is_stamped else None
+        return evolve(entry, item=evolve(entry.item, author=author, updated_at=max(written_at, entry.item.created_at)))
+
+    def _interpret(self, path: str, document: Document) -> None:
+        old, stamp = self._before.get(path), document.stamp
+        # An editor that still had the file open has saved it without the lines that sync added.
+        key = document.id or (old.id if old and old.lineage_json and old.id not in self._homes else None)
+        if key is None:
+            return self._adopt(path, document)
+        home, former = self._homes.get(key), self._formers.get(key)
+        item, mentioned = self._item(key, path, document, former)
+        stamped = _Parent(stamp.read_lineage(item.kind), stamp.check, stamp.words, stamp.number) if stamp else None
+        is_edited = stamped is None or check_of(item, mentioned) != stamped.check
+        is_spare = layout.is_conflict_copy(path) or layout.is_generated(path, key)
+        if home and former and stamped and self._is_put_back(path, home, former, stamped):
+            parent, home, is_spare = _Parent.of(former), None, True
+        elif home and is_edited and not is_spare:
+            return self._adopt(path, document)
+        elif former and not home and self._follows(former, document, is_edited):
+            parent, is_spare = _Parent.of(former), False
+        else:
+            assert stamped is not None
+            parent, is_spare = stamped, is_spare and home is not None
+        entry = parent.entry_for(item, mentioned)
+        # Left as it is, an edited file must mean the same to a machine that has not seen the edits before it.
+        is_plain = stamped is not None and stamped.entry_for(item, mentioned).lineage == entry.lineage
+        holds_old_text = is_edited and stamp is not None and any(how == "instead" for how, *_ in stamp.exact.values())
+        is_stale = is_spare or not is_plain or holds_old_text or self._names_anew(entry, document)
+        return self._keep(path, document, entry, is_extra=home is not None, is_stale=is_stale)
+
+    def _names_anew(self, entry: Entry, document: Document) -> bool:
+        """A name that was typed could mean another entity later, or elsewhere."""
+        known = {key for key, _ in document.stamp.names} if document.stamp else set()
+        return any(kind_of(key) == Entity.kind and key not in known for key in entry.needs - {entry.version_of or ""})
+
+    def _is_put_back(self, path: str, home: str, former: Seen, stamped: _Parent) -> bool:
+        """Whether the file of an archived record has been put back, as from the bin or by git."""
+        was_archived = layout.zone(home) == layout.ARCHIVE and self._before.get(home) == former
+        is_older = stamped.lineage.changed < former.lineage.changed and stamped.lineage.worded == former.lineage.worded
+        return was_archived and is_older and layout.is_visible(path) and path not in self._before
+
+    @staticmethod
+    def _follows(former: Seen, document: Document, is_edited: bool) -> bool:
+        """Whether the file goes on from what this machine last read in it, which its sync line may not show."""
+        stamp, lineage = document.stamp, former.lineage
+        if stamp is None or stamp_mark(stamp) == former.stamp:
+            return True
+        return is_edited and lineage.by_hand and lineage.changed > stamp.lineage["changed"]
+
+    def _adopt(self, path: str, document: Document) -> None:
+        """Clones that meet the same new file give it the same id."""
+        kind = kind_of(document.id) if document.id else layout.kind_by_folder(path)
+        fields = {key: one for key, one in document.fields.items() if key not in ("version_of", documents.AUTHOR)}
+        document = evolve(document, stamp=None, fields=fields)
+        item, mentioned = self._item(derived_id(kind, path, document.text), path, document, None)
+        entry = _NO_PARENT.entry_for(item, mentioned)
+        if kind == Adr.kind and (document.id or not items.has_number(path, document)):
+            entry = evolve(entry, lineage=evolve(entry.lineage, renumbered=UNNUMBERED))
+        self._keep(path, document, entry, is_extra=False, is_stale=True)
+
+    def _keep(self, path: str, document: Document, entry: Entry, **flags: bool) -> None:
+        self._entries[path] = entry = self._credited(entry, path, document)
+        self.seen[path] = seen = Seen.of(entry, self._listing.files[path], document.stamp, **flags)
+        if not seen.is_extra:
+            self._homes[entry.id] = path
+        self._note_names(seen)

@@ -1,0 +1,63 @@
+"""What the last sync knew of a file. While its fingerprint stays the same, the file is not read again."""
+
+import json
+
+import msgspec
+
+from memport.adapters.sync.folder.document import Stamp, check_of, name_mark, words_of
+from memport.domain.model.lineage import Entry, Lineage, short_digest, state_mark
+from memport.ports import Adr, Entity
+
+
+class Seen(msgspec.Struct, omit_defaults=True, frozen=True):
+    """It holds none of the record's text."""
+
+    fingerprint: str
+    id: str | None = None
+    mark: str = ""
+    lineage_json: str = ""
+    # Digests of the file's sync line, of all that it says, and of its words.
+    stamp: str = ""
+    check: str = ""
+    words: str = ""
+    number: int | None = None
+    created_at: str = ""
+    # The `name_mark`s of a live entity.
+    names: list[str] = []
+    # Set if another file is the record's own.
+    is_extra: bool = False
+    # Set if the file must be written again even though it says the right thing.
+    is_stale: bool = False
+    problem: str | None = None
+
+    @classmethod
+    def of(
+        cls, entry: Entry, fingerprint: str, stamp: Stamp | None, *, is_extra: bool = False, is_stale: bool = False
+    ) -> "Seen":
+        item, mark = entry.item, state_mark(entry.mark)
+        if item is None:
+            return cls(fingerprint, entry.id, mark)
+        return cls(
+            fingerprint,
+            entry.id,
+            mark,
+            json.dumps(entry.lineage.to_json()),
+            stamp_mark(stamp),
+            check_of(item, entry.lineage.mentioned),
+            words_of(item),
+            item.number if isinstance(item, Adr) else None,
+            item.created_at,
+            [name_mark(key) for key in (item.name, *item.aliases)]
+            if isinstance(item, Entity) and not item.archived
+            else [],
+            is_extra,
+            is_stale,
+        )
+
+    @property
+    def lineage(self) -> Lineage:
+        return Lineage.from_json(json.loads(self.lineage_json))
+
+
+def stamp_mark(stamp: Stamp | None) -> str:
+    return short_digest(stamp.lineage, stamp.check) if stamp else ""

@@ -1,0 +1,127 @@
+"""What this machine remembers of each library and peer that it syncs: files in the data directory, for its owner."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+import filelock
+import msgspec
+from attrs import frozen
+
+from memport.adapters.files import atomic_write
+from memport.domain.model.errors import Unavailable
+from memport.domain.model.names import digest
+from memport.ports.sync import Bookmark
+
+T = TypeVar("T")
+
+
+class Pairing(msgspec.Struct, frozen=True):
+    library_id: str
+    # A URL, or a folder's absolute path.
+    peer: str
+    their_library_id: str
+
+    @property
+    def is_folder(self) -> bool:
+        return "://" not in self.peer
+
+
+class Kept(msgspec.Struct):
+    """A pairing that the daemon goes on syncing."""
+
+    pairing: Pairing
+    key: str | None = None
+
+
+class Status(msgspec.Struct):
+    pairing: Pairing
+    succeeded_at: str | None = None
+    # Why the last try failed, and since when tries have.
+    trouble: str | None = None
+    failing_since: str | None = None
+    # What the last sync left alone.
+    problems: list[str] = []
+    # The latest conflicts and renumberings, each as its time, kind and id. They hold no text, which may be deleted.
+    events: list[tuple[str, str, str]] = []
+
+
+def _read(path: Path, value_type: type[T]) -> T | None:
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=value_type)
+    except (OSError, ValueError):
+        return None
+
+
+def _write(path: Path, value: object) -> None:
+    with atomic_write(path) as file:
+        file.write(msgspec.json.encode(value))
+
+
+@frozen
+class BookmarkFile:
+    _path: Path
+
+    def load(self) -> Bookmark:
+        return _read(self._path, Bookmark) or Bookmark()
+
+    def save(self, bookmark: Bookmark) -> None:
+        _write(self._path, bookmark)
+
+
+@frozen
+class Pairings:
+    _folder: Path
+
+    def _path(self, pairing: Pairing, suffix: str) -> Path:
+        return self._folder / f"{digest(repr(msgspec.structs.astuple(pairing)))[:20]}.{suffix}"
+
+    def _all(self, suffix: str, value_type: type[T]) -> list[T]:
+        return [value for path in sorted(self._folder.glob(f"*.{suffix}")) if (value := _read(path, value_type))]
+
+    def bookmarks(self, pairing: Pairing) -> BookmarkFile:
+        return BookmarkFile(self._path(pairing, "bookmark"))
+
+    def kept(self) -> dict[Pairing, Kept]:
+        return {one.pairing: one for one in self._all("kept", Kept)}
+
+    def keep(self, kept: Kept) -> None:
+        _write(self._path(kept.pairing, "kept"), kept)
+
+    def stop(self, pairing: Pairing) -> None:
+        """The bookmark stays, so a later sync goes on from there."""
+        for suffix in ("kept", "status"):
+            self._path(pairing, suffix).unlink(missing_ok=True)
+
+    def forget_library(self, library_id: str) -> None:
+        for pairing in {*self.kept(), *(one.pairing for one in self.statuses())}:
+            if pairing.library_id == library_id:
+                self.stop(pairing)
+                self._path(pairing, "bookmark").unlink(missing_ok=True)
+
+    def statuses(self) -> list[Status]:
+        known = {one.pairing: one for one in self._all("status", Status)}
+        return list(({pairing: Status(pairing) for pairing in self.kept()} | known).values())
+
+    def status(self, pairing: Pairing) -> Status:
+        return _read(self._path(pairing, "status"), Status) or Status(pairing)
+
+    def report(self, status: Status) -> None:
+        _write(self._path(status.pairing, "status"), status)
+
+    @contextmanager
+    def claimed(self, pairing: Pairing) -> Iterator[bool]:
+        """Yields False while another sync of the pairing runs."""
+        lock = filelock.FileLock(self._path(pairing, "lock"), mode=0o600, blocking=False)
+        try:
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            lock.acquire()
+        except filelock.Timeout:
+            pass
+        except OSError as error:
+            raise Unavailable(f"Cannot write in {self._folder}: {error.strerror}.") from None
+        try:
+            yield lock.is_locked
+        finally:
+            lock.release()
