@@ -16,6 +16,7 @@ from memport.adapters.passwords import Argon2Passwords
 from memport.adapters.safety_copies import SafetyCopyFolder
 from memport.adapters.search.index import InProcessIndex
 from memport.adapters.search.terms import StemmingAnalyzer
+from memport.adapters.sync.pairings import Pairings
 from memport.adapters.system import RandomIds, SystemClock
 from memport.domain.model.errors import Damaged, Misconfigured
 from memport.domain.services.accounts.management import Accounts
@@ -116,6 +117,10 @@ def _index_folder(settings: Settings) -> Path | None:
     if (settings.db_url or "").startswith("memory://"):
         return None
     return settings.data_dir / "index" / ("store" if _has_own_store(settings) else store_mark(settings))
+
+
+def pairings(settings: Settings) -> Pairings:
+    return Pairings(settings.data_dir / "sync" / ("store" if _has_own_store(settings) else store_mark(settings)))
 
 
 def backup_folder(settings: Settings) -> BackupFolder:

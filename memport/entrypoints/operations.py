@@ -13,12 +13,14 @@ from attrs import asdict
 
 from memport.adapters.formats.backup_archive import ZipBackupReader
 from memport.adapters.languages.guessing import other_language
+from memport.adapters.sync.pairings import Pairing
 from memport.domain.model.errors import Damaged, InvalidInput, NotFound, Unavailable, quoted
 from memport.domain.services.records import overview
 from memport.domain.services.recovery import daily, repairing, restoring, verifying
 from memport.domain.services.transfer import backups
 from memport.domain.services.vectors import Progress
 from memport.entrypoints.bootstrap import Memport, has_default_model
+from memport.entrypoints.syncing import SyncJob
 from memport.ports import ApiKey, Grant, User, Workspace
 from memport.ports.repair import check_files
 
@@ -108,6 +110,10 @@ async def languages(memport: Memport, progress: Progress) -> dict[str, Any]:
     return {"libraries": found, "stemmed_in": memport.settings.language}
 
 
+async def sync(memport: Memport, progress: Progress, pairing: dict[str, str], **job: Any) -> dict[str, Any]:
+    return asdict(await SyncJob(Pairing(**pairing), **job).run(memport, progress))
+
+
 async def change_accounts(memport: Memport, progress: Progress, method: str, arguments: dict[str, Any]) -> Any:
     return await getattr(memport.accounts, method)(_ACTOR, **arguments)
 
@@ -143,6 +149,7 @@ OPERATIONS: dict[str, Callable[..., Awaitable[Any]]] = {
         languages,
         verify,
         repair,
+        sync,
         change_accounts,
         list_accounts,
     )

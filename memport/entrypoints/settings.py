@@ -95,6 +95,7 @@ class Settings:
     backups_kept: int = _setting(
         10, "How many of those are kept, and of each library's copies from before an overwrite", bounds=(1, 10**6)
     )
+    sync_seconds: float = _setting(30, "Seconds between the syncs that `sync --keep` asked for", bounds=(0.1, 10**6))
     log_format: Literal["text", "json"] = _setting("text", "`text` or `json`")
     log_level: Literal["debug", "info", "warning", "error"] = _setting("info", "`debug`, `info`, `warning` or `error`")
 

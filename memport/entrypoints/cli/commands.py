@@ -7,7 +7,7 @@ import click
 
 from memport.domain.model.errors import MemportError
 from memport.domain.model.release import VERSION
-from memport.entrypoints.cli import accounts, briefing, clients, doctor, library, recovery, serving, store
+from memport.entrypoints.cli import accounts, briefing, clients, doctor, library, recovery, serving, store, syncing
 
 
 class _ServeByDefault(click.Group):
@@ -22,7 +22,7 @@ def cli() -> None:
     """One long-term memory that all your AI copilots share. With no command, it serves."""
 
 
-for _module in (serving, clients, doctor, briefing, library, store, recovery, accounts):
+for _module in (serving, clients, doctor, briefing, library, syncing, store, recovery, accounts):
     for _command in _module.COMMANDS:
         cli.add_command(_command)
 

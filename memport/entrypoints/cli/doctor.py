@@ -17,9 +17,10 @@ from memport.adapters.clients.settings_file import SettingsFile
 from memport.adapters.languages.names import NONE, stemmed_languages
 from memport.domain.model.errors import MemportError, NotFound, quoted
 from memport.domain.model.release import VERSION
-from memport.entrypoints.bootstrap import make_embedder
+from memport.entrypoints.bootstrap import make_embedder, pairings
 from memport.entrypoints.calls import Caller
 from memport.entrypoints.cli import options
+from memport.entrypoints.cli.syncing import status_line
 from memport.entrypoints.cli.terminal import say
 from memport.entrypoints.cli.wording import explain
 from memport.entrypoints.client.connecting import open_client
@@ -35,11 +36,12 @@ _MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-
 @click.command()
 @options.with_settings
 async def doctor(settings: Settings) -> int:
-    """Check the port, the store, its backups, the model, the language, client settings and hooks."""
+    """Check the port, the store, its backups, syncs, the model, the language, client settings and hooks."""
     daemon = await find_daemon(settings)
     findings = [
         ("port", await _port(settings, daemon)),
         *await _store(settings, daemon),
+        *(("sync", finding) for finding in _syncs(settings, has_daemon=await owned_daemon(settings) is not None)),
         ("model", await _model(settings)),
         *(("clients", finding) for finding in _clients(daemon.url if daemon else settings.local_url)),
         *(("hooks", finding) for finding in (*_hooks(), *_hooks_trouble(settings))),
@@ -124,6 +126,15 @@ def _backups(found: dict[str, Any], *, has_daemon: bool) -> Finding:
     if last and last["age_seconds"] < 3_600 * (hours or 24):
         return OK, age
     return (OK, f"{age} The daemon makes one within minutes.") if has_daemon and hours else (WARN, f"{age} {advice}")
+
+
+def _syncs(settings: Settings, *, has_daemon: bool) -> Iterator[Finding]:
+    known = pairings(settings)
+    for status in known.statuses():
+        is_kept = status.pairing in known.kept()
+        line = status_line(status, is_kept=is_kept, has_daemon=has_daemon)
+        left = f" Files are left alone: {len(status.problems)}. Run: mem-port sync --status" * bool(status.problems)
+        yield (WARN if status.trouble or left or (is_kept and not has_daemon) else OK), line + left
 
 
 def _languages(found: dict[str, Any]) -> Iterator[Finding]:

@@ -44,13 +44,12 @@ def remote(command: Callable[..., Any]) -> Callable[..., Any]:
     return click.option("--url", help="The address of a daemon elsewhere.")(key(command))
 
 
-def library_id(*, required: bool = True) -> Decorator:
+def library_id(*, required: bool = True, help: str | None = None) -> Decorator:
     def checked(_context: object, _option: object, value: str | None) -> str | None:
         return None if value is None else library_key(header_values.decode(value, "--library-id"), "--library-id")
 
-    return click.option(
-        "--library-id", required=required, callback=checked, help="The library." if required else "Only this library."
-    )
+    usual = "The library." if required else "Only this library."
+    return click.option("--library-id", required=required, callback=checked, help=help or usual)
 
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

@@ -8,6 +8,8 @@ from memport.domain.model.errors import MemportError
 _ADVICE = {
     "damaged": "Run: mem-port repair",
     "empty_source": "Check --from.",
+    "files_lost": "If they were deleted on purpose, pass --missing archive. To write them again, --missing restore.",
+    "foreign_folder": "Name a folder of its own, or pass --adopt.",
     "source_changed": "Stop its daemons, then run again with --resume.",
     "target_has_accounts": "Choose an empty one, or copy one --library-id.",
     "target_has_library": "Choose an empty target, or pass --resume if a copy of the same source was cut short.",

@@ -29,6 +29,7 @@ from memport.entrypoints.web.mcp_endpoint import McpEndpoint
 from memport.entrypoints.web.metrics import Metrics
 from memport.entrypoints.web.pages.routes import page_routes
 from memport.entrypoints.web.statuses import status_of
+from memport.entrypoints.web.sync_routes import SyncRoutes
 from memport.entrypoints.web.transfers import Transfers
 
 _READY_SECONDS = 8
@@ -100,6 +101,7 @@ def make_app(memport: Memport, operator_token: str) -> Starlette:
         Route("/metrics", metrics_page),
         *Transfers(memport, gate, metrics.observe).routes,
         *ClientRoutes(memport, gate, metrics.observe).routes,
+        *SyncRoutes(memport, gate, metrics.observe).routes,
         *page_routes(memport),
     ]
     return Starlette(

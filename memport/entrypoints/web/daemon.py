@@ -21,6 +21,7 @@ from memport.entrypoints.daemon_card import published
 from memport.entrypoints.settings import PREFIX, Settings
 from memport.entrypoints.web.app import make_app
 from memport.entrypoints.web.daily_backups import keep_backing_up
+from memport.entrypoints.web.kept_syncs import keep_syncing
 
 log = logging.getLogger("memport")
 
@@ -61,11 +62,12 @@ async def _serve(settings: Settings) -> None:
         sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
         # What start-up made lives for good, so collections need not walk it.
         gc.freeze()
-        backing_up = asyncio.create_task(keep_backing_up(memport))
+        jobs = [asyncio.create_task(job(memport)) for job in (keep_backing_up, keep_syncing)]
         with published(memport.settings, token):
             await hypercorn.asyncio.serve(app, _server_config(listener), shutdown_trigger=stopping.wait, mode="asgi")  # type: ignore[arg-type]
-        backing_up.cancel()
-        await asyncio.wait([backing_up])
+        for job in jobs:
+            job.cancel()
+        await asyncio.wait(jobs)
     log.info("Stopped")
 
 

@@ -79,14 +79,14 @@ class Transfers:
                 report = await importing.execute(call, reading, progress)
             return {**asdict(report.counts), "notes": report.notes}
 
-        return await _respond(request, work)
+        return await respond(request, work)
 
     async def _operate(self, request: Request) -> Response:
         self._gate.require_operator(request)
         operation, values = OPERATIONS.get(request.path_params["operation"]), await request.json()
         if operation is None:
             raise NotFound("The running daemon is of another version. Restart it.")
-        return await _respond(request, lambda progress: operation(self._memport, progress, **values))
+        return await respond(request, lambda progress: operation(self._memport, progress, **values))
 
 
 def _in_blocks(parts: Iterator[bytes]) -> Iterator[bytes]:
@@ -94,7 +94,9 @@ def _in_blocks(parts: Iterator[bytes]) -> Iterator[bytes]:
         yield b"".join(block)
 
 
-async def _respond(request: Request, work: Callable[[Progress], Awaitable[Any]]) -> Response:
+async def respond(request: Request, work: Callable[[Progress], Awaitable[Any]]) -> Response:
+    """The work's result, after lines of progress if the caller accepts those."""
+
     async def cancellable(progress: Progress) -> Any:
         with request.scope["cancellation"].applied():
             return await work(progress)

@@ -1,0 +1,144 @@
+"""The sync command, and its status in words."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, get_args
+
+import click
+import msgspec
+from click.core import ParameterSource
+
+from memport.adapters.sync.folder.peer import Missing
+from memport.adapters.sync.pairings import Pairing, Status
+from memport.domain.model.errors import InvalidInput, NotFound
+from memport.domain.model.names import library_key
+from memport.entrypoints.bootstrap import pairings
+from memport.entrypoints.cli import options
+from memport.entrypoints.cli.access import operate
+from memport.entrypoints.cli.terminal import print_json, say
+from memport.entrypoints.client.discovery import owned_daemon
+from memport.entrypoints.settings import Settings
+from memport.entrypoints.syncing import peer_named
+
+_LABELS = {"conflict": "Conflict", "renumbered": "Renumbered", "merged": "Merged", "problem": "Left alone"}
+_MOST_MERGES = 10
+
+
+@click.command()
+@options.library_id(required=False, help="The library.")
+@click.option("--with", "peer", metavar="URL|FOLDER", help="Another daemon, or a folder of Markdown.")
+@click.option(
+    "--key", "api_key", help="Your key for that daemon. MEM_PORT_API_KEY keeps it out of the shell's history."
+)
+@click.option("--their-library-id", metavar="ID", help="The library's id on that daemon, if it has another.")
+@click.option("--dry-run", is_flag=True, help="Show what would move, and change nothing.")
+@click.option("--keep", is_flag=True, help="Have the daemon go on syncing in the background.")
+@click.option("--status", is_flag=True, help="Show the last success of each sync, and any trouble.")
+@click.option("--stop", is_flag=True, help="End what --keep began, and delete the stored key.")
+@click.option(
+    "--missing", type=click.Choice(get_args(Missing)), help="What to do about files that the folder has lost."
+)
+@click.option("--adopt", is_flag=True, help="Take in a folder that already holds many Markdown files.")
+@options.as_json
+@options.with_settings
+async def sync(
+    settings: Settings, library_id: str | None, peer: str | None, their_library_id: str | None, **flags: Any
+) -> int:
+    """Merge a library both ways with another daemon, or with a folder. Exits with 1 if a file was left alone."""
+    if (
+        len(modes := [f"--{name.replace('_', '-')}" for name in ("dry_run", "keep", "status", "stop") if flags[name]])
+        > 1
+    ):
+        raise click.UsageError(f"{modes[0]} and {modes[1]} cannot be used together.")
+    peer = None if peer is None else peer_named(peer)
+    if flags["status"]:
+        return await _status(settings, library_id, peer, flags["as_json"])
+    if flags["stop"]:
+        return _stop(settings, library_id, peer)
+    if not (library_id and peer):
+        raise click.UsageError("Give --library-id and --with, or else --status or --stop.")
+    pairing = Pairing(library_id, peer, library_key(their_library_id or library_id, "--their-library-id"))
+    _refuse_misplaced(pairing)
+    job = {name: flags[name] for name in ("dry_run", "missing", "adopt", "keep")}
+    key = None if pairing.is_folder else settings.api_key
+    report = await operate(settings, "sync", pairing=msgspec.to_builtins(pairing), key=key, **job)
+    if flags["as_json"]:
+        print_json(report)
+    else:
+        say(*_report_lines(report, flags["dry_run"]))
+        if flags["keep"]:
+            when = "" if await owned_daemon(settings) else " once it runs (mem-port serve)"
+            say(f"The daemon keeps them in step{when}. To end that: mem-port sync --stop")
+    return int(any(note["kind"] == "problem" for note in report["notes"]))
+
+
+def _refuse_misplaced(pairing: Pairing) -> None:
+    context = click.get_current_context()
+    for name in ("api_key", "their_library_id") if pairing.is_folder else ("missing", "adopt"):
+        if context.get_parameter_source(name) == ParameterSource.COMMANDLINE:
+            other = "a daemon, whose URL starts with http:// or https://" if pairing.is_folder else "a folder"
+            raise InvalidInput(f"is only for {other}.", field=name)
+
+
+def _counted(moves: dict[str, dict[str, str]]) -> str:
+    counts = Counter(move["change"] for move in moves.values())
+    return ", ".join(f"{count:,} {change}" for change, count in sorted(counts.items())) or "nothing"
+
+
+def _report_lines(report: dict[str, Any], dry_run: bool) -> Iterator[str]:
+    for verb, moves in (("pull", report["pulled"]), ("push", report["pushed"])):
+        yield f"Would {verb}: {_counted(moves)}." if dry_run else f"{verb.title()}ed: {_counted(moves)}."
+        yield from (f"  {one['change']:<9}{one['title']} ({key})" for key, one in moves.items() if dry_run)
+    if report["held_back"]:
+        yield f"The key is read-only, so what changed here stays here: {report['held_back']:,}."
+    merges = [note for note in report["notes"] if note["kind"] == "merged"]
+    for note in (*(one for one in report["notes"] if one["kind"] != "merged"), *merges[:_MOST_MERGES]):
+        text = (
+            f"{note['subject']} {note['text']}" if note["kind"] == "problem" else f"{note['text']} ({note['subject']})"
+        )
+        yield f"{_LABELS[note['kind']]}: {text}."
+    if len(merges) > _MOST_MERGES:
+        yield f"Merged: {len(merges) - _MOST_MERGES:,} more, which --json lists."
+
+
+def _matches(pairing: Pairing, library_id: str | None, peer: str | None) -> bool:
+    return library_id in (None, pairing.library_id) and peer in (None, pairing.peer)
+
+
+def _stop(settings: Settings, library_id: str | None, peer: str | None) -> int:
+    known = pairings(settings)
+    chosen = [one.pairing for one in known.statuses() if _matches(one.pairing, library_id, peer)]
+    if not chosen:
+        raise NotFound("There is no such sync to stop. mem-port sync --status lists them.")
+    for pairing in chosen:
+        known.stop(pairing)
+        say(f"Stopped syncing {pairing.library_id!r} with {pairing.peer}.")
+    return 0
+
+
+async def _status(settings: Settings, library_id: str | None, peer: str | None, as_json: bool) -> int:
+    known, has_daemon = pairings(settings), await owned_daemon(settings) is not None
+    kept, chosen = known.kept(), [one for one in known.statuses() if _matches(one.pairing, library_id, peer)]
+    if as_json:
+        print_json([msgspec.to_builtins(one) | {"is_kept": one.pairing in kept} for one in chosen])
+    elif not chosen:
+        say("Nothing is synced. To begin: mem-port sync --library-id ID --with URL|FOLDER")
+    for status in () if as_json else chosen:
+        say(status_line(status, is_kept=status.pairing in kept, has_daemon=has_daemon))
+        say(*(f"  Left alone: {problem}." for problem in status.problems))
+        say(*(f"  {_LABELS.get(kind, kind)}, {_minute(at)}: {key}" for at, kind, key in status.events))
+    return int(any(one.trouble or one.problems for one in chosen))
+
+
+def _minute(moment: str) -> str:
+    return f"{moment[:10]} {moment[11:16]} UTC"
+
+
+def status_line(status: Status, *, is_kept: bool, has_daemon: bool) -> str:
+    how = "on request" if not is_kept else "in the background" if has_daemon else "once the daemon runs"
+    last = f"Last success: {_minute(status.succeeded_at)}." if status.succeeded_at else "It has not succeeded yet."
+    trouble = f" Failing since {_minute(status.failing_since)}: {status.trouble}" if status.failing_since else ""
+    return f"{status.pairing.library_id!r} syncs with {status.pairing.peer} {how}. {last}{trouble}"
+
+
+COMMANDS = [sync]
