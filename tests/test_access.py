@@ -38,6 +38,8 @@ ROUTES = {
     "POST /cancel": DATA,
     "GET /export": DATA,
     "POST /import": (401, 401, 401, 403, 403, 403, 200, 403, 401),
+    "POST /sync/differences": DATA,
+    "POST /sync/changes": (401, 401, 401, 403, 403, 403, 200, 403, 401),
     "POST /operator/{operation}": (401,) * 9,
     "GET /admin/login": OPEN,
     "POST /admin/login": (403,) * 9,
@@ -105,6 +107,8 @@ def test_every_route_against_every_caller(team, panel, keys):
     bodies = {
         "/mcp": {"jsonrpc": "2.0", "id": 1, "method": "ping"},
         "/client": {"method": "recall", "arguments": {}},
+        "/sync/differences": {"protocol": 1, "cursor": None, "marks": {}, "is_whole": True},
+        "/sync/changes": {"protocol": 1, "parcel": {"entries": [], "last_adr_number": 0}},
         "/import": {"formatVersion": 1, "entities": [], "episodes": [], "memories": [], "edges": []},
     }
     with team.http() as anonymous:
@@ -138,6 +142,8 @@ def test_every_tool_against_every_caller(team, keys):
 def test_with_auth_off_there_is_an_explorer_that_only_reads_and_no_panel(daemon):
     assert {route for route in routes("off") if route.startswith("POST")} == {
         "POST /cancel",
+        "POST /sync/differences",
+        "POST /sync/changes",
         "POST /client",
         "POST /mcp",
         "POST /import",

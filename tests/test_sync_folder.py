@@ -151,6 +151,19 @@ async def test_an_edit_by_hand_and_one_by_a_copilot_both_survive(a, folder, key,
     assert "NATS" in path.read_text()
 
 
+async def test_a_git_conflict_is_settled_as_it_was_resolved(a, b, folder, key, path, tmp_path):
+    clone = shutil.copytree(folder, tmp_path / "clone")
+    await b.sync(clone)
+    for one, own, queue in ((b, clone, "Kafka"), (a, folder, "NATS")):
+        await one.tools("update_memory", memory_id=key, content=f"The queue is {queue}.")
+        await one.sync(own)
+    shutil.copytree(clone, folder, dirs_exist_ok=True)
+    edit(path, "Kafka.", "Kafka or NATS.")
+    await a.sync(folder)
+    await b.sync(folder)
+    assert await said(b, key) == ("The queue is Kafka or NATS.", ["The queue is Kafka.", "The queue is NATS.", FACT])
+
+
 async def test_entities_are_added_and_removed_by_name(a, b, folder, key, path):
     await a.tools("save_entity", name="Postgres", aliases=["pg"])
     await a.sync(folder)

@@ -267,7 +267,7 @@ async def test_all_converge_and_lose_no_text_and_nothing_deleted_returns(tmp_pat
     assert others == [first, first]
     assert {key: undated(one) for key, one in arrived.items()} == {key: undated(one) for key, one in entries.items()}
     assert violations(first, world.imports) == []
-    assert len(world.done) >= len(set(World.RULES)) - 4
+    assert len(world.done) >= len(set(World.RULES)) * 2 // 3
 
     said = {token for record in first.records for token in tokens_in(record)}
     kept = {token for token, homes in world.homes.items() if homes.isdisjoint(world.deleted_ids)}

@@ -14,7 +14,7 @@ from memport.adapters.sync.folder.document import write_document
 from memport.adapters.sync.folder.scan import Scan
 from memport.adapters.sync.folder.seen import Seen
 from memport.domain.model.errors import InvalidInput
-from memport.domain.model.lineage import Entry, Lineage, state_mark
+from memport.domain.model.lineage import Entry, Lineage
 from memport.ports import Adr
 from memport.ports.sync import Differences, Note, Parcel, Taken
 
@@ -63,7 +63,7 @@ class FolderPeer:
             entry
             for key in sorted(files.keys() if is_whole else (changed | marks.keys()) & files.keys())
             for path, one in files[key].items()
-            if one.mark != state_mark(marks.get(key, "")) and (entry := scan.entry(path))
+            if not one.says(marks.get(key, "")) and (entry := scan.entry(path))
         ]
         self._seen, self._files = scan.seen, scan.files_by_id()
         # A file that cannot be read has nothing to give, and what we have for it waits.
@@ -99,7 +99,7 @@ class FolderPeer:
 
     def _removed(self, lost: Mapping[str, Seen], listing: Listing) -> dict[str, Lineage]:
         removed = {str(one.id): one.lineage for one in lost.values() if one.lineage_json}
-        had = sum(map(layout.is_visible, self._seen))
+        had = sum(layout.is_visible(path) for path, one in self._seen.items() if one.lineage_json)
         is_empty = not any(map(layout.is_visible, listing.files))
         is_many = len(removed) > _MANY_LOST or (len(removed) > 2 and 2 * len(removed) > had)
         if removed and (is_empty or is_many) and not self._missing:
@@ -165,4 +165,4 @@ def _is_untidy(files: Mapping[str, Seen]) -> bool:
 
 
 def _is_written(entry: Entry, files: Mapping[str, Seen]) -> bool:
-    return {one.mark for one in files.values()} == {state_mark(entry.mark)} and not _is_untidy(files)
+    return any(one.says(entry.mark) for one in files.values()) and not _is_untidy(files)

@@ -197,7 +197,8 @@ class Scan:
         stamp, lineage = document.stamp, former.lineage
         if stamp is None or stamp_mark(stamp) == former.stamp:
             return True
-        return is_edited and lineage.by_hand and lineage.changed > stamp.lineage["changed"]
+        # As when an editor kept it open across syncs, or someone has resolved a git conflict.
+        return is_edited and lineage.changed > stamp.lineage["changed"]
 
     def _adopt(self, path: str, document: Document) -> None:
         """Clones that meet the same new file give it the same id."""

@@ -34,7 +34,8 @@ class Seen(msgspec.Struct, omit_defaults=True, frozen=True):
     def of(
         cls, entry: Entry, fingerprint: str, stamp: Stamp | None, *, is_extra: bool = False, is_stale: bool = False
     ) -> "Seen":
-        item, mark = entry.item, state_mark(entry.mark)
+        # A file does not say when a person edited it, so then the dates are no difference.
+        item, mark = entry.item, state_mark(entry.mark) if entry.lineage.by_hand else entry.mark
         if item is None:
             return cls(fingerprint, entry.id, mark)
         return cls(
@@ -53,6 +54,9 @@ class Seen(msgspec.Struct, omit_defaults=True, frozen=True):
             is_extra,
             is_stale,
         )
+
+    def says(self, mark: str) -> bool:
+        return bool(self.mark) and mark.startswith(self.mark)
 
     @property
     def lineage(self) -> Lineage:
