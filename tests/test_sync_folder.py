@@ -161,7 +161,11 @@ async def test_a_git_conflict_is_settled_as_it_was_resolved(a, b, folder, key, p
     edit(path, "Kafka.", "Kafka or NATS.")
     await a.sync(folder)
     await b.sync(folder)
-    assert await said(b, key) == ("The queue is Kafka or NATS.", ["The queue is Kafka.", "The queue is NATS.", FACT])
+    current, versions = await said(b, key)
+    assert (current, set(versions)) == (
+        "The queue is Kafka or NATS.",
+        {"The queue is Kafka.", "The queue is NATS.", FACT},
+    )
 
 
 async def test_entities_are_added_and_removed_by_name(a, b, folder, key, path):

@@ -256,9 +256,11 @@ async def test_deleting_a_skill_spares_a_namesake_that_was_merged_into_it_elsewh
     assert [one.content for one in (await a.snapshot()).records if not one.archived] == ["Run make."]
 
 
-async def test_an_adr_number_taken_twice_stays_with_the_older_and_the_report_says_so(a, b):
+async def test_an_adr_number_taken_twice_stays_with_the_older_and_the_report_says_so(a, b, c):
     older, younger, third = await a.tools.adr("Use pg"), await b.tools.adr("Use Kafka"), await b.tools.adr("Use Go")
+    await c.sync(b)
     (note,) = (await met(a, b)).notes
+    assert [one.subject for one in (await met(c, a)).notes] == [younger]
     assert [(await b.record(key)).number for key in (older, third, younger)] == [1, 2, 3]
     assert (note.kind, note.subject) == ("renumbered", younger)
     assert "ADR-0003 Use Kafka' was ADR-0001" in note.text

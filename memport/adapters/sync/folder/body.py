@@ -20,11 +20,11 @@ _PARTS: dict[str, tuple[str | None, str | None]] = {
     Relation.kind: (None, None),
 }
 _SECTIONS = ("context", "decision", "consequences", "alternatives")
-_SECTION = rf"## +({'|'.join(_SECTIONS)})[ \t]*$"
+_SECTION = rf"##[^\S\n]+({'|'.join(_SECTIONS)})[ \t]*$"
 _MARKERS = rf"{END}[ \t]*$|<{{7}}|>{{7}}"
 _SECTION_LINE = re.compile(f"^{_SECTION}", re.MULTILINE | re.IGNORECASE)
 _END_LINE = re.compile(rf"^{END}[ \t]*$", re.MULTILINE)
-_HEADING = re.compile(r"\s*#[ \t]([^\n]*)|\s*#$", re.MULTILINE)
+_HEADING = re.compile(r"\s*#[^\S\n]([^\n]*)|\s*#$", re.MULTILINE)
 CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
 
 

@@ -13,7 +13,7 @@ from attrs import Factory, define
 from memport.adapters.files import sync_directory
 from memport.adapters.sync.folder import layout
 from memport.domain.model import limits
-from memport.domain.model.errors import InvalidInput, Unavailable, quoted
+from memport.domain.model.errors import InvalidInput, Misconfigured, Unavailable, quoted
 
 _NO_LINK = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 _OURS = (layout.HIDDEN, layout.ARCHIVE, layout.HISTORY, layout.DELETED)
@@ -88,6 +88,8 @@ class Disk:
             return _fingerprint((self.root / path).lstat())
         except (FileNotFoundError, NotADirectoryError):
             return None
+        except UnicodeEncodeError:
+            raise Misconfigured("This locale cannot name the files. Set PYTHONUTF8=1, and sync again.") from None
 
     def let_settle(self, fingerprints: Iterator[str]) -> None:
         newest = max((int(one.split()[1]) for one in fingerprints), default=0)

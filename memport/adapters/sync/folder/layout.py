@@ -47,7 +47,8 @@ def kind_by_folder(path: str) -> str:
 def _slug(text: str) -> str:
     folded = unicodedata.normalize("NFC", text[: _SLUG_CHARS * 4].lower())
     slug = "-".join("".join(one if unicodedata.category(one)[0] in "LMN" else " " for one in folded).split())
-    return slug[:_SLUG_CHARS].encode()[:_SLUG_BYTES].decode(errors="ignore").strip("-")
+    cut = slug[:_SLUG_CHARS].encode()[:_SLUG_BYTES].decode(errors="ignore")
+    return cut if cut == slug else cut.rpartition("-")[0] or cut
 
 
 def path_for(item: Item, names: Mapping[str, str], *, in_full: bool = False) -> str:

@@ -131,6 +131,7 @@ class _Merge:
             await self._compute(self._repair)
         self._forget_needless({one.id for one in incoming})
         self._note_conflicts()
+        adr_repairs.note_new_numbers(draft)
         changed = await self._compute(self._write)
         return Absorbed(draft.stored, draft.entries, changed, waiting, draft.notes)
 

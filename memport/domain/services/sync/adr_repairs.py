@@ -42,3 +42,12 @@ def break_cycles(draft: Draft) -> None:
 def mark_superseded(draft: Draft) -> None:
     for adr in invariants.unmarked_predecessors({one.id: one for one in draft.all_of(Adr)}):
         draft.change(adr, status="superseded")
+
+
+def note_new_numbers(draft: Draft) -> None:
+    """Those that were decided elsewhere, or that an import gave to one of two copies."""
+    noted = {note.subject for note in draft.notes if note.kind == "renumbered"}
+    for key, stored in draft.stored.items():
+        old, new = stored.item, draft.item(key)
+        if isinstance(old, Adr) and isinstance(new, Adr) and old.number != new.number and key not in noted:
+            draft.note("renumbered", new, f"was {old.label} on one side")
