@@ -73,10 +73,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs=2, default=[1_000, 100_000])
     parser.add_argument("--files", type=int, default=10_000)
+    parser.add_argument("--folder", type=Path, help="Keeps the filled libraries, for the next run.")
     given = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        with_folder(Path(folder), given.files)
-        with_daemon(Path(folder), given.sizes)
+    with tempfile.TemporaryDirectory() as scratch:
+        with_folder(given.folder or Path(scratch), given.files)
+        with_daemon(given.folder or Path(scratch), given.sizes)
 
 
 if __name__ == "__main__":

@@ -8,9 +8,11 @@ import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
+import httpx2
 import pytest
 
 from benchmarks import corpus
+from memport.adapters.http_lines import lines_of
 from memport.adapters.sync import wire
 from tests.support.daemon import COMMAND, Daemon, environment, run
 from tests.support.machines import edit, file_of, files
@@ -203,6 +205,17 @@ def test_a_bad_push_is_refused_whole(daemon, entry, words):
         answer = http.post("/sync/changes", json=push)
     assert (answer.status_code, words in answer.json()["error"]) == (400, True), answer.text
     assert content(daemon, "pushed")["memories"] == []
+
+
+@pytest.mark.anyio
+async def test_a_report_of_several_megabytes_arrives_whole():
+    report = b"x" * 3_000_000
+
+    async def blocks():
+        for block in (b"{}\n{", b"}\n" + report[:5], report[5:] + b"\n"):
+            yield block
+
+    assert [line async for line in lines_of(httpx2.Response(200, content=blocks()))] == [b"{}", b"{}", report]
 
 
 def test_a_folder_syncs_with_no_daemon_and_says_what_it_left_alone(tmp_path):

@@ -8,6 +8,7 @@ from typing import Any
 
 import httpx2
 
+from memport.adapters.http_lines import lines_of
 from memport.adapters.sync import wire
 from memport.domain.model.errors import Forbidden, InvalidInput, MemportError, Unauthenticated, Unavailable
 from memport.ports.sync import Cursor, Differences, Parcel, Taken
@@ -47,7 +48,7 @@ class DaemonPeer:
 
     async def take(self, parcel: Parcel) -> Taken:
         async with self._post("/sync/changes", await asyncio.to_thread(wire.write_push, parcel)) as reply:
-            async for line in reply.aiter_lines():
+            async for line in lines_of(reply):
                 match _json(line):
                     case {"error": str(reason)}:
                         raise Unavailable(f"{self._name} did not take the changes: {reason[:_LONGEST_REASON]}")
@@ -82,7 +83,7 @@ class DaemonPeer:
         )
 
 
-def _json(text: str | bytes) -> object:
+def _json(text: bytes) -> object:
     with suppress(ValueError, RecursionError):
         return json.loads(text)
     return None

@@ -15,6 +15,7 @@ from attrs import fields_dict
 from memport.adapters.files import atomic_write
 from memport.adapters.formats.bundle_writer import write_bundle
 from memport.adapters.formats.detection import read_for_upload
+from memport.adapters.http_lines import lines_of
 from memport.adapters.system import SystemClock
 from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput, MemportError, Unauthenticated, Unavailable, quoted
@@ -84,7 +85,7 @@ class DaemonClient:
 
     async def _with_progress(self, route: str, **request: Any) -> Any:
         async with self._request("POST", route, headers=_WITH_PROGRESS, **request) as response:
-            async for line in response.aiter_lines():
+            async for line in lines_of(response):
                 match json.loads(line):
                     case {"progress": step}:
                         self._progress(*step)
