@@ -12,12 +12,25 @@ from contract_tests.obligations import (
     libraries,
     lineages,
     records,
+    tickets,
     transactions,
     upgrades,
     vectors,
 )
 
-_MODULES = (records, vectors, graph, transactions, lineages, libraries, accounts, every_method, upgrades, failures)
+_MODULES = (
+    records,
+    vectors,
+    graph,
+    transactions,
+    lineages,
+    libraries,
+    accounts,
+    tickets,
+    every_method,
+    upgrades,
+    failures,
+)
 OBLIGATIONS = {
     name: function
     for module in _MODULES

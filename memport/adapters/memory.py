@@ -27,6 +27,7 @@ from memport.ports import (
     Relation,
     StoreConfig,
     StoreProvider,
+    Ticket,
     Vector,
     from_row,
     kind_of,
@@ -182,6 +183,10 @@ class Control:
 
     def table(self, record_type: type[A]) -> Table[A]:
         return Table(self._database, record_type.kind, record_type)
+
+    @property
+    def tickets(self) -> Table[Ticket]:
+        return self.table(Ticket)
 
     async def revision(self) -> int:
         return self._database.head.revision

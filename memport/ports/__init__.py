@@ -7,6 +7,7 @@ from memport.domain.model.accounts import (
     AuditEntry,
     Grant,
     SignIn,
+    Ticket,
     User,
     Workspace,
 )
@@ -43,15 +44,16 @@ from memport.ports.store import (
     StoreProvider,
     Table,
 )
+from memport.ports.tickets import KeepsTickets
 from memport.ports.upgrades import Schema, upgrade
 
 __all__ = [
     "ACCOUNT_TYPES", "LOG_LENGTH", "RECORD_TYPES", "SYSTEM_LIBRARY", "AccountRecord", "Adr", "ApiKey", "AuditEntry",
     "BaseLibraryStore", "Batch", "BeforeUpgrade", "Between", "BulkStore", "Commit", "Condition", "Conflict",
     "ControlStore", "Damaged", "Embedding", "Entity", "Episode", "Filter", "Grant", "GraphStore", "Head",
-    "KeepsLineages", "LibraryStore", "LineageRow", "Memory", "Mention", "Mentions", "Misconfigured", "OneOf",
-    "OutcomeUnknown", "Overlaps", "Record", "RecordStore", "Relation", "Rollback", "Schema", "SignIn", "Skill",
-    "StoreConfig", "StoreProvider", "Table", "Unavailable", "UnsetOrAfter", "User", "Vector", "Workspace", "checksum",
-    "columns", "from_checked_row", "from_row", "kind_of", "meets", "rank_by_cosine", "storage_name", "to_row",
-    "upgrade",
+    "KeepsLineages", "KeepsTickets", "LibraryStore", "LineageRow", "Memory", "Mention", "Mentions", "Misconfigured",
+    "OneOf", "OutcomeUnknown", "Overlaps", "Record", "RecordStore", "Relation", "Rollback", "Schema", "SignIn",
+    "Skill", "StoreConfig", "StoreProvider", "Table", "Ticket", "Unavailable", "UnsetOrAfter", "User", "Vector",
+    "Workspace", "checksum", "columns", "from_checked_row", "from_row", "kind_of", "meets", "rank_by_cosine",
+    "storage_name", "to_row", "upgrade",
 ]  # fmt: skip

@@ -73,4 +73,9 @@ SYSTEM_MIGRATIONS: list[str] = [
     INSERT INTO head VALUES (0);
     """,
     _add_checksums("user", "key", "workspace", "grant", "sign_in", "audit"),
+    f"""
+    CREATE TABLE ticket ({_ACCOUNT}, purpose text NOT NULL, expires_at text COLLATE "C" NOT NULL,
+        user_id text NOT NULL, data text NOT NULL, checksum bigint);
+    CREATE INDEX ON ticket (expires_at);
+    """,
 ]

@@ -21,6 +21,7 @@ from memport.ports import (
     Head,
     LineageRow,
     Mention,
+    Ticket,
     checksum,
     columns,
     from_row,
@@ -173,6 +174,7 @@ class PostgresLibrary(BaseLibraryStore):
 class PostgresControl:
     def __init__(self, schema: Schema) -> None:
         self._schema = schema
+        self.tickets = self.table(Ticket)
 
     def table(self, record_type: type[A]) -> PostgresTable[A]:
         return PostgresTable(self._schema, record_type.kind, record_type)

@@ -48,4 +48,5 @@ SYSTEM_MIGRATIONS: list[list[str]] = [
         "CREATE head:current SET revision = 0",
     ],
     [],
+    _table("ticket"),
 ]

@@ -9,7 +9,7 @@ from memport.adapters.surreal.database import Access, Database
 from memport.adapters.surreal.schema import LINEAGES_VERSION
 from memport.adapters.surreal.tables import SurrealGraph, SurrealRecords, SurrealTable, pairs
 from memport.adapters.surreal.writes import Writes, library_writes
-from memport.ports import AccountRecord, BaseLibraryStore, Batch, Commit, Head, LineageRow, from_row
+from memport.ports import AccountRecord, BaseLibraryStore, Batch, Commit, Head, LineageRow, Ticket, from_row
 
 A = TypeVar("A", bound=AccountRecord)
 
@@ -57,6 +57,7 @@ class SurrealLibrary(BaseLibraryStore):
 class SurrealControl:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.tickets = self.table(Ticket)
 
     def table(self, record_type: type[A]) -> SurrealTable[A]:
         return SurrealTable(self._database, record_type.kind, record_type)

@@ -75,6 +75,22 @@ class AuditEntry(AccountRecord):
     subject: str
 
 
+@frozen(kw_only=True)
+class Ticket(AccountRecord):
+    """Something that lapses, such as an invitation or an app's token. Its id holds a hash of any secret.
+
+    It is not among `ACCOUNT_TYPES`, since a driver need not keep it, and no backup does.
+    """
+
+    kind = "ticket"
+
+    purpose: str
+    expires_at: str
+    user_id: str = ""
+    # JSON that only the domain reads.
+    data: str = "{}"
+
+
 ACCOUNT_TYPES: dict[str, type[AccountRecord]] = {
     cls.kind: cls for cls in (User, ApiKey, Workspace, Grant, SignIn, AuditEntry)
 }

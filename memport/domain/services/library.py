@@ -1,9 +1,10 @@
 """One library, as one author uses it. Every service takes this."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import TypeVar
 
-from attrs import frozen
+from attrs import Factory, evolve, frozen
 
 from memport.domain.model.errors import Unavailable
 from memport.domain.services.dependencies import Ports
@@ -27,6 +28,12 @@ class Library:
     _store: LazyStore
     writer: Writer
     indexer: Indexer
+    # By id, the `freshness_mark` that a record must still have.
+    expected: Mapping[str, str] = Factory(dict)
+
+    def expecting(self, marks: Mapping[str, str]) -> "Library":
+        """The same library, for one write that changes nothing unless these records are still as they were seen."""
+        return evolve(self, expected=marks)
 
     async def store(self) -> LibraryStore:
         """The store, for reading. Writes go through `write`."""
@@ -49,7 +56,7 @@ class Library:
         return written.result
 
     async def _run(self, write: Write[T]) -> Written[T]:
-        written = await self.writer.run(write)
+        written = await self.writer.run(evolve(write, expected=self.expected))
         self.indexer.finish_later(written.unfinished_ids)
         if written.unembedded_ids:
             # The records are safe by now, and the next search embeds what this leaves.

@@ -2,7 +2,7 @@
 
 import asyncio
 import random
-from collections.abc import Awaitable, Callable, Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from contextlib import AsyncExitStack
 from functools import partial
 from typing import Generic, TypeVar
@@ -12,6 +12,7 @@ from attrs import Factory, define, frozen
 from memport.domain.model.errors import Conflict, InvalidInput, Unavailable
 from memport.domain.services import cancellation, integrity
 from memport.domain.services.dependencies import Ports
+from memport.domain.services.freshness import require_fresh
 from memport.domain.services.lazy_store import LazyStore
 from memport.domain.services.sync import stamping
 from memport.domain.services.unit_of_work import UnitOfWork
@@ -41,6 +42,7 @@ class Write(Generic[T]):
     progress: Progress = no_progress
     # Whether a long text may commit with its first vector alone.
     may_defer: bool = False
+    expected: Mapping[str, str] = Factory(dict)
 
 
 @frozen
@@ -94,6 +96,7 @@ class Writer:
     async def _attempt(self, write: Write[T], turn: _Turn, store: LibraryStore, batch: Batch) -> Written[T]:
         """Fills the batch. The work and the embedding are slow, so they come before taking the lock."""
         uow = UnitOfWork(store, batch, self._ports.ids, self._ports.clock.now(), write.author)
+        await require_fresh(uow, write.expected)
         result = await write.work(uow)
         await self._check(uow)
         if uow.is_dry_run:

@@ -12,6 +12,7 @@ from memport.domain.model import limits
 from memport.domain.model.errors import Conflict, InvalidInput, NotFound, Unavailable, quoted
 from memport.domain.model.names import digest, library_key, name_key
 from memport.domain.services import cancellation
+from memport.domain.services.accounts.tickets import Tickets
 from memport.ports import AccountRecord, ApiKey, AuditEntry, ControlStore, Grant, OneOf, SignIn, User, Workspace
 from memport.ports.system import Clock, IdSource, Passwords
 
@@ -54,6 +55,10 @@ class Accounts:
     clock: Clock
     ids: IdSource
     passwords: Passwords
+
+    @property
+    def tickets(self) -> Tickets:
+        return Tickets(self.control)
 
     async def edit(self, actor: str, work: Callable[[Edit], Awaitable[T]]) -> T:
         for tried in range(_TRIES):
@@ -181,6 +186,7 @@ class Accounts:
             user = await self.user(name)
             await self._refuse_last_admin(user)
             edit.delete += [record.id for record in (user, *await self.held_by(user, ApiKey, Grant, SignIn))]
+            edit.delete += [ticket.id for ticket in await self.tickets.of_user(user.id)]
             edit.audit.append(("removed user", user.name))
 
         await self.edit(actor, work)

@@ -25,7 +25,7 @@ class Throttled(Forbidden):
 
 
 @frozen
-class Tickets:
+class Cookies:
     """What a browser keeps. `device` outlives the sign-in, and marks a browser that once knew the password."""
 
     session: str
@@ -55,7 +55,7 @@ class SignIns:
         self._failures.pop(who, None)
         return user
 
-    async def start(self, user: User) -> Tickets:
+    async def start(self, user: User) -> Cookies:
         session = secrets.token_urlsafe(32)
 
         async def work(edit: Edit) -> None:
@@ -73,7 +73,7 @@ class SignIns:
             )
 
         await self._accounts.edit(user.name, work)
-        return Tickets(session, _device_ticket(user, secrets.token_hex(8)))
+        return Cookies(session, _device_ticket(user, secrets.token_hex(8)))
 
     async def current(self, session: str) -> tuple[SignIn, User] | None:
         control = self._accounts.control

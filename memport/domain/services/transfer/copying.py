@@ -23,6 +23,7 @@ from memport.ports import (
     StoreProvider,
 )
 from memport.ports.lineages import lineages_of
+from memport.ports.tickets import tickets_of
 
 _TRIES = 200
 
@@ -42,6 +43,7 @@ async def read_accounts(control: ControlStore) -> list[AccountRecord]:
 async def replace_accounts(control: ControlStore, records: Sequence[AccountRecord]) -> None:
     revision = await control.revision()
     old = [*await read_accounts(control), *await control.table(SignIn).find()]
+    old += await tickets.find() if (tickets := tickets_of(control)) else []
     cancellation.begin_commit()
     await control.commit(revision, records, [record.id for record in old])
 
