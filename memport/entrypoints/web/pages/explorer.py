@@ -1,61 +1,23 @@
 """Read-only pages for looking at a library."""
 
-from collections.abc import Awaitable, Callable, Sequence
-from typing import Any
-
-from attrs import frozen
-from starlette.requests import Request
 from starlette.responses import Response
 
-from memport.domain.model.errors import Forbidden, InvalidInput, NotFound
-from memport.domain.services.library import Library
+from memport.domain.model.errors import InvalidInput, NotFound
 from memport.domain.services.records import entities, graph, history, overview
 from memport.domain.services.search.recall import RecallFilters, recall
 from memport.entrypoints import arguments, rows
-from memport.entrypoints.bootstrap import Memport
 from memport.entrypoints.requests import RecallRequest, recall_notes
 from memport.entrypoints.web.pages import drawing
-from memport.entrypoints.web.pages.rendering import page, page_offset
+from memport.entrypoints.web.pages.explorer_request import ExplorerRequest, View
+from memport.entrypoints.web.pages.rendering import page_offset
 from memport.ports import Entity, Relation
 
 _PAGE = 25
 _DRAWN = 30
 
 
-@frozen
-class ExplorerRequest:
-    """A request, with the libraries that its maker may see."""
-
-    http: Request
-    memport: Memport
-    base: str
-    library_ids: Sequence[str]
-    values: dict[str, Any]
-
-    def query(self, name: str) -> str:
-        return self.http.query_params.get(name, "")
-
-    @property
-    def library(self) -> Library:
-        library = self.memport.libraries.open(self.query("library"))
-        if library.id not in self.library_ids:
-            raise (
-                Forbidden("You have no grant on that workspace.")
-                if self.values
-                else NotFound("There is no such library.")
-            )
-        return library
-
-    def page(self, template: str, **values: Any) -> Response:
-        root = "/admin" if self.values else self.base
-        return page(template, **self.values, root=root, base=self.base, section="explore", **values)
-
-
-View = Callable[[ExplorerRequest], Awaitable[Response]]
-
-
 async def _libraries(request: ExplorerRequest) -> Response:
-    counts = {one: await overview.counts(request.memport.libraries.open(one)) for one in request.library_ids}
+    counts = {one: await overview.counts(request.memport.libraries.open(one)) for one in request.grants}
     return request.page("libraries", counts=counts)
 
 

@@ -11,29 +11,22 @@ from memport.domain.services.accounts.access import membership
 from memport.entrypoints.mcp.tools import TOOLS
 from memport.entrypoints.web.gate import base_url
 from memport.entrypoints.web.pages.rendering import link, page_offset
-from memport.entrypoints.web.pages.sessions import AdminRequest, go_to
+from memport.entrypoints.web.pages.sessions import Handler, PanelRequest, go_to
 from memport.ports import ApiKey, AuditEntry, Grant, User, Workspace
-
-Handler = Callable[[AdminRequest], Awaitable[Response]]
 
 _LOG_PAGE = 100
 _LEVELS = {"read-only": True, "read-write": False}
 
 
-async def _all_workspaces(request: AdminRequest) -> list[Workspace]:
+async def _all_workspaces(request: PanelRequest) -> list[Workspace]:
     return sorted(await request.memport.accounts.control.table(Workspace).find(), key=lambda one: one.library_id)
 
 
-async def _all_users(request: AdminRequest) -> list[User]:
+async def _all_users(request: PanelRequest) -> list[User]:
     return sorted(await request.memport.accounts.control.table(User).find(), key=lambda one: one.name.casefold())
 
 
-async def granted_libraries(request: AdminRequest) -> list[str]:
-    member = await membership(request.memport.accounts, request.admin)
-    return [one.library_id for one in await _all_workspaces(request) if one.id in member.grants]
-
-
-async def _workspaces(request: AdminRequest, status: int = 200, **more: Any) -> Response:
+async def _workspaces(request: PanelRequest, status: int = 200, **more: Any) -> Response:
     grants = await request.memport.accounts.control.table(Grant).find()
     users = {user.id: user for user in await _all_users(request)}
     return request.page(
@@ -47,7 +40,7 @@ async def _workspaces(request: AdminRequest, status: int = 200, **more: Any) -> 
     )
 
 
-async def _users(request: AdminRequest, status: int = 200, **more: Any) -> Response:
+async def _users(request: PanelRequest, status: int = 200, **more: Any) -> Response:
     control = request.memport.accounts.control
     keys = [key for key in await control.table(ApiKey).find() if not key.revoked_at]
     grants = await control.table(Grant).find()
@@ -56,7 +49,7 @@ async def _users(request: AdminRequest, status: int = 200, **more: Any) -> Respo
     )
 
 
-async def _user(request: AdminRequest, status: int = 200, **more: Any) -> Response:
+async def _user(request: PanelRequest, status: int = 200, **more: Any) -> Response:
     accounts = request.memport.accounts
     user = await accounts.user(request.field("user") or request.http.query_params.get("name", ""))
     return request.page(
@@ -71,7 +64,7 @@ async def _user(request: AdminRequest, status: int = 200, **more: Any) -> Respon
     )
 
 
-async def _log(request: AdminRequest) -> Response:
+async def _log(request: PanelRequest) -> Response:
     offset = page_offset(request.http)
     table = request.memport.accounts.control.table(AuditEntry)
     entries = await table.find(newest="created_at", limit=_LOG_PAGE + 1, offset=offset)
@@ -80,7 +73,7 @@ async def _log(request: AdminRequest) -> Response:
     )
 
 
-async def _docs(request: AdminRequest) -> Response:
+async def _docs(request: PanelRequest) -> Response:
     url, workspaces = base_url(request.http, request.memport.settings), await _all_workspaces(request)
     library_id = request.http.query_params.get("library") or (workspaces[0].library_id if workspaces else "WORKSPACE")
     bridge = ["mem-port", "stdio", "--url", url]
@@ -93,14 +86,14 @@ async def _docs(request: AdminRequest) -> Response:
 
 def _action(
     shown_again: Callable[..., Awaitable[Response]], then: str | None = None
-) -> Callable[[Callable[[AdminRequest], Awaitable[object]]], Handler]:
+) -> Callable[[Callable[[PanelRequest], Awaitable[object]]], Handler]:
     """Makes a form's handler.
 
     A refused form shows its page again, with the reason. Otherwise it leads to `then`, or to the user's page.
     """
 
-    def decorate(change: Callable[[AdminRequest], Awaitable[object]]) -> Handler:
-        async def handler(request: AdminRequest) -> Response:
+    def decorate(change: Callable[[PanelRequest], Awaitable[object]]) -> Handler:
+        async def handler(request: PanelRequest) -> Response:
             try:
                 result = await change(request)
             except (InvalidInput, NotFound) as error:
@@ -116,38 +109,38 @@ def _action(
     return decorate
 
 
-def _level(request: AdminRequest) -> bool:
+def _level(request: PanelRequest) -> bool:
     if request.field("level") not in _LEVELS:
         raise InvalidInput("level must be read-only or read-write.")
     return _LEVELS[request.field("level")]
 
 
 @_action(_workspaces, "/admin")
-async def _add_workspace(request: AdminRequest) -> None:
+async def _add_workspace(request: PanelRequest) -> None:
     await request.memport.accounts.add_workspace(
-        request.admin.name, request.field("name"), request.field("description").strip()
+        request.user.name, request.field("name"), request.field("description").strip()
     )
 
 
 @_action(_workspaces, "/admin")
-async def _remove_workspace(request: AdminRequest) -> None:
-    await request.memport.accounts.remove_workspace(request.admin.name, request.field("name"))
+async def _remove_workspace(request: PanelRequest) -> None:
+    await request.memport.accounts.remove_workspace(request.user.name, request.field("name"))
 
 
 @_action(_users)
-async def _add_user(request: AdminRequest) -> None:
-    await request.memport.accounts.add_user(request.admin.name, request.field("user"), read_only=_level(request))
+async def _add_user(request: PanelRequest) -> None:
+    await request.memport.accounts.add_user(request.user.name, request.field("user"), read_only=_level(request))
 
 
 @_action(_user, "/admin/users")
-async def _remove_user(request: AdminRequest) -> None:
-    await request.memport.accounts.remove_user(request.admin.name, request.field("user"))
+async def _remove_user(request: PanelRequest) -> None:
+    await request.memport.accounts.remove_user(request.user.name, request.field("user"))
 
 
 @_action(_user)
-async def _change_user(request: AdminRequest) -> None:
+async def _change_user(request: PanelRequest) -> None:
     await request.memport.accounts.change_user(
-        request.admin.name,
+        request.user.name,
         request.field("user"),
         disabled="disabled" in request.form,
         is_admin="is_admin" in request.form,
@@ -157,28 +150,28 @@ async def _change_user(request: AdminRequest) -> None:
 
 
 @_action(_user)
-async def _grant(request: AdminRequest) -> None:
+async def _grant(request: PanelRequest) -> None:
     await request.memport.accounts.grant(
-        request.admin.name, request.field("user"), request.field("workspace"), _level(request)
+        request.user.name, request.field("user"), request.field("workspace"), _level(request)
     )
 
 
 @_action(_user)
-async def _revoke(request: AdminRequest) -> None:
-    await request.memport.accounts.revoke(request.admin.name, request.field("user"), request.field("workspace"))
+async def _revoke(request: PanelRequest) -> None:
+    await request.memport.accounts.revoke(request.user.name, request.field("user"), request.field("workspace"))
 
 
 @_action(_user)
-async def _issue_key(request: AdminRequest) -> Response:
+async def _issue_key(request: PanelRequest) -> Response:
     key = await request.memport.accounts.issue_key(
-        request.admin.name, request.field("user"), request.field("label").strip()
+        request.user.name, request.field("user"), request.field("label").strip()
     )
     return await _user(request, new_key=key)
 
 
 @_action(_user)
-async def _revoke_key(request: AdminRequest) -> None:
-    await request.memport.accounts.revoke_key(request.admin.name, request.field("key"))
+async def _revoke_key(request: PanelRequest) -> None:
+    await request.memport.accounts.revoke_key(request.user.name, request.field("key"))
 
 
 PAGES: dict[str, Handler] = {"": _workspaces, "/users": _users, "/user": _user, "/log": _log, "/docs": _docs}

@@ -25,18 +25,18 @@ _YEAR_SECONDS = 365 * 24 * 3600
 
 
 @frozen
-class AdminRequest:
+class PanelRequest:
     """A request of a signed-in admin. A form's CSRF token has been checked."""
 
     http: Request
     memport: Memport
-    admin: User
+    user: User
     sign_in: SignIn
     form: dict[str, str]
 
     @property
     def values(self) -> dict[str, Any]:
-        return {"admin": self.admin, "csrf": self.sign_in.csrf_token}
+        return {"admin": self.user, "csrf": self.sign_in.csrf_token}
 
     def page(self, template: str, status: int = 200, /, **values: Any) -> Response:
         return page(template, status, **self.values, root="/admin", **values)
@@ -45,12 +45,16 @@ class AdminRequest:
         return self.form.get(name, "")
 
 
+Handler = Callable[[PanelRequest], Awaitable[Response]]
+Endpoint = Callable[[Request], Awaitable[Response]]
+
+
 def go_to(path: str) -> Response:
     return RedirectResponse(path, 303)
 
 
-async def _checked_form(request: Request, token: str) -> dict[str, str]:
-    body = b"".join([chunk async for chunk in limited_body(request, _FORM_BYTES)])
+async def checked_form(request: Request, token: str, most_bytes: int = _FORM_BYTES) -> dict[str, str]:
+    body = b"".join([chunk async for chunk in limited_body(request, most_bytes)])
     form = dict(parse_qsl(body.decode(errors="replace"), keep_blank_values=True))
     if not token or not hmac.compare_digest(form.get("csrf", "").encode(), token.encode()):
         raise Forbidden("This form is out of date. Go back, reload the page and try again.")
@@ -62,9 +66,13 @@ class Sessions:
         self._memport = memport
         self._sign_ins = SignIns(memport.accounts, memport.settings.session_ttl_hours)
 
-    def guarded(
-        self, handler: Callable[[AdminRequest], Awaitable[Response]]
-    ) -> Callable[[Request], Awaitable[Response]]:
+    def guarded(self, handler: Handler) -> Endpoint:
+        """For admins alone."""
+        return self.signed_in(handler)
+
+    def signed_in(self, handler: Handler, form_bytes: int = _FORM_BYTES) -> Endpoint:
+        """For anyone who has signed in."""
+
         async def endpoint(request: Request) -> Response:
             values: dict[str, Any] = {}
             try:
@@ -73,8 +81,8 @@ class Sessions:
                     return go_to("/admin/login")
                 sign_in, admin = current
                 values = {"admin": admin, "csrf": sign_in.csrf_token}
-                form = await _checked_form(request, sign_in.csrf_token) if request.method == "POST" else {}
-                return await handler(AdminRequest(request, self._memport, admin, sign_in, form))
+                form = await checked_form(request, sign_in.csrf_token, form_bytes) if request.method == "POST" else {}
+                return await handler(PanelRequest(request, self._memport, admin, sign_in, form))
             except MemportError as error:
                 return problem_page(error, root="/admin", **values)
 
@@ -84,7 +92,7 @@ class Sessions:
         token, refusal = request.cookies.get(_LOGIN_TOKEN, ""), None
         if request.method == "POST":
             try:
-                form = await _checked_form(request, token)
+                form = await checked_form(request, token)
                 return await self._start(
                     request, await self._verify(request, form.get("name", ""), form.get("password", "")), "/admin"
                 )
@@ -99,16 +107,16 @@ class Sessions:
         self._set_cookie(request, response, _LOGIN_TOKEN, token)
         return response
 
-    async def sign_out(self, request: AdminRequest) -> Response:
-        await self._sign_ins.end(request.sign_in, request.admin)
+    async def sign_out(self, request: PanelRequest) -> Response:
+        await self._sign_ins.end(request.sign_in, request.user)
         response = go_to("/admin/login")
         self._set_cookie(request.http, response, _SESSION, "", 0)
         return response
 
-    async def change_password(self, request: AdminRequest) -> Response:
+    async def change_password(self, request: PanelRequest) -> Response:
         if request.http.method != "POST":
             return request.page("password", section="password", changed="changed" in request.http.query_params)
-        accounts, name = self._memport.accounts, request.admin.name
+        accounts, name = self._memport.accounts, request.user.name
         try:
             await self._verify(request.http, name, request.field("current"))
             if request.field("password") != request.field("again"):
