@@ -28,16 +28,16 @@ class Pair:
         self.other = stack.enter_context(Daemon(Path(tempfile.mkdtemp(dir=folder), "data"), backup_hours=0))
         report.row(f"{size:,} memories", "first sync", f"{seconds(lambda: sync(self.one, self.other.url)):.1f} s", "")
         self._texts = iter(corpus.sentences(ROUNDS * 10))
-        self._ids = iter(row["id"] for row in self.one.wire()("recall", limit=100))
 
     def ten_changes(self):
         """On each side: two saves, an edit, an archiving and a deletion."""
+        ids = iter(row["id"] for row in self.one.wire()("recall", limit=6))
         for wire in (self.one.wire(), self.other.wire()):
             for _ in range(2):
                 wire("save_memory", content=next(self._texts))
-            wire("update_memory", memory_id=next(self._ids), content=next(self._texts))
-            wire("forget_memory", memory_id=next(self._ids))
-            wire("forget_memory", memory_id=next(self._ids), hard=True)
+            wire("update_memory", memory_id=next(ids), content=next(self._texts))
+            wire("forget_memory", memory_id=next(ids))
+            wire("forget_memory", memory_id=next(ids), hard=True)
         moved = {}
         taken = seconds(lambda: moved.update(sync(self.one, self.other.url)))
         assert (len(moved["pulled"]), len(moved["pushed"])) == (5, 5), json.dumps(moved)
