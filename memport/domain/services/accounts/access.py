@@ -15,7 +15,7 @@ from memport.ports import ApiKey, Grant, User
 _KEY = re.compile(r"mp_([0-9a-f]{16})_[A-Za-z0-9_-]{43}")
 _LAST_USE_PRECISION_NANOSECONDS = 60 * 10**9
 # One text for every cause, so that a refusal does not tell which workspaces exist.
-_REFUSAL = "This key has no access to that workspace. Check library-id, or ask an admin for a grant."
+REFUSAL = "This key has no access to that workspace. Check library-id, or ask an admin for a grant."
 
 
 @frozen
@@ -28,7 +28,7 @@ class Member:
         """Whether the grant is read-only. Raises `Forbidden` if there is none, even for an admin."""
         read_only = self.grants.get(workspace_id(library_id))
         if read_only is None:
-            raise Forbidden(_REFUSAL)
+            raise Forbidden(REFUSAL)
         return read_only
 
 
@@ -48,7 +48,7 @@ class Access:
             raise Unauthenticated("A valid key is required. Send it as 'Authorization: Bearer <key>'.")
         revision, stored, member = known
         if member.user.disabled:
-            raise Forbidden(_REFUSAL)
+            raise Forbidden(REFUSAL)
         await self._note_use(revision, stored, member)
         return member
 
