@@ -21,13 +21,17 @@ from memport.entrypoints.cli import options
 from memport.entrypoints.cli.bridge import Bridge
 from memport.entrypoints.cli.connection_checks import missing_at_daemon, missing_in_store, try_connection
 from memport.entrypoints.cli.terminal import note, say
+from memport.entrypoints.cli.web_clients import WEB_CLIENTS, print_steps
 from memport.entrypoints.client.discovery import Address, find_daemon, given_address
 from memport.entrypoints.settings import SECRET_VARIABLES, Settings
 
 _NO_DAEMON = "No daemon runs yet. Start one with mem-port serve or mem-port service install, or connect with --stdio."
 
-_client = click.argument("client_name", metavar="CLIENT", type=click.Choice(list(CLIENTS), case_sensitive=False))
 _name = click.option("--name", default=SERVER_NAME, show_default=True, help="The server's name in the client.")
+
+
+def _client(*names: str) -> options.Decorator:
+    return click.argument("client_name", metavar="CLIENT", type=click.Choice(names, case_sensitive=False))
 
 
 @click.command()
@@ -57,7 +61,7 @@ async def stdio(
 
 
 @click.command()
-@_client
+@_client(*CLIENTS, *WEB_CLIENTS)
 @options.library_id()
 @options.also_libraries
 @options.write_libraries
@@ -93,8 +97,13 @@ async def connect(
 ) -> None:
     """Print or write a client's settings.
 
-    CLIENT is claude-code, claude-desktop, cursor, vscode, windsurf, codex or gemini.
+    CLIENT is claude-code, claude-desktop, cursor, vscode, windsurf, codex or gemini. For claude-web and chatgpt, it
+    prints the steps.
     """
+    if client_name in WEB_CLIENTS:
+        public = given_address(url, None).url if url else settings.base_url
+        await print_steps(client_name, public, library_id, name, read_only=read_only)
+        return
     client = CLIENTS[client_name]
     _check_scope(client, scope)
     if capture and read_only:
@@ -199,7 +208,7 @@ def _other_hooks(client_name: str, scope: str, name: str, hooks: Hooks | None) -
 
 
 @click.command()
-@_client
+@_client(*CLIENTS)
 @click.option("--scope", type=click.Choice(["project", "user"]), help="Whose files.  [default: both]")
 @_name
 @options.with_settings

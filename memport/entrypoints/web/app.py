@@ -27,6 +27,7 @@ from memport.entrypoints.web.gate import Gate
 from memport.entrypoints.web.guards import HostGuard
 from memport.entrypoints.web.mcp_endpoint import McpEndpoint
 from memport.entrypoints.web.metrics import Metrics
+from memport.entrypoints.web.oauth.routes import OAuthRoutes, challenge
 from memport.entrypoints.web.pages.routes import page_routes
 from memport.entrypoints.web.statuses import status_of
 from memport.entrypoints.web.sync_routes import SyncRoutes
@@ -36,7 +37,7 @@ _READY_SECONDS = 8
 _SERVER_ERROR = -32000
 
 
-async def _refusal(gate: Gate, request: Request, failure: Exception) -> Response:
+async def _refusal(memport: Memport, gate: Gate, request: Request, failure: Exception) -> Response:
     error = failure if isinstance(failure, MemportError) else InvalidInput("The caller hung up.")
     if isinstance(error, Damaged):
         # The message names libraries and paths, and on a damaged store a key may not have been checked.
@@ -45,8 +46,12 @@ async def _refusal(gate: Gate, request: Request, failure: Exception) -> Response
         error = Damaged(what if is_command else f"{what} On the daemon's machine, run: mem-port repair")
     status = status_of(error)
     rpc = {"jsonrpc": "2.0", "id": None, "error": {"code": _SERVER_ERROR, "message": str(error)}}
-    challenge = {"www-authenticate": 'Bearer realm="mem-port"'} if status == 401 else None
-    return JSONResponse(rpc if request.url.path == "/mcp" else error_json.dump(error), status, challenge)
+    asks = (
+        {"www-authenticate": challenge(request, memport, is_bad_token=error.code == "bad_token")}
+        if status == 401
+        else None
+    )
+    return JSONResponse(rpc if request.url.path.startswith("/mcp") else error_json.dump(error), status, asks)
 
 
 def make_app(memport: Memport, operator_token: str) -> Starlette:
@@ -91,7 +96,8 @@ def make_app(memport: Memport, operator_token: str) -> Starlette:
             yield
 
     routes: list[BaseRoute] = [
-        Route("/mcp", McpEndpoint(memport, gate, manager, running)),
+        *(Route(path, McpEndpoint(memport, gate, manager, running)) for path in ("/mcp", "/mcp/{workspace:path}")),
+        *(OAuthRoutes(memport).routes if memport.settings.auth_required else ()),
         Route("/cancel", cancel, methods=["POST"]),
         Route("/healthz", healthz),
         Route("/readyz", readyz),
@@ -111,6 +117,6 @@ def make_app(memport: Memport, operator_token: str) -> Starlette:
             Middleware(HostGuard, memport.settings),
             Middleware(Cancellable, running),
         ],
-        exception_handlers=dict.fromkeys((MemportError, ClientDisconnect), partial(_refusal, gate)),
+        exception_handlers=dict.fromkeys((MemportError, ClientDisconnect), partial(_refusal, memport, gate)),
         lifespan=lifespan,
     )

@@ -10,6 +10,7 @@ from memport.domain.model import limits
 from memport.domain.model.errors import Forbidden, InvalidInput, Unauthenticated, quoted
 from memport.domain.model.names import library_key
 from memport.domain.services.accounts.access import Access, Member
+from memport.domain.services.accounts.connections import Connections, is_access_token
 from memport.entrypoints.bootstrap import Memport
 from memport.entrypoints.calls import Caller
 from memport.entrypoints.settings import Settings
@@ -19,6 +20,13 @@ def base_url(request: Request, settings: Settings) -> str:
     """The address under which the caller knows this daemon."""
     secure = request.url.scheme == "https" or request.headers.get("x-forwarded-proto", "").lower().startswith("https")
     return settings.base_url or f"{'https' if secure else 'http'}://{request.headers.get('host')}"
+
+
+def client_address(request: Request, settings: Settings) -> str:
+    hops = [hop.strip() for line in request.headers.getlist("x-forwarded-for") for hop in line.split(",")]
+    hops.append(request.client.host if request.client else "")
+    # Hops before those of our own proxies are whatever the caller claimed.
+    return hops[-1 - settings.trusted_proxies :][0]
 
 
 def header(request: Request, name: str) -> str:
@@ -58,10 +66,17 @@ def _bearer(request: Request) -> str | None:
     return token.strip() if scheme.lower() == "bearer" else None
 
 
+def _workspace(request: Request) -> str | None:
+    """The library that the URL `/mcp/WORKSPACE` names."""
+    named = request.path_params.get("workspace", "").removesuffix("/")
+    return library_key(named, "The URL's workspace") if named else None
+
+
 class Gate:
     def __init__(self, memport: Memport, operator_token: str) -> None:
         self._settings = memport.settings
         self._access = Access(memport.accounts)
+        self._connections = Connections(memport.accounts)
         self._operator_token = operator_token
 
     def _is_operator(self, request: Request) -> bool:
@@ -76,8 +91,14 @@ class Gate:
             raise Unauthenticated("Run this command on the daemon's machine, with its data directory.")
 
     async def _member(self, request: Request) -> Member | None:
-        """The holder of the request's key, or None if no account limits the caller."""
-        return None if self.is_owner(request) else await self._access.admit(_bearer(request))
+        """The holder of the request's key or token, or None if no account limits the caller."""
+        if self.is_owner(request):
+            return None
+        token, workspace = _bearer(request), _workspace(request)
+        # An app's token is good at its workspace's URL, and nowhere else.
+        if token and workspace and is_access_token(token):
+            return await self._connections.admit(token, workspace)
+        return await self._access.admit(token)
 
     async def require_admin(self, request: Request) -> None:
         member = await self._member(request)
@@ -87,7 +108,9 @@ class Gate:
     async def caller(self, request: Request, library_id: str | None = None) -> Caller:
         member = await self._member(request)
         named = library_id or header(request, "library-id")
-        own = library_key(named) if named else None
+        own = library_key(named) if named else _workspace(request)
+        if _workspace(request) not in (None, own):
+            raise InvalidInput("The library-id header names another library than the URL does. Leave it out.")
         also, writable = (_other_libraries(request, name, own) for name in ("also-libraries", "write-libraries"))
         if len(also) > limits.ALSO_LIBRARIES:
             raise InvalidInput(f"also-libraries names more than the limit of {limits.ALSO_LIBRARIES} libraries.")

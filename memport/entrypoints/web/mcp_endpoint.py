@@ -56,7 +56,11 @@ class McpEndpoint:
 
     def _cancellable(self, request: Request, body: bytes) -> AbstractContextManager[None]:
         """A cancellation comes as a request of its own. With no session, the sender is known by what it sends."""
-        sender = (request.client and request.client.host, *(request.headers.get(name) for name in _SENDER_HEADERS))
+        sender = (
+            request.client and request.client.host,
+            request.url.path,
+            *(request.headers.get(name) for name in _SENDER_HEADERS),
+        )
         with suppress(ValueError, RecursionError):
             message = msgspec.json.decode(body, type=_Message)
             if message.method == "tools/call" and "cancellation" in request.scope:
