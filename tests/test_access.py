@@ -123,7 +123,7 @@ def test_every_route_against_every_caller(team, panel, keys):
                 )
                 statuses.append(response.status_code)
                 assert response.status_code != 401 or response.headers["www-authenticate"].startswith("Bearer")
-                assert response.status_code != 303 or response.headers["location"] == "/admin/login"
+                assert response.status_code != 303 or response.headers["location"].startswith("/admin/login")
             assert tuple(statuses) == expected, route
     assert team.get("/explore").status_code == 404
 
@@ -276,7 +276,7 @@ def test_cookies_and_pages_are_locked_down(team, panel):
             sign_in(http, headers=headers).headers.get_list("set-cookie")
             for headers in ({}, {"x-forwarded-proto": "https"})
         )
-    assert all("HttpOnly" in cookie and "SameSite=strict" in cookie for cookie in plain + secure)
+    assert all("HttpOnly" in cookie and "SameSite=lax" in cookie for cookie in plain + secure)
     assert ["Secure" in cookie for cookie in plain + secure] == [False, False, True, True]
     assert "default-src 'none'" in panel.http.get("/admin").headers["content-security-policy"]
 

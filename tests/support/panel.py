@@ -18,9 +18,9 @@ def sign_in(http, name="root", password=PASSWORD, **options):
 
 class Panel:
     def __init__(self, daemon, name="root"):
-        self.http = daemon.http()
+        self.daemon, self.http = daemon, daemon.http()
         assert sign_in(self.http, name).status_code == 303
-        self.csrf = csrf_of(self.http.get("/admin"))
+        self.csrf = csrf_of(self.http.get("/admin/password"))
 
     def post(self, action, **form):
         return self.http.post(f"/admin/{action}", data={"csrf": self.csrf, **form})
@@ -32,6 +32,10 @@ class Panel:
 
     def key(self, user):
         return re.search(r"mp_[0-9a-f]{16}_[\w-]{43}", self.do("keys/issue", user=user).text)[0]
+
+    def give_password(self, user):
+        """Lets a member sign in, with `PASSWORD`."""
+        self.daemon.run("admin", "reset-password", user, stdin=PASSWORD)
 
     def member(self, user, **levels):
         """Adds a user with grants, and returns their key."""

@@ -57,7 +57,7 @@ class Grant(AccountRecord):
 
 @frozen(kw_only=True)
 class SignIn(AccountRecord):
-    """An admin's browser, signed in. The id holds a hash of the cookie, never the cookie."""
+    """A browser, signed in. The id holds a hash of the cookie, never the cookie."""
 
     kind = "sign_in"
 

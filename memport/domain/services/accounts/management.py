@@ -156,7 +156,7 @@ class Accounts:
         default_read_only: bool | None = None,
         password: str | None = None,
     ) -> None:
-        """Changes what is given. A new password, like losing admin rights, ends the user's sign-ins."""
+        """Changes what is given. A new password, like being disabled, ends the user's sign-ins."""
         password_hash = None if password is None else await self._hash(password)
         changes = [
             ("disabled", disabled, "disabled user" if disabled else "enabled user"),
@@ -175,7 +175,7 @@ class Accounts:
                 raise InvalidInput("an admin needs one to sign in.", field="password")
             if user.disabled or not user.is_admin:
                 await self._refuse_last_admin(old)
-            if user.disabled or not user.is_admin or password_hash:
+            if user.disabled or password_hash:
                 edit.delete += [sign_in.id for sign_in in await self.held_by(user, SignIn)]
             edit.put += [user] if user != old else []
 

@@ -1,4 +1,4 @@
-"""Admins' sign-ins to the panel, and the throttle on guessing."""
+"""Sign-ins to the panel, and the throttle on guessing."""
 
 import hmac
 import secrets
@@ -40,12 +40,12 @@ class SignIns:
         self._failures: OrderedDict[str, tuple[int, float]] = OrderedDict()
 
     async def verify(self, name: str, password: str, address: str, device: str = "") -> User:
-        """The admin with that name and password.
+        """The user with that name and password.
 
         Failures count against the address. A known browser has its own count, which no stranger can raise.
         """
         found = await self._accounts.control.table(User).get([user_id(name)])
-        user = found[0] if found and found[0].is_admin and not found[0].disabled else None
+        user = found[0] if found and not found[0].disabled else None
         known = user and hmac.compare_digest(device.encode(), _device_ticket(user, device.partition(".")[0]).encode())
         # A reset password starts the count afresh.
         who = device if known else f"{address} {user and user.password_hash}"
@@ -79,7 +79,7 @@ class SignIns:
         control = self._accounts.control
         for sign_in in await control.table(SignIn).get([_sign_in_id(session)]):
             for user in await control.table(User).get([sign_in.user_id]):
-                if sign_in.expires_at > self._accounts.clock.now() and user.is_admin and not user.disabled:
+                if sign_in.expires_at > self._accounts.clock.now() and user.password_hash and not user.disabled:
                     return sign_in, user
         return None
 

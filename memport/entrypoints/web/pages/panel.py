@@ -40,6 +40,10 @@ async def _workspaces(request: PanelRequest, status: int = 200, **more: Any) -> 
     )
 
 
+async def home(request: PanelRequest) -> Response:
+    return await _workspaces(request) if request.user.is_admin else go_to("/admin/explore")
+
+
 async def _users(request: PanelRequest, status: int = 200, **more: Any) -> Response:
     control = request.memport.accounts.control
     keys = [key for key in await control.table(ApiKey).find() if not key.revoked_at]
@@ -174,7 +178,7 @@ async def _revoke_key(request: PanelRequest) -> None:
     await request.memport.accounts.revoke_key(request.user.name, request.field("key"))
 
 
-PAGES: dict[str, Handler] = {"": _workspaces, "/users": _users, "/user": _user, "/log": _log, "/docs": _docs}
+PAGES: dict[str, Handler] = {"/users": _users, "/user": _user, "/log": _log, "/docs": _docs}
 ACTIONS: dict[str, Handler] = {
     "/workspaces/add": _add_workspace,
     "/workspaces/remove": _remove_workspace,

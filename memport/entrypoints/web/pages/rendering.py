@@ -53,7 +53,7 @@ def page_offset(request: Request) -> int:
 
 
 def page(template: str, status: int = 200, /, **values: Any) -> Response:
-    defaults = {"admin": None, "csrf": "", "problem": None, "section": ""}
+    defaults = {"me": None, "admin": values.get("me"), "csrf": "", "problem": None, "section": ""}
     return HTMLResponse(_templates.get_template(f"{template}.html").render(defaults | values), status, _HEADERS)
 
 

@@ -31,8 +31,9 @@ def _front(home: str) -> list[Route]:
 def _panel_routes(sessions: Sessions) -> list[Route]:
     return [
         Route("/admin/login", sessions.sign_in, methods=["GET", "POST"]),
-        Route("/admin/logout", sessions.guarded(sessions.sign_out), methods=["POST"]),
-        Route("/admin/password", sessions.guarded(sessions.change_password), methods=["GET", "POST"]),
+        Route("/admin/logout", sessions.signed_in(sessions.sign_out), methods=["POST"]),
+        Route("/admin/password", sessions.signed_in(sessions.change_password), methods=["GET", "POST"]),
+        Route("/admin", sessions.signed_in(panel.home)),
         *(Route(f"/admin{path}", sessions.guarded(handler)) for path, handler in panel.PAGES.items()),
         *(
             Route(f"/admin{path}", sessions.guarded(handler), methods=["POST"])

@@ -1,6 +1,7 @@
 """Signing in and out of the panel, and the checks on every request."""
 
 import hmac
+import re
 import secrets
 from collections.abc import Awaitable, Callable
 from typing import Any
@@ -15,18 +16,19 @@ from memport.domain.services.accounts.sign_ins import SignIns, Throttled
 from memport.entrypoints.bootstrap import Memport
 from memport.entrypoints.web.gate import base_url
 from memport.entrypoints.web.guards import limited_body
-from memport.entrypoints.web.pages.rendering import page, problem_page
+from memport.entrypoints.web.pages.rendering import link, page, problem_page
 from memport.entrypoints.web.statuses import status_of
 from memport.ports import SignIn, User
 
 _SESSION, _DEVICE, _LOGIN_TOKEN = "memport_session", "memport_device", "memport_login"
 _FORM_BYTES = 2**16
 _YEAR_SECONDS = 365 * 24 * 3600
+_PANEL_PAGE = re.compile(r"/admin(/[a-z-]+)*(\?[!-~]*)?")
 
 
 @frozen
 class PanelRequest:
-    """A request of a signed-in admin. A form's CSRF token has been checked."""
+    """A request of a signed-in user. A form's CSRF token has been checked."""
 
     http: Request
     memport: Memport
@@ -36,7 +38,7 @@ class PanelRequest:
 
     @property
     def values(self) -> dict[str, Any]:
-        return {"admin": self.user, "csrf": self.sign_in.csrf_token}
+        return {"me": self.user, "csrf": self.sign_in.csrf_token}
 
     def page(self, template: str, status: int = 200, /, **values: Any) -> Response:
         return page(template, status, **self.values, root="/admin", **values)
@@ -61,6 +63,20 @@ async def checked_form(request: Request, token: str, most_bytes: int = _FORM_BYT
     return form
 
 
+def _panel_page(address: str) -> str:
+    """The address if it is a page of the panel, so that signing in leads nowhere else."""
+    return address if _PANEL_PAGE.fullmatch(address) else ""
+
+
+def _page_asked_for(request: Request) -> str:
+    """For a form, that is the page on which it stood."""
+    if request.method == "POST":
+        return _panel_page(re.sub(r"^https?://[^/]*", "", request.headers.get("referer", "")))
+    query = request.scope["query_string"].decode("latin-1")
+    address = request.scope["path"] + (f"?{query}" if query else "")
+    return "" if address == "/admin" else _panel_page(address)
+
+
 class Sessions:
     def __init__(self, memport: Memport) -> None:
         self._memport = memport
@@ -68,7 +84,13 @@ class Sessions:
 
     def guarded(self, handler: Handler) -> Endpoint:
         """For admins alone."""
-        return self.signed_in(handler)
+
+        async def admins_only(request: PanelRequest) -> Response:
+            if not request.user.is_admin:
+                raise Forbidden("Only an admin can do this.")
+            return await handler(request)
+
+        return self.signed_in(admins_only)
 
     def signed_in(self, handler: Handler, form_bytes: int = _FORM_BYTES) -> Endpoint:
         """For anyone who has signed in."""
@@ -78,11 +100,11 @@ class Sessions:
             try:
                 current = await self._sign_ins.current(request.cookies.get(_SESSION, ""))
                 if current is None:
-                    return go_to("/admin/login")
-                sign_in, admin = current
-                values = {"admin": admin, "csrf": sign_in.csrf_token}
+                    return go_to(link("/admin/login", next=_page_asked_for(request)))
+                sign_in, user = current
+                values = {"me": user, "csrf": sign_in.csrf_token}
                 form = await checked_form(request, sign_in.csrf_token, form_bytes) if request.method == "POST" else {}
-                return await handler(PanelRequest(request, self._memport, admin, sign_in, form))
+                return await handler(PanelRequest(request, self._memport, user, sign_in, form))
             except MemportError as error:
                 return problem_page(error, root="/admin", **values)
 
@@ -90,17 +112,22 @@ class Sessions:
 
     async def sign_in(self, request: Request) -> Response:
         token, refusal = request.cookies.get(_LOGIN_TOKEN, ""), None
+        then = _panel_page(request.query_params.get("next", ""))
         if request.method == "POST":
             try:
                 form = await checked_form(request, token)
-                return await self._start(
-                    request, await self._verify(request, form.get("name", ""), form.get("password", "")), "/admin"
-                )
+                user = await self._verify(request, form.get("name", ""), form.get("password", ""))
+                return await self._start(request, user, then or "/admin")
             except MemportError as error:
                 refusal = error
         token = token if token.isalnum() else secrets.token_hex(32)
         response = page(
-            "login", status_of(refusal) if refusal else 200, root="/admin", csrf=token, problem=refusal and str(refusal)
+            "login",
+            status_of(refusal) if refusal else 200,
+            root="/admin",
+            csrf=token,
+            then=then,
+            problem=refusal and str(refusal),
         )
         if isinstance(refusal, Throttled):
             response.headers["retry-after"] = str(refusal.seconds)
@@ -144,4 +171,4 @@ class Sessions:
         self, request: Request, response: Response, name: str, value: str, seconds: int | None = None
     ) -> None:
         secure = base_url(request, self._memport.settings).startswith("https")
-        response.set_cookie(name, value, seconds, path="/admin", secure=secure, httponly=True, samesite="strict")
+        response.set_cookie(name, value, seconds, path="/admin", secure=secure, httponly=True, samesite="lax")
