@@ -19,7 +19,7 @@ WEB_CLIENTS = {
         "Leave the OAuth client id and secret empty. Choose Add, then Connect.",
     ),
     "chatgpt": (
-        "In ChatGPT, open Settings, then Apps or Connectors, turn on Developer mode under Advanced settings, and choose Create.",
+        "In ChatGPT, open Settings, then Apps or Connectors. Turn on Developer mode under Advanced, and choose Create.",
         "Choose OAuth, and leave the client id and secret empty. Choose Create.",
     ),
 }

@@ -27,8 +27,10 @@ from memport.entrypoints.web.gate import Gate
 from memport.entrypoints.web.guards import HostGuard
 from memport.entrypoints.web.mcp_endpoint import McpEndpoint
 from memport.entrypoints.web.metrics import Metrics
+from memport.entrypoints.web.oauth.pages import oauth_pages
 from memport.entrypoints.web.oauth.routes import OAuthRoutes, challenge
 from memport.entrypoints.web.pages.routes import page_routes
+from memport.entrypoints.web.pages.sessions import Sessions
 from memport.entrypoints.web.statuses import status_of
 from memport.entrypoints.web.sync_routes import SyncRoutes
 from memport.entrypoints.web.transfers import Transfers
@@ -97,7 +99,7 @@ def make_app(memport: Memport, operator_token: str) -> Starlette:
 
     routes: list[BaseRoute] = [
         *(Route(path, McpEndpoint(memport, gate, manager, running)) for path in ("/mcp", "/mcp/{workspace:path}")),
-        *(OAuthRoutes(memport).routes if memport.settings.auth_required else ()),
+        *([*OAuthRoutes(memport).routes, *oauth_pages(Sessions(memport))] if memport.settings.auth_required else ()),
         Route("/cancel", cancel, methods=["POST"]),
         Route("/healthz", healthz),
         Route("/readyz", readyz),
