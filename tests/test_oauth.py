@@ -141,7 +141,7 @@ def test_a_read_only_consent_cannot_write(app):
 def test_a_key_or_no_key_at_all_works_at_a_workspaces_url_too(team, panel, daemon):
     assert "Saved" in Wire(f"{team.url}/mcp/second", "", panel.key("root"))("save_memory", content="By key.")
     Wire(f"{daemon.url}/mcp/by-url", "")("save_memory", content="By URL.")
-    assert [row["text"] for row in daemon.wire("by-url")("recall")] == ["By URL."]
+    assert [row["excerpt"] for row in daemon.wire("by-url")("recall")] == ["By URL."]
     assert daemon.get("/.well-known/oauth-authorization-server").status_code == 404
 
 

@@ -25,13 +25,12 @@ def site(tmp_path_factory, postgres_url):
     with (
         Daemon(folder / "one", **settings) as one,
         Daemon(folder / "other", **settings) as other,
-        proxy.serve([one, other]),one.http(headers={"authorization": f"Bearer {one.card['operator_token']}"}) as owner
+        proxy.serve([one, other]),
+        one.http(headers={"authorization": f"Bearer {one.card['operator_token']}"}) as owner,
     ):
 
         def change(method, **arguments):
-            owner.post(
-                "/operator/change_accounts", json={"method": method, "arguments": arguments}
-            ).raise_for_status()
+            owner.post("/operator/change_accounts", json={"method": method, "arguments": arguments}).raise_for_status()
 
         change("add_workspace", name=WORKSPACE)
         proxy.change = change
@@ -70,7 +69,7 @@ def test_a_client_signs_in_saves_and_recalls_until_its_grant_is_revoked(
 
         assert "Saved memory" in call("save_memory", content=f"The {language} client deploys on Friday.")
         (found, *_) = json.loads(call("recall", query=f"When does the {language} client deploy?"))
-        assert (found["text"], found["author"]) == (f"The {language} client deploys on Friday.", language)
+        assert (found["excerpt"], found["author"]) == (f"The {language} client deploys on Friday.", language)
         page.goto(f"{site.url}/admin/apps")
         expect(page.locator(".rows")).to_contain_text(f"{NAME} in {WORKSPACE} read-write")
 

@@ -3,7 +3,9 @@
 import importlib
 import json
 import re
+import shutil
 import sys
+from contextlib import suppress
 from pathlib import Path
 from unittest import mock
 
@@ -15,12 +17,17 @@ from contract_tests import golden
 from contract_tests.engine import Engine
 from contract_tests.harness import open_harness
 from contract_tests.obligations import LARGE, OBLIGATIONS, check
+from memport.adapters.sync import wire
+from memport.adapters.sync.folder.peer import FolderPeer
 from memport.domain.services.accounts.access import Access
+from memport.domain.services.sync import reading, serving, syncing
 from memport.entrypoints import operations
 from memport.entrypoints.web.client_routes import ClientRoutes
+from memport.ports.sync import Bookmark
 from tests.conftest import slow
 from tests.released.record import FOLDER, SURFACE
 from tests.support.daemon import Daemon
+from tests.support.machines import files
 from tests.support.stores import released_store
 from tests.support.surface import surface
 from tests.support.tools import Tools
@@ -75,6 +82,23 @@ async def test_what_a_release_stored_opens_whole(release, form, tmp_path, reques
             )
 
 
+@pytest.mark.anyio
+@pytest.mark.parametrize("release", sorted(path.parent.name for path in FOLDER.glob("*/folder.zip")))
+async def test_what_a_release_synced_is_still_in_step_with_its_store(release, tmp_path, request):
+    shutil.unpack_archive(FOLDER / release / "folder.zip", notes := tmp_path / "notes")
+    written, pushed = files(notes), wire.read_push((FOLDER / release / "push.json").read_bytes())
+    async with open_harness(released_store(release, "embedded", tmp_path, request), data_dir=tmp_path) as opened:
+        stored, from_folder, from_daemon = map(opened.memport.libraries.open, ("main", "from folder", "from daemon"))
+        head = await (await stored.store()).bulk.head()
+        for library in (stored, from_folder):
+            await syncing.sync(library, FolderPeer(notes, None), Bookmark(), lambda _: None)
+        await serving.take(from_daemon, pushed, None)
+        assert (await (await stored.store()).bulk.head(), files(notes)) == (head, written)
+        for library in (stored, from_folder, from_daemon):
+            entries = await reading.read_all(await library.store())
+            assert {key: one.mark for key, one in entries.items()} == {one.id: one.mark for one in pushed.entries}
+
+
 class ReleasedDriver(Engine):
     """The SQLite example exactly as 1.0.0 shipped it, even where today's is installed too."""
 
@@ -96,9 +120,11 @@ async def test_a_driver_written_against_the_first_release_still_serves_all_that_
     assert FOLDER in Path(engine.module.__file__).parents
     assert await golden.transcript(engine) == golden.PATH.read_bytes().decode()
     for name, obligation in OBLIGATIONS.items():
-        # It predates the kit's upgrade sequence, through which the suite stages upgrades, and lineages.
-        if name not in LARGE and not obligation.__module__.endswith(("upgrades", "lineages")):
-            await check(name, ReleasedDriver(tmp_path, monkeypatch))
+        # It predates the kit's upgrade sequence, through which the suite stages upgrades.
+        if name not in LARGE and not obligation.__module__.endswith("upgrades"):
+            # An optional capability that it lacks must not skip the rest of this test.
+            with suppress(pytest.skip.Exception):
+                await check(name, ReleasedDriver(tmp_path, monkeypatch))
     async with open_harness(engine, seed=2, data_dir=tmp_path) as opened:
         await opened.memport.accounts.add_user("test", "dev")
         backup = await operations.backup(opened.memport, lambda *_: None, None)

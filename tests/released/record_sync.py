@@ -1,0 +1,33 @@
+"""`python -m tests.released.record_sync` adds what this version's sync writes and sends, and its example driver."""
+
+import asyncio
+import shutil
+import tempfile
+from pathlib import Path
+
+from contract_tests.harness import open_harness
+from memport import __version__
+from memport.adapters.sync import wire
+from memport.adapters.sync.folder.peer import FolderPeer
+from memport.domain.services.sync import reading, syncing
+from memport.ports.sync import Bookmark, Parcel
+from tests.released.record import FOLDER
+from tests.support.parts import ROOT
+from tests.support.stores import released_store
+
+
+async def _record(release):
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        async with open_harness(released_store(release.name, "embedded", folder, None), data_dir=folder) as opened:
+            library = opened.memport.libraries.open("main")
+            await syncing.sync(library, FolderPeer(folder / "notes", None), Bookmark(), lambda _: None)
+            entries = await reading.read_all(await library.store())
+        shutil.make_archive(release / "folder", "zip", folder / "notes")
+    (release / "push.json").write_bytes(wire.write_push(Parcel([entries[key] for key in sorted(entries)])) + b"\n")
+    driver = Path("sqlite_driver", "memport_sqlite")
+    shutil.copytree(ROOT / "examples" / driver, release / driver, ignore=shutil.ignore_patterns("__pycache__"))
+
+
+if __name__ == "__main__" and not (FOLDER / __version__ / "folder.zip").exists():
+    asyncio.run(_record(FOLDER / __version__))
