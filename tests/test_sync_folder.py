@@ -381,8 +381,8 @@ async def test_deleting_a_version_takes_its_words_out_of_the_records_file_name(a
     await a.sync(folder)
     await a.tools("update_memory", memory_id=key, content="It is in the vault.")
     await a.sync(folder)
-    await a.tools("forget", id=(await a.versions(key))[0].id, hard=True)
-    await a.sync(folder)
+    await a.tools("forget", id=(version := (await a.versions(key))[0].id), hard=True)
+    assert (await a.sync(folder)).pushed[version].change == "deleted"
     assert "hunter" not in repr(files(folder))
 
 

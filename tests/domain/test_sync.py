@@ -155,7 +155,7 @@ async def test_a_hard_deletion_beats_an_edit_and_leaves_no_text(a, b, c):
     await a.tools("forget_memory", memory_id=key, hard=True)
     await b.tools("update_memory", memory_id=key, content="The password is hunter2, as before.")
     await b.sync(c)
-    assert (await met(a, b)).pushed[key].change == "deleted"
+    assert {key: move.change for key, move in (await met(a, b)).pushed.items()} == {key: "deleted"}
     await met(c, b)
     for one in (a, b, c):
         store = await one.library.store()

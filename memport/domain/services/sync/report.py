@@ -1,5 +1,6 @@
 """What a sync moved, or would move."""
 
+from collections.abc import Mapping
 from typing import Literal
 
 from attrs import Factory, define, frozen
@@ -28,9 +29,13 @@ class Report:
     notes: list[Note] = Factory(list)
 
 
-def move_to(entry: Entry, old: Entry | None, *, is_new: bool) -> Move | None:
+def move_to(entry: Entry, old: Entry | None, after: Mapping[str, Entry], *, is_new: bool) -> Move | None:
     """`old` is what the receiving side had, where that is known. None if people would see no difference."""
     item, was = entry.item, old.item if old else None
+    if item is None and old and old.version_of:
+        # Versions also go with their record, and as needless copies.
+        is_asked_for = old.version_of in after and old.lineage.worded in after[old.version_of].lineage.erased
+        return Move("deleted", f"an earlier version of {old.version_of}") if is_asked_for else None
     if item is None:
         return None if is_new or (old and was is None) else Move("deleted", kind_of(entry.id))
     if entry.version_of:

@@ -69,7 +69,7 @@ class _Sync:
         waiting = frozenset(absorbed.waiting).union(*absorbed.waiting.values())
         await self._save(head, waiting | outgoing.keys())
         moves = {
-            key: move_to(one, theirs.get(key), is_new=key in found.wanted and key not in theirs)
+            key: move_to(one, theirs.get(key), outgoing, is_new=key in found.wanted and key not in theirs)
             for key, one in outgoing.items()
         }
         if found.is_read_only:
@@ -97,7 +97,7 @@ class _Sync:
         absorbed = await absorb(self._library, arrival, dry_run=self._dry_run, progress=self._progress)
         for key in absorbed.changed:
             old = absorbed.before.get(key)
-            _note_move(self.report.pulled, key, move_to(absorbed.after[key], old, is_new=old is None))
+            _note_move(self.report.pulled, key, move_to(absorbed.after[key], old, absorbed.after, is_new=old is None))
         self.report.notes += absorbed.notes
         self.problems += [
             Note("problem", key, f"waits for {', '.join(sorted(lacks))}, which it names and which has not arrived")
