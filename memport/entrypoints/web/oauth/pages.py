@@ -105,7 +105,7 @@ async def _apps(request: PanelRequest) -> Response:
         connections=[(one, _host(one.consent.redirect_uri)) for one in await Connections(accounts).of_user(owner)],
         levels=levels,
         urls={name: resources.resource_url(base, name) for name in sorted(levels)},
-        is_offered=is_offered(request.memport, base),
+        is_offered=is_offered(request.memport, base) and not is_local(base),
         revoked="revoked" in request.http.query_params,
     )
 
