@@ -196,6 +196,8 @@ NEW_FILES = {
         "# Use Go\n\n## Status\n\nAccepted\n\n## Context\n\nSlow.\n\n## Decision\n\nGo.\n\n## Links\n\nNone.",
         {"number": 7, "title": "Use Go", "status": "accepted", "decision": "Go.\n\n## Links\n\nNone."},
     ),
+    "skills/deploy/go/README.md": ("---\nrating:\n---\nFor Go.", {"kind": "memory", "attributes": '{"rating":""}'}),
+    "adrs/dated.md": ("# Use C\n\nDate: 2017-07-14\n", {"decided_at": "2017-07-14T00:00:00.000000000Z"}),
     "adrs/idea.md": ("# Use Zig\n\nWhy not.", {"number": 1, "context": "Why not.", "status": "proposed"}),
     "entities/Kafka.md": ("A log.", {"kind": "entity", "name": "Kafka", "summary": "A log."}),
     "relations/r.md": ("---\nfrom: api\nto: Kafka\nrelation_type: uses\n---\n", {"relation_type": "uses"}),

@@ -108,7 +108,7 @@ def _attribute_lines(item: Item) -> list[str]:
     """Plain ones stay keys of their own, where editors show them. Their order is kept."""
     lines, rest, taken = [], attributes.load(item.attributes), own_keys(type(item))
     for key, value in list(rest.items()):
-        is_text = all(isinstance(one, str) and one for one in (value if isinstance(value, list) else [value]))
+        is_text = all(isinstance(one, str) for one in (value if isinstance(value, list) else [value]))
         if not (is_text and _KEY.fullmatch(key)) or key in taken or key.endswith("_at"):
             break
         lines.append(_line(key, rest.pop(key)))

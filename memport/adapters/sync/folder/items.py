@@ -25,6 +25,7 @@ from memport.domain.model.records import AdrStatus
 from memport.ports import RECORD_TYPES, Adr, Entity, Memory, Record, Relation, Skill, kind_of
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_DATE_LINE = re.compile(r"^[-* ]*date:.*", re.IGNORECASE | re.MULTILINE)
 _NUMBERED = re.compile(r"(?:adr[-_ ]?)?(\d{1,4})(?!-\d\d-\d\d)[-_. ]", re.IGNORECASE | re.ASCII)
 _STATUS = re.compile(rf"^(?:#+ *status\s+|\W*status\W+)({'|'.join(get_args(AdrStatus))})", re.IGNORECASE | re.MULTILINE)
 _NAMES = ("name", "relation_type", "entity_type", "source", "tags", "aliases")
@@ -76,7 +77,8 @@ def _defaults(kind: str, path: str, document: Document, written_at: str) -> dict
     place = PurePosixPath(path)
     stem = place.parent.name if place.stem.upper() == "SKILL" else place.stem
     date = times.parse(written_at[:10])
-    if dated := _DATE.search(f"{document.fields.get('date')} {stem}"):
+    line = _DATE_LINE.search(document.body)
+    if dated := _DATE.search(f"{document.fields.get('date')} {line and line[0]} {stem}"):
         with suppress(ValueError):
             date = times.parse(dated[0])
     title = given if isinstance(given := document.fields.get("title"), str) else stem
@@ -99,7 +101,7 @@ def _attributes(item_type: type[Any], document: Document, texts: body.Texts) -> 
                 found |= structuring.mapping(value)
             except ValueError as problem:
                 raise ValueError(f"{ATTRIBUTES} {problem}") from None
-        elif key not in own and value not in (None, ""):
+        elif key not in own:
             found[key] = value
     return found | ({"note": texts["note"]} if texts.get("note") else {})
 
@@ -122,7 +124,7 @@ def check_limits(item: Item, entity_ids: set[str]) -> None:
         if len(getattr(item, field) or "") > limits.TEXT_CHARS:
             raise ValueError(f"{field} is over the limit of {limits.TEXT_CHARS:,} characters")
     if isinstance(item, Memory | Skill) and not item.content.strip():
-        raise ValueError("there is no text. To archive the record, delete its file")
+        raise ValueError("there is no text under its front matter. Write some, or delete the file")
     if isinstance(item, Record) and item.id in (getattr(item, field) for field in item.all_links()):
         raise ValueError("a link names the record itself")
     try:

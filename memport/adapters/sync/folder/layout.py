@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import PurePosixPath
 
 from memport.domain.model.lineage import Entry, Item, Lineage
-from memport.ports import RECORD_TYPES, Adr, Memory, Record, Relation, kind_of
+from memport.ports import RECORD_TYPES, Adr, Entity, Memory, Record, Relation, Skill, kind_of
 
 HIDDEN = ".memport"
 ARCHIVE, HISTORY, DELETED = (f"{HIDDEN}/{name}" for name in ("archive", "history", "deleted"))
@@ -40,8 +40,11 @@ def zone_for(item: Item) -> str:
 
 
 def kind_by_folder(path: str) -> str:
-    top = path.partition("/")[0].lower()
-    return next((kind for kind, folder in FOLDERS.items() if folder == top), Memory.kind)
+    """Deeper notes under `skills` or `entities` are about one of those, and many share a name."""
+    top, _, rest = path.lower().partition("/")
+    kind = next((kind for kind, folder in FOLDERS.items() if folder == top), Memory.kind)
+    is_aside = kind in (Skill.kind, Entity.kind) and "/" in rest and not rest.endswith("/skill.md")
+    return Memory.kind if is_aside else kind
 
 
 def _slug(text: str) -> str:
