@@ -207,7 +207,7 @@ NEW_FILES = {
 @pytest.mark.parametrize("name", NEW_FILES)
 async def test_a_new_file_becomes_a_record_alike_on_every_machine(a, b, folder, key, name, tmp_path):
     text, expected = NEW_FILES[name]
-    (folder / name).parent.mkdir(exist_ok=True)
+    (folder / name).parent.mkdir(parents=True, exist_ok=True)
     (folder / name).write_text(text)
     clone = shutil.copytree(folder, tmp_path / "clone")
     for one, own in ((a, folder), (b, clone)):
