@@ -40,7 +40,7 @@ def authors(daemon, library="main", key=None):
 
 
 def remember(wire, text, **more):
-    return wire("save_memory", content=text, **more).split()[2].rstrip(".")
+    return wire("save_memory", content=text, **more).split()[2].rstrip(".,")
 
 
 @pytest.fixture(scope="module")

@@ -52,7 +52,12 @@ LIBRARY_MIGRATIONS: list[str] = [
     CREATE INDEX ON mentions (entity_id);
     """,
     _add_checksums("entity", "episode", "memory", "skill", "adr", "relates_to"),
-    'CREATE TABLE lineage (id text COLLATE "C" PRIMARY KEY, text text NOT NULL, checksum bigint)',
+    """
+    CREATE TABLE lineage (id text COLLATE "C" PRIMARY KEY, text text NOT NULL, checksum bigint);
+    CREATE INDEX ON memory (superseded_by) WHERE superseded_by IS NOT NULL;
+    CREATE INDEX ON episode (version_of) WHERE version_of IS NOT NULL;
+    CREATE INDEX ON entity (version_of) WHERE version_of IS NOT NULL;
+    """,
 ]
 
 SYSTEM_MIGRATIONS: list[str] = [

@@ -11,9 +11,12 @@ FENCE = (
 LINEAGES_VERSION = 3
 
 
+def _index(table: str, field: str) -> str:
+    return f"DEFINE INDEX by_{field.rstrip('.*')} ON `{table}` FIELDS {field}"
+
+
 def _table(name: str, *indexed: str, kind: str = "NORMAL") -> list[str]:
-    indexes = [f"DEFINE INDEX by_{field.rstrip('.*')} ON `{name}` FIELDS {field}" for field in indexed]
-    return [f"DEFINE TABLE `{name}` TYPE {kind} SCHEMALESS", *indexes]
+    return [f"DEFINE TABLE `{name}` TYPE {kind} SCHEMALESS", *(_index(name, field) for field in indexed)]
 
 
 LIBRARY_MIGRATIONS: list[list[str]] = [
@@ -32,7 +35,8 @@ LIBRARY_MIGRATIONS: list[list[str]] = [
         "CREATE head:current SET revision = 0, token = '', last_adr_number = 0",
     ],
     [],
-    _table("lineage"),
+    # Without these indexes, a sync would scan a table for each deletion or changed episode.
+    [*_table("lineage"), _index("memory", "superseded_by"), _index("episode", "version_of")],
 ]
 
 SYSTEM_MIGRATIONS: list[list[str]] = [
