@@ -63,6 +63,7 @@ class Settings:
     )
     index_memory_mb: float = _setting(1024, "The memory budget of the search index", bounds=(0, 2**30))
     mcp_apps: bool = _setting(True, "Offer rendered results. A bare `MCP_APPS` also sets it; the header beats both")
+    explorer_read_only: bool = _setting(False, "Let nobody change anything in the explorer. Copilots still can")
     db_url: str | None = _setting(
         None,
         "`surrealkv://PATH`, `ws://`, `wss://`, `postgres://`, or for tests `memory://`. "

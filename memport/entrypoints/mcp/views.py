@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from memport.domain.model.records import kind_of
+from memport.entrypoints import prose
 from memport.entrypoints.rows import Row
 
 _LISTS = {
@@ -24,8 +25,10 @@ def view(tool: str, data: Any) -> Row:
     if tool in _LISTS:
         heading, empty = _LISTS[tool]
         return {"kind": "list", "tool": tool, "heading": heading, "empty": empty, "items": [_card(row) for row in data]}
+    rendered = prose.of_fields(data, kind_of(data["id"]), lambda number, _: f"adr:{number}")
     sections = [
         {"label": key.replace("_", " ").capitalize().replace("adrs", "ADRs"), "value": _plain(value)}
+        | ({"markdown": rendered[key]} if key in rendered else {})
         for key, value in data.items()
         if (key not in _IN_HEADING and value not in (None, False, "", [], {})) or (key == "importance")
     ]
@@ -47,6 +50,7 @@ def _title(row: Row) -> str:
 def _card(row: Row) -> Row:
     body = next(row[key] for key in ("excerpt", "decision", "description", "content") if key in row)
     title = _title(row)
+    body = prose.excerpt(body) if title and not title.endswith(body) else body
     return {"title": title or body, "subtitle": body if title and body != title else "", "meta": _meta(row, _DATES)}
 
 

@@ -13,12 +13,13 @@ from memport.domain.services.conditions import one_of, tagged
 from memport.domain.services.library import Library
 from memport.domain.services.records import entities, lookup
 from memport.domain.services.records.lookup import Saved
+from memport.domain.services.records.retired import NOT_A_VERSION
 from memport.domain.services.unit_of_work import UnitOfWork
 from memport.ports import Adr, Entity, LibraryStore, OneOf
 from memport.ports.filters import LIVE
 
 _NUMBER = re.compile(r"(?:adr[-_ ]?)?#?(\d{1,9})", re.IGNORECASE | re.ASCII)
-_WORDING = ("title", "context", "decision", "consequences", "alternatives")
+WORDING = ("title", "context", "decision", "consequences", "alternatives")
 _NEXT_STATUSES = {
     "proposed": ("accepted", "deprecated"),
     "accepted": ("deprecated",),
@@ -66,6 +67,33 @@ async def details(library: Library, reference: str, field: str) -> AdrDetails:
     return AdrDetails(
         adr, next(iter(older), None), await _successors(store, adr), await lookup.mentioned_entities(store, adr.id)
     )
+
+
+@frozen
+class AdrDirectory:
+    """Finds the ADR that a text refers to."""
+
+    adrs: Sequence[Adr] = ()
+
+    def find(self, number: int, file_title: str = "") -> Adr | None:
+        """A file's title counts for more than its number, since an import renumbers an ADR whose number is taken."""
+        numbered = [adr for adr in self.adrs if adr.number == number]
+        wanted = _letters(file_title)
+        titled = (adr for adr in (*numbered, *self.adrs) if wanted and _letters(adr.title) == wanted)
+        return next(titled, numbered[0] if numbered else None)
+
+
+def _letters(title: str) -> str:
+    return re.sub(r"[\W_]+", "", title.casefold())
+
+
+async def directory(store: LibraryStore) -> AdrDirectory:
+    return AdrDirectory(await store.adrs.find([NOT_A_VERSION], newest="number"))
+
+
+def next_statuses(adr: Adr, successors: Sequence[Adr]) -> tuple[str, ...]:
+    """Those that an update may give it now."""
+    return () if adr.archived or any(map(invariants.is_in_force, successors)) else _NEXT_STATUSES[adr.status]
 
 
 async def _successors(store: LibraryStore, adr: Adr) -> list[Adr]:
@@ -122,7 +150,7 @@ async def _supersede(uow: UnitOfWork, adr: Adr, reference: str) -> Adr:
 
 
 def _refuse_rewording(old: Adr, new: Adr) -> None:
-    changed = [field for field in _WORDING if getattr(old, field) != getattr(new, field)]
+    changed = [field for field in WORDING if getattr(old, field) != getattr(new, field)]
     if changed and old.status != "proposed":
         raise InvalidInput(
             f"{old.label} is {old.status}, and only a proposal can be amended.",

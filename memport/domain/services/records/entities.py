@@ -13,6 +13,7 @@ from memport.domain.model.records import UNTYPED, is_id
 from memport.domain.services.conditions import holding_names
 from memport.domain.services.library import Library
 from memport.domain.services.records import lookup
+from memport.domain.services.records.lookup import Saved
 from memport.domain.services.records.relations import SavedRelation, move_relations, put_relation
 from memport.domain.services.snapshots import pages
 from memport.domain.services.unit_of_work import UnitOfWork
@@ -144,6 +145,36 @@ async def save(
         return SavedEntity(new, is_new, duplicates)
 
     return await library.write(work)
+
+
+async def add(library: Library, fields: dict[str, Any]) -> Entity:
+    """Unlike `save`, it refuses a name that is in use."""
+
+    async def work(uow: UnitOfWork) -> Entity:
+        return uow.add(_with_distinct_aliases(Entity(**uow.stamp("entity") | fields)))
+
+    return await library.write(work)
+
+
+async def update(library: Library, entity_id: str, fields: dict[str, Any]) -> Saved[Entity]:
+    """Unlike `save`, it replaces the aliases and attributes that it is given, and so can take some away."""
+
+    async def work(uow: UnitOfWork) -> Saved[Entity]:
+        uow.name_argument = "aliases"
+        old = await lookup.require_live(uow.store, Entity, entity_id, "id")
+        new = evolve(old, **fields)
+        if new.name != old.name:
+            raise InvalidInput(
+                "cannot change. Add an entity of the new name, and merge this one into it.", field="name"
+            )
+        new = _with_distinct_aliases(new) if "aliases" in fields else new
+        return Saved(new, await uow.revise_if_different(old, new, None))
+
+    return await library.write(work)
+
+
+def _with_distinct_aliases(entity: Entity) -> Entity:
+    return evolve(entity, aliases=folded(entity, (), ()).aliases)
 
 
 def folded(entity: Entity, duplicates: Sequence[Entity], aliases: Sequence[str]) -> Entity:

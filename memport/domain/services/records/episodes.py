@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
+from attrs import evolve
+
 from memport.domain.services.conditions import dated, one_of
 from memport.domain.services.library import Library
-from memport.domain.services.records import entities
+from memport.domain.services.records import entities, lookup
+from memport.domain.services.records.lookup import Saved
 from memport.domain.services.unit_of_work import UnitOfWork
 from memport.ports import Episode
 from memport.ports.filters import LIVE
@@ -17,6 +20,17 @@ async def save(library: Library, fields: dict[str, Any], entity_refs: Sequence[s
         episode = Episode(**uow.stamp("episode") | defaults | fields)
         uow.link(episode.id, await entities.resolve(uow, entity_refs))
         return uow.add(episode)
+
+    return await library.write(work)
+
+
+async def update(
+    library: Library, episode_id: str, fields: dict[str, Any], entity_refs: Sequence[str] | None = None
+) -> Saved[Episode]:
+    async def work(uow: UnitOfWork) -> Saved[Episode]:
+        old = await lookup.require_live(uow.store, Episode, episode_id, "id")
+        new = evolve(old, **fields)
+        return Saved(new, await uow.revise_if_different(old, new, await entities.resolve_given(uow, entity_refs)))
 
     return await library.write(work)
 

@@ -62,6 +62,17 @@ async def of_entities(
     return Surroundings(found[0], frozenset(entity.id for entity in found), mentioners, edges)
 
 
+async def archived_edges(store: LibraryStore, entity: Entity) -> list[Edge]:
+    relations = [one for one in await touching(store, [entity.id]) if one.archived]
+    ends = {
+        one.id: one
+        for one in await store.entities.get(sorted({end for one in relations for end in (one.from_id, one.to_id)}))
+    }
+    return [
+        Edge(one, ends[one.from_id], ends[one.to_id], 1) for one in relations if {one.from_id, one.to_id} <= ends.keys()
+    ]
+
+
 async def _mentioners(library: Library, filters: Sequence[Filter], limit: int, offset: int) -> dict[str, Mentioners]:
     found, now = {}, library.ports.clock.now()
     for kind in MENTIONING_KINDS:

@@ -8,9 +8,11 @@ from attrs import frozen
 from memport.domain.model.records import MENTIONING_KINDS
 from memport.domain.services.conditions import current
 from memport.domain.services.library import Library
+from memport.domain.services.records import retired
 from memport.domain.services.records.relations import touching
+from memport.domain.services.search import listing
 from memport.domain.services.snapshots import pages
-from memport.ports import RECORD_TYPES, Adr, Entity, LibraryStore, Record
+from memport.ports import RECORD_TYPES, Adr, Entity, LibraryStore, Mention, Record, kind_of
 from memport.ports.filters import LIVE
 
 # Of an entity's mentions, this many are searched for others named alongside it.
@@ -23,10 +25,10 @@ async def counts(library: Library) -> dict[str, int]:
 
 
 async def recent_writes(library: Library, limit: int) -> list[Record]:
-    store = await library.store()
-    found = [
-        one for kind in RECORD_TYPES for one in await store.records(kind).find([LIVE], newest="updated_at", limit=limit)
-    ]
+    now = library.ports.clock.now()
+    found: list[Record] = []
+    for kind in RECORD_TYPES:
+        found += await (await listing.matches(library, kind, [[]], now)).newest("updated_at", limit)
     # Entities that were only mentioned would crowd out what mentioned them.
     written = [one for one in found if not isinstance(one, Entity) or one.summary or one.updated_at != one.created_at]
     return sorted(written, key=lambda record: (record.updated_at, record.id), reverse=True)[:limit]
@@ -60,33 +62,50 @@ class Neighbourhood:
     links: Sequence[tuple[str, str, str | None]]
 
 
-async def neighbourhood(store: LibraryStore, focus: Entity | None, offset: int, limit: int) -> Neighbourhood:
-    """The entities around the focus or, with none, those of the whole library."""
-    ties = await (_ties_to(store, focus) if focus else _all_ties(store))
-    live = {entity.id: entity for entity in await store.entities.get(list(ties)) if not entity.archived}
-    shown = sorted(live.values(), key=lambda entity: (-ties[entity.id], entity.name, entity.id))[
-        offset : offset + limit
-    ]
+async def neighbourhood(library: Library, focus: Entity | None, offset: int, limit: int) -> Neighbourhood:
+    """The entities around the focus or, with none, those of the whole library. Only current records tie them."""
+    store, now = await library.store(), library.ports.clock.now()
+    if focus:
+        ties = await _ties_to(store, focus, now)
+        live = [entity for entity in await store.entities.get(list(ties)) if not entity.archived]
+    else:
+        live = [entity async for page in pages(store.entities) for entity in page if not entity.archived]
+        mentions = await _current_mentions(store, now)
+        ties = await _all_ties(store, {entity.id for entity in live}, mentions)
+    shown = sorted(live, key=lambda entity: (-ties[entity.id], entity.name, entity.id))[offset : offset + limit]
     ids = {entity.id for entity in (*shown, *([focus] if focus else []))}
     relations = [
         one for one in await touching(store, sorted(ids)) if not one.archived and {one.from_id, one.to_id} <= ids
     ]
     links: list[tuple[str, str, str | None]] = [(one.from_id, one.to_id, one.relation_type) for one in relations]
     related = {frozenset(link[:2]) for link in links}
-    pairs = [(focus.id, entity.id) for entity in shown] if focus else await _mentioned_together(store, ids, 2 * limit)
+    pairs = [(focus.id, entity.id) for entity in shown] if focus else _mentioned_together(mentions, ids, 2 * limit)
     return Neighbourhood(shown, len(live), links + [(*pair, None) for pair in pairs if frozenset(pair) not in related])
 
 
-async def _all_ties(store: LibraryStore) -> Counter[str]:
-    ties = Counter({entity.id: 0 async for page in pages(store.entities) for entity in page})
-    ties.update(mention.entity_id for mention in await store.graph.mentions())
-    ties.update(end for one in await store.graph.relations.find([LIVE]) for end in (one.from_id, one.to_id))
+async def _current_mentions(store: LibraryStore, now: str) -> list[Mention]:
+    gone = {
+        record.id
+        for kind in MENTIONING_KINDS
+        for where in retired.filters(kind, now, versions=True)
+        for record in await store.records(kind).find(where)
+    }
+    return [mention for mention in await store.graph.mentions() if mention.record_id not in gone]
+
+
+async def _all_ties(store: LibraryStore, live_ids: set[str], mentions: Sequence[Mention]) -> Counter[str]:
+    ties = Counter(mention.entity_id for mention in mentions)
+    for relation in await store.graph.relations.find([LIVE]):
+        if (ends := {relation.from_id, relation.to_id}) <= live_ids:
+            ties.update(ends)
     return ties
 
 
-async def _ties_to(store: LibraryStore, focus: Entity) -> Counter[str]:
-    records = [mention.record_id for mention in await store.graph.mentions([focus.id])][:_SAMPLED_MENTIONS]
-    ties = Counter(mention.entity_id for mention in await store.graph.mentions(await _live(store, records)))
+async def _ties_to(store: LibraryStore, focus: Entity, now: str) -> Counter[str]:
+    records = await _current_sample(
+        store, [mention.record_id for mention in await store.graph.mentions([focus.id])], now
+    )
+    ties = Counter(mention.entity_id for mention in await store.graph.mentions(records))
     for relation in await touching(store, [focus.id]):
         if not relation.archived:
             # A stated relation outranks any number of shared mentions.
@@ -95,14 +114,22 @@ async def _ties_to(store: LibraryStore, focus: Entity) -> Counter[str]:
     return ties
 
 
-async def _mentioned_together(store: LibraryStore, entity_ids: set[str], limit: int) -> list[tuple[str, str]]:
+def _mentioned_together(mentions: Sequence[Mention], entity_ids: set[str], limit: int) -> list[tuple[str, str]]:
     by_record = defaultdict(list)
-    for mention in await store.graph.mentions(sorted(entity_ids)):
-        by_record[mention.record_id].append(mention.entity_id)
-    shared = await _live(store, [key for key, ids in by_record.items() if len(ids) > 1][:_SAMPLED_MENTIONS])
-    pairs = Counter((one, other) for key in shared for one in by_record[key] for other in by_record[key] if one < other)
+    for mention in mentions:
+        if mention.entity_id in entity_ids:
+            by_record[mention.record_id].append(mention.entity_id)
+    shared = [ids for ids in by_record.values() if len(ids) > 1][:_SAMPLED_MENTIONS]
+    pairs = Counter((one, other) for ids in shared for one in ids for other in ids if one < other)
     return [pair for pair, _ in pairs.most_common(limit)]
 
 
-async def _live(store: LibraryStore, ids: Sequence[str]) -> list[str]:
-    return [record.id for kind in RECORD_TYPES for record in await store.records(kind).get(ids) if not record.archived]
+async def _current_sample(store: LibraryStore, ids: Sequence[str], now: str) -> list[str]:
+    found: list[str] = []
+    for start in range(0, len(ids), _SAMPLED_MENTIONS):
+        for kind in MENTIONING_KINDS:
+            own = [key for key in ids[start : start + _SAMPLED_MENTIONS] if kind_of(key) == kind]
+            found += [one.id for one in await store.records(kind).get(own) if not (one.archived or one.is_expired(now))]
+        if len(found) >= _SAMPLED_MENTIONS:
+            break
+    return found[:_SAMPLED_MENTIONS]

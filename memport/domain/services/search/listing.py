@@ -35,6 +35,11 @@ async def matches(library: Library, kind: str, filters: Sequence[Filter], now: s
     return _Indexed(library, kind, await ports.index.select(library.id, kind, store, model, own))
 
 
+def in_store(table: RecordStore[Record], filters: Sequence[Filter]) -> Matches:
+    """All that meet a filter, current or not."""
+    return _Stored(table, filters)
+
+
 async def read_live(library: Library, kind: str, ids: Sequence[str]) -> list[Record]:
     """Those that are still live, in the order given."""
     found = {record_id: record for record_id, (record, _) in (await library.indexer.with_vectors(kind, ids)).items()}

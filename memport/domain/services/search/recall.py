@@ -36,6 +36,8 @@ class RecallFilters:
     until: str | None = None
     author: str | None = None
     order: Order = "date"
+    # A memory's type, an ADR's status or an entity's type. Kinds that have no such field drop out.
+    subtype: str | None = None
 
     def date_field(self, kind: str) -> str:
         """The field that `since` and `until` bound, and that orders a list."""
@@ -60,8 +62,8 @@ async def recall(
 ) -> Recollection:
     """The best matches or, with no query, the newest records. Those have no score, so `min_score` leaves them be."""
     ports = libraries[0].ports
-    where = await _filters(libraries, filters)
-    if query is None:
+    where = await where_to_look(libraries, filters)
+    if query is None or not any(where.values()):
         return Recollection((await _newest(where, filters, offset + limit))[offset:])
     found = await search(where, query, limit=limit, offset=offset, min_score=min_score, distinct=True)
 
@@ -78,11 +80,12 @@ def _untitled(record: Record, passage: str) -> str:
     return rest if rest and record.heading and record.heading.endswith(first) else passage
 
 
-async def _filters(libraries: Sequence[Library], filters: RecallFilters) -> Where:
+async def where_to_look(libraries: Sequence[Library], filters: RecallFilters) -> Where:
     """Libraries that do not know the entity drop out."""
     kinds = filters.kinds or (["memory"] if filters.memory_types else list(RECORD_TYPES))
     if filters.memory_types and "memory" not in kinds:
         raise InvalidInput("narrows memories, but kinds leaves them out. Add 'memory' to kinds.", field="memory_types")
+    kinds = [kind for kind in kinds if not filters.subtype or RECORD_TYPES[kind].subtype_field]
     where = {}
     misses = []
     for library in libraries:
@@ -99,7 +102,8 @@ async def _filters(libraries: Sequence[Library], filters: RecallFilters) -> Wher
 
 async def _of_kind(library: Library, kind: str, filters: RecallFilters, about: Sequence[Entity]) -> list[Filter]:
     types = one_of("memory_type", *filters.memory_types) if kind == Memory.kind else []
-    own: list[Filter] = [[*one_of("author", filters.author), *types]]
+    subtype = one_of(str(RECORD_TYPES[kind].subtype_field), filters.subtype)
+    own: list[Filter] = [[*one_of("author", filters.author), *types, *subtype]]
     if about:
         ids = [entity.id for entity in about]
         own = dating.both(own, [[OneOf("id", ids)]] if kind == Entity.kind else [[Mentions(key)] for key in ids])

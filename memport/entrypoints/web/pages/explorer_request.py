@@ -1,16 +1,19 @@
 """What a page of the explorer is given."""
 
+import shlex
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
 from attrs import Factory, frozen
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 
 from memport.domain.model.errors import Forbidden, NotFound
 from memport.domain.services.library import Library
+from memport.entrypoints import prose
 from memport.entrypoints.bootstrap import Memport
-from memport.entrypoints.web.pages.rendering import page
+from memport.entrypoints.web.gate import base_url
+from memport.entrypoints.web.pages.rendering import link, page
 
 
 @frozen
@@ -57,7 +60,29 @@ class ExplorerRequest:
 
     def page(self, template: str, status: int = 200, /, **values: Any) -> Response:
         root = "/admin" if self.user_name else self.base
-        return page(template, status, **self.values, root=root, base=self.base, section="explore", **values)
+        shared = {
+            "root": root,
+            "base": self.base,
+            "section": "explore",
+            "has_keys": self.user_name is not None,
+            "editable": self.grants.get(values.get("library", ""), False),
+            "now": self.memport.ports.clock.now(),
+            "excerpt_of": prose.excerpt,
+            "command": self._command,
+        }
+        return page(template, status, **self.values | shared | values)
+
+    def href(self, path: str, **query: object) -> str:
+        """The address of another page of this library."""
+        return link(f"{self.base}/{path}", library=self.library.id, **query)
+
+    def go_to(self, path: str, **query: object) -> Response:
+        return RedirectResponse(self.href(path, **query), 303)
+
+    def _command(self, name: str, library_id: str, rest: str) -> str:
+        """It names this daemon, so that it works whatever the settings of the shell that runs it."""
+        url = base_url(self.http, self.memport.settings)
+        return f"mem-port {name} --library-id {shlex.quote(library_id)} --url {shlex.quote(url)} {rest}"
 
 
 View = Callable[[ExplorerRequest], Awaitable[Response]]

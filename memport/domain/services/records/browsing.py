@@ -1,0 +1,89 @@
+"""Lists for people to page through, with their totals."""
+
+import unicodedata
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from memport.domain.model.names import name_key
+from memport.domain.services.conditions import current
+from memport.domain.services.library import Library
+from memport.domain.services.records import retired
+from memport.domain.services.search import dating, listing
+from memport.domain.services.search.listing import Matches
+from memport.domain.services.search.recall import RecallFilters, where_to_look
+from memport.ports import Record
+
+# The index holds no retired record, so a search of them reads the latest of each kind.
+SEARCHED_RETIRED = 5_000
+
+
+@frozen
+class Listed:
+    records: Sequence[Record]
+    total: int
+    # Whether there were more records than could be searched.
+    is_partial: bool = False
+
+
+async def counts(library: Library, filters: RecallFilters) -> dict[str, int]:
+    """How many current records of each kind meet the filters."""
+    return {kind: await matches.count() for kind, matches in await _current(library, filters)}
+
+
+async def current_records(library: Library, filters: RecallFilters, *, limit: int, offset: int = 0) -> Listed:
+    """Newest first."""
+    return await _page(await _current(library, filters), filters, limit, offset)
+
+
+async def retired_records(
+    library: Library, filters: RecallFilters, words: str = "", *, limit: int, offset: int = 0
+) -> Listed:
+    """The archived, superseded and expired records that hold all the words, newest first."""
+    store, now = await library.store(), library.ports.clock.now()
+    groups = [
+        (kind, listing.in_store(store.records(kind), dating.both(own, [where])))
+        for kind, own in (await where_to_look([library], filters))[library].items()
+        for where in retired.filters(kind, now)
+    ]
+    if not (wanted := [name_key(word) for word in words.split()]):
+        return await _page(groups, filters, limit, offset)
+    read = [await matches.newest(filters.date_field(kind), SEARCHED_RETIRED) for kind, matches in groups]
+    found = _newest_first([one for group in read for one in group if _holds(one, wanted)], filters)
+    return Listed(found[offset : offset + limit], len(found), any(len(group) == SEARCHED_RETIRED for group in read))
+
+
+def _holds(record: Record, words: Sequence[str]) -> bool:
+    text = unicodedata.normalize(
+        "NFKC", f"{record.id} {record.heading or ''} {record.main_text} {record.extra_text}"
+    ).casefold()
+    return all(word in text for word in words)
+
+
+async def _current(library: Library, filters: RecallFilters) -> list[tuple[str, Matches]]:
+    store, now = await library.store(), library.ports.clock.now()
+    groups = []
+    for kind, own in (await where_to_look([library], filters))[library].items():
+        if filters.author and len(own) == 1:
+            # The index knows no authors, and would fetch all of one's records to learn their ids.
+            groups.append((kind, listing.in_store(store.records(kind), dating.both(own, [current(kind, now)]))))
+        else:
+            groups.append((kind, await listing.matches(library, kind, own, now)))
+    return groups
+
+
+async def _page(groups: Sequence[tuple[str, Matches]], filters: RecallFilters, limit: int, offset: int) -> Listed:
+    sizes = [await matches.count() for _, matches in groups]
+    total, skipped = sum(sizes), 0
+    found: list[Record] = []
+    for (kind, matches), size in zip(groups, sizes, strict=True):
+        if size and offset < total:
+            # Even if all the other groups came first, this many of its own would lie before the page.
+            skip = max(0, offset - (total - size))
+            found += await matches.newest(filters.date_field(kind), offset + limit - skip, skip)
+            skipped += skip
+    return Listed(_newest_first(found, filters)[offset - skipped :][:limit], total)
+
+
+def _newest_first(records: Sequence[Record], filters: RecallFilters) -> list[Record]:
+    return sorted(records, key=lambda one: (getattr(one, filters.date_field(one.kind)), one.id), reverse=True)
