@@ -22,10 +22,13 @@ _MOST_DEPTH = 40
 _EXCERPT_CHARS = 1_000
 # These kinds are documents, whose lines are often wrapped by hand. In the others a line break is meant.
 _WRAPPED_KINDS = ("adr", "skill")
-_ADR_LABEL = re.compile(r"\b(ADR[- ]?\d{1,9})\b", re.ASCII)
+_ADR_LABEL = re.compile(r"\b(ADR[- ]?#?\d{1,9})\b", re.ASCII)
 _ADR_FILE = re.compile(r"(?:^|/)(?:adr[-_]?)?(\d{1,9})(?:[-_]([^/]*))?\.(?:md|markdown)$", re.IGNORECASE | re.ASCII)
 _OUTSIDE = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.IGNORECASE)
+
+# What follows each element in an excerpt, where that is not a space.
+_ENDINGS = dict.fromkeys(("a", "code", "em", "s", "span", "strong"), "") | dict.fromkeys(("li", "tr", "h3", "h4", "h5", "h6"), " · ")
 
 _parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 
@@ -52,15 +55,12 @@ def excerpt(text: str) -> str:
 
     def words(nodes: Sequence[Node]) -> str:
         return "".join(
-            node if isinstance(node, str) else words(node["children"]) + " " * (node["tag"] not in _INLINE)
+            node if isinstance(node, str) else words(node["children"]) + _ENDINGS.get(node["tag"], " ")
             for node in nodes
         )
 
     plain = " ".join(words(_tree(_parser.parse(text[:_EXCERPT_CHARS]), lambda *_: None, False)).split())
-    return plain + "…" * (len(text) > _EXCERPT_CHARS)
-
-
-_INLINE = ("a", "code", "em", "s", "span", "strong")
+    return plain.removesuffix(" ·") + "…" * (len(text) > _EXCERPT_CHARS)
 
 
 def html(nodes: Sequence[Node]) -> str:
@@ -129,7 +129,7 @@ def _target(href: str, adr_address: AdrAddress) -> str | None:
 def _with_adr_links(text: str, adr_address: AdrAddress) -> list[Node]:
     nodes: list[Node] = []
     for place, part in enumerate(_ADR_LABEL.split(text)):
-        if href := adr_address(int(part[3:].lstrip("- ")), "") if place % 2 else None:
+        if href := adr_address(int(part[3:].lstrip("- #")), "") if place % 2 else None:
             nodes.append(_element("a", part) | {"href": href})
         elif part:
             nodes.append(part)

@@ -7,6 +7,8 @@ from difflib import SequenceMatcher
 # Each is "same", "gone", "new" or "skipped", with its text.
 Piece = tuple[str, str]
 
+# With the space before it, so that a run of changed words shows as one. A number such as 2.5 is one word.
+_WORD = re.compile(r" ?\w+(?:[.:-]\d+)*|\W")
 _CONTEXT_LINES = 3
 # Matching takes quadratic time at worst. A longer stretch shows as replaced whole.
 _MOST_LINES = 5_000
@@ -19,8 +21,8 @@ def differences(old: str, new: str) -> list[Piece]:
         if same:
             pieces += _abridged(before)
             continue
-        words = (re.findall(r"\w+\s*|\W", "".join(lines)) for lines in (before, after))
-        for same_words, gone, added in _stretches(next(words), next(words), _MOST_WORDS):
+        words = [_WORD.findall("".join(lines)) for lines in (before, after)]
+        for same_words, gone, added in _stretches(words[0], words[1], _MOST_WORDS):
             pieces += [("same", "".join(gone))] if same_words else [("gone", "".join(gone)), ("new", "".join(added))]
     return [piece for piece in pieces if piece[1]]
 

@@ -67,7 +67,7 @@ async def _delete(request: ExplorerRequest, record_id: str) -> Response:
 
 async def _set_status(request: ExplorerRequest, adr_id: str) -> Response:
     await adrs.update(as_seen(request, adr_id), adr_id, read([STATUS_FIELD], request.form), None, None)
-    return request.go_to("record", id=adr_id, done="saved")
+    return request.go_to("record", id=adr_id, done="status")
 
 
 async def _supersede(request: ExplorerRequest, memory_id: str) -> Response:

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from memport.entrypoints.web.pages.differences import shared_start
 
 _MOST_LINES = 3
-# How much is kept before the place where two names part.
-_LEAD_CHARS = 6
+# The most that is kept before the place where two names part.
+_LEAD_CHARS = 8
 
 
 def labels(names: Sequence[str], line_chars: int) -> list[list[str]]:
@@ -32,7 +32,9 @@ def _fitted(name: str, shared: int, line_chars: int) -> list[str]:
         return lines
     head = lines[: _MOST_LINES - 1]
     if len(" ".join(head)) <= shared < len(name):
-        last, *rest = _wrapped("…" + name[shared - _LEAD_CHARS :], line_chars - 1, anywhere=True)
+        start = max(0, shared - _LEAD_CHARS)
+        start = max(start, name.rfind(" ", start, shared) + 1)
+        last, *rest = _wrapped("…" + name[start:], line_chars - 1, anywhere=True)
         return [*head, last + "…" * bool(rest)]
     return [*head, "…" + _wrapped(name[::-1], line_chars - 1, anywhere=True)[0][::-1]]
 
