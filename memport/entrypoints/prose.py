@@ -28,7 +28,9 @@ _OUTSIDE = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.IGNORECASE)
 
 # What follows each element in an excerpt, where that is not a space.
-_ENDINGS = dict.fromkeys(("a", "code", "em", "s", "span", "strong"), "") | dict.fromkeys(("li", "tr", "h3", "h4", "h5", "h6"), " · ")
+_ENDINGS = dict.fromkeys(("a", "code", "em", "s", "span", "strong"), "") | dict.fromkeys(
+    ("li", "tr", "h3", "h4", "h5", "h6"), " · "
+)
 
 _parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 

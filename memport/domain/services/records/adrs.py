@@ -13,7 +13,6 @@ from memport.domain.services.conditions import one_of, tagged
 from memport.domain.services.library import Library
 from memport.domain.services.records import entities, lookup
 from memport.domain.services.records.lookup import Saved
-from memport.domain.services.records.retired import NOT_A_VERSION
 from memport.domain.services.unit_of_work import UnitOfWork
 from memport.ports import Adr, Entity, LibraryStore, OneOf
 from memport.ports.filters import LIVE
@@ -88,7 +87,7 @@ def _letters(title: str) -> str:
 
 
 async def directory(store: LibraryStore) -> AdrDirectory:
-    return AdrDirectory(await store.adrs.find([NOT_A_VERSION], newest="number"))
+    return AdrDirectory([adr for adr in await store.adrs.find(newest="number") if adr.version_of is None])
 
 
 def next_statuses(adr: Adr, successors: Sequence[Adr]) -> tuple[str, ...]:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from memport.domain.model.names import name_key
 from memport.domain.services.conditions import current
 from memport.domain.services.library import Library
 from memport.domain.services.records import retired
@@ -14,16 +13,11 @@ from memport.domain.services.search.listing import Matches
 from memport.domain.services.search.recall import RecallFilters, where_to_look
 from memport.ports import Record
 
-# The index holds no retired record, so a search of them reads the latest of each kind.
-SEARCHED_RETIRED = 5_000
-
 
 @frozen
 class Listed:
     records: Sequence[Record]
     total: int
-    # Whether there were more records than could be searched.
-    is_partial: bool = False
 
 
 async def counts(library: Library, filters: RecallFilters) -> dict[str, int]:
@@ -41,23 +35,24 @@ async def retired_records(
 ) -> Listed:
     """The archived, superseded and expired records that hold all the words, newest first."""
     store, now = await library.store(), library.ports.clock.now()
-    groups = [
-        (kind, listing.in_store(store.records(kind), dating.both(own, [where])))
+    wanted = _folded(words).split()
+    # The index holds none of these, and no filter can ask for a link that is unset, so both tests are made here.
+    found = [
+        record
         for kind, own in (await where_to_look([library], filters))[library].items()
-        for where in retired.filters(kind, now)
+        for record in await retired.find(store, kind, now, own)
+        if record.version_of is None and (not wanted or _holds(record, wanted))
     ]
-    if not (wanted := [name_key(word) for word in words.split()]):
-        return await _page(groups, filters, limit, offset)
-    read = [await matches.newest(filters.date_field(kind), SEARCHED_RETIRED) for kind, matches in groups]
-    found = _newest_first([one for group in read for one in group if _holds(one, wanted)], filters)
-    return Listed(found[offset : offset + limit], len(found), any(len(group) == SEARCHED_RETIRED for group in read))
+    return Listed(_newest_first(found, filters)[offset : offset + limit], len(found))
 
 
 def _holds(record: Record, words: Sequence[str]) -> bool:
-    text = unicodedata.normalize(
-        "NFKC", f"{record.id} {record.heading or ''} {record.main_text} {record.extra_text}"
-    ).casefold()
+    text = _folded(f"{record.id} {record.heading or ''} {record.main_text} {record.extra_text}")
     return all(word in text for word in words)
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
 
 
 async def _current(library: Library, filters: RecallFilters) -> list[tuple[str, Matches]]:

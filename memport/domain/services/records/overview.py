@@ -84,12 +84,7 @@ async def neighbourhood(library: Library, focus: Entity | None, offset: int, lim
 
 
 async def _current_mentions(store: LibraryStore, now: str) -> list[Mention]:
-    gone = {
-        record.id
-        for kind in MENTIONING_KINDS
-        for where in retired.filters(kind, now, versions=True)
-        for record in await store.records(kind).find(where)
-    }
+    gone = {record.id for kind in MENTIONING_KINDS for record in await retired.find(store, kind, now)}
     return [mention for mention in await store.graph.mentions() if mention.record_id not in gone]
 
 

@@ -1,14 +1,16 @@
-"""Records that have left searches: the archived, the superseded and the expired."""
+"""Records that have left searches: the archived, the superseded, the expired, and earlier versions."""
 
-from memport.ports import RECORD_TYPES, Between, Filter, OneOf, UnsetOrAfter
+from collections.abc import Sequence
+
+from memport.ports import RECORD_TYPES, Between, Filter, LibraryStore, OneOf, Record
 from memport.ports.filters import LIVE
 
-# Text compares by code point, and no id sorts after a tilde, so only an unset link passes.
-NOT_A_VERSION = UnsetOrAfter("version_of", "~")
 
-
-def filters(kind: str, now: str, *, versions: bool = False) -> list[Filter]:
-    """Such a record meets exactly one of these. Earlier versions do only if asked for."""
-    archived: Filter = [OneOf("archived", (True,)), *([] if versions else [NOT_A_VERSION])]
-    expiry = RECORD_TYPES[kind].expiry_field
-    return [archived, [LIVE, Between(expiry, None, now)]] if expiry else [archived]
+async def find(store: LibraryStore, kind: str, now: str, filters: Sequence[Filter] = ((),)) -> list[Record]:
+    """Those that meet any of the filters, in no order."""
+    reasons: list[Filter] = [[OneOf("archived", (True,))]]
+    if expiry := RECORD_TYPES[kind].expiry_field:
+        reasons.append([LIVE, Between(expiry, None, now)])
+    table = store.records(kind)
+    found = {one.id: one for where in filters for reason in reasons for one in await table.find([*reason, *where])}
+    return list(found.values())

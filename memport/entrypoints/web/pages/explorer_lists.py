@@ -72,10 +72,9 @@ async def _results(request: ExplorerRequest, path: str, given: dict[str, str]) -
         if path == "search"
         else browsing.retired_records(library, filters, asked.query or "", limit=PAGE, offset=paging.offset)
     )
-    partial_note = f"Only the newest {browsing.SEARCHED_RETIRED:,} of a kind were searched. Set dates to reach others."
     return {
         "found": [(record, None) for record in listed.records],
-        "notes": bounds.notes + [partial_note] * listed.is_partial,
+        "notes": bounds.notes,
         "pager": paging.pager(len(listed.records), listed.total),
     }
 
