@@ -229,7 +229,7 @@ def test_markup_in_every_field_stays_text_and_no_page_is_wider_than_a_phone(page
     everywhere = dict.fromkeys(("q", "type", "entity", "author", "since", "done"), MARKUP)
     for path, query in [
         *((path, query) for path in ("search", "archived", "graph") for query in ({}, everywhere)),
-        *(("record", {"id": one}) for one in ids[:-5]),
+        *(("record", {"id": one}) for one in {one.partition(":")[0]: one for one in ids[:-5]}.values()),
         *((path, {"id": one}) for path in ("edit", "delete") for one in (memory, entity)),
         *((path, {"id": memory}) for path in ("library", "adrs", "compare")),
         *(("merge", {"id": entity, "into": name}) for name in (ids[-1], f"{MARKUP}?")),

@@ -7,11 +7,11 @@ from attrs import frozen
 
 from memport.domain.services.conditions import current
 from memport.domain.services.library import Library
-from memport.domain.services.records import retired
 from memport.domain.services.search import dating, listing
 from memport.domain.services.search.listing import Matches
 from memport.domain.services.search.recall import RecallFilters, where_to_look
-from memport.ports import Record
+from memport.ports import RECORD_TYPES, Between, Filter, LibraryStore, OneOf, Record
+from memport.ports.filters import LIVE
 
 
 @frozen
@@ -40,10 +40,19 @@ async def retired_records(
     found = [
         record
         for kind, own in (await where_to_look([library], filters))[library].items()
-        for record in await retired.find(store, kind, now, own)
+        for record in await _not_current(store, kind, now, own)
         if record.version_of is None and (not wanted or _holds(record, wanted))
     ]
     return Listed(_newest_first(found, filters)[offset : offset + limit], len(found))
+
+
+async def _not_current(store: LibraryStore, kind: str, now: str, filters: Sequence[Filter]) -> list[Record]:
+    """Those that meet any of the filters, earlier versions included."""
+    reasons: list[Filter] = [[OneOf("archived", (True,))]]
+    if expiry := RECORD_TYPES[kind].expiry_field:
+        reasons.append([Between(expiry, None, now), LIVE])
+    table = store.records(kind)
+    return list({one.id: one for where in dating.both(reasons, filters) for one in await table.find(where)}.values())
 
 
 def _holds(record: Record, words: Sequence[str]) -> bool:

@@ -8,14 +8,13 @@ from attrs import frozen
 from memport.domain.model.records import MENTIONING_KINDS
 from memport.domain.services.conditions import current
 from memport.domain.services.library import Library
-from memport.domain.services.records import retired
 from memport.domain.services.records.relations import touching
 from memport.domain.services.search import listing
 from memport.domain.services.snapshots import pages
 from memport.ports import RECORD_TYPES, Adr, Entity, LibraryStore, Mention, Record, kind_of
 from memport.ports.filters import LIVE
 
-# Of an entity's mentions, this many are searched for others named alongside it.
+# How many records are searched for entities that are named together.
 _SAMPLED_MENTIONS = 2_000
 
 
@@ -70,7 +69,7 @@ async def neighbourhood(library: Library, focus: Entity | None, offset: int, lim
         live = [entity for entity in await store.entities.get(list(ties)) if not entity.archived]
     else:
         live = [entity async for page in pages(store.entities) for entity in page if not entity.archived]
-        mentions = await _current_mentions(store, now)
+        mentions = await _latest_mentions(library, now)
         ties = await _all_ties(store, {entity.id for entity in live}, mentions)
     shown = sorted(live, key=lambda entity: (-ties[entity.id], entity.name, entity.id))[offset : offset + limit]
     ids = {entity.id for entity in (*shown, *([focus] if focus else []))}
@@ -83,9 +82,13 @@ async def neighbourhood(library: Library, focus: Entity | None, offset: int, lim
     return Neighbourhood(shown, len(live), links + [(*pair, None) for pair in pairs if frozenset(pair) not in related])
 
 
-async def _current_mentions(store: LibraryStore, now: str) -> list[Mention]:
-    gone = {record.id for kind in MENTIONING_KINDS for record in await retired.find(store, kind, now)}
-    return [mention for mention in await store.graph.mentions() if mention.record_id not in gone]
+async def _latest_mentions(library: Library, now: str) -> list[Mention]:
+    """Those of the latest current records of each kind. Reading all would take seconds in a large library."""
+    ids: list[str] = []
+    for kind in MENTIONING_KINDS:
+        matches = await listing.matches(library, kind, [[]], now)
+        ids += [record.id for record in await matches.newest("updated_at", _SAMPLED_MENTIONS)]
+    return await (await library.store()).graph.mentions(ids)
 
 
 async def _all_ties(store: LibraryStore, live_ids: set[str], mentions: Sequence[Mention]) -> Counter[str]:

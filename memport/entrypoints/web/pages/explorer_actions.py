@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from starlette.responses import Response
 
 from memport.domain.model.errors import InvalidInput, NotFound
+from memport.domain.model.records import is_id
 from memport.domain.services.records import adrs, entities, history, lookup, memories
 from memport.entrypoints.web.pages.explorer_fields import RELATION_FIELDS, STATUS_FIELD, read
 from memport.entrypoints.web.pages.explorer_marks import OUT_OF_DATE, as_seen, refusal_status, seen
@@ -111,6 +112,8 @@ async def _merge_form(request: ExplorerRequest) -> Response:
 async def _merge(request: ExplorerRequest, duplicate_id: str) -> Response:
     kept_id = request.field("into")
     library = as_seen(request, duplicate_id, kept_id)
+    if not is_id(kept_id, Entity.kind):
+        raise InvalidInput("must be an entity's id.", field="into")
     saved = await entities.save(library, kept_id, merge=[duplicate_id])
     return request.go_to("record", id=saved.entity.id, done="merged")
 
