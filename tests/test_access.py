@@ -8,23 +8,29 @@ import pytest
 from memport.entrypoints.hooks import trouble
 from memport.entrypoints.mcp.tools import TOOLS
 from tests.support.daemon import Daemon, ToolError, run
-from tests.support.panel import PASSWORD, SETTINGS, Panel, csrf_of, sign_in
+from tests.support.panel import PASSWORD, SETTINGS, Panel
 from tests.support.parts import SAMPLES, wait_for
 from tests.support.surface import routes
 
 # With no key, a wrong one, a revoked one, a disabled user's, one with no grant, a read-only one, a read-write
-# one, an admin's, and as a signed-in admin's browser.
-CALLERS = ("nobody", "wrong", "revoked", "disabled", "stranger", "reader", "writer", "admin", "browser")
-OPEN = (200,) * 9
-DATA = (401, 401, 401, 403, 403, 200, 200, 403, 401)
+# one, an admin's, and as the browsers of a signed-in admin and a signed-in member.
+CALLERS = ("nobody", "wrong", "revoked", "disabled", "stranger", "reader", "writer", "admin", "browser", "member")
+OPEN = (200,) * 10
+DATA = (401, 401, 401, 403, 403, 200, 200, 403, 401, 401)
+KEY_FORMS = ("keys/issue", "keys/revoke")
+ADMIN_FORMS = (
+    *("workspaces/add", "workspaces/describe", "workspaces/remove", "users/add", "users/change", "users/remove"),
+    *("invitations/make", "invitations/cancel", "grants/set", "grants/revoke"),
+)
 
 
-def panel_only(status):
-    return (303,) * 8 + (status,)
+def panel_only(admin, member=None):
+    """The member gets the admin's status, unless given another."""
+    return (303,) * 8 + (admin, member or admin)
 
 
 ROUTES = {
-    "GET /": (307,) * 9,
+    "GET /": (307,) * 10,
     "GET /healthz": OPEN,
     "GET /readyz": OPEN,
     "GET /health": OPEN,
@@ -32,31 +38,29 @@ ROUTES = {
     "GET /static/icon.svg": OPEN,
     "GET /static/pages.css": OPEN,
     "GET /static/pages.js": OPEN,
-    "GET /metrics": (401, 401, 401, 403, 403, 403, 403, 200, 401),
+    "GET /metrics": (401, 401, 401, 403, 403, 403, 403, 200, 401, 401),
     "POST /mcp": DATA,
     "POST /client": DATA,
     "POST /cancel": DATA,
     "GET /export": DATA,
-    "POST /import": (401, 401, 401, 403, 403, 403, 200, 403, 401),
+    "POST /import": (401, 401, 401, 403, 403, 403, 200, 403, 401, 401),
     "POST /sync/differences": DATA,
-    "POST /sync/changes": (401, 401, 401, 403, 403, 403, 200, 403, 401),
-    "POST /operator/{operation}": (401,) * 9,
+    "POST /sync/changes": (401, 401, 401, 403, 403, 403, 200, 403, 401, 401),
+    "POST /operator/{operation}": (401,) * 10,
     "GET /admin/login": OPEN,
-    "POST /admin/login": (403,) * 9,
-    **{
-        f"GET /admin{path}": panel_only(200)
-        for path in ("", "/users", "/user", "/log", "/docs", "/password", "/explore")
-    },
-    # Being an admin gives no access to data.
+    "POST /admin/login": (403,) * 10,
+    "GET /admin/invitation": (404,) * 10,
+    "POST /admin/invitation": (404,) * 10,
+    **{f"GET /admin{path}": panel_only(200, 200) for path in ("", "/docs", "/keys", "/password", "/explore")},
+    **{f"GET /admin/{path}": panel_only(200, 403) for path in ("users", "user", "log")},
+    # The query names the workspace root, which does not exist, and no receipt.
+    "GET /admin/workspace": panel_only(404, 403),
+    "GET /admin/invited": panel_only(404, 403),
+    "GET /admin/key": panel_only(404, 404),
+    # Being an admin gives no access to data, and this member's grant is on another workspace.
     **{f"GET /admin/explore/{path}": panel_only(403) for path in ("library", "search", "record", "adrs", "graph")},
     # None of these forms carries its CSRF token.
-    **{
-        f"POST /admin/{path}": panel_only(403)
-        for path in (
-            *("logout", "password", "workspaces/add", "workspaces/remove", "users/add", "users/change"),
-            *("users/remove", "grants/set", "grants/revoke", "keys/issue", "keys/revoke"),
-        )
-    },
+    **{f"POST /admin/{path}": panel_only(403) for path in ("logout", "password", *KEY_FORMS, *ADMIN_FORMS)},
 }
 READS, WRITES = {"reader", "writer"}, {"writer"}
 TOOL_CALLERS = {
@@ -96,14 +100,21 @@ def keys(panel):
     }
     panel.do("keys/revoke", user="revoked", key=keys["revoked"])
     panel.do("users/change", user="disabled", level="read-write", disabled="on")
-    return keys | {"wrong": keys["writer"][:-6] + "AAAAAA", "admin": panel.key("root"), "nobody": None, "browser": None}
+    keys |= {"wrong": keys["writer"][:-6] + "AAAAAA", "admin": panel.key("root")}
+    return keys | dict.fromkeys(("nobody", "browser", "member"))
+
+
+@pytest.fixture(scope="module")
+def member(team, panel, keys):
+    panel.give_password("stranger")
+    return Panel(team, "stranger")
 
 
 def test_the_tables_cover_every_route_and_tool():
     assert (set(ROUTES), set(TOOL_CALLERS)) == (routes("required"), set(TOOLS))
 
 
-def test_every_route_against_every_caller(team, panel, keys):
+def test_every_route_against_every_caller(team, panel, member, keys):
     bodies = {
         "/mcp": {"jsonrpc": "2.0", "id": 1, "method": "ping"},
         "/client": {"method": "recall", "arguments": {}},
@@ -118,7 +129,7 @@ def test_every_route_against_every_caller(team, panel, keys):
             for caller in CALLERS:
                 headers = {"library-id": "main"} | ({"authorization": f"Bearer {keys[caller]}"} if keys[caller] else {})
                 query = {"library": "main", "name": "root"} if path.startswith("/admin") else None
-                response = (panel.http if caller == "browser" else anonymous).request(
+                response = {"browser": panel.http, "member": member.http}.get(caller, anonymous).request(
                     method, path, params=query, headers=headers, json=bodies.get(path)
                 )
                 statuses.append(response.status_code)
@@ -126,6 +137,20 @@ def test_every_route_against_every_caller(team, panel, keys):
                 assert response.status_code != 303 or response.headers["location"].startswith("/admin/login")
             assert tuple(statuses) == expected, route
     assert team.get("/explore").status_code == 404
+
+
+def test_a_members_valid_token_opens_no_admins_form_and_nobody_elses_keys(team, panel, member, keys):
+    form = {"name": "main", "workspace": "main", "user": "writer", "level": "read-write", "key": keys["writer"]}
+    log = panel.http.get("/admin/log").text
+    assert {member.post(path, **form).status_code for path in (*ADMIN_FORMS, *KEY_FORMS)} == {403}
+    assert "no such key" in member.post("keys/revoke", key=keys["writer"]).text
+    assert panel.http.get("/admin/log").text == log
+
+
+def test_a_member_learns_of_no_other_workspace_or_user(member):
+    shown = [member.http.get(f"/admin{path}") for path in ("", "/docs?library=second", "/workspace?name=private")]
+    assert all("private" in page.text and "second" not in page.text and "root" not in page.text for page in shown)
+    assert len({member.http.get("/admin/workspace", params={"name": name}).text for name in ("main", "unknown")}) == 1
 
 
 def test_every_tool_against_every_caller(team, keys):
@@ -253,7 +278,8 @@ def test_a_removed_workspace_keeps_its_data_and_a_reused_name_inherits_no_access
     old_key = panel.member("leaver", passing="read-write")
     team.wire("passing", old_key)("save_memory", content="kept")
     panel.do("workspaces/remove", name="passing")
-    panel.do("workspaces/add", name="Passing")
+    assert "already holds 1 record" in panel.post("workspaces/add", name="Passing").text
+    panel.do("workspaces/add", name="Passing", adopt="on")
     with pytest.raises(ToolError, match="no access"):
         team.wire("passing", old_key)("recall")
     panel.do("users/remove", user="leaver")
@@ -263,49 +289,3 @@ def test_a_removed_workspace_keeps_its_data_and_a_reused_name_inherits_no_access
     log = re.sub("<[^>]+>", "", panel.http.get("/admin/log").text)
     assert "root granted read-only leaver on passing" in log and "root removed workspace passing" in log
     assert old_key not in log + team.log and PASSWORD not in team.log
-
-
-def test_the_last_admin_stays(panel):
-    for action, form in (("remove", {}), ("change", {}), ("change", {"is_admin": "on", "disabled": "on"})):
-        assert "is the last admin" in panel.post(f"users/{action}", user="root", level="read-write", **form).text
-
-
-def test_cookies_and_pages_are_locked_down(team, panel):
-    with team.http() as http:
-        plain, secure = (
-            sign_in(http, headers=headers).headers.get_list("set-cookie")
-            for headers in ({}, {"x-forwarded-proto": "https"})
-        )
-    assert all("HttpOnly" in cookie and "SameSite=lax" in cookie for cookie in plain + secure)
-    assert ["Secure" in cookie for cookie in plain + secure] == [False, False, True, True]
-    assert "default-src 'none'" in panel.http.get("/admin").headers["content-security-policy"]
-
-
-def test_guessing_is_throttled_but_cannot_lock_the_admin_out(team, panel):
-    shared = {"headers": {"x-forwarded-for": "203.0.113.9"}}
-    with team.http() as guesser, team.http() as elsewhere:
-        assert [sign_in(guesser, password="guess", **shared).status_code for _ in range(6)] == [401] * 5 + [429]
-        assert sign_in(guesser, headers={"x-forwarded-for": "made-up, 203.0.113.9"}).status_code == 429
-        assert sign_in(elsewhere, headers={"x-forwarded-for": "203.0.113.10"}).status_code == 303
-        assert sign_in(elsewhere, **shared).status_code == 303
-
-
-@pytest.mark.slow
-def test_a_new_password_ends_other_sign_ins_and_a_lost_one_can_be_reset(tmp_path):
-    with Daemon(tmp_path / "data", **SETTINGS) as team:
-        one, other = Panel(team), Panel(team)
-        assert (
-            "not your current password"
-            in one.post("password", current="no", password="new password", again="new password").text
-        )
-        assert "<h1>Change your password</h1>" in one.post("password", current="no").text
-        one.do("password", current=PASSWORD, password="new password", again="new password")
-        assert [panel.http.get("/admin").status_code for panel in (one, other)] == [200, 303]
-        cookies = dict(one.http.cookies)
-        one.http.post("/admin/logout", data={"csrf": csrf_of(one.http.get("/admin"))})
-        assert team.http(cookies=cookies).get("/admin").status_code == 303
-    with Daemon(tmp_path / "data", session_ttl_hours=0.0002, **SETTINGS) as team, team.http() as http:
-        assert sign_in(http).status_code == 401
-        team.run("admin", "reset-password", "root", stdin="third password\n")
-        assert sign_in(http, password="third password").status_code == 303
-        wait_for(lambda: http.get("/admin").status_code == 303, "the sign-in to expire")

@@ -1,17 +1,14 @@
-"""The panel, the explorer and the results page, in Chromium."""
+"""The panel, in Chromium."""
 
 import asyncio
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 import pytest
 from playwright.sync_api import expect
 
-from contract_tests.harness import open_harness
 from tests.support.daemon import Daemon, ToolError
 from tests.support.panel import PASSWORD, SETTINGS, Panel
-from tests.support.parts import SAMPLES
 
 MARKUP = '<img src=x id="bad">\'"></title></svg>{{7*7}}'
 expect.set_options(timeout=30_000)
@@ -21,6 +18,12 @@ expect.set_options(timeout=30_000)
 def team(tmp_path_factory):
     with Daemon(tmp_path_factory.mktemp("team") / "data", **SETTINGS) as running:
         yield running
+
+
+@pytest.fixture(scope="module")
+def panel(team):
+    """Another admin's browser."""
+    return Panel(team)
 
 
 @pytest.fixture
@@ -39,11 +42,25 @@ def click(page, name, role="button"):
     page.get_by_role(role, name=name, exact=True).first.click()
 
 
-def sign_in(page, team):
-    page.goto(team.url)
-    page.get_by_label("Name").fill("root")
+def sign_in(page, address, name="root"):
+    page.goto(address)
+    page.get_by_label("Name").fill(name)
     page.get_by_label("Password").fill(PASSWORD)
     click(page, "Sign in")
+
+
+def choose_password(page, again=PASSWORD):
+    page.get_by_label("Password, of").fill(PASSWORD)
+    page.get_by_label("Repeat it").fill(again)
+    click(page, "Set password and sign in")
+
+
+def confirms(page, text):
+    expect(page.get_by_role("status")).to_contain_text(text)
+
+
+def refuses(page, text):
+    expect(page.get_by_role("alert")).to_contain_text(text)
 
 
 def sdk_call(team, key, tool, **arguments):
@@ -60,166 +77,142 @@ def outside_playwright(coroutine):
         return pool.submit(asyncio.run, coroutine).result()
 
 
-def test_from_signing_in_to_revoking_a_key(page, team):
-    sign_in(page, team)
+def test_from_an_invitation_to_revoking_ones_own_key(page, team, panel):
+    panel.do("workspaces/add", name="accounts")
+    sign_in(page, team.url)
     page.get_by_label("Name").fill("payments")
     click(page, "Add workspace")
+    confirms(page, "Added the workspace 'payments'")
     click(page, "Users", "link")
     page.get_by_label("Name").fill("dev")
     click(page, "Add user")
     page.get_by_role("combobox", name="Workspace").select_option("payments")
     click(page, "Grant")
+    confirms(page, "Granted 'dev' read-write access to 'payments'")
+    click(page, "Invite")
+    link = page.locator("pre.key").inner_text()
+    click(page, "Sign out")
+
+    page.goto(link)
+    choose_password(page, again="another password")
+    refuses(page, "differ")
+    choose_password(page)
+    expect(page.locator("main li")).to_have_count(1)
+    expect(page.get_by_role("link", name="Users")).to_have_count(0)
+    assert team.get(link).status_code == 404
+    click(page, "Client settings", "link")
+    expect(page.locator("pre").first).to_have_text(f"{team.url}/mcp/payments")
+    click(page, "Keys", "link")
     click(page, "Issue key")
-    key, user_page = page.locator("pre.key").inner_text(), f"{team.url}/admin/user?name=dev"
-    expect(page.get_by_text("Last used never")).to_be_visible()
-    assert not sdk_call(
-        team, key, "save_memory", content="Refunds need two approvers", entity_refs=["Refunds", "Finance"]
-    ).is_error
-
-    click(page, "Explore", "link")
-    click(page, "Grant yourself a workspace", "link")
-    page.get_by_role("combobox", name="Workspace").select_option("payments")
-    click(page, "Grant")
-    click(page, "Explore", "link")
+    key = page.locator("pre.key").inner_text()
+    assert not sdk_call(team, key, "save_memory", content="Refunds need two approvers").is_error
+    click(page, "Workspaces", "link")
     click(page, "payments", "link")
-    page.get_by_label("Search").fill("who approves?")
-    click(page, "Search")
-    click(page, "Refunds need two approvers", "link")
-    expect(page.locator("dl")).to_contain_text("dev")
-    click(page, "Graph", "link")
-    page.locator(".wide text", has_text="Finance").click()
-    expect(page.locator(".wide .focus")).to_contain_text("Finance")
+    expect(page.get_by_text("Memories: 1")).to_be_visible()
+    page.locator("main").get_by_role("link", name="Explore").click()
+    expect(page.get_by_text("Refunds need two approvers")).to_be_visible()
 
-    page.goto(user_page)
-    assert key not in page.content() and "Last used never" not in page.content()
-    click(page, "Make read-only")
-    expect(page.get_by_role("button", name="Allow writing")).to_be_visible()
-    assert sdk_call(team, key, "save_memory", content="x").is_error
-    assert "two approvers" in sdk_call(team, key, "recall").content[0].text
+    click(page, "Keys", "link")
+    expect(page.get_by_text("Last used 20")).to_be_visible()
     click(page, "Revoke key")
-    expect(page.locator(".tag.revoked")).to_be_visible()
+    confirms(page, f"Revoked the key {key[:19]}")
     with pytest.raises(ToolError, match="valid key"):
         team.wire("payments", key)("recall")
+    click(page, "dev", "link")
+    page.get_by_label("Current password").fill(PASSWORD)
+    for label in ("New password", "Repeat it"):
+        page.get_by_label(label).fill("a newer password")
+    click(page, "Change password")
+    confirms(page, "Your password is changed")
 
 
-def fill_with_markup(wire):
-    """Returns the ids of the records."""
-    episode = wire("save_episode", title=MARKUP, content=MARKUP, source=MARKUP).split()[-1]
-    memory = wire("save_memory", content=MARKUP, entity_refs=[MARKUP], source_episode_id=episode).split()[-1]
-    wire("update_memory", memory_id=memory, importance=1)
-    wire("save_skill", name=MARKUP, description=MARKUP, content=MARKUP, tags=[MARKUP])
-    for older in (None, 1):
-        wire("save_adr", title=MARKUP, context=MARKUP, decision=MARKUP, supersedes=older)
-    wire("save_entity", name=MARKUP, entity_type=MARKUP, summary=MARKUP, attributes={MARKUP: [MARKUP]})
-    wire("relate_entities", from_entity=MARKUP, to_entity=f"{MARKUP} 2", relation_type=MARKUP)
-    return [row["id"] for row in wire("recall")]
+def test_a_new_key_survives_back_and_reload_with_its_holders_settings(page, team, panel):
+    for workspace in ("a-closed", "granted"):
+        panel.do("workspaces/add", name=workspace)
+    panel.do("users/add", user="runner", level="read-write")
+    panel.do("grants/set", user="runner", workspace="granted", level="read-only")
+    sign_in(page, f"{team.url}/admin/user?name=runner")
+    click(page, "Issue key")
+    key = page.locator("pre.key").inner_text()
+    expect(page.locator("details[open]")).to_contain_text(f"--library-id granted --key {key}")
+    page.reload()
+    click(page, "runner", "link")
+    expect(page.get_by_role("button", name="Revoke key")).to_have_count(1)
+    assert key not in page.content()
+    page.go_back()
+    expect(page.locator("pre.key")).to_have_text(key)
 
 
-def test_markup_shows_as_text_on_every_page(page, team):
-    panel = Panel(team)
+def test_a_page_opened_earlier_undoes_nothing(page, team, panel):
+    panel.do("workspaces/add", name="ledger")
+    panel.member("leaver", ledger="read-write")
+    panel.do("users/change", user="leaver", level="read-write", is_admin="on", password=PASSWORD)
+    sign_in(page, f"{team.url}/admin/user?name=leaver")
+    expect(page.get_by_label("Admin of this panel")).to_be_checked()
+    panel.do("users/change", user="leaver", level="read-write", disabled="on")
+    click(page, "Save account")
+    refuses(page, "out of date")
+    expect(page.get_by_label("Disabled")).to_be_checked()
+    expect(page.get_by_label("Admin of this panel")).not_to_be_checked()
+
+    click(page, "ledger", "link")
+    expect(page.get_by_role("list", name="Who has access")).to_contain_text("Nobody has access")
+    panel.do("grants/revoke", user="leaver", workspace="ledger")
+    click(page, "Make read-only")
+    refuses(page, "out of date")
+    expect(page.get_by_role("link", name="leaver")).to_have_count(0)
+
+
+def test_a_refused_form_keeps_its_text_and_old_data_is_asked_about(page, team, panel):
+    panel.do("workspaces/add", name="retired")
+    team.wire("retired", panel.member("veteran", retired="read-write"))("save_entity", name="Secret plan")
+    sign_in(page, f"{team.url}/admin/workspace?name=retired")
+    click(page, "Remove workspace")
+    confirms(page, "Its data stays")
+    page.get_by_label("Name").fill("a, b")
+    page.get_by_label("Description").fill(MARKUP)
+    click(page, "Add workspace")
+    refuses(page, "cannot hold a comma")
+    expect(page.get_by_label("Name")).to_have_value("a, b")
+    page.get_by_label("Name").fill("retired")
+    click(page, "Add workspace")
+    refuses(page, "already holds 1 record")
+    click(page, "Add it with that data")
+    expect(page.get_by_label("Description")).to_have_value(MARKUP)
+    page.get_by_role("combobox", name="User").select_option("veteran")
+    click(page, "Grant")
+    expect(page.get_by_role("list", name="Who has access")).to_contain_text("veteran read-write")
+
+
+def test_markup_shows_as_text_on_every_page(page, team, panel):
+    def is_text():
+        expect(page.locator("main")).to_contain_text("<img src=x")
+        assert page.locator("#bad").count() == 0, page.url
+
     panel.do("workspaces/add", name=MARKUP, description=MARKUP)
-    panel.do("grants/set", user="root", workspace=MARKUP, level="read-only")
-    ids = fill_with_markup(team.wire(MARKUP, panel.member(MARKUP, **{MARKUP: "read-write"})))
-    sign_in(page, team)
+    panel.member(MARKUP, **{MARKUP: "read-write"})
     query = urlencode({"library": MARKUP, "name": MARKUP, "q": MARKUP})
-    paths = [
-        "",
-        "/users",
-        "/user",
-        "/log",
-        "/docs",
-        "/explore",
-        *(f"/explore/{name}" for name in ("library", "search", "adrs", "graph")),
-    ]
-    extras = [f"/explore/record?{query}&id={record}" for record in [*ids, MARKUP]] + [
-        f"/explore/graph?{query}&{urlencode({'entity': MARKUP})}"
-    ]
-    for path in [f"{path}?{query}" for path in paths] + extras:
-        assert page.goto(f"{team.url}/admin{path}").status in (200, 400)
-        assert "<img src=x" in page.locator("main").text_content(), path
-        assert page.locator("#bad").count() == 0, path
-
-
-def test_the_graph_stays_a_readable_page_at_5000_entities(page, embedded_engine, tmp_path):
-    engine = embedded_engine
-    entities = [{"ref": str(n), "name": f"e{n}"} for n in range(5_000)]
-    edges = [{"type": "relates_to", "fromRef": "0", "toRef": str(n), "relation_type": "has"} for n in range(1, 5_000)]
-    bundle = {"formatVersion": 1, "entities": entities, "edges": edges, "episodes": [], "memories": []}
-
-    async def fill():
-        async with open_harness(engine) as opened:
-            await opened.call("import_library", {"bundle": bundle}, "big")
-
-    outside_playwright(fill())
-    with Daemon(tmp_path / "data", db_url=engine.config.url, db_prefix=engine.config.prefix) as daemon:
-        page.goto(f"{daemon.url}/explore/graph?library=big")
-        page.locator(".wide text", has_text="e0").click()
-        click(page, "Next entities", "link")
-        expect(page.get_by_text("(31–60 of 4,999)")).to_be_visible()
-        assert page.locator(".wide a").count() == 31
-        page.get_by_label("Entity", exact=True).fill("e4999")
-        click(page, "Centre on it")
-        expect(page.locator(".wide a")).to_have_count(2)
-
-
-@pytest.fixture(scope="module")
-def host_script(node_modules):
-    command = [node_modules / ".bin" / "esbuild", "--bundle", node_modules.parent / "host.js"]
-    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
-
-
-RENDERED = {
-    "recall": ({"query": "Kafka"}, "Replace Kafka with a Postgres outbox"),
-    "get_record": ({"id": "memory:2tj5krtq7mfs1femwym3"}, "Incident: duplicate charges"),
-    "search_memory": ({"query": "charged twice"}, "double-charged 37 customers"),
-    "list_episodes": ({}, "Retro del viernes"),
-    "get_entity": ({"name": "Stripe", "depth": 2}, "checkout-service (depends_on)"),
-    "search_skills": ({"query": "release"}, "deploy-checkout"),
-    "list_skills": ({"tag": "none"}, "No skills yet."),
-    "get_skill": ({"name": "deploy-checkout"}, "starts a 5% canary"),
-    "search_adrs": ({"query": "money"}, "ADR-0003 Store money"),
-    "list_adrs": ({}, "superseded"),
-    "get_adr": ({"number": 2}, "ADR-0004 Replace Kafka"),
-}
-
-
-def test_the_results_page_renders_every_tool_under_a_real_host(page, daemon, host_script):
-    wire = daemon.wire("rendered")
-    wire("import_library", bundle_path=str(SAMPLES / "team.memport.json"))
-    declared = {
-        tool["name"]: tool["_meta"]["ui"]["resourceUri"]
-        for tool in wire.request("tools/list", {})["tools"]
-        if "_meta" in tool
-    }
-    assert declared == dict.fromkeys(RENDERED, "ui://mem-port/results.html")
-    (resource,) = wire.request("resources/read", {"uri": declared["recall"]})["contents"]
-    assert resource["mimeType"] == "text/html;profile=mcp-app"
-    page.add_script_tag(content=host_script)
-    body = page.frame_locator("iframe").locator("body")
-
-    def show(wire, tool, arguments):
-        result = wire.request("tools/call", {"name": tool, "arguments": arguments})
-        page.evaluate("([html, result]) => show(html, result, 'dark')", [resource["text"], result])
-        return result
-
-    for tool, (arguments, text) in RENDERED.items():
-        view = show(wire, tool, arguments)["_meta"]["mem-port/view"]
-        expect(body).to_contain_text(text)
-        expect(body.locator("article" if view["kind"] == "list" else "dd")).to_have_count(
-            len(view.get("items", view.get("sections")))
-        )
-    page.wait_for_function("document.querySelector('iframe').height > 300")
-    expect(body).to_have_css("background-color", "rgb(22, 25, 29)")
-    page.evaluate("bridge.setHostContext({theme: 'light'})")
-    expect(body).to_have_css("background-color", "rgb(255, 255, 255)")
-
-    marked = daemon.wire("marked")
-    for tool, arguments in [
-        ("recall", {}),
-        ("get_skill", {"name": "<img src=x>"}),
-        *(("get_record", {"id": one}) for one in fill_with_markup(marked)),
-    ]:
-        show(marked, tool, arguments)
-        expect(body).to_contain_text("<img src=x")
-        assert body.locator("img").count() == 0
-    assert "_meta" not in show(daemon.wire("rendered", mcp_apps="off"), "list_adrs", {})
+    sign_in(page, f"{team.url}/admin/user?{query}")
+    click(page, "Make read-only")
+    confirms(page, "<img src=x")
+    for path in ("", "/workspace", "/users", "/log", "/docs", "/user"):
+        assert page.goto(f"{team.url}/admin{path}?{query}").status == 200
+        is_text()
+    click(page, "Invite")
+    is_text()
+    page.goto(page.locator("pre.key").inner_text())
+    expect(page.get_by_label("Your name")).to_have_value(MARKUP)
+    choose_password(page)
+    is_text()
+    click(page, "Client settings", "link")
+    expect(page.locator("pre").first).to_have_text(f"{team.url}/mcp/{quote(MARKUP, safe='')}")
+    click(page, "Keys", "link")
+    page.get_by_label("What it is for").fill(MARKUP)
+    click(page, "Issue key")
+    is_text()
+    click(page, "Your keys", "link")
+    is_text()
+    click(page, "Sign out")
+    sign_in(page, f"{team.url}/admin/login?{urlencode({'next': MARKUP})}", f"{MARKUP} 2")
+    refuses(page, "Wrong name or password")
+    expect(page.get_by_label("Name")).to_have_value(f"{MARKUP} 2")

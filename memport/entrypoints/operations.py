@@ -19,6 +19,7 @@ from memport.domain.services.records import overview
 from memport.domain.services.recovery import daily, repairing, restoring, verifying
 from memport.domain.services.transfer import backups
 from memport.domain.services.vectors import Progress
+from memport.entrypoints import account_changes
 from memport.entrypoints.bootstrap import Memport, has_default_model
 from memport.entrypoints.syncing import SyncJob
 from memport.ports import ApiKey, Grant, User, Workspace
@@ -115,7 +116,7 @@ async def sync(memport: Memport, progress: Progress, pairing: dict[str, str], **
 
 
 async def change_accounts(memport: Memport, progress: Progress, method: str, arguments: dict[str, Any]) -> Any:
-    return await getattr(memport.accounts, method)(_ACTOR, **arguments)
+    return await account_changes.apply(memport, _ACTOR, method, arguments)
 
 
 async def list_accounts(memport: Memport, progress: Progress) -> dict[str, Any]:

@@ -30,12 +30,23 @@ class Panel:
         assert response.status_code in (200, 303), response.text
         return response
 
+    def follow(self, action, **form):
+        """The page that the form leads to."""
+        return self.http.get(self.do(action, **form).headers["location"])
+
     def key(self, user):
-        return re.search(r"mp_[0-9a-f]{16}_[\w-]{43}", self.do("keys/issue", user=user).text)[0]
+        return re.search(r"mp_[0-9a-f]{16}_[\w-]{43}", self.follow("keys/issue", user=user).text)[0]
+
+    def invite(self, user):
+        """Returns the link, from its path on."""
+        return re.search(r"/admin/invitation\?token=\w+", self.follow("invitations/make", user=user).text)[0]
 
     def give_password(self, user):
         """Lets a member sign in, with `PASSWORD`."""
-        self.daemon.run("admin", "reset-password", user, stdin=PASSWORD)
+        link = self.invite(user)
+        with self.daemon.http() as http:
+            form = {"password": PASSWORD, "again": PASSWORD, "csrf": csrf_of(http.get(link))}
+            assert http.post(link, data=form).status_code == 303
 
     def member(self, user, **levels):
         """Adds a user with grants, and returns their key."""

@@ -1,11 +1,14 @@
 """`mem-port admin`: accounts from the command line, with no sign-in."""
 
+import shlex
 import sys
 from typing import Any
 
 import click
 
-from memport.domain.services.accounts.management import level
+from memport.domain.model.errors import InvalidInput
+from memport.domain.services.accounts.invitations import VALID_DAYS
+from memport.domain.services.accounts.management import describe_leftovers, level
 from memport.entrypoints.cli import options
 from memport.entrypoints.cli.access import operate
 from memport.entrypoints.cli.terminal import note, print_json, print_table, say
@@ -28,13 +31,22 @@ def _password() -> str:
     return sys.stdin.buffer.readline().decode(errors="replace").rstrip("\r\n")
 
 
+def _obstacle(user: dict[str, bool] | None, name: str) -> str:
+    """What still keeps the user from signing in. An older daemon does not say."""
+    if user and user["disabled"]:
+        return f", who is disabled and cannot sign in. Run: mem-port admin enable-user {shlex.quote(name)}"
+    return ""
+
+
 @admin.command("add-workspace")
 @click.argument("name")
 @options.with_settings
 async def add_workspace(settings: Settings, name: str) -> None:
     """Add a workspace. Its NAME is the library-id that clients send."""
-    await _change(settings, "add_workspace", name=name)
+    leftovers = await _change(settings, "add_workspace", name=name)
     say(f"Added workspace {name}")
+    if leftovers:
+        note(f"Warning: {describe_leftovers(name, leftovers)}")
 
 
 @admin.command("remove-workspace")
@@ -49,7 +61,7 @@ async def remove_workspace(settings: Settings, name: str) -> None:
 @admin.command("add-user")
 @click.argument("name")
 @click.option(
-    "--admin", "is_admin", is_flag=True, help="Let them into the panel. Reads a password from standard input."
+    "--admin", "is_admin", is_flag=True, help="Let them manage the panel. Reads a password from standard input."
 )
 @click.option("--read-only", is_flag=True, help="Make their grants read-only by default.")
 @options.with_settings
@@ -74,7 +86,7 @@ async def remove_user(settings: Settings, name: str) -> None:
 @click.argument("name")
 @options.with_settings
 async def disable_user(settings: Settings, name: str) -> None:
-    """Refuse a user's keys until they are enabled again."""
+    """Refuse a user's keys and sign-ins until they are enabled again."""
     await _change(settings, "change_user", name=name, disabled=True)
     say(f"Disabled user {name}")
 
@@ -93,8 +105,48 @@ async def enable_user(settings: Settings, name: str) -> None:
 @options.with_settings
 async def reset_password(settings: Settings, name: str) -> None:
     """Set a password, read from standard input, and end the user's sign-ins."""
-    await _change(settings, "change_user", name=name, password=_password())
-    say(f"Set the password of {name}")
+    user = await _change(settings, "change_user", name=name, password=_password())
+    say(f"Set the password of {name}{_obstacle(user, name)}")
+    if user and not user["admin"]:
+        note(f"{name} is a member, not an admin. To change that, run: mem-port admin promote-user {shlex.quote(name)}")
+
+
+@admin.command("promote-user")
+@click.argument("name")
+@options.with_settings
+async def promote_user(settings: Settings, name: str) -> None:
+    """Give a user admin rights. If they have no password, reads one from standard input."""
+    try:
+        user = await _change(settings, "change_user", name=name, is_admin=True)
+    except InvalidInput as error:
+        if error.code != "needs_password":
+            raise
+        note(f"{name} has no password, and an admin needs one.")
+        user = await _change(settings, "change_user", name=name, is_admin=True, password=_password())
+    say(f"Gave admin rights to {name}{_obstacle(user, name)}")
+
+
+@admin.command("demote-user")
+@click.argument("name")
+@options.with_settings
+async def demote_user(settings: Settings, name: str) -> None:
+    """Take a user's admin rights. They keep their password, keys and grants."""
+    await _change(settings, "change_user", name=name, is_admin=False)
+    say(f"Took admin rights from {name}")
+
+
+@admin.command()
+@click.argument("name")
+@options.with_settings
+async def invite(settings: Settings, name: str) -> None:
+    """Print a one-time link with which a user chooses a password and signs in."""
+    invitation = await _change(settings, "invite", name=name)
+    say(invitation["url"])
+    note(f"Send it to {name} alone. It works once, within {VALID_DAYS} days, and replaces any earlier link.")
+    if not invitation["is_public"]:
+        note("If others reach the daemon at another address, put that in the link, or set MEM_PORT_PUBLIC_URL.")
+    if not invitation["has_panel"]:
+        note("With these settings keys are off, and there is no panel to open it in. Set MEM_PORT_AUTH=required.")
 
 
 @admin.command()
@@ -151,7 +203,7 @@ async def list_(settings: Settings, as_json: bool) -> None:
         [
             user["name"],
             "disabled" if user["disabled"] else "admin" if user["admin"] else "member",
-            "\n".join(user["grants"]),
+            "\n".join(grant + " (suspended)" * user["disabled"] for grant in user["grants"]),
             "\n".join(user["keys"]),
         ]
         for user in found["users"]

@@ -13,7 +13,7 @@ from contextlib import suppress
 import hypercorn.asyncio
 from attrs import evolve
 
-from memport.domain.model.errors import Misconfigured
+from memport.domain.model.errors import InvalidInput, Misconfigured
 from memport.domain.model.release import VERSION
 from memport.entrypoints import event_loop
 from memport.entrypoints.bootstrap import Memport, open_memport
@@ -106,7 +106,11 @@ async def _prepare_accounts(memport: Memport) -> None:
         if not settings.on_loopback:
             log.warning("Authentication is off: whoever can reach %s can read and write every library.", settings.host)
     elif settings.admin_password:
-        await memport.accounts.ensure_first_admin(settings.admin_user, settings.admin_password)
+        try:
+            await memport.accounts.ensure_first_admin(settings.admin_user, settings.admin_password)
+        except InvalidInput as error:
+            setting = "ADMIN_PASSWORD" if error.field == "password" else "ADMIN_USER"
+            raise Misconfigured(error.sentence(PREFIX + setting)) from None
     elif not await memport.accounts.admins():
         log.warning("There is no admin. Set %sADMIN_PASSWORD, or run: mem-port admin add-user NAME --admin", PREFIX)
 

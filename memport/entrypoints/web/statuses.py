@@ -1,11 +1,13 @@
 """Our errors as HTTP statuses."""
 
 from memport.domain.model.errors import Forbidden, Misconfigured, NotFound, Unauthenticated, Unavailable
-from memport.domain.services.accounts.sign_ins import Throttled
+from memport.domain.services.accounts.freshness import Stale
+from memport.domain.services.accounts.throttle import Throttled
 from memport.entrypoints.web.guards import TooLarge
 
 _STATUSES = {
     Throttled: 429,
+    Stale: 409,
     TooLarge: 413,
     Unauthenticated: 401,
     Forbidden: 403,

@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import hashlib
 import secrets
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, TypeVar
@@ -19,6 +20,8 @@ from memport.ports.system import Clock, IdSource, Passwords
 T = TypeVar("T")
 
 SHORTEST_PASSWORD = 8
+# The purpose of an invitation's ticket.
+INVITATION = "invitation"
 _TRIES = 30
 
 
@@ -30,12 +33,27 @@ def workspace_id(library_id: str) -> str:
     return f"workspace:{digest(library_key(library_id, 'workspace'))[:32]}"
 
 
-def _grant_id(user: User, workspace: Workspace) -> str:
+def grant_id(user: User, workspace: Workspace) -> str:
     return f"grant:{digest(user.id + workspace.id)[:32]}"
 
 
 def level(read_only: bool) -> str:
     return "read-only" if read_only else "read-write"
+
+
+def key_from(seed: bytes) -> str:
+    stream = hashlib.sha512(seed).digest()
+    return f"mp_{stream[:8].hex()}_{base64.urlsafe_b64encode(stream[8:40]).rstrip(b'=').decode()}"
+
+
+def key_start(stored_id: str) -> str:
+    """The public part, by which people tell keys apart."""
+    return stored_id.replace("key:", "mp_")
+
+
+def key_id(key: str) -> str:
+    """From the whole key, or just its public start."""
+    return f"key:{key.strip().removeprefix('key:').removeprefix('mp_')[:16]}"
 
 
 @define
@@ -55,6 +73,8 @@ class Accounts:
     clock: Clock
     ids: IdSource
     passwords: Passwords
+    # Raises to refuse a change. It reads under the revision that the change commits on.
+    precondition: Callable[[], Awaitable[None]] | None = None
 
     @property
     def tickets(self) -> Tickets:
@@ -63,6 +83,8 @@ class Accounts:
     async def edit(self, actor: str, work: Callable[[Edit], Awaitable[T]]) -> T:
         for tried in range(_TRIES):
             revision, edit = await self.control.revision(), Edit(self.clock.now())
+            if self.precondition:
+                await self.precondition()
             result = await work(edit)
             for action, subject in edit.audit:
                 entry_id, now = self.ids.new(AuditEntry.kind), self.clock.now()
@@ -100,6 +122,10 @@ class Accounts:
             for record in await table.find([OneOf("user_id", [user.id])], newest="created_at")
         ]
 
+    async def ways_in(self, user: User) -> list[str]:
+        """The ids of the user's sign-ins and invitations, which a new password ends."""
+        return [one.id for one in (*await self.held_by(user, SignIn), *await self.tickets.of_user(user.id, INVITATION))]
+
     async def admins(self) -> Sequence[User]:
         """The admins who can sign in."""
         found = await self.control.table(User).find([OneOf("is_admin", [True]), OneOf("disabled", [False])])
@@ -113,8 +139,9 @@ class Accounts:
                     known[0] if known else User(id=user_id(name), created_at=edit.now, name=_checked(name, "user name"))
                 )
                 edit.put.append(
-                    evolve(user, is_admin=True, disabled=False, password_hash=await self.passwords.hash(password))
+                    evolve(user, is_admin=True, disabled=False, password_hash=await self.hash_password(password))
                 )
+                edit.delete += await self.ways_in(user)
                 edit.audit.append(("made the first admin", user.name))
 
         await self.edit("settings", work)
@@ -124,7 +151,7 @@ class Accounts:
     ) -> None:
         """Adds a user, who is an admin if given a password."""
         name = _checked(name, "user name")
-        password_hash = None if admin_password is None else await self._hash(admin_password)
+        password_hash = None if admin_password is None else await self.hash_password(admin_password)
 
         async def work(edit: Edit) -> None:
             if await self.control.table(User).get([user_id(name)]):
@@ -155,9 +182,9 @@ class Accounts:
         is_admin: bool | None = None,
         default_read_only: bool | None = None,
         password: str | None = None,
-    ) -> None:
-        """Changes what is given. A new password, like being disabled, ends the user's sign-ins."""
-        password_hash = None if password is None else await self._hash(password)
+    ) -> User:
+        """Changes what is given. A new password, like being disabled, ends the user's sign-ins and invitation."""
+        password_hash = None if password is None else await self.hash_password(password)
         changes = [
             ("disabled", disabled, "disabled user" if disabled else "enabled user"),
             ("is_admin", is_admin, "gave admin rights to" if is_admin else "took admin rights from"),
@@ -165,21 +192,25 @@ class Accounts:
             ("password_hash", password_hash, "set the password of"),
         ]
 
-        async def work(edit: Edit) -> None:
+        async def work(edit: Edit) -> User:
             old = user = await self.user(name)
             for field, value, action in changes:
                 if value is not None and value != getattr(user, field):
                     user = evolve(user, **{field: value})  # type: ignore[arg-type]
                     edit.audit.append((action, user.name))
             if user.is_admin and not user.password_hash:
-                raise InvalidInput("an admin needs one to sign in.", field="password")
+                raise InvalidInput("an admin needs one to sign in.", field="password", code="needs_password")
             if user.disabled or not user.is_admin:
                 await self._refuse_last_admin(old)
             if user.disabled or password_hash:
-                edit.delete += [sign_in.id for sign_in in await self.held_by(user, SignIn)]
+                edit.delete += await self.ways_in(user)
+            elif user.is_admin and not old.is_admin:
+                # A link that was sent to a member must not become a way to be an admin.
+                edit.delete += [one.id for one in await self.tickets.of_user(user.id, INVITATION)]
             edit.put += [user] if user != old else []
+            return user
 
-        await self.edit(actor, work)
+        return await self.edit(actor, work)
 
     async def remove_user(self, actor: str, name: str) -> None:
         async def work(edit: Edit) -> None:
@@ -191,7 +222,10 @@ class Accounts:
 
         await self.edit(actor, work)
 
-    async def add_workspace(self, actor: str, name: str, description: str = "") -> None:
+    async def add_workspace(
+        self, actor: str, name: str, description: str = "", *, leftovers: int = 0, adopt: bool = False
+    ) -> None:
+        """`leftovers` counts the records already stored under the name. It takes `adopt` to hand them over."""
         library_id = library_key(_checked(name, "workspace name"), "workspace name")
         if "," in library_id:
             raise InvalidInput(
@@ -205,10 +239,23 @@ class Accounts:
                     f"A workspace called {quoted(library_id)} exists already. Choose another name.",
                     code="account_exists",
                 )
+            if leftovers and not adopt:
+                raise InvalidInput(describe_leftovers(library_id, leftovers), code="has_leftovers")
             edit.put.append(
                 Workspace(id=workspace_id(name), created_at=edit.now, library_id=library_id, description=description)
             )
-            edit.audit.append(("added workspace", library_id))
+            edit.audit.append(("added, over earlier data, workspace" if leftovers else "added workspace", library_id))
+
+        await self.edit(actor, work)
+
+    async def describe_workspace(self, actor: str, name: str, description: str) -> None:
+        description = description and _checked(description, "description")
+
+        async def work(edit: Edit) -> None:
+            workspace = await self.workspace(name)
+            if description != workspace.description:
+                edit.put.append(evolve(workspace, description=description))
+                edit.audit.append(("changed the description of", workspace.library_id))
 
         await self.edit(actor, work)
 
@@ -231,7 +278,7 @@ class Accounts:
             limited = user.default_read_only if read_only is None else read_only
             edit.put.append(
                 Grant(
-                    id=_grant_id(user, workspace),
+                    id=grant_id(user, workspace),
                     created_at=edit.now,
                     user_id=user.id,
                     workspace_id=workspace.id,
@@ -246,41 +293,42 @@ class Accounts:
     async def revoke(self, actor: str, user_name: str, workspace_name: str) -> None:
         async def work(edit: Edit) -> None:
             user, workspace = await self.user(user_name), await self.workspace(workspace_name)
-            if not await self.control.table(Grant).get([_grant_id(user, workspace)]):
+            if not await self.control.table(Grant).get([grant_id(user, workspace)]):
                 raise NotFound(f"{quoted(user.name)} has no grant on {quoted(workspace.library_id)}.")
-            edit.delete.append(_grant_id(user, workspace))
+            edit.delete.append(grant_id(user, workspace))
             edit.audit.append(("revoked the grant of", f"{user.name} on {workspace.library_id}"))
 
         await self.edit(actor, work)
 
-    async def issue_key(self, actor: str, user_name: str, label: str = "") -> str:
-        """Returns a new key. Only its hash is stored, so it cannot be shown again."""
+    async def issue_key(self, actor: str, user_name: str, label: str = "", seed: bytes | None = None) -> str:
+        """Returns a new key, of which only a hash is stored. The same secret `seed` always means the same key."""
         label = label and _checked(label, "label")
-        public = secrets.token_hex(8)
-        key = f"mp_{public}_{base64.urlsafe_b64encode(secrets.token_bytes(32)).rstrip(b'=').decode()}"
+        key = key_from(seed or secrets.token_bytes(32))
 
         async def work(edit: Edit) -> None:
             user = await self.user(user_name)
+            if await self.control.table(ApiKey).get([key_id(key)]):
+                return
             edit.put.append(
-                ApiKey(id=f"key:{public}", created_at=edit.now, user_id=user.id, secret_hash=digest(key), label=label)
+                ApiKey(id=key_id(key), created_at=edit.now, user_id=user.id, secret_hash=digest(key), label=label)
             )
-            edit.audit.append(("issued key", f"mp_{public} to {user.name}"))
+            edit.audit.append(("issued key", f"{key_start(key_id(key))} to {user.name}"))
 
         await self.edit(actor, work)
         return key
 
-    async def revoke_key(self, actor: str, key: str) -> None:
-        """Takes the whole key, or just its public start."""
-        public = key.strip().removeprefix("key:").removeprefix("mp_")[:16]
+    async def revoke_key(self, actor: str, key: str, holder: User | None = None) -> None:
+        """Takes the whole key, or just its public start. Given a `holder`, other people's keys are unknown."""
+        wanted = key_id(key)
 
         async def work(edit: Edit) -> None:
-            found = await self.control.table(ApiKey).get([f"key:{public}"]) if public.isalnum() else []
-            if not found:
+            found = await self.control.table(ApiKey).get([wanted]) if wanted.removeprefix("key:").isalnum() else []
+            if not found or (holder and found[0].user_id != holder.id):
                 raise NotFound("There is no such key. Give its start, as in mp_0123456789abcdef.")
             if found[0].revoked_at is None:
                 owners = await self.control.table(User).get([found[0].user_id])
                 edit.put.append(evolve(found[0], revoked_at=edit.now))
-                edit.audit += [("revoked key", f"mp_{public} of {owner.name}") for owner in owners]
+                edit.audit += [("revoked key", f"{key_start(wanted)} of {owner.name}") for owner in owners]
 
         await self.edit(actor, work)
 
@@ -288,12 +336,19 @@ class Accounts:
         if [admin.id for admin in await self.admins()] == [user.id]:
             raise InvalidInput(f"{quoted(user.name)} is the last admin. Make another admin first.", code="last_admin")
 
-    async def _hash(self, password: str) -> str:
+    async def hash_password(self, password: str) -> str:
         if not SHORTEST_PASSWORD <= len(password) <= limits.NAME_CHARS:
             raise InvalidInput(
                 f"must have from {SHORTEST_PASSWORD} to {limits.NAME_CHARS:,} characters.", field="password"
             )
         return await self.passwords.hash(password)
+
+
+def describe_leftovers(library_id: str, count: int) -> str:
+    return (
+        f"{quoted(library_id)} already holds {count:,} record{'s' * (count != 1)}, from a removed workspace or from "
+        "before keys were required. Whoever is granted it can read them."
+    )
 
 
 def _checked(text: str, field: str) -> str:

@@ -1,27 +1,22 @@
-"""Sign-ins to the panel, and the throttle on guessing."""
+"""Sign-ins to the panel."""
 
 import hmac
+import ipaddress
+import logging
 import secrets
-from collections import OrderedDict
 
 from attrs import frozen
 
 from memport.domain.model import times
-from memport.domain.model.errors import Forbidden, Unauthenticated
+from memport.domain.model.errors import Unauthenticated
 from memport.domain.model.names import digest
 from memport.domain.services.accounts.management import Accounts, Edit, user_id
+from memport.domain.services.accounts.throttle import Attempt, Throttle, Throttled
 from memport.ports import Between, SignIn, User
 
-_FREE_FAILURES = 5
-_LONGEST_WAIT_SECONDS = 300
-_FORGIVEN_AFTER_SECONDS = 3_600
-_MOST_TRACKED = 10_000
+log = logging.getLogger("memport")
 
-
-class Throttled(Forbidden):
-    def __init__(self, seconds: int) -> None:
-        super().__init__(f"Too many failed sign-ins. Try again in {seconds} seconds.")
-        self.seconds = seconds
+_REFUSAL = "Wrong name or password."
 
 
 @frozen
@@ -36,30 +31,48 @@ class SignIns:
     def __init__(self, accounts: Accounts, hours: float) -> None:
         self._accounts = accounts
         self._nanoseconds = round(hours * 3600 * 10**9)
-        # Failures so far and the second of the last, by who is trying.
-        self._failures: OrderedDict[str, tuple[int, float]] = OrderedDict()
+        self.throttle = Throttle(accounts)
 
-    async def verify(self, name: str, password: str, address: str, device: str = "") -> User:
-        """The user with that name and password.
+    async def sign_in(self, name: str, password: str, address: str, device: str = "") -> Cookies:
+        user, failures = await self.verify(name, password, address, device)
+        return await self.start(user, address, failures)
+
+    async def verify(self, name: str, password: str, address: str, device: str = "") -> tuple[User, int]:
+        """The enabled user with that name and password, and how many failures came before.
 
         Failures count against the address. A known browser has its own count, which no stranger can raise.
+        Every name takes the same steps, so that neither an answer nor its time tells who has an account.
         """
         found = await self._accounts.control.table(User).get([user_id(name)])
-        user = found[0] if found and not found[0].disabled else None
-        known = user and hmac.compare_digest(device.encode(), _device_ticket(user, device.partition(".")[0]).encode())
-        # A reset password starts the count afresh.
-        who = device if known else f"{address} {user and user.password_hash}"
-        self._count_attempt(who)
-        if not await self._accounts.passwords.verify(password, user.password_hash if user else None) or user is None:
-            raise Unauthenticated("Wrong name or password.")
-        self._failures.pop(who, None)
-        return user
+        password_hash = found[0].password_hash if found and not found[0].disabled else None
+        expected = _device_mark(password_hash, device.partition(".")[0])
+        is_known = hmac.compare_digest(device.encode(), expected.encode()) and password_hash
+        attempt = Attempt(
+            source=f"browser {device}" if is_known else f"network {_network(address)}",
+            # With the hash, a reset password starts the count afresh.
+            target=f"{user_id(name)} {password_hash}",
+            address=address,
+            user_name=found[0].name if found else "",
+        )
+        try:
+            await self.throttle.count(attempt)
+        except Throttled:
+            _note("throttled", attempt.user_name, address)
+            raise
+        if not await self._accounts.passwords.verify(password, password_hash):
+            _note("refused", attempt.user_name, address)
+            raise Unauthenticated(_REFUSAL)
+        return found[0], await self.throttle.forgive(attempt)
 
-    async def start(self, user: User) -> Cookies:
-        session = secrets.token_urlsafe(32)
+    async def start(self, user: User, address: str, failures: int = 0) -> Cookies:
+        """Signs in a user who has just shown or chosen their password."""
+        session, control = secrets.token_urlsafe(32), self._accounts.control
 
         async def work(edit: Edit) -> None:
-            expired = await self._accounts.control.table(SignIn).find([Between("expires_at", until=edit.now)])
+            stored = await control.table(User).get([user.id])
+            if not stored or stored[0].disabled or stored[0].password_hash != user.password_hash:
+                raise Unauthenticated(_REFUSAL)
+            expired = await control.table(SignIn).find([Between("expires_at", until=edit.now)])
             edit.delete += [sign_in.id for sign_in in expired]
             expires_at = times.from_nanoseconds(times.to_nanoseconds(edit.now) + self._nanoseconds)
             edit.put.append(
@@ -71,42 +84,45 @@ class SignIns:
                     expires_at=expires_at,
                 )
             )
+            after = f", after {failures} failed {'try' if failures == 1 else 'tries'}," if failures else ""
+            edit.audit.append((f"signed in{after} from", address))
 
         await self._accounts.edit(user.name, work)
-        return Cookies(session, _device_ticket(user, secrets.token_hex(8)))
+        _note("ok", user.name, address)
+        return Cookies(session, _device_mark(user.password_hash, secrets.token_hex(8)))
 
     async def current(self, session: str) -> tuple[SignIn, User] | None:
         control = self._accounts.control
         for sign_in in await control.table(SignIn).get([_sign_in_id(session)]):
             for user in await control.table(User).get([sign_in.user_id]):
-                if sign_in.expires_at > self._accounts.clock.now() and user.password_hash and not user.disabled:
+                if sign_in.expires_at > self._accounts.clock.now() and not user.disabled:
                     return sign_in, user
         return None
 
     async def end(self, sign_in: SignIn, user: User) -> None:
         async def work(edit: Edit) -> None:
             edit.delete.append(sign_in.id)
+            edit.audit.append(("signed out", ""))
 
         await self._accounts.edit(user.name, work)
 
-    def _count_attempt(self, who: str) -> None:
-        """Counts an attempt before its password is checked, so that parallel guesses gain nothing."""
-        now = times.to_nanoseconds(self._accounts.clock.now()) / 10**9
-        failures, last = self._failures.get(who, (0, now))
-        failures = 0 if now - last > _FORGIVEN_AFTER_SECONDS else failures
-        if failures >= _FREE_FAILURES:
-            wait = min(_LONGEST_WAIT_SECONDS, 5 * 2 ** min(failures - _FREE_FAILURES, 10)) - (now - last)
-            if wait > 0:
-                raise Throttled(int(wait) + 1)
-        self._failures[who] = failures + 1, now
-        self._failures.move_to_end(who)
-        if len(self._failures) > _MOST_TRACKED:
-            self._failures.popitem(last=False)
+
+def _note(outcome: str, user_name: str, address: str) -> None:
+    log.info("sign-in", extra={"fields": {"outcome": outcome, "user": user_name or None, "address": address}})
+
+
+def _network(address: str) -> str:
+    """One IPv6 customer has a whole /64 of addresses."""
+    try:
+        parsed = ipaddress.IPv6Address(address)
+    except ValueError:
+        return address
+    return str(parsed.ipv4_mapped or ipaddress.IPv6Network((int(parsed), 64), strict=False))
 
 
 def _sign_in_id(session: str) -> str:
     return f"sign_in:{digest(session)}"
 
 
-def _device_ticket(user: User, nonce: str) -> str:
-    return f"{nonce}.{hmac.new((user.password_hash or '').encode(), nonce.encode(), 'sha256').hexdigest()}"
+def _device_mark(password_hash: str | None, nonce: str) -> str:
+    return f"{nonce}.{hmac.new((password_hash or '').encode(), nonce.encode(), 'sha256').hexdigest()}"

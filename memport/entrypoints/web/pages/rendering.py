@@ -1,5 +1,6 @@
 """Renders pages, each with the same protective headers."""
 
+import secrets
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
@@ -11,6 +12,8 @@ from starlette.responses import HTMLResponse, Response
 from memport.adapters.formats import structuring
 from memport.domain.model.errors import Damaged, InvalidInput, MemportError
 from memport.domain.model.release import VERSION
+from memport.domain.services.accounts.freshness import mark
+from memport.domain.services.accounts.management import SHORTEST_PASSWORD
 from memport.entrypoints.rows import KIND_HEADINGS
 from memport.entrypoints.web.statuses import status_of
 
@@ -41,6 +44,7 @@ _templates = jinja2.Environment(
     lstrip_blocks=True,
 )
 _templates.globals.update(link=link, version=VERSION, kinds=KIND_HEADINGS)
+_templates.globals.update(mark=mark, nonce=secrets.token_hex, shortest_password=SHORTEST_PASSWORD)
 _templates.filters["when"] = lambda moment: f"{moment[:10]} {moment[11:16]} UTC" if moment else "never"
 _templates.filters["thousands"] = "{:,}".format
 
@@ -54,10 +58,14 @@ def page_offset(request: Request) -> int:
 
 def page(template: str, status: int = 200, /, **values: Any) -> Response:
     defaults = {"me": None, "admin": values.get("me"), "csrf": "", "problem": None, "section": ""}
+    defaults |= {"just_done": "", "refusal": None, "refused_forms": {}}
     return HTMLResponse(_templates.get_template(f"{template}.html").render(defaults | values), status, _HEADERS)
 
 
-def problem_page(error: MemportError, **values: Any) -> Response:
+def problem_text(error: MemportError) -> str:
     # The particulars name libraries, and whoever asks may not have signed in.
-    problem = "The store is damaged. Run: mem-port repair" if isinstance(error, Damaged) else str(error)
-    return page("problem", status_of(error), **values, problem=problem)
+    return "The store is damaged. Run: mem-port repair" if isinstance(error, Damaged) else str(error)
+
+
+def problem_page(error: MemportError, **values: Any) -> Response:
+    return page("problem", status_of(error), **values, problem=problem_text(error))

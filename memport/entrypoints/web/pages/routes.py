@@ -13,7 +13,7 @@ from memport.entrypoints.web.pages.sessions import Sessions
 def page_routes(memport: Memport) -> list[Route]:
     if memport.settings.auth_required:
         sessions = Sessions(memport)
-        return [*_front("/admin"), *_panel_routes(sessions), *member_routes(memport, sessions)]
+        return [*_front("/admin"), *panel.panel_routes(sessions), *member_routes(memport, sessions)]
     if memport.settings.on_loopback:
         return [*_front("/explore"), *open_routes(memport)]
     return []
@@ -26,17 +26,3 @@ def _front(home: str) -> list[Route]:
         )
 
     return [Route("/", lambda _: RedirectResponse(home)), *(asset(path.name) for path in sorted(STATIC.iterdir()))]
-
-
-def _panel_routes(sessions: Sessions) -> list[Route]:
-    return [
-        Route("/admin/login", sessions.sign_in, methods=["GET", "POST"]),
-        Route("/admin/logout", sessions.signed_in(sessions.sign_out), methods=["POST"]),
-        Route("/admin/password", sessions.signed_in(sessions.change_password), methods=["GET", "POST"]),
-        Route("/admin", sessions.signed_in(panel.home)),
-        *(Route(f"/admin{path}", sessions.guarded(handler)) for path, handler in panel.PAGES.items()),
-        *(
-            Route(f"/admin{path}", sessions.guarded(handler), methods=["POST"])
-            for path, handler in panel.ACTIONS.items()
-        ),
-    ]
