@@ -108,7 +108,7 @@ def test_from_an_invitation_to_revoking_ones_own_key(page, team, panel):
     assert not sdk_call(team, key, "save_memory", content="Refunds need two approvers").is_error
     click(page, "Workspaces", "link")
     click(page, "payments", "link")
-    expect(page.get_by_text("Memories: 1")).to_be_visible()
+    expect(page.get_by_text("1 Memories")).to_be_visible()
     page.locator("main").get_by_role("link", name="Explore").click()
     expect(page.get_by_text("Refunds need two approvers")).to_be_visible()
 

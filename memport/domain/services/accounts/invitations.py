@@ -68,7 +68,7 @@ class Invitations:
             user = evolve(user, password_hash=password_hash)
             edit.put.append(user)
             edit.delete += await self._accounts.ways_in(user)
-            edit.audit.append(("accepted an invitation, and set the password of", user.name))
+            edit.audit.append(("accepted an invitation and chose a password", ""))
             return user
 
         return await self._accounts.edit(invited.name, work)
