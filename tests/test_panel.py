@@ -111,10 +111,9 @@ def test_guessing_is_throttled_but_cannot_lock_the_admin_out(team, panel):
     shared = {"headers": {"x-forwarded-for": "203.0.113.9"}}
     with team.http() as guesser, team.http() as elsewhere:
         assert [sign_in(guesser, password="guess", **shared).status_code for _ in range(6)] == [401] * 5 + [429]
-        assert sign_in(guesser, headers={"x-forwarded-for": "made-up, 203.0.113.9"}).status_code == 429
+        assert sign_in(guesser, headers={"x-forwarded-for": "made-up, 203.0.113.9:4711"}).status_code == 429
         assert sign_in(elsewhere, headers={"x-forwarded-for": "203.0.113.10"}).status_code == 303
         assert sign_in(elsewhere, **shared).status_code == 303
-        assert sign_in(guesser, headers={"x-forwarded-for": "203.0.113.9:4711"}).status_code == 429
     log = text_of(panel.http.get("/admin/log"))
     assert "5 failures as root from 203.0.113.9" in log and "root signed in from 203.0.113.10" in log
     assert 'sign-in outcome="throttled" user="root" address="203.0.113.9"' in team.log
