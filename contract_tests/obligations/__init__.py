@@ -14,6 +14,7 @@ from contract_tests.obligations import (
     records,
     tickets,
     transactions,
+    unlisting,
     upgrades,
     vectors,
 )
@@ -25,6 +26,7 @@ _MODULES = (
     transactions,
     lineages,
     libraries,
+    unlisting,
     accounts,
     tickets,
     every_method,

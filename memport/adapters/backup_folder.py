@@ -10,6 +10,7 @@ from memport.adapters.files import atomic_write, require_room
 from memport.adapters.formats.backup_archive import ZipBackupReader, ZipBackupWriter, writing_backup
 from memport.domain.model import times
 from memport.domain.model.errors import InvalidInput, Unavailable
+from memport.domain.model.names import file_stem, storage_name
 
 _PATTERN = "backup-*.zip"
 # By then, nothing can still be writing a draft.
@@ -50,6 +51,31 @@ class BackupFolder:
             with suppress(Unavailable, UnicodeError), atomic_write(self._pointer) as file:
                 file.write(str(path).encode())
 
+    def path_before_removal(self, library_id: str, reason: str, now: str) -> Path:
+        """For the backup of one library that is about to be deleted or renamed. These are never pruned."""
+        return self._directory / "removed" / f"{file_stem(library_id)}-{reason}-{times.in_file_name(now)}.zip"
+
+    @contextmanager
+    def writing_checked(self, path: Path, now: str) -> Iterator[ZipBackupWriter]:
+        with writing_backup(path, now, self._store) as writer:
+            yield writer
+        _read_back(path)
+
+    def note_removal(self, library_id: str, now: str) -> None:
+        """Lets the daily backups that hold the library age out like any other."""
+        with suppress(Unavailable), atomic_write(self._removal_note(library_id)) as file:
+            file.write(now.encode())
+
+    def _removal_note(self, library_id: str) -> Path:
+        return self.daily / "removed" / storage_name(library_id)
+
+    def _still_wanted(self, backup: ZipBackupReader) -> Iterator[str]:
+        for library_id in backup.library_ids:
+            with suppress(OSError, ValueError):
+                if self._removal_note(library_id).read_text("ascii") > backup.taken_at:
+                    continue
+            yield library_id
+
     @asynccontextmanager
     async def adding(self, now: str) -> AsyncIterator[ZipBackupWriter]:
         path = self.daily / _name(now)
@@ -61,20 +87,18 @@ class BackupFolder:
     def _admit(self, path: Path) -> None:
         try:
             require_room(path)
-            newest = ZipBackupReader(path)
-            if not newest.is_intact():
-                raise Unavailable(f"{path} did not read back as it was written. Check that disk.")
+            newest = _read_back(path)
         except (InvalidInput, Unavailable):
             path.unlink()
             raise
         self._prune(newest)
 
     def _prune(self, newest: ZipBackupReader) -> None:
-        """Only intact backups count. Nothing deletes a library, so the last backup of one that is gone stays."""
+        """Only intact backups count. The last backup of a library that is gone stays, unless it was deleted."""
         intact, held = 1, set(newest.library_ids)
         for path in sorted(set(self.daily.glob(_PATTERN)) - {Path(newest.name)}, reverse=True):
             backup = next(iter(_opened([path])), None)
-            if intact >= self._kept and (backup is None or held.issuperset(backup.library_ids)):
+            if intact >= self._kept and (backup is None or held.issuperset(self._still_wanted(backup))):
                 path.unlink(missing_ok=True)
             elif backup and backup.is_intact():
                 intact += 1
@@ -83,6 +107,13 @@ class BackupFolder:
             with suppress(OSError):
                 if draft.stat().st_mtime < time.time() - _DRAFT_SECONDS:
                     draft.unlink()
+
+
+def _read_back(path: Path) -> ZipBackupReader:
+    backup = ZipBackupReader(path)
+    if not backup.is_intact():
+        raise Unavailable(f"{path} did not read back as it was written. Check that disk.")
+    return backup
 
 
 def _name(now: str) -> str:

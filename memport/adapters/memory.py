@@ -220,9 +220,11 @@ class Provider:
         self.accounts = Database()
         self.control = Control(self.accounts)
         self._libraries: dict[str, Database] = {}
+        # The revision at which each was unlisted.
+        self._unlisted: dict[str, int] = {}
 
     async def open(self, library_id: str, before_upgrade: BeforeUpgrade | None = None) -> LibraryStore | None:
-        if library_id not in self._libraries:
+        if not self._is_listed(library_id):
             return None
         store = Library(self._libraries[library_id])
         await upgrade(Schema(self._libraries[library_id]), store, before_upgrade)
@@ -230,11 +232,19 @@ class Provider:
 
     async def create(self, library_id: str) -> LibraryStore:
         database = self._libraries.setdefault(library_id, Database())
+        self._unlisted.pop(library_id, None)
         await upgrade(Schema(database))
         return Library(database)
 
     async def library_ids(self) -> list[str]:
-        return sorted(self._libraries)
+        return sorted(filter(self._is_listed, self._libraries))
+
+    async def unlist(self, library_id: str, revision: int) -> None:
+        self._unlisted[library_id] = revision
+
+    def _is_listed(self, library_id: str) -> bool:
+        database = self._libraries.get(library_id)
+        return database is not None and database.head.revision != self._unlisted.get(library_id)
 
     async def close(self) -> None:
         """There is nothing to let go of."""

@@ -19,6 +19,7 @@ from memport.domain.services.records import overview
 from memport.domain.services.recovery import daily, repairing, restoring, verifying
 from memport.domain.services.transfer import backups
 from memport.domain.services.vectors import Progress
+from memport.entrypoints import removing
 from memport.entrypoints.bootstrap import Memport, has_default_model
 from memport.entrypoints.syncing import SyncJob
 from memport.ports import ApiKey, Grant, User, Workspace
@@ -63,6 +64,14 @@ async def restore(memport: Memport, progress: Progress, path: str, overwrite: bo
     )
     result = {"libraries": restored.library_ids, "accounts": restored.has_accounts, "replaced": restored.safety_copies}
     return result | {"repair": repaired and asdict(repaired)}
+
+
+async def delete_library(memport: Memport, progress: Progress, library_id: str) -> dict[str, Any]:
+    return await removing.delete(memport, progress, library_id)
+
+
+async def rename_library(memport: Memport, progress: Progress, old_id: str, new_id: str) -> dict[str, Any]:
+    return await removing.rename(memport, progress, _ACTOR, old_id, new_id)
 
 
 async def verify(memport: Memport, progress: Progress) -> dict[str, Any]:
@@ -145,6 +154,8 @@ OPERATIONS: dict[str, Callable[..., Awaitable[Any]]] = {
         reindex,
         backup,
         restore,
+        delete_library,
+        rename_library,
         condition,
         languages,
         verify,

@@ -53,11 +53,15 @@ class SyncJob:
     missing: Missing | None = None
     adopt: bool = False
     keep: bool = False
+    # Set for the daemon's own runs, which may have waited while the pairing was stopped.
+    only_if_kept: bool = False
 
     async def run(self, memport: Memport, progress: Progress = no_progress) -> Report:
         known = pairings(memport.settings)
-        async with _alone(known, self.pairing):
+        async with alone(known, self.pairing):
             kept = known.kept().get(self.pairing)
+            if self.only_if_kept and not kept:
+                return Report()
             key = self.key or (kept.key if kept else None)
             try:
                 report = await self._sync(memport, known, key, progress)
@@ -98,7 +102,7 @@ class SyncJob:
 
 
 @asynccontextmanager
-async def _alone(known: Pairings, pairing: Pairing) -> AsyncIterator[None]:
+async def alone(known: Pairings, pairing: Pairing) -> AsyncIterator[None]:
     while True:
         with known.claimed(pairing) as is_ours:
             if is_ours:

@@ -45,6 +45,7 @@ from memport.ports.store import (
     Table,
 )
 from memport.ports.tickets import KeepsTickets
+from memport.ports.unlisting import UnlistsLibraries
 from memport.ports.upgrades import Schema, upgrade
 
 __all__ = [
@@ -53,7 +54,7 @@ __all__ = [
     "ControlStore", "Damaged", "Embedding", "Entity", "Episode", "Filter", "Grant", "GraphStore", "Head",
     "KeepsLineages", "KeepsTickets", "LibraryStore", "LineageRow", "Memory", "Mention", "Mentions", "Misconfigured",
     "OneOf", "OutcomeUnknown", "Overlaps", "Record", "RecordStore", "Relation", "Rollback", "Schema", "SignIn",
-    "Skill", "StoreConfig", "StoreProvider", "Table", "Ticket", "Unavailable", "UnsetOrAfter", "User", "Vector",
-    "Workspace", "checksum", "columns", "from_checked_row", "from_row", "kind_of", "meets", "rank_by_cosine",
-    "storage_name", "to_row", "upgrade",
+    "Skill", "StoreConfig", "StoreProvider", "Table", "Ticket", "Unavailable", "UnlistsLibraries", "UnsetOrAfter",
+    "User", "Vector", "Workspace", "checksum", "columns", "from_checked_row", "from_row", "kind_of", "meets",
+    "rank_by_cosine", "storage_name", "to_row", "upgrade",
 ]  # fmt: skip

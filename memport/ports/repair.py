@@ -1,6 +1,6 @@
 """An optional capability of a provider whose engine keeps its files on this machine. It is not public."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Collection, Mapping
 from typing import Protocol, runtime_checkable
 
 from attrs import frozen
@@ -22,6 +22,8 @@ class Remains:
     lost_files: bool
     # False for one under another namespace or prefix, which shares the files and not the backups.
     is_own: bool = True
+    # Libraries that were deleted on purpose, which no backup should bring back.
+    deleted_ids: Collection[str] = ()
 
 
 @runtime_checkable

@@ -1,6 +1,6 @@
 """A schema per library, and a system schema that lists them and holds the accounts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import psycopg
@@ -28,6 +28,8 @@ from memport.ports import (
 
 _LOCK = "SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))"
 _SCHEMA_EXISTS = "SELECT 1 FROM pg_namespace WHERE nspname = %s"
+_LIBRARIES = "SELECT * FROM {s}.library"
+_STANDS_AT = "SELECT 1 FROM {s}.head WHERE revision = %s"
 _VERSION = "SELECT coalesce(max(version), 0) AS version FROM {s}.schema_version"
 _VECTOR_SCHEMA = "SELECT nspname FROM pg_extension JOIN pg_namespace n ON n.oid = extnamespace WHERE extname = 'vector'"
 # The rows that are older than checksums.
@@ -56,19 +58,33 @@ class PostgresProvider:
 
     async def open(self, library_id: str, before_upgrade: BeforeUpgrade | None = None) -> LibraryStore | None:
         schema = self._schema(library_id)
-        if not await self.system.rows("SELECT 1 FROM {s}.library WHERE schema_name = %s", schema.name):
+        if not await self._listed(await self.system.rows(f"{_LIBRARIES} WHERE schema_name = %s", schema.name)):
             return None
         return await _upgraded(schema, before_upgrade)
 
     async def create(self, library_id: str) -> LibraryStore:
         schema = self._schema(library_id)
         store = await _upgraded(schema)
-        listing = self.system.query("INSERT INTO {s}.library VALUES (%s, %s) ON CONFLICT DO NOTHING")
+        listing = self.system.query(
+            "INSERT INTO {s}.library VALUES (%s, %s) ON CONFLICT (schema_name) DO UPDATE SET unlisted_at = NULL"
+        )
         await self._pool.transaction(lambda session: session.execute(listing, [schema.name, library_id]))
         return store
 
     async def library_ids(self) -> list[str]:
-        return sorted(row["library_id"] for row in await self.system.rows("SELECT library_id FROM {s}.library"))
+        return await self._listed(await self.system.rows(_LIBRARIES))
+
+    async def unlist(self, library_id: str, revision: int) -> None:
+        update = self.system.query("UPDATE {s}.library SET unlisted_at = %s WHERE schema_name = %s")
+        await self._pool.transaction(lambda session: session.execute(update, [revision, self._schema(library_id).name]))
+
+    async def _listed(self, rows: Sequence[Mapping[str, Any]]) -> list[str]:
+        async def is_listed(row: Mapping[str, Any]) -> bool:
+            if (revision := row.get("unlisted_at")) is None:
+                return True
+            return not await self._schema(row["library_id"]).rows(_STANDS_AT, revision)
+
+        return sorted([row["library_id"] for row in rows if await is_listed(row)])
 
     async def close(self) -> None:
         await self._pool.close()

@@ -78,4 +78,5 @@ SYSTEM_MIGRATIONS: list[str] = [
         user_id text NOT NULL, data text NOT NULL, checksum bigint);
     CREATE INDEX ON ticket (expires_at);
     """,
+    "ALTER TABLE library ADD unlisted_at bigint",
 ]

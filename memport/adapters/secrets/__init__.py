@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from memport.adapters.secrets import labelled, shaped
 from memport.adapters.secrets.rule import Finding
-
-MARKER = "[masked]"
+from memport.ports.secrets import MARKER as MARKER
 
 
 def mask(text: str) -> str:
@@ -20,6 +19,11 @@ def mask(text: str) -> str:
 def kinds_in(text: str) -> list[str]:
     """What the text seems to hold, such as "an AWS access key", in order and each once. No value is given away."""
     return list(dict.fromkeys(found.kind for found in _findings(text)))
+
+
+def find_all(text: str) -> list[Finding]:
+    """Implements `FindSecrets`."""
+    return list(_findings(text))
 
 
 def _findings(text: str) -> Iterator[Finding]:

@@ -29,6 +29,13 @@ from memport.ports import (
 _LIBRARY_TABLES = (*RECORD_TYPES.values(), Relation)
 _ACCOUNT_TABLES = tuple(ACCOUNT_TYPES.values())
 
+LIBRARY_ROWS = "SELECT * OMIT id FROM"
+
+
+async def is_unlisted(database: Database, row: dict[str, Any]) -> bool:
+    """`row` is the library's in the system database."""
+    return "unlisted_at" in row and await database.read("head:current.revision") == row["unlisted_at"]
+
 
 class SurrealProvider:
     def __init__(self, connection: Connection, config: StoreConfig) -> None:
@@ -45,7 +52,8 @@ class SurrealProvider:
     async def open(self, library_id: str, before_upgrade: BeforeUpgrade | None = None) -> LibraryStore | None:
         database = self._database(library_id)
         # Asked of the list, since merely using a database creates it.
-        if not await self._system.read("record::exists(type::record('library', $name))", name=database.name):
+        rows = await self._system.read(f"{LIBRARY_ROWS} type::record('library', $name)", name=database.name)
+        if not await self._listed(rows):
             return None
         return await _upgraded(database, before_upgrade)
 
@@ -55,13 +63,27 @@ class SurrealProvider:
         # A conflict means that a rival has just listed it.
         with suppress(Conflict):
             await self._system.write(
-                ["UPSERT type::record('library', $name) SET library_id = $library_id"],
+                ["UPSERT type::record('library', $name) SET library_id = $library_id, unlisted_at = NONE"],
                 {"name": database.name, "library_id": library_id},
             )
         return store
 
     async def library_ids(self) -> list[str]:
-        return sorted(await self._system.read("SELECT VALUE library_id FROM library"))
+        return await self._listed(await self._system.read(f"{LIBRARY_ROWS} library"))
+
+    async def unlist(self, library_id: str, revision: int) -> None:
+        # A conflict means that a rival is creating it again.
+        with suppress(Conflict):
+            await self._system.write(
+                ["UPDATE type::record('library', $name) SET unlisted_at = $revision"],
+                {"name": self._database(library_id).name, "revision": revision},
+                "essential",
+            )
+
+    async def _listed(self, rows: list[dict[str, Any]]) -> list[str]:
+        return sorted(
+            [row["library_id"] for row in rows if not await is_unlisted(self._database(row["library_id"]), row)]
+        )
 
     async def close(self) -> None:
         await self._connection.close()

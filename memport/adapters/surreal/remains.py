@@ -11,6 +11,7 @@ from memport.adapters.surreal.database import Access, Database, Place, failures
 from memport.adapters.surreal.disk.salvage import readable_copy
 from memport.adapters.surreal.disk.witness import Witness
 from memport.adapters.surreal.engine import encode
+from memport.adapters.surreal.provider import LIBRARY_ROWS, is_unlisted
 from memport.adapters.surreal.schema import LIBRARY_MIGRATIONS, SYSTEM_MIGRATIONS
 from memport.adapters.surreal.store import SurrealControl, SurrealLibrary
 from memport.ports import SYSTEM_LIBRARY, Damaged, Misconfigured, Remains, StoreConfig
@@ -55,14 +56,22 @@ class DamagedCopy:
             return found if found.name in names else None
 
         library_ids = set(acknowledged) - {SYSTEM_LIBRARY}
+        rows: list[dict[str, Any]] = []
         if system := database(SYSTEM_LIBRARY):
             with suppress(Damaged):
                 if await system.read("$schema_version ?? 0") > len(SYSTEM_MIGRATIONS):
                     raise Misconfigured(_TOO_NEW)
             with suppress(Damaged):
-                library_ids.update(await system.read("SELECT VALUE library_id FROM library"))
+                rows = await system.read(f"{LIBRARY_ROWS} library")
+        library_ids.update(row["library_id"] for row in rows)
+        unlisted = set()
+        for row in rows:
+            with suppress(Damaged):
+                if (found := database(row["library_id"])) and await is_unlisted(found, row):
+                    unlisted.add(row["library_id"])
         libraries = {one: await _library(found) if (found := database(one)) else None for one in sorted(library_ids)}
-        return Remains(libraries, SurrealControl(system) if system else None, acknowledged, self._lost_files)
+        control = SurrealControl(system) if system else None
+        return Remains(libraries, control, acknowledged, self._lost_files, deleted_ids=unlisted)
 
     async def _database_names(self, namespace: str) -> set[str]:
         with suppress(Damaged):

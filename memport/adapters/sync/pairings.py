@@ -1,6 +1,6 @@
 """What this machine remembers of each library and peer that it syncs: files in the data directory, for its owner."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
@@ -99,6 +99,20 @@ class Pairings:
             if pairing.library_id == library_id:
                 self.stop(pairing)
                 self._path(pairing, "bookmark").unlink(missing_ok=True)
+
+    @contextmanager
+    def suspended(self, pairings: Sequence[Pairing]) -> Iterator[None]:
+        """Stops keeping them in step, and takes that back if the block fails."""
+        stopped = [kept for pairing, kept in self.kept().items() if pairing in pairings]
+        for kept in stopped:
+            self.report(self.status(kept.pairing))
+            self._path(kept.pairing, "kept").unlink(missing_ok=True)
+        try:
+            yield
+        except BaseException:
+            for kept in stopped:
+                self.keep(kept)
+            raise
 
     def statuses(self) -> list[Status]:
         known = {one.pairing: one for one in self._all("status", Status)}

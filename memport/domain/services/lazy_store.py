@@ -47,6 +47,9 @@ class LazyStore:
             await self.get()
         return self._store is not None
 
+    def close(self) -> None:
+        self._store = None
+
     async def _open(self) -> LibraryStore | None:
         async def save_copy(older: LibraryStore) -> None:
             snapshot, _ = await read_consistent(older, self._library_id, self._ports.clock.now())

@@ -43,6 +43,10 @@ class Library:
         """Whether anything was ever saved to it. Once that is so, asking costs nothing."""
         return await self._store.exists()
 
+    def close(self) -> None:
+        """After it was deleted. Its next use asks the provider again whether it exists."""
+        self._store.close()
+
     async def write(self, work: Work[T], known: KnownVectors | None = None) -> T:
         """Run `work` in a unit of work, and return its result once what it changed is durable."""
         return (await self._run(Write(work, self.author, known or {}, may_defer=self.ports.embeds_later))).result

@@ -99,11 +99,14 @@ async def write_whole(
     *,
     base: Head | None = None,
     keep_other_lineages: bool = True,
-) -> None:
-    """Replaces the library's content, if it is still at `base`. Records and edges commit at once; vectors follow."""
+) -> Head:
+    """Replaces the library's content, if it is still at `base`. Records and edges commit at once; vectors follow.
+
+    Returns the head of its last commit before any rival's.
+    """
     embeddings = iter(snapshot.embeddings.items())
 
-    async def content(batch: Batch) -> None:
+    async def content(batch: Batch) -> Batch:
         if base not in (None, batch.base):
             raise Conflict("Another writer committed first.")
         batch.clear = True
@@ -111,16 +114,19 @@ async def write_whole(
         batch.put(*snapshot.records, *snapshot.relations)
         batch.linked.update(snapshot.mentions)
         await carry_lineages(store, batch, snapshot, keep_others=keep_other_lineages)
-        await vectors(batch)
+        return await vectors(batch)
 
-    async def vectors(batch: Batch) -> None:
+    async def vectors(batch: Batch) -> Batch:
         batch.embeddings.update(islice(embeddings, VECTORS_PER_COMMIT))
+        return batch
 
-    await store.transaction(content)
+    head = (await store.transaction(content)).head
     for done in range(VECTORS_PER_COMMIT, len(snapshot.embeddings), VECTORS_PER_COMMIT):
         progress("Writing", done, len(snapshot.embeddings))
-        await store.transaction(vectors)
+        step = await store.transaction(vectors)
+        head = step.head if step.base == head else head
     progress("Writing", len(snapshot.embeddings), len(snapshot.embeddings))
+    return head
 
 
 async def write_in_steps(store: LibraryStore, snapshot: Snapshot) -> None:

@@ -2,8 +2,8 @@
 
 import asyncio
 import random
-from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
-from contextlib import AsyncExitStack
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 from typing import Generic, TypeVar
 
@@ -92,6 +92,12 @@ class Writer:
                     await self._ports.index.observe(self._library_id, store, written.batch, written.new_ids)
                 return written
         raise Unavailable("Other replicas keep writing to this library. Nothing was saved; try again.", code="busy")
+
+    @asynccontextmanager
+    async def paused(self) -> AsyncIterator[None]:
+        """Holds back this process's commits, for work on the whole library that would otherwise keep losing to them."""
+        async with self._lock:
+            yield
 
     async def _attempt(self, write: Write[T], turn: _Turn, store: LibraryStore, batch: Batch) -> Written[T]:
         """Fills the batch. The work and the embedding are slow, so they come before taking the lock."""

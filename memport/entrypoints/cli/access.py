@@ -29,6 +29,12 @@ async def library_client(
         yield client
 
 
+async def ask(settings: Settings, url: str | None, library_id: str, request: str, /, **arguments: Any) -> Any:
+    """One request on a client of its own, so that no store is held open while a person thinks."""
+    async with library_client(settings, url, library_id) as client:
+        return await client.request(request, arguments)
+
+
 async def operate(settings: Settings, operation: str, **arguments: Any) -> Any:
     """Only this data directory's own daemon takes an owner's operation."""
     await _refuse_another_store(settings)

@@ -7,7 +7,19 @@ import click
 
 from memport.domain.model.errors import MemportError
 from memport.domain.model.release import VERSION
-from memport.entrypoints.cli import accounts, briefing, clients, doctor, library, recovery, serving, store, syncing
+from memport.entrypoints.cli import (
+    accounts,
+    briefing,
+    clients,
+    doctor,
+    library,
+    records,
+    recovery,
+    serving,
+    store,
+    syncing,
+    upkeep,
+)
 
 
 class _ServeByDefault(click.Group):
@@ -22,7 +34,7 @@ def cli() -> None:
     """One long-term memory that all your AI copilots share. With no command, it serves."""
 
 
-for _module in (serving, clients, doctor, briefing, library, syncing, store, recovery, accounts):
+for _module in (serving, clients, doctor, briefing, library, records, upkeep, syncing, store, recovery, accounts):
     for _command in _module.COMMANDS:
         cli.add_command(_command)
 

@@ -118,18 +118,6 @@ async def save(
 
 
 @click.command()
-@click.argument("record_id", metavar="ID")
-@options.library_id()
-@click.option("--hard", is_flag=True, help="Delete it for good, with its versions.")
-@options.remote
-@options.with_settings
-async def forget(settings: Settings, record_id: str, library_id: str, hard: bool, url: str | None) -> None:
-    """Archive a record."""
-    async with library_client(settings, url, library_id) as client:
-        say(await client.call_tool("forget", {"id": record_id, "hard": hard}))
-
-
-@click.command()
 @options.library_id()
 @click.option(
     "--out",
@@ -226,4 +214,4 @@ async def import_(
     print_json(asdict(report.counts))
 
 
-COMMANDS = [search, save, forget, export, import_]
+COMMANDS = [search, save, export, import_]

@@ -2,6 +2,8 @@
 
 import json
 import re
+import signal
+import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -33,6 +35,20 @@ def say(*lines: object) -> None:
 def note(*lines: object) -> None:
     for line in lines:
         click.echo(plain(line), err=True)
+
+
+def is_interactive() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def answer(question: str, choices: Sequence[str], default: str) -> str:
+    """Asks until it gets one of the choices."""
+    # The event loop's own handler would leave Ctrl-C waiting for the next line.
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        return str(click.prompt(question, default, type=click.Choice(choices, False), show_choices=False))
+    finally:
+        signal.signal(signal.SIGINT, usual)
 
 
 def print_json(value: Any) -> None:

@@ -1,5 +1,7 @@
 """Words an error for a person at a terminal, with the flag or command that helps."""
 
+import shlex
+
 import click
 
 from memport.domain.model.errors import MemportError
@@ -10,6 +12,7 @@ _ADVICE = {
     "empty_source": "Check --from.",
     "files_lost": "If they were deleted on purpose, pass --missing archive. To write them again, --missing restore.",
     "foreign_folder": "Name a folder of its own, or pass --adopt.",
+    "library_taken": "Choose another name, or delete that library first.",
     "source_changed": "Stop its daemons, then run again with --resume.",
     "target_has_accounts": "Choose an empty one, or copy one --library-id.",
     "target_has_library": "Choose an empty target, or pass --resume if a copy of the same source was cut short.",
@@ -18,6 +21,13 @@ _ADVICE = {
     "unknown_library": "mem-port libraries lists them.",
     "would_replace": "Pass --overwrite; what it replaces is backed up first.",
 }
+
+
+def command_line(*words: str) -> str:
+    """A command that reaches the same store or daemon as the running one. It never holds a key."""
+    given = click.get_current_context().params
+    flags = [(f"--{name.replace('_', '-')}", given.get(name)) for name in ("url", "port", "data_dir")]
+    return shlex.join(["mem-port", *words, *(word for flag in flags if flag[1] is not None for word in map(str, flag))])
 
 
 def explain(error: MemportError, command: click.Command | None = None) -> str:

@@ -27,6 +27,9 @@ class Client(Protocol):
     async def call_tool(self, tool: str, arguments: Arguments) -> Any:
         """Any tool's answer: its JSON as lists and dicts, or else its sentence."""
 
+    async def request(self, name: str, arguments: Arguments) -> Any:
+        """One of `curating.REQUESTS`."""
+
     async def export(self, arguments: Arguments, out: Path) -> str:
         """Writes a bundle, and returns what it holds, in words."""
 

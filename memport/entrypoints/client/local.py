@@ -11,6 +11,7 @@ from memport.adapters.formats.detection import read_path
 from memport.domain.services.vectors import Progress, no_progress
 from memport.entrypoints.arguments import parse
 from memport.entrypoints.calls import Call
+from memport.entrypoints.client.curating import REQUESTS
 from memport.entrypoints.client.interface import Arguments, NewMemory
 from memport.entrypoints.mcp.toolbox import run_tool
 from memport.entrypoints.operations import OPERATIONS
@@ -40,6 +41,9 @@ class LocalClient:
     async def call_tool(self, tool: str, arguments: Arguments) -> Any:
         reply = await run_tool(self._call, tool, arguments)
         return reply.text if reply.data is None else reply.data
+
+    async def request(self, name: str, arguments: Arguments) -> Any:
+        return await REQUESTS[name](self._call, arguments)
 
     async def export(self, arguments: Arguments, out: Path) -> str:
         snapshot = (await parse(ExportRequest, arguments).execute(self._call, self._progress)).snapshot

@@ -49,14 +49,20 @@ class DaemonClient:
             arguments = arguments | {"bundle_path": os.path.abspath(os.path.expanduser(path))}  # noqa: PTH100, PTH111
         return await self._ask("call_tool", arguments, tool=tool)
 
+    async def request(self, name: str, arguments: Arguments) -> Any:
+        return await self._post(name, arguments)
+
     async def operate(self, operation: str, arguments: Arguments) -> Any:
         return await self._with_progress(f"/operator/{operation}", content=json.dumps(arguments))
 
-    async def _ask(self, method: str, arguments: Arguments, **more: str) -> Any:
+    async def _post(self, method: str, arguments: Arguments, **more: str) -> Any:
         body = json.dumps({"method": method, "arguments": _as_json(arguments), **more})
+        async with self._request("POST", "/client", content=body) as response:
+            return json.loads(await response.aread())["result"]
+
+    async def _ask(self, method: str, arguments: Arguments, **more: str) -> Any:
         try:
-            async with self._request("POST", "/client", content=body) as response:
-                return json.loads(await response.aread())["result"]
+            return await self._post(method, arguments, **more)
         except Unavailable as error:
             # An older daemon would drop the author.
             if error.facts.get("status") != 404 or "memport-author" in self._client.headers:

@@ -15,6 +15,7 @@ from memport.entrypoints.arguments import parse
 from memport.entrypoints.bootstrap import Memport
 from memport.entrypoints.briefing import BriefingRequest, CaptureRequest, OfferRequest
 from memport.entrypoints.calls import Call, Observer, observed
+from memport.entrypoints.client.curating import REQUESTS
 from memport.entrypoints.client.local import LocalClient
 from memport.entrypoints.logs import log_crash
 from memport.entrypoints.mcp.toolbox import logged_name
@@ -73,4 +74,7 @@ class ClientRoutes:
             case {"method": "capture", "arguments": dict(arguments)}:
                 with observed(call, "capture", self._observer):
                     return await parse(CaptureRequest, arguments).execute(call)
+            case {"method": str(name), "arguments": dict(arguments)} if name in REQUESTS:
+                with observed(call, name, self._observer):
+                    return await client.request(name, arguments)
         raise NotFound("The running daemon is of another version. Restart it.")

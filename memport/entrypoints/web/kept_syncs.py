@@ -30,7 +30,7 @@ async def keep_syncing(memport: Memport) -> None:
 
 async def _sync(memport: Memport, pairing: Pairing, troubles: dict[Pairing, str]) -> None:
     try:
-        report = await SyncJob(pairing).run(memport)
+        report = await SyncJob(pairing, only_if_kept=True).run(memport)
     except MemportError as error:
         # A laptop can be offline for days.
         if troubles.get(pairing) != error.code:

@@ -66,7 +66,9 @@ class _Repair:
     async def fill(self, remains: Remains, target: StoreProvider) -> None:
         backups = self._backups if remains.is_own else ()
         self.result.may_lack_libraries |= not remains.acknowledged and (remains.lost_files or not remains.control)
-        library_ids = sorted({*remains.libraries, *(backups[0].library_ids if backups else ())})
+        library_ids = sorted(
+            {*remains.libraries, *(backups[0].library_ids if backups else ())} - {*remains.deleted_ids}
+        )
         for done, library_id in enumerate(library_ids, 1):
             store = await target.create(library_id)
             _, snapshot = await self._recover(library_id, remains, backups, store)

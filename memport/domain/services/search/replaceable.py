@@ -15,10 +15,10 @@ from memport.ports import Memory, Vector
 from memport.ports.index import COSINE_ERROR, Rows, Selection
 
 # These are in `CosineScale.likeness`.
-_NEAR_DUPLICATE = 0.84
-_SAME_SUBJECT = 0.6
+NEAR_DUPLICATE = 0.84
+SAME_SUBJECT = 0.6
 # Less is enough where it stands out from the next nearest. Facts about one project are all somewhat alike.
-_RELATED, _STANDING_OUT = 0.35, 0.12
+RELATED, STANDING_OUT = 0.35, 0.12
 # And less again if the new text says that something has changed.
 _RELATED_TO_A_CHANGE = 0.2
 _MOST_NAMED = 3
@@ -51,14 +51,14 @@ async def replaceable(library: Library, content: str, vector: Vector, now: str) 
         bar = _bar(content, likenesses.tolist())
         ids = segment.ids(best[likenesses >= bar - 2 * COSINE_ERROR])
     else:
-        bar, ids = _SAME_SUBJECT, segment.ids(_worded_like(library, selection, content))
+        bar, ids = SAME_SUBJECT, segment.ids(_worded_like(library, selection, content))
     found = []
     for record, embedding in (await library.indexer.with_vectors(Memory.kind, ids)).values():
         likeness = scale.likeness(float(embedding.cosines(vector)[0]))
         # A long text says many things, so only its like replaces it.
-        own_bar = bar if is_one_passage(content) and is_one_passage(record.main_text) else _NEAR_DUPLICATE
+        own_bar = bar if is_one_passage(content) and is_one_passage(record.main_text) else NEAR_DUPLICATE
         if isinstance(record, Memory) and likeness >= own_bar:
-            found.append((-likeness, record.id, Replaceable(record, likeness >= _NEAR_DUPLICATE)))
+            found.append((-likeness, record.id, Replaceable(record, likeness >= NEAR_DUPLICATE)))
     return [one for *_, one in sorted(found)[:_MOST_NAMED]]
 
 
@@ -66,9 +66,9 @@ def _bar(content: str, likenesses: Sequence[float]) -> float:
     ordered = sorted(likenesses, reverse=True)
     if tells_of_change(content[:_COMPARED_CHARS]):
         # Beside a clear match, the faint ones would be noise.
-        return max(_RELATED_TO_A_CHANGE, min(_SAME_SUBJECT, ordered[0] - 2 * _STANDING_OUT)) if ordered else 1
+        return max(_RELATED_TO_A_CHANGE, min(SAME_SUBJECT, ordered[0] - 2 * STANDING_OUT)) if ordered else 1
     background = ordered[2] if len(ordered) > 2 else 0
-    return min(_SAME_SUBJECT, max(_RELATED, background + _STANDING_OUT))
+    return min(SAME_SUBJECT, max(RELATED, background + STANDING_OUT))
 
 
 def _worded_like(library: Library, selection: Selection, content: str) -> Rows:

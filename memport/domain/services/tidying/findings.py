@@ -1,0 +1,21 @@
+"""What tidying finds."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from attrs import frozen
+
+from memport.domain.model.lineage import Item
+
+Problem = Literal["secret", "duplicate", "outdated", "look-alike"]
+
+
+@frozen
+class Finding:
+    """Its fix keeps the first item. For a secret that is the only one, and its text is masked."""
+
+    problem: Problem
+    items: Sequence[Item]
+    reason: str
+    # For a secret: the words around it, masked.
+    excerpt: str = ""

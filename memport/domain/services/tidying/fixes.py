@@ -1,0 +1,68 @@
+"""Applies the fix of a finding, if its records are still as they were shown."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from attrs import evolve
+
+from memport.domain.model.errors import InvalidInput
+from memport.domain.model.records import MENTIONING_KINDS
+from memport.domain.services.library import Library
+from memport.domain.services.records import entities, lookup
+from memport.domain.services.tidying import secrets
+from memport.domain.services.tidying.findings import Problem
+from memport.domain.services.unit_of_work import UnitOfWork
+from memport.ports import RECORD_TYPES, Entity, Episode, Memory, Record, kind_of
+from memport.ports.secrets import FindSecrets
+
+_KINDS = {"duplicate": MENTIONING_KINDS, "outdated": (Memory.kind,), "look-alike": (Entity.kind,)}
+
+
+async def apply(library: Library, problem: Problem, keep: str, marks: Mapping[str, str], find: FindSecrets) -> None:
+    """`marks` has the `freshness_mark` of each record of the finding, and `keep` names one of them."""
+    others = [key for key in marks if key != keep]
+    if keep not in marks:
+        raise InvalidInput("must be one of the finding's records.", field="keep")
+    if problem == "secret":
+        return await secrets.erase(library.expecting(marks), keep, find)
+    if not others or kind_of(keep) not in _KINDS[problem] or any(kind_of(key) != kind_of(keep) for key in others):
+        raise InvalidInput(f"must be two or more of one kind: {' or '.join(_KINDS[problem])}.", field="records")
+    if problem == "look-alike":
+        await entities.save(library.expecting(marks), keep, merge=others)
+        return None
+
+    async def work(uow: UnitOfWork) -> None:
+        record_type = RECORD_TYPES[kind_of(keep)]
+        kept, *rest = [
+            uow.note(await lookup.require_live(uow.store, record_type, key, "records")) for key in (keep, *others)
+        ]
+        for record in rest:
+            successor: dict[str, Any] = {"superseded_by": kept.id} if isinstance(record, Memory) else {}
+            uow.mark(record, archived=True, **successor)
+        if problem == "duplicate":
+            await _inherit(uow, kept, rest)
+
+    return await library.expecting(marks).write(work)
+
+
+async def _inherit(uow: UnitOfWork, kept: Record, duplicates: Sequence[Record]) -> None:
+    """What is kept stays as easy to find as any of them was."""
+    ids = [record.id for record in duplicates]
+    uow.link(kept.id, [mention.entity_id for mention in await uow.store.graph.mentions(ids)])
+    everyone: list[Any] = [kept, *duplicates]
+    gains: dict[str, Any] = {}
+    if isinstance(kept, Memory):
+        expiries = [one.expires_at for one in everyone]
+        gains = {
+            "importance": max(one.importance for one in everyone),
+            "expires_at": max(expiries) if all(expiries) else None,
+            "source_episode_id": next(filter(None, (one.source_episode_id for one in everyone)), None),
+        }
+    elif isinstance(kept, Episode):
+        for memory in await lookup.linking_to(uow.store, Memory.kind, "source_episode_id", ids):
+            if not memory.archived:
+                uow.mark(uow.note(memory), source_episode_id=kept.id)
+    else:
+        gains = {"tags": tuple(dict.fromkeys(tag for one in everyone for tag in one.tags))}
+    if (new := evolve(kept, **gains)) != kept:
+        uow.replace(kept, evolve(new, updated_at=uow.now))

@@ -1,0 +1,83 @@
+"""Finds entities whose names look like two spellings of one. Names meet in buckets, so the work is linear."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from itertools import combinations
+
+from memport.domain.model.records import UNTYPED
+from memport.domain.services.tidying.findings import Finding
+from memport.ports import Entity
+
+_WORD = re.compile(r"[^\W_]+[+#]*")
+# What the name of a product or a company is often given with and without.
+_ENDING = re.compile(r"(?<=\w{3})(?:js|db|ql|sql|lang|inc|ltd|llc|gmbh|corp|com|io)$")
+_SMALL_WORDS = {"the", "of", "and", "for"}
+# A shorter name is one letter from too many real ones.
+_SHORTEST_MISSPELT, _LONGEST_MISSPELT = 7, 40
+# More in one bucket are a series.
+_LARGEST_BUCKET = 4
+
+_SPELLING = "The names differ only in case, spacing, signs or order."
+_FORM = "The names differ only in their endings."
+_TYPO = "The names are one letter apart."
+_INITIALS = "One name is the other's initials."
+_SHORT = "One name is a part of the other, and of no third."
+
+
+def find(entities: Sequence[Entity], looked_at: Collection[str]) -> list[Finding]:
+    """Pairs, the surest first, of which the one that comes first in `entities` is among `looked_at`."""
+    buckets: dict[tuple[str, str], dict[int, bool]] = defaultdict(dict)
+    for place, entity in enumerate(entities):
+        for name in (entity.name, *entity.aliases):
+            for reason, key, is_whole in _keys(name, entity.entity_type):
+                buckets[reason, key][place] = is_whole or buckets[reason, key].get(place, False)
+    order = [_SPELLING, _FORM, _TYPO, _INITIALS, _SHORT]
+    pairs = sorted(
+        (order.index(reason), one, other)
+        for (reason, _), members in buckets.items()
+        if 1 < len(members) <= (2 if reason in (_INITIALS, _SHORT) else _LARGEST_BUCKET)
+        for one, other in combinations(sorted(members), 2)
+        if _meet(reason, members[one], members[other])
+    )
+    found: dict[tuple[int, int], Finding] = {}
+    for rank, one, other in pairs:
+        types = {entities[one].entity_type.casefold(), entities[other].entity_type.casefold()} - {UNTYPED}
+        if entities[one].id in looked_at and len(types) < 2:
+            found.setdefault((one, other), Finding("look-alike", [entities[one], entities[other]], order[rank]))
+    return list(found.values())
+
+
+def _meet(reason: str, is_whole: bool, is_other_whole: bool) -> bool:
+    """Two names that share their initials, or a first name, are not alike. One must be just that."""
+    return is_whole != is_other_whole if reason in (_INITIALS, _SHORT) else True
+
+
+def _keys(name: str, entity_type: str) -> Iterator[tuple[str, str, bool]]:
+    """Each bucket that the name falls in, and whether its key is the whole name."""
+    bare = "".join(one for one in unicodedata.normalize("NFKD", name) if not "\u0300" <= one <= "\u036f")
+    words = _WORD.findall(bare.casefold())
+    words = [word for word in words if word not in _SMALL_WORDS] or words
+    if not words:
+        return
+    # Numbers are kept apart, since 1.10 is not 11.0.
+    figures = " " + ".".join(re.findall(r"\d+", bare))
+    joined = "".join(words)
+    yield _SPELLING, joined + figures, True
+    yield _SPELLING, "".join(sorted(words)) + figures, True
+    for form in {joined, _ENDING.sub("", joined), joined.removesuffix("ql"), re.sub(r"(?<=\w{3})e?s$", "", joined)}:
+        yield _FORM, form + figures, True
+    if len(joined) > 3:
+        yield _FORM, joined.removesuffix("s") + figures, True
+    if _SHORTEST_MISSPELT <= len(joined) <= _LONGEST_MISSPELT and min(map(len, words)) > 3:
+        for key in {joined, *(joined[:at] + joined[at + 1 :] for at in range(1, len(joined)))}:
+            yield _TYPO, key + figures, True
+    if len(words) > 2:
+        yield _INITIALS, "".join(word[0] for word in words), False
+    elif len(words) == 1 and name.isupper():
+        yield _INITIALS, joined, True
+    if len(words) == 1:
+        yield _SHORT, joined, True
+    elif entity_type.casefold() == "person":
+        yield _SHORT, words[0], False

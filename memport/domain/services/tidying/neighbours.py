@@ -1,0 +1,81 @@
+"""For each of some records, the earlier ones of its kind that are most like it."""
+
+import asyncio
+from collections.abc import Sequence
+
+import numpy as np
+from attrs import frozen
+from numpy.typing import NDArray
+
+from memport.domain.services.conditions import unexpired
+from memport.domain.services.library import Library
+from memport.ports import Record
+from memport.ports.index import Codes
+
+# Each is compared with at most this many, the latest changed.
+MOST_COMPARED = 100_000
+_NEIGHBOURS = 4
+_BLOCK = 1_024
+
+
+@frozen
+class Neighbours:
+    # By id: the ids of earlier records, each with its `CosineScale.likeness`, the closest first.
+    nearest: dict[str, list[tuple[str, float]]]
+    compared: int
+    total: int
+
+
+async def of(library: Library, records: Sequence[Record], now: str) -> Neighbours:
+    """`records` are live, of one kind, and the latest changed first."""
+    ports, kind, wanted = library.ports, records[0].kind, {record.id for record in records}
+    store, model = await library.indexer.searchable([kind]), await ports.embedder.model()
+    selection = await ports.index.select(library.id, kind, store, model, [unexpired(kind, now)])
+    segment, rows = selection.segment, np.flatnonzero(selection.mask())
+    if segment.has_vectors:
+        ordered = segment.newest(rows, "updated_at", len(rows))
+        places = np.flatnonzero(np.isin(ordered, segment.rows_of(wanted)))
+        ordered = ordered[places[0] :][:MOST_COMPARED] if len(places) else ordered[:0]
+        # Those changed later have their turn in an earlier part.
+        total = len(rows) - int(places[0]) if len(places) else 0
+        ascending = np.sort(ordered)
+        ids, codes = segment.ids(ordered), segment.codes(ascending)[np.searchsorted(ascending, ordered)]
+    else:
+        held = await library.indexer.with_vectors(kind, [record.id for record in records])
+        ids, total = [record.id for record in records if record.id in held], len(rows)
+        codes = ports.index.codes([held[key][1] for key in ids]) if ids else np.empty((0, 0), np.int8)
+    asked = np.array([place for place, key in enumerate(ids) if key in wanted], np.intp)
+    places, cosines = await asyncio.to_thread(_nearest_later, codes, asked)
+    likenesses = (await ports.embedder.scale()).likeness(cosines)
+    nearest = {
+        ids[own]: [(ids[other], float(likeness)) for other, likeness in zip(others, row, strict=True) if other >= 0]
+        for own, others, row in zip(asked, places, likenesses, strict=True)
+    }
+    return Neighbours(nearest, len(ids), total)
+
+
+def _nearest_later(codes: Codes, asked: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+    """For each asked row, the nearest rows after it and their cosines. Where there are too few, the row is -1."""
+    queries, every = _unit(codes[asked]), np.arange(len(asked))
+    places, cosines = np.full((len(asked), _NEIGHBOURS), -1), np.full((len(asked), _NEIGHBOURS), -2, np.float32)
+    for start in range(0, len(codes), _BLOCK):
+        block = queries @ _unit(codes[start : start + _BLOCK]).T
+        if len(asked) and start <= asked[-1]:
+            block[start + np.arange(block.shape[1]) <= asked[:, None]] = -2
+        # Most rows find nothing in a block that beats what they have.
+        rows = every
+        for _ in range(_NEIGHBOURS):
+            best = block.argmax(axis=1)
+            found, worst = block[np.arange(len(rows)), best], cosines[rows].argmin(axis=1)
+            better = found > cosines[rows, worst]
+            rows, block, best, worst = rows[better], block[better], best[better], worst[better]
+            places[rows, worst], cosines[rows, worst] = start + best, found[better]
+            block[np.arange(len(rows)), best] = -2
+    order = np.lexsort((places, -cosines), axis=1)
+    return np.take_along_axis(places, order, 1), np.take_along_axis(cosines, order, 1).astype(np.float64)
+
+
+def _unit(codes: Codes) -> NDArray[np.float32]:
+    vectors = codes.astype(np.float32)
+    vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1)
+    return vectors

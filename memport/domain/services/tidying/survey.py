@@ -1,0 +1,149 @@
+"""Lists what could be tidied. It changes nothing, and looks at a large library one part at a time."""
+
+import asyncio
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import get_args
+
+from attrs import Factory, define, evolve
+
+from memport.domain.model.errors import Damaged, Unavailable
+from memport.domain.model.lineage import Item
+from memport.domain.model.records import MENTIONING_KINDS
+from memport.domain.services.library import Library
+from memport.domain.services.tidying import look_alikes, neighbours, statements
+from memport.domain.services.tidying.findings import Finding, Problem
+from memport.domain.services.tidying.secrets import Masker, Secret
+from memport.ports import RECORD_TYPES, Between, Entity, Filter, LibraryStore, OneOf, Record, Relation, Table
+from memport.ports.filters import LIVE
+from memport.ports.secrets import FindSecrets
+
+# Of each kind, versions and archived records included.
+PART = 5_000
+_MOST_ENTITIES = 20_000
+
+
+@define
+class Survey:
+    findings: list[Finding] = Factory(list)
+    # How many there are of each problem, with those past the limit.
+    totals: Counter[Problem] = Factory(Counter)
+    looked_at: int = 0
+    total: int = 0
+    parts: int = 1
+    # What else was not looked at, a sentence each.
+    notes: list[str] = Factory(list)
+
+
+async def survey(library: Library, find_secrets: FindSecrets, *, part: int = 1, limit: int = 50) -> Survey:
+    """Part 1 is the latest changed. `limit` holds for each problem."""
+    store, result = await library.store(), Survey()
+    tables: dict[str, Table[Item]] = {kind: store.records(kind) for kind in RECORD_TYPES}
+    items: dict[str, Sequence[Item]] = {}
+    for kind, table in (tables | {Relation.kind: store.graph.relations}).items():
+        items[kind], count = (
+            await table.find(newest="updated_at", limit=PART, offset=(part - 1) * PART),
+            await table.count(),
+        )
+        result.looked_at += len(items[kind])
+        result.total += count
+        result.parts = max(result.parts, -(-count // PART))
+    masker = Masker(find_secrets)
+    found = await _secrets(store, [item for own in items.values() for item in own], masker)
+    for kind in MENTIONING_KINDS:
+        found += await _repeats(library, _current(items[kind], library), result.notes)
+    found += await _look_alikes(store, _current(items[Entity.kind], library), result.notes)
+    for finding in sorted(found, key=lambda one: get_args(Problem).index(one.problem)):
+        result.totals[finding.problem] += 1
+        if result.totals[finding.problem] <= limit:
+            result.findings.append(await _with_keeper_first(store, finding))
+    return result
+
+
+def _current(items: Sequence[Item], library: Library) -> list[Record]:
+    now = library.ports.clock.now()
+    return [one for one in items if isinstance(one, Record) and not (one.archived or one.is_expired(now))]
+
+
+async def _secrets(store: LibraryStore, items: Sequence[Item], masker: Masker) -> list[Finding]:
+    """One finding for a record and its versions."""
+    families: dict[tuple[str, str], list[tuple[Item, list[Secret]]]] = defaultdict(list)
+    for item, found in zip(items, await asyncio.to_thread(lambda: list(map(masker.secrets_in, items))), strict=True):
+        if found:
+            families[item.kind, getattr(item, "version_of", None) or item.id].append((item, found))
+    owners = {item.id: item for item in items}
+    for kind in RECORD_TYPES:
+        unread = [key for own_kind, key in families if own_kind == kind and key not in owners]
+        owners |= {record.id: record for record in await store.records(kind).get(unread)}
+    return await asyncio.to_thread(
+        lambda: [_secret(owners[key], holders, masker) for (_, key), holders in families.items() if key in owners]
+    )
+
+
+def _secret(owner: Item, holders: Sequence[tuple[Item, list[Secret]]], masker: Masker) -> Finding:
+    first, found = min(holders, key=lambda one: one[0].id != owner.id)
+    kinds = " and ".join(list(dict.fromkeys(secret.kind for _, own in holders for secret in own))[:3])
+    versions = sum(item.id != owner.id for item, _ in holders)
+    places = [f"its {found[0].field.replace('_', ' ')}"] if first.id == owner.id else []
+    places += [f"{versions} earlier versions" if versions > 1 else "an earlier version"] if versions else []
+    excerpt = masker.knowing([item for item, _ in holders]).excerpt(first, found[0].field)
+    return Finding("secret", [owner], f"It seems to hold {kinds}, in {' and '.join(places)}.", excerpt)
+
+
+async def _repeats(library: Library, records: Sequence[Record], notes: list[str]) -> list[Finding]:
+    if not records:
+        return []
+    record_type = type(records[0])
+    try:
+        near = await neighbours.of(library, records, library.ports.clock.now())
+    except Unavailable as error:
+        if isinstance(error, Damaged):
+            raise
+        notes.append(f"The {record_type.plural_label} were not compared. {error}")
+        return []
+    if near.compared < near.total:
+        notes.append(f"These {record_type.plural_label} were compared with only {near.compared:,} of {near.total:,}.")
+    close = {key: own for key, own in near.nearest.items() if own and own[0][1] >= statements.LEAST_LIKENESS}
+    known = {record.id: record for record in records}
+    unread = sorted({key for own in close.values() for key, _ in own} - known.keys())
+    known |= {one.id: one for one in await (await library.store()).records(record_type.kind).get(unread)}
+    nearest = {
+        record.id: [(known[key], likeness) for key, likeness in close.get(record.id, ()) if key in known]
+        for record in records
+    }
+    return await asyncio.to_thread(statements.Judge(library.ports.index.analyzer).findings, records, nearest)
+
+
+async def _look_alikes(store: LibraryStore, entities: Sequence[Record], notes: list[str]) -> list[Finding]:
+    if not entities:
+        return []
+    earlier: Filter = [LIVE, Between("updated_at", until=entities[0].updated_at)]
+    pool = await store.entities.find(earlier, newest="updated_at", limit=_MOST_ENTITIES)
+    if len(pool) == _MOST_ENTITIES:
+        notes.append(f"These entities were compared with only {_MOST_ENTITIES:,} others.")
+    pairs = await asyncio.to_thread(look_alikes.find, pool, {entity.id for entity in entities})
+    ids = sorted({entity.id for pair in pairs for entity in pair.items})
+    # Whoever related two entities knew them to be two.
+    relations = await store.graph.relations.find([OneOf("from_id", ids), LIVE]) if ids else []
+    related, taken, found = {frozenset((one.from_id, one.to_id)) for one in relations}, set[str](), []
+    for pair in pairs:
+        own = frozenset(entity.id for entity in pair.items)
+        if own not in related and taken.isdisjoint(own):
+            taken |= own
+            found.append(pair)
+    return found
+
+
+async def _with_keeper_first(store: LibraryStore, finding: Finding) -> Finding:
+    """Of two entities, the one to keep is the described one, else the more mentioned, else the older."""
+    if finding.problem != "look-alike":
+        return finding
+    claims = {
+        one.id: (
+            isinstance(one, Entity) and one.is_bare_name,
+            -len(await store.graph.mentions([one.id])),
+            one.created_at,
+        )
+        for one in finding.items
+    }
+    return evolve(finding, items=sorted(finding.items, key=lambda one: claims[one.id]))

@@ -1,0 +1,54 @@
+"""A record's fields as one text for an editor: each under a heading line, with nothing to escape."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from memport.domain.model.errors import InvalidInput, quoted
+from memport.entrypoints.client.curating import EDITABLE, LISTS
+
+_FIRST_HEADING = re.compile(r"^(={3,}) \w+ \1[ \t]*$", re.MULTILINE)
+
+
+def texts_of(record: Mapping[str, Any]) -> dict[str, str]:
+    """The editable fields of a shown record."""
+    values = {**record, "entities": [entity["name"] for entity in record.get("mentioned_entities", ())]}
+    return {name: _text(name, values.get(name)) for name in EDITABLE[record["kind"]]}
+
+
+def _text(name: str, value: Any) -> str:
+    if name == "attributes":
+        return json.dumps(value, indent=2, ensure_ascii=False) if value else ""
+    return "\n".join(value or ()) if name in LISTS else "" if value is None else str(value)
+
+
+def value_of(name: str, text: str) -> Any:
+    if name == "attributes" and text.strip():
+        try:
+            return json.loads(text)
+        except (ValueError, RecursionError) as problem:
+            raise InvalidInput(f"must be a JSON object ({problem}).", field=name) from None
+    return [line.strip() for line in text.split("\n") if line.strip()] if name in LISTS else text
+
+
+def write(record_id: str, texts: Mapping[str, str]) -> str:
+    # Longer than any run in the texts, so that no line of theirs is a heading.
+    bar = "=" * max([3, *(len(run) + 1 for text in texts.values() for run in re.findall("^=+", text, re.MULTILINE))])
+    advice = (
+        f"Editing {record_id}. Save and close to apply. All above the first heading is ignored.\n"
+        "A list has one item a line. A field whose heading you remove stays as it is.\n\n"
+    )
+    return advice + "".join(f"{bar} {name} {bar}\n{text}\n\n" for name, text in texts.items())
+
+
+def read(draft: str) -> dict[str, str]:
+    draft = draft.replace("\r\n", "\n")
+    first = _FIRST_HEADING.search(draft)
+    if first is None:
+        raise InvalidInput("The text has no heading, such as === content ===, so nothing was changed.")
+    _, *parts = re.split(rf"^{first[1]} (\w+) {first[1]}[ \t]*$", draft, flags=re.MULTILINE)
+    names = parts[::2]
+    for name in (name for name in names if names.count(name) > 1):
+        raise InvalidInput(f"The heading {quoted(name)} is there twice. Remove one.")
+    return {name: text.strip("\n") for name, text in zip(names, parts[1::2], strict=True)}
