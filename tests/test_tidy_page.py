@@ -1,0 +1,73 @@
+"""The tidy page, in Chromium."""
+
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.daemon import Daemon
+from tests.support.panel import PASSWORD, SETTINGS, Panel
+
+MARKUP = '<img src=x id="bad">\'"></title>{{7*7}}'
+LIBRARY = f"a {MARKUP}"
+SECRET = "tr0ub4dor-X9z"
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def team(tmp_path_factory):
+    with Daemon(tmp_path_factory.mktemp("tidy") / "data", **SETTINGS) as running:
+        yield running
+
+
+def test_each_sort_of_finding_is_fixed_once_confirmed_and_markup_stays_text(browser, team):
+    panel = Panel(team)
+    panel.do("workspaces/add", name=LIBRARY)
+    panel.do("grants/set", user="root", workspace=LIBRARY, level="read-only")
+    wire = team.wire(LIBRARY, panel.member(MARKUP, **{LIBRARY: "read-write"}))
+
+    def remember(content, **more):
+        return wire("save_memory", content=content, **more).split()[2]
+
+    leak = wire("save_episode", title=MARKUP, content=f"{MARKUP} password={SECRET}", source=MARKUP).split()[2]
+    twins = [remember(f"Invoices go out on Fridays {MARKUP}", entity_refs=[name]) for name in ("Billing", "Finance")]
+    old, new = (remember(f"Stand-up is at {time} every morning.") for time in ("9:30", "11:15"))
+    for name in (f"web hook {MARKUP}", f"webhook {MARKUP}"):
+        wire("save_entity", name=name, summary=MARKUP, aliases=[f"{name} 2"])
+
+    page, problems, agrees = browser.new_page(), [], [False]
+    page.on("dialog", lambda dialog: dialog.accept() if agrees[0] else dialog.dismiss())
+    page.on("pageerror", lambda error: problems.append(error))
+    page.on("console", lambda message: "Content Security" in message.text and problems.append(message.text))
+    page.goto(team.url)
+    page.get_by_label("Name").fill("root")
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Sign in").click()
+    page.goto(f"{team.url}/admin/explore/tidy?{urlencode({'library': LIBRARY})}")
+    expect(page.locator(".finding")).to_have_count(4)
+    expect(page.locator(".finding button")).to_have_count(0)
+    form = {name: page.locator(f"#secret [name={name}]").input_value() for name in ("problem", "keep", "records")}
+    assert panel.post("explore/tidy/fix", library=LIBRARY, **form).status_code == 403
+
+    panel.do("grants/set", user="root", workspace=LIBRARY, level="read-write")
+    page.reload()
+    expect(page.locator("#secret")).to_contain_text(f"{MARKUP} password=[masked]")
+    expect(page.locator("#duplicate")).to_contain_text(f"· {MARKUP}")
+    assert (SECRET in page.content(), page.locator("#bad").count()) == (False, 0)
+    page.get_by_role("button", name="Mask it").click()
+    assert SECRET in wire("get_record", id=leak)["content"]
+
+    agrees[0] = True
+    wire("update_memory", memory_id=twins[1], importance=0.9)
+    page.get_by_role("button", name="Archive the rest").click()
+    expect(page.get_by_role("alert")).to_contain_text("Nothing was changed")
+    for left, button in zip((3, 2, 1, 0), ("Mask it", "Archive the rest", "Archive the other", "Merge"), strict=True):
+        if button == "Archive the other":
+            page.locator("#outdated").get_by_label("Keep this").last.check()
+        page.get_by_role("button", name=button).click()
+        expect(page.locator(".finding")).to_have_count(left)
+    expect(page.get_by_role("status")).to_contain_text("Merged")
+    assert SECRET not in str(wire("get_record", id=leak))
+    assert len(wire("get_record", id=twins[1])["mentioned_entities"]) == 2
+    assert wire("get_record", id=new)["superseded_by"]["id"] == old
+    assert problems == []
