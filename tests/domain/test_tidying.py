@@ -92,7 +92,8 @@ async def test_other_kinds_are_duplicates_only_where_nothing_tells_them_apart(to
     skill = {"description": "how to ship a release safely", "content": "tag and push"}
     skills = [await tools.id("save_skill", name=name, **skill) for name in ("ship", "ship-it")]
     await tools.adr("Use queues", supersedes=await tools.adr("Use queues"))
-    assert await found(tools) == [("duplicate", episodes[1], episodes[0]), ("duplicate", *skills[::-1])]
+    adrs = [await tools.adr("Keep one ledger for all") for _ in range(2)]
+    assert await found(tools) == [("duplicate", *ids) for ids in (episodes[1::-1], skills[::-1], adrs)]
     await fix(tools)
     assert (await tools("get_record", id=learnt))["source_episode_id"] == episodes[1]
 

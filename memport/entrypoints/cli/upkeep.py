@@ -179,7 +179,7 @@ def _backup_lines(result: Row, library_id: str) -> Iterator[str]:
     yield f"The backup is {result['backup']}"
     yield f"To bring {quoted(library_id)} back, run: {command_line('restore', '--in', result['backup'])}"
     if not result["is_unlisted"]:
-        yield f"This store's driver cannot drop a name, so {quoted(library_id)} stays listed, and is empty."
+        yield f"The store could not drop the name, so {quoted(library_id)} stays listed, and is empty."
 
 
 COMMANDS = [library]

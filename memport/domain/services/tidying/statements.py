@@ -50,7 +50,6 @@ class Judge:
         return [*(Finding("duplicate", group, _why_duplicates(group)) for group in groups), *outdated]
 
     def _duplicates(self, records: Sequence[Record], nearest: Mapping[str, Nearest]) -> list[list[Record]]:
-        """Each group starts with the one to keep: the latest, unless another says more."""
         group_of: dict[str, list[Record]] = {}
         groups = []
         for record in records:
@@ -62,10 +61,17 @@ class Judge:
                     groups += [group] if len(group) == 1 else []
                     group.append(other)
                     group_of[record.id] = group_of[other.id] = group
-        return [sorted(group, key=lambda one: not self._says_more(one, group[0])) for group in groups]
+        return [self._keeper_first(group) for group in groups]
 
-    def _says_more(self, record: Record, other: Record) -> bool:
-        return _is_statement(record) and self._terms(record) > self._terms(other)
+    def _keeper_first(self, group: Sequence[Record]) -> list[Record]:
+        """The latest, unless another says more. Of ADRs the first, since people cite its number."""
+
+        def rank(record: Record) -> int:
+            if isinstance(record, Adr):
+                return record.number
+            return not (_is_statement(record) and self._terms(record) > self._terms(group[0]))
+
+        return sorted(group, key=rank)
 
     def _terms(self, record: Record) -> set[str]:
         return set(self._analyzer.terms(_body(record)))

@@ -29,7 +29,7 @@ _TRIES = 5
 @frozen
 class Removed:
     records: int
-    # False on a driver that cannot unlist a library.
+    # False if it stays listed, as on a driver that cannot unlist.
     is_unlisted: bool
 
 
@@ -114,11 +114,13 @@ async def _empty(library: Library, head: Head) -> bool:
     store, provider = await library.store(), library.ports.provider
     batch = await store.transaction(clear)
     await library.ports.index.observe(library.id, store, batch, ())
-    if not isinstance(provider, UnlistsLibraries):
-        return False
-    await provider.unlist(library.id, batch.head.revision)
-    library.close()
-    return True
+    if isinstance(provider, UnlistsLibraries):
+        # The records are gone by now, and that must not seem to fail.
+        with suppress(Unavailable):
+            await provider.unlist(library.id, batch.head.revision)
+            library.close()
+            return True
+    return False
 
 
 async def _copy(snapshot: Snapshot, new: Library, copied: Head | None, progress: Progress) -> Head:
