@@ -46,7 +46,7 @@ async def of(library: Library, records: Sequence[Record], now: str) -> Neighbour
         codes = ports.index.codes([held[key][1] for key in ids]) if ids else np.empty((0, 0), np.int8)
     asked = np.array([place for place, key in enumerate(ids) if key in wanted], np.intp)
     places, cosines = await asyncio.to_thread(_nearest_later, codes, asked)
-    likenesses = (await ports.embedder.scale()).likeness(cosines)
+    likenesses: NDArray[np.float64] = (await ports.embedder.scale()).likeness(cosines)
     nearest = {
         ids[own]: [(ids[other], float(likeness)) for other, likeness in zip(others, row, strict=True) if other >= 0]
         for own, others, row in zip(asked, places, likenesses, strict=True)
