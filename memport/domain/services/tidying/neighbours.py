@@ -46,10 +46,10 @@ async def of(library: Library, records: Sequence[Record], now: str) -> Neighbour
         codes = ports.index.codes([held[key][1] for key in ids]) if ids else np.empty((0, 0), np.int8)
     asked = np.array([place for place, key in enumerate(ids) if key in wanted], np.intp)
     places, cosines = await asyncio.to_thread(_nearest_later, codes, asked)
-    likenesses: NDArray[np.float64] = (await ports.embedder.scale()).likeness(cosines)
+    likenesses = (await ports.embedder.scale()).likeness(cosines)
     nearest = {
-        ids[own]: [(ids[other], float(likeness)) for other, likeness in zip(others, row, strict=True) if other >= 0]
-        for own, others, row in zip(asked, places, likenesses, strict=True)
+        ids[own]: [(ids[other], float(likenesses[row, at])) for at, other in enumerate(places[row]) if other >= 0]
+        for row, own in enumerate(asked)
     }
     return Neighbours(nearest, len(ids), total)
 
