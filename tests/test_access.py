@@ -22,6 +22,9 @@ ADMIN_FORMS = (
     *("workspaces/add", "workspaces/describe", "workspaces/remove", "users/add", "users/change", "users/remove"),
     *("invitations/make", "invitations/cancel", "grants/set", "grants/revoke"),
 )
+EXPLORER_PAGES = ("library", "search", "record", "adrs", "graph", "archived", "compare", "skill", "tidy")
+EXPLORER_FORM_PAGES = ("new", "edit", "delete", "merge")
+EXPLORER_FORMS = (*EXPLORER_FORM_PAGES, "archive", "restore", "status", "supersede", "relate", "tidy/fix")
 
 
 def panel_only(admin, member=None):
@@ -35,11 +38,17 @@ ROUTES = {
     "GET /readyz": OPEN,
     "GET /health": OPEN,
     "GET /ready": OPEN,
-    "GET /static/icon.svg": OPEN,
-    "GET /static/pages.css": OPEN,
-    "GET /static/pages.js": OPEN,
+    **{f"GET /static/{name}": OPEN for name in ("icon.svg", "pages.css", "explorer.css", "tidy.css", "pages.js")},
     "GET /metrics": (401, 401, 401, 403, 403, 403, 403, 200, 401, 401),
     "POST /mcp": DATA,
+    "POST /mcp/{workspace:path}": DATA,
+    "GET /.well-known/oauth-authorization-server": OPEN,
+    "GET /.well-known/oauth-protected-resource/mcp/{workspace:path}": OPEN,
+    # No key or sign-in stands in for an app's own registration.
+    "GET /authorize": (400,) * 10,
+    "POST /register": (201,) * 10,
+    "POST /token": (401,) * 10,
+    "POST /revoke": (401,) * 10,
     "POST /client": DATA,
     "POST /cancel": DATA,
     "GET /export": DATA,
@@ -51,16 +60,19 @@ ROUTES = {
     "POST /admin/login": (403,) * 10,
     "GET /admin/invitation": (404,) * 10,
     "POST /admin/invitation": (404,) * 10,
-    **{f"GET /admin{path}": panel_only(200, 200) for path in ("", "/docs", "/keys", "/password", "/explore")},
+    **{f"GET /admin{path}": panel_only(200, 200) for path in ("", "/docs", "/keys", "/password", "/apps", "/explore")},
+    "GET /admin/consent": panel_only(400),
     **{f"GET /admin/{path}": panel_only(200, 403) for path in ("users", "user", "log")},
     # The query names the workspace root, which does not exist, and no receipt.
     "GET /admin/workspace": panel_only(404, 403),
     "GET /admin/invited": panel_only(404, 403),
     "GET /admin/key": panel_only(404, 404),
     # Being an admin gives no access to data, and this member's grant is on another workspace.
-    **{f"GET /admin/explore/{path}": panel_only(403) for path in ("library", "search", "record", "adrs", "graph")},
+    **{f"GET /admin/explore/{path}": panel_only(403) for path in (*EXPLORER_PAGES, *EXPLORER_FORM_PAGES)},
     # None of these forms carries its CSRF token.
     **{f"POST /admin/{path}": panel_only(403) for path in ("logout", "password", *KEY_FORMS, *ADMIN_FORMS)},
+    **{f"POST /admin/{path}": panel_only(403) for path in ("consent", "apps/revoke")},
+    **{f"POST /admin/explore/{path}": panel_only(403) for path in EXPLORER_FORMS},
 }
 READS, WRITES = {"reader", "writer"}, {"writer"}
 TOOL_CALLERS = {
@@ -117,6 +129,8 @@ def test_the_tables_cover_every_route_and_tool():
 def test_every_route_against_every_caller(team, panel, member, keys):
     bodies = {
         "/mcp": {"jsonrpc": "2.0", "id": 1, "method": "ping"},
+        "/mcp/main": {"jsonrpc": "2.0", "id": 1, "method": "ping"},
+        "/register": {"redirect_uris": ["http://127.0.0.1/back"]},
         "/client": {"method": "recall", "arguments": {}},
         "/sync/differences": {"protocol": 1, "cursor": None, "marks": {}, "is_whole": True},
         "/sync/changes": {"protocol": 1, "parcel": {"entries": [], "last_adr_number": 0}},
@@ -124,7 +138,7 @@ def test_every_route_against_every_caller(team, panel, member, keys):
     }
     with team.http() as anonymous:
         for route, expected in ROUTES.items():
-            method, path = route.replace("{operation}", "libraries").split()
+            method, path = route.replace("{operation}", "libraries").replace("{workspace:path}", "main").split()
             statuses = []
             for caller in CALLERS:
                 headers = {"library-id": "main"} | ({"authorization": f"Bearer {keys[caller]}"} if keys[caller] else {})
@@ -164,16 +178,27 @@ def test_every_tool_against_every_caller(team, keys):
                 assert ("is not an argument" in str(refusal.value)) == admitted, (tool, caller, header)
 
 
-def test_with_auth_off_there_is_an_explorer_that_only_reads_and_no_panel(daemon):
-    assert {route for route in routes("off") if route.startswith("POST")} == {
-        "POST /cancel",
-        "POST /sync/differences",
-        "POST /sync/changes",
-        "POST /client",
-        "POST /mcp",
-        "POST /import",
-        "POST /operator/{operation}",
+def test_a_valid_token_opens_no_form_of_the_explorer_without_a_read_write_grant(team, panel, member, keys):
+    panel.give_password("reader")
+    reader, wire = Panel(team, "reader"), team.wire(key=keys["writer"])
+    saved = wire("save_memory", content="stays as it is").split()[2]
+    before = wire("get_record", id=saved)
+    form = {"library": "main", "id": saved, "kind": "memory", "content": "changed"}
+    for caller in (panel, member, reader):
+        assert {caller.post(f"explore/{path}", **form).status_code for path in EXPLORER_FORMS} == {403}
+    assert {reader.http.get(f"/admin/explore/{path}", params=form).status_code for path in EXPLORER_FORM_PAGES} == {403}
+    assert reader.http.get("/admin/explore/record", params=form).status_code == 200
+    assert wire("get_record", id=saved) == before
+
+
+def test_with_auth_off_there_is_an_explorer_and_no_panel_or_oauth(daemon):
+    shared = {
+        route for route in ROUTES if not re.search("/admin|/.well-known|/(authorize|register|token|revoke)", route)
     }
+    explorer = {route.replace("/admin", "") for route in ROUTES if "/admin/explore" in route}
+    assert routes("off") == shared | explorer
+    with daemon.http() as http:
+        assert {http.post(f"/explore/{path}", data={"library": "main"}).status_code for path in EXPLORER_FORMS} == {403}
     assert [
         daemon.get(path).status_code for path in ("/admin", "/admin/login", "/explore", "/explore/library?library=none")
     ] == [404, 404, 200, 404]

@@ -77,7 +77,7 @@ def surface():
             )
             items += [(f"command {name} {flag}", parameter.required) for flag in flags]
     items += [(f"setting MEM_PORT_{field.name.upper()}", False) for field in attrs.fields(Settings)]
-    forms_and_assets = ("POST /admin", "GET /static", "POST /operator", "POST /client", "POST /cancel")
+    forms_and_assets = ("POST /admin", "POST /explore", "GET /static", "POST /operator", "POST /client", "POST /cancel")
     items += [
         (f"route {route}", False)
         for route in routes("off") | routes("required")

@@ -11,8 +11,8 @@ from memport.domain.model.errors import InvalidInput, NotFound, quoted
 from memport.domain.model.records import AdrStatus, MemoryType
 from memport.domain.services.freshness import freshness_mark
 from memport.domain.services.missing_libraries import suggestion
-from memport.domain.services.records import history, lookup
-from memport.domain.services.tidying import editing
+from memport.domain.services.records import editing, history, lookup
+from memport.domain.services.tidying import versions
 from memport.entrypoints import rows, secret_warnings
 from memport.entrypoints.arguments import (
     NEVER,
@@ -136,7 +136,7 @@ async def edit(call: Call, arguments: Arguments) -> dict[str, Any]:
 async def delete_versions(call: Call, arguments: Arguments) -> int:
     call.require_writable()
     await _require_library(call)
-    return await editing.delete_versions(call.library, parse(_OneRecord, arguments).id)
+    return await versions.delete_all(call.library, parse(_OneRecord, arguments).id)
 
 
 async def tidy(call: Call, arguments: Arguments) -> rows.Row:

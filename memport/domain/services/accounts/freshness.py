@@ -24,7 +24,7 @@ def mark(*records: AccountRecord) -> str:
 
 
 def mark_no_grant(user: User, workspace: Workspace) -> str:
-    return f"{grant_id(user, workspace)}="
+    return f"{grant_id(user.id, workspace)}="
 
 
 def as_seen(accounts: Accounts, marks: str) -> Accounts:

@@ -33,8 +33,8 @@ def workspace_id(library_id: str) -> str:
     return f"workspace:{digest(library_key(library_id, 'workspace'))[:32]}"
 
 
-def grant_id(user: User, workspace: Workspace) -> str:
-    return f"grant:{digest(user.id + workspace.id)[:32]}"
+def grant_id(user_id: str, workspace: Workspace) -> str:
+    return f"grant:{digest(user_id + workspace.id)[:32]}"
 
 
 def level(read_only: bool) -> str:
@@ -278,7 +278,7 @@ class Accounts:
             limited = user.default_read_only if read_only is None else read_only
             edit.put.append(
                 Grant(
-                    id=grant_id(user, workspace),
+                    id=grant_id(user.id, workspace),
                     created_at=edit.now,
                     user_id=user.id,
                     workspace_id=workspace.id,
@@ -293,9 +293,9 @@ class Accounts:
     async def revoke(self, actor: str, user_name: str, workspace_name: str) -> None:
         async def work(edit: Edit) -> None:
             user, workspace = await self.user(user_name), await self.workspace(workspace_name)
-            if not await self.control.table(Grant).get([grant_id(user, workspace)]):
+            if not await self.control.table(Grant).get([grant_id(user.id, workspace)]):
                 raise NotFound(f"{quoted(user.name)} has no grant on {quoted(workspace.library_id)}.")
-            edit.delete.append(grant_id(user, workspace))
+            edit.delete.append(grant_id(user.id, workspace))
             edit.audit.append(("revoked the grant of", f"{user.name} on {workspace.library_id}"))
 
         await self.edit(actor, work)

@@ -4,8 +4,7 @@ from attrs import evolve
 
 from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput, quoted
-from memport.domain.model.names import digest
-from memport.domain.services.accounts.management import Accounts, Edit, workspace_id
+from memport.domain.services.accounts.management import Accounts, Edit, grant_id, workspace_id
 from memport.ports import Grant, OneOf, Workspace
 
 
@@ -32,12 +31,8 @@ async def move(accounts: Accounts, actor: str, old_id: str, new_id: str) -> None
             new = evolve(old, id=workspace_id(new_id), library_id=new_id)
             grants = await accounts.control.table(Grant).find([OneOf("workspace_id", [old.id])])
             edit.delete += [old.id, *(grant.id for grant in grants)]
-            edit.put += [new, *(_on(new, grant) for grant in grants)]
+            moved = (evolve(grant, id=grant_id(grant.user_id, new), workspace_id=new.id) for grant in grants)
+            edit.put += [new, *moved]
             edit.audit.append(("renamed workspace", f"{old_id} to {new_id}"))
 
     await accounts.edit(actor, work)
-
-
-def _on(workspace: Workspace, grant: Grant) -> Grant:
-    """Its id is the one that `Accounts.grant` gives, by which it is later revoked."""
-    return evolve(grant, id=f"grant:{digest(grant.user_id + workspace.id)[:32]}", workspace_id=workspace.id)

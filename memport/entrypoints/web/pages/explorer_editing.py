@@ -8,7 +8,7 @@ from starlette.responses import Response
 from memport.domain.model.errors import InvalidInput, MemportError, NotFound, Unavailable, quoted
 from memport.domain.model.records import KINDS, kind_of
 from memport.domain.services.library import Library
-from memport.domain.services.records import adrs, entities, episodes, lookup, memories, skills
+from memport.domain.services.records import adrs, editing, entities, episodes, lookup, memories, skills
 from memport.domain.services.records.lookup import Saved
 from memport.entrypoints.web.pages.explorer_fields import FIELDS, MENTIONS, Field, changed, one_line, read, texts_of
 from memport.entrypoints.web.pages.explorer_marks import OUT_OF_DATE, as_seen, refusal_status, seen
@@ -157,16 +157,7 @@ async def _updated(library: Library, record: Record, values: dict[str, Any], men
         # A name that was left standing means the entity that it was shown for, even if another has that name too.
         shown = {one_line(entity.name): entity.id for entity in mentioned}
         mentions = [shown.get(name, name) for name in mentions]
-    match record.kind:
-        case "memory":
-            return await memories.update(library, record.id, values, mentions)
-        case "adr":
-            return await adrs.update(library, record.id, values, None, mentions)
-        case "episode":
-            return await episodes.update(library, record.id, values, mentions)
-        case "skill":
-            return await skills.update(library, record.id, values, mentions)
-    return await entities.update(library, record.id, values)
+    return await editing.edit(library, record, values, mentions)
 
 
 VIEWS: dict[str, View] = {"/new": _new_form, "/edit": _edit_form}

@@ -1,0 +1,21 @@
+"""Deletes a record's earlier versions."""
+
+from memport.domain.model.errors import InvalidInput
+from memport.domain.services.library import Library
+from memport.domain.services.records import history
+from memport.domain.services.tidying.secrets import versions_of
+from memport.domain.services.unit_of_work import UnitOfWork
+
+
+async def delete_all(library: Library, reference: str) -> int:
+    """The record itself stays. Returns how many it had."""
+    record = (await history.details([library], reference)).record
+    if current := getattr(record, "version_of", None):
+        raise InvalidInput(f"{record.id} is itself a version. Name its record, {current}.", field="id")
+
+    async def work(uow: UnitOfWork) -> int:
+        versions = await versions_of(uow.store, record)
+        uow.batch.delete(*(version.id for version in versions))
+        return len(versions)
+
+    return await library.write(work)
