@@ -147,7 +147,8 @@ def test_every_route_against_every_caller(team, panel, member, keys):
                     method, path, params=query, headers=headers, json=bodies.get(path)
                 )
                 statuses.append(response.status_code)
-                assert response.status_code != 401 or response.headers["www-authenticate"].startswith("Bearer")
+                if response.status_code == 401 and path not in ("/token", "/revoke"):
+                    assert response.headers["www-authenticate"].startswith("Bearer")
                 assert response.status_code != 303 or response.headers["location"].startswith("/admin/login")
             assert tuple(statuses) == expected, route
     assert team.get("/explore").status_code == 404

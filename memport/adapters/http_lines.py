@@ -14,3 +14,5 @@ async def lines_of(response: httpx2.Response) -> AsyncIterator[bytes]:
             yield b"".join([*begun, end])
             begun.clear()
         begun.append(rest)
+    if last := b"".join(begun):
+        yield last

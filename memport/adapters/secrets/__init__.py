@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from memport.adapters.secrets import labelled, shaped
 from memport.adapters.secrets.rule import Finding
-from memport.ports.secrets import MARKER as MARKER
+from memport.domain.model.secrets import MARKER as MARKER
 
 
 def mask(text: str) -> str:

@@ -7,13 +7,13 @@ from attrs import evolve
 
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.records import MENTIONING_KINDS
+from memport.domain.model.secrets import FindSecrets
 from memport.domain.services.library import Library
 from memport.domain.services.records import entities, lookup
 from memport.domain.services.tidying import secrets
 from memport.domain.services.tidying.findings import Problem
 from memport.domain.services.unit_of_work import UnitOfWork
 from memport.ports import RECORD_TYPES, Entity, Episode, Memory, Record, kind_of
-from memport.ports.secrets import FindSecrets
 
 _KINDS = {"duplicate": MENTIONING_KINDS, "outdated": (Memory.kind,), "look-alike": (Entity.kind,)}
 

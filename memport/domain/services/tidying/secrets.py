@@ -10,11 +10,11 @@ from attrs import evolve, frozen
 
 from memport.domain.model import attributes
 from memport.domain.model.lineage import Item
+from memport.domain.model.secrets import MARKER, FindSecrets
 from memport.domain.services.library import Library
 from memport.domain.services.records import lookup
 from memport.domain.services.unit_of_work import UnitOfWork
 from memport.ports import Entity, LibraryStore, Record, Skill
-from memport.ports.secrets import MARKER, FindSecrets
 
 T = TypeVar("T", bound=Item)
 

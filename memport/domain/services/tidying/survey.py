@@ -10,13 +10,13 @@ from attrs import Factory, define, evolve
 from memport.domain.model.errors import Damaged, Unavailable
 from memport.domain.model.lineage import Item
 from memport.domain.model.records import MENTIONING_KINDS
+from memport.domain.model.secrets import FindSecrets
 from memport.domain.services.library import Library
 from memport.domain.services.tidying import look_alikes, neighbours, statements
 from memport.domain.services.tidying.findings import Finding, Problem
 from memport.domain.services.tidying.secrets import Masker, Secret
 from memport.ports import RECORD_TYPES, Between, Entity, Filter, LibraryStore, OneOf, Record, Relation, Table
 from memport.ports.filters import LIVE
-from memport.ports.secrets import FindSecrets
 
 # Of each kind, versions and archived records included.
 PART = 5_000

@@ -1,4 +1,4 @@
-"""Recognises keys, tokens and passwords in text."""
+"""How secrets in text are found, and what stands in for them."""
 
 from collections.abc import Callable, Sequence
 
