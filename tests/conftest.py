@@ -156,13 +156,26 @@ def daemon(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
     program = os.environ.get("MEMPORT_TEST_BROWSER") or shutil.which("chromium") or shutil.which("google-chrome")
     if not program:
         missing("The browser was left out: install Chromium, or name one in MEMPORT_TEST_BROWSER")
+    expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def page(browser):
+    """It fails the test on a script error, or on anything that the content security policy blocks."""
+    page, problems = browser.new_page(), []
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.on("pageerror", lambda error: problems.append(error))
+    page.on("console", lambda message: "Content Security" in message.text and problems.append(message.text))
+    yield page
+    page.close()
+    assert problems == []
 
 
 @pytest.fixture(scope="session")

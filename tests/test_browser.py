@@ -1,17 +1,13 @@
 """The panel, in Chromium."""
 
-import asyncio
-from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote, urlencode
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.daemon import Daemon, ToolError
+from tests.support.pages import MARKUP, click, outside_playwright
 from tests.support.panel import PASSWORD, SETTINGS, Panel
-
-MARKUP = '<img src=x id="bad">\'"></title></svg>{{7*7}}'
-expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
@@ -24,22 +20,6 @@ def team(tmp_path_factory):
 def panel(team):
     """Another admin's browser."""
     return Panel(team)
-
-
-@pytest.fixture
-def page(browser):
-    """It fails the test on a script error, or on anything that the content security policy blocks."""
-    page, problems = browser.new_page(), []
-    page.on("dialog", lambda dialog: dialog.accept())
-    page.on("pageerror", lambda error: problems.append(error))
-    page.on("console", lambda message: "Content Security" in message.text and problems.append(message.text))
-    yield page
-    page.close()
-    assert problems == []
-
-
-def click(page, name, role="button"):
-    page.get_by_role(role, name=name, exact=True).first.click()
 
 
 def sign_in(page, address, name="root"):
@@ -69,12 +49,6 @@ def sdk_call(team, key, tool, **arguments):
             return await client.call_tool(tool, arguments)
 
     return outside_playwright(call())
-
-
-def outside_playwright(coroutine):
-    """Playwright has this thread's event loop."""
-    with ThreadPoolExecutor(1) as pool:
-        return pool.submit(asyncio.run, coroutine).result()
 
 
 def test_from_an_invitation_to_revoking_ones_own_key(page, team, panel):

@@ -1,9 +1,7 @@
 """The explorer and the results page, in Chromium."""
 
-import asyncio
 import re
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlencode
 
 import pytest
@@ -11,31 +9,8 @@ from playwright.sync_api import expect
 
 from contract_tests.harness import open_harness
 from tests.support.daemon import Daemon, ToolError
+from tests.support.pages import MARKUP, click, outside_playwright
 from tests.support.parts import SAMPLES
-
-MARKUP = '<img src=x id="bad">\'"></title></svg>{{7*7}}'
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture
-def page(browser):
-    """It fails the test on a script error, or on anything that the content security policy blocks."""
-    page, problems = browser.new_page(), []
-    page.on("pageerror", lambda error: problems.append(error))
-    page.on("console", lambda message: "Content Security" in message.text and problems.append(message.text))
-    yield page
-    page.close()
-    assert problems == []
-
-
-def click(page, name, role="button"):
-    page.get_by_role(role, name=name, exact=True).first.click()
-
-
-def outside_playwright(coroutine):
-    """Playwright has this thread's event loop."""
-    with ThreadPoolExecutor(1) as pool:
-        return pool.submit(asyncio.run, coroutine).result()
 
 
 def fill_with_markup(wire):

@@ -6,12 +6,11 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.daemon import Daemon
+from tests.support.pages import MARKUP
 from tests.support.panel import PASSWORD, SETTINGS, Panel
 
-MARKUP = '<img src=x id="bad">\'"></title>{{7*7}}'
 LIBRARY = f"a {MARKUP}"
 SECRET = "tr0ub4dor-X9z"
-expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")

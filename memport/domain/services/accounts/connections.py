@@ -111,7 +111,7 @@ class Connections:
             idlest = (await accounts.tickets.of_user(user.id, _PURPOSE))[MOST_OF_A_USER - 1 :]
             edit.delete += {*(one.id for one in idlest), *await accounts.tickets.lapsed_ids(edit.now)}
             edit.put += [connection.ticket(edit.now), kept_for(app, edit.now, IDLE_SECONDS)]
-            edit.audit.append((f"connected an app, {level(read_only)}", f"{app.name} to {consent.library_id}"))
+            edit.audit.append((f"connected the {level(read_only)} app", f"{app.name} to {consent.library_id}"))
 
         await accounts.edit(user.name, work)
         return code
