@@ -9,6 +9,7 @@ import pytest
 
 import memport
 from memport.entrypoints.settings import Settings
+from tests.conftest import slow
 from tests.support.daemon import Daemon, run
 from tests.support.parts import ROOT, SAMPLES
 
@@ -108,7 +109,7 @@ def test_a_bad_setting_is_named(name, value, message):
         Settings.load({f"MEM_PORT_{name}": value})
 
 
-@pytest.mark.parametrize("through_daemon", [True, False])
+@pytest.mark.parametrize("through_daemon", [True, *slow(False)])
 def test_commands_do_the_same_with_and_without_a_daemon(daemon, tmp_path, through_daemon):
     def command(name, *arguments, library="commands", **options):
         arguments = (name, "--library-id", library, *arguments)

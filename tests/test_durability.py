@@ -80,6 +80,7 @@ def small_disk(tmp_path):
     subprocess.run(["umount", disk], check=True)
 
 
+@pytest.mark.slow
 def test_a_full_disk_gives_a_clear_error_and_no_damage(small_disk, tmp_path):
     filler = small_disk / "filler"
     with Daemon(tmp_path / "data", db_url=f"surrealkv://{small_disk}/store") as daemon:
@@ -131,6 +132,7 @@ def test_what_is_past_a_limit_is_refused_by_name_under_a_memory_cap(tmp_path):
         assert [row["excerpt"] for row in wire("recall", query="kept")] == ["kept"]
 
 
+@pytest.mark.slow
 def test_backup_and_restore_cover_libraries_and_accounts_while_the_daemon_runs(tmp_path):
     backup = tmp_path / "backup.zip"
     with Daemon(tmp_path / "data", auth="required") as daemon:

@@ -86,6 +86,7 @@ def test_a_laptop_syncs_with_a_team_server_under_its_key(daemon, team, keys):
     assert there("search_memory", query="when do we deploy")[0]["content"] == "Deploys run on Friday."
 
 
+@pytest.mark.slow
 def test_a_kept_sync_goes_on_across_restarts_and_time_offline_until_it_is_stopped(tmp_path):
     with (
         Daemon(tmp_path / "server", port=free_port()) as server,
