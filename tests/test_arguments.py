@@ -126,6 +126,7 @@ def test_dates_become_utc(written, meant):
     assert times.display(times.parse(written)) == meant
 
 
+@pytest.mark.slow
 def test_no_arguments_crash_a_tool_or_half_change_a_library(engine, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     opening = open_harness(engine)

@@ -133,6 +133,7 @@ def test_a_cancelled_request_gets_no_answer_and_the_next_one_does(daemon):
     assert {json.loads(line)["id"] for line in done.stdout.splitlines()} == {"1", 2}
 
 
+@pytest.mark.slow
 def test_connect_writes_what_doctor_accepts_and_doctor_says_how_to_fix_the_rest(daemon, tmp_path):
     (tmp_path / "project").mkdir()
     place = {"cwd": tmp_path / "project", "HOME": tmp_path, "XDG_CONFIG_HOME": tmp_path / ".config"}
@@ -165,6 +166,7 @@ def test_connect_writes_what_doctor_accepts_and_doctor_says_how_to_fix_the_rest(
 
 
 @pytest.mark.anyio
+@pytest.mark.slow
 async def test_a_daemon_that_a_client_starts_has_the_settings_that_connect_had(tmp_path):
     data, port, store = tmp_path / "data", free_port(), tmp_path / "elsewhere"
     (tmp_path / "project").mkdir()

@@ -21,6 +21,7 @@ def one_line(done):
     return done.stderr
 
 
+@pytest.mark.slow
 def test_a_locked_directory_a_taken_port_and_a_bad_setting_get_one_line(daemon, tmp_path):
     assert f"{daemon.data_dir}/store is in use" in one_line(run(daemon.data_dir))
     with socket.create_server(("127.0.0.1", 0)) as taken:

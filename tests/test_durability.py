@@ -105,6 +105,7 @@ def test_a_full_disk_gives_a_clear_error_and_no_damage(small_disk, tmp_path):
     assert [path.name for path in small_disk.iterdir()] == ["store"]
 
 
+@pytest.mark.slow
 def test_what_is_past_a_limit_is_refused_by_name_under_a_memory_cap(tmp_path):
     with Daemon(tmp_path / "data") as daemon:
         wire = daemon.wire()
