@@ -1,6 +1,7 @@
 """Calls that read a whole table and answer with nothing must not make the daemon grow."""
 
 import argparse
+import shutil
 import tempfile
 import time
 from pathlib import Path
@@ -17,6 +18,8 @@ def main():
     with tempfile.TemporaryDirectory() as folder, Daemon(Path(folder, "data"), backup_hours=0) as daemon:
         upload(daemon, "main", corpus.write_memories(Path(folder, "bundle.json"), options.memories))
         daemon.stop()
+        # With its index at hand, the daemon would answer without reading the table.
+        shutil.rmtree(daemon.data_dir / "index")
         wire = daemon.start().wire()
         stored = sum(path.stat().st_size for path in daemon.data_dir.glob("store/*/*"))
         report.row("On disk", f"{stored / 1e6:.0f} MB")
