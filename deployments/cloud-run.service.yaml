@@ -38,6 +38,9 @@ spec:
               value: https://ADDRESS
             - name: MEM_PORT_TRUSTED_PROXIES
               value: "1"
+            # Cloud Run stops sending calls before it stops an instance, and then gives it only ten seconds.
+            - name: MEM_PORT_DRAIN_SECONDS
+              value: "0"
             - name: MEM_PORT_DB_URL
               valueFrom:
                 secretKeyRef: {name: memport-db-url, key: latest}

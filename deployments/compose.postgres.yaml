@@ -1,29 +1,17 @@
-# DB_PASSWORD=... ADMIN_PASSWORD=... docker compose --file deployments/compose.postgres.yaml up
+# DB_PASSWORD=... ADMIN_PASSWORD=... docker compose --file deployments/compose.postgres.yaml up --build --wait
 name: memport-postgres
 
 services:
   memport:
-    build:
-      context: ..
-      dockerfile: deployments/Dockerfile
-    # On loopback only: a proxy that speaks TLS goes in front.
-    ports: ["127.0.0.1:8787:8787"]
+    extends: {file: daemon.yaml, service: memport}
     environment:
       MEM_PORT_DB_URL: postgres://database/memport
-      MEM_PORT_DB_USER: memport
-      MEM_PORT_DB_PASS: ${DB_PASSWORD:?Set DB_PASSWORD}
-      MEM_PORT_ADMIN_PASSWORD: ${ADMIN_PASSWORD:?Set ADMIN_PASSWORD}
-      MEM_PORT_PUBLIC_URL: ${PUBLIC_URL:-}
-      MEM_PORT_TRUSTED_PROXIES: ${TRUSTED_PROXIES:-0}
-    volumes: ["backups:/data"]
     depends_on:
       database:
         condition: service_healthy
-    stop_grace_period: 2m
-    restart: unless-stopped
 
   database:
-    image: pgvector/pgvector:0.8.1-pg17
+    image: ${POSTGRES_IMAGE:-pgvector/pgvector:0.8.1-pg17}
     environment:
       POSTGRES_USER: memport
       POSTGRES_PASSWORD: ${DB_PASSWORD:?Set DB_PASSWORD}
@@ -37,3 +25,7 @@ services:
 volumes:
   backups:
   database:
+
+secrets:
+  ca:
+    file: ${SSL_CERT_FILE:-no-ca.pem}

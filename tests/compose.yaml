@@ -1,8 +1,9 @@
-# Databases for the tests, started by pytest-docker where Docker runs. Without it, the tests start SurrealDB's own
-# program with this command.
+# The databases of `scripts/test -m docker`. The contract suite runs on every service that has an x-memport-url, in
+# which {port} stands for its published port. Without Docker, the tests start SurrealDB's program with this command.
 services:
   postgres:
-    image: pgvector/pgvector:0.8.1-pg17
+    x-memport-url: postgres://memport:pg-secret@127.0.0.1:{port}/postgres
+    image: ${POSTGRES_IMAGE:-pgvector/pgvector:0.8.1-pg17}
     environment:
       POSTGRES_USER: memport
       POSTGRES_PASSWORD: pg-secret
@@ -10,10 +11,11 @@ services:
     ports: ["127.0.0.1::5432"]
     healthcheck:
       test: [CMD, pg_isready, -h, 127.0.0.1, -U, memport]
-      interval: 1s
+      interval: 2s
       retries: 60
   surrealdb:
-    image: surrealdb/surrealdb:v3.2.5
+    x-memport-url: ws://root:root-secret@127.0.0.1:{port}
+    image: ${SURREALDB_IMAGE:-surrealdb/surrealdb:v3.2.5}
     command: [start, --bind, "0.0.0.0:8000", "surrealkv:///data/store"]
     user: root
     environment:
@@ -23,5 +25,5 @@ services:
     ports: ["127.0.0.1::8000"]
     healthcheck:
       test: [CMD, /surreal, isready]
-      interval: 1s
+      interval: 2s
       retries: 60

@@ -10,17 +10,20 @@ from contract_tests.harness import open_harness
 from contract_tests.obligations import LARGE
 from memport.entrypoints.bootstrap import make_embedder
 from memport.entrypoints.settings import Settings
-from tests.support.containers import COMPOSE_FILE, docker_problem
 from tests.support.daemon import Daemon
-from tests.support.parts import MODELS, ROOT, missing
-from tests.support.postgres import Postgres
+from tests.support.parts import MODELS, missing
 from tests.support.relay import Relay
 from tests.support.surreal import SurrealServer
 from tests.support.tools import Tools
 
+pytest_plugins = ["tests.support.databases"]
+
 EMBEDDED_URL = "surrealkv://{tmp}/store"
-SLOW_FIXTURES = {"postgres_url", "hosted_url", "surreal_server", "tls_server", "browser", "node_modules", "other_model"}
-LONGEST = [f"test_{name}.py" for name in ("contract", "durability", "drivers", "copilots", "damage", "planted_faults")]
+SLOW_FIXTURES = {"database_url", "surreal_server", "tls_server", "browser", "other_model"}
+LONGEST = [
+    f"test_{name}.py"
+    for name in ("contract", "replicas", "containers", "durability", "drivers", "copilots", "damage", "planted_faults")
+]
 
 
 def slow(*values):
@@ -40,7 +43,7 @@ def pytest_collection_modifyitems(items):
     # Workers take whole files. One that began a long file last would end minutes after the others.
     items.sort(key=lambda item: LONGEST.index(item.path.name) if item.path.name in LONGEST else len(LONGEST))
     for item in items:
-        if SLOW_FIXTURES.intersection(item.fixturenames) or _large_on(item):
+        if SLOW_FIXTURES.intersection(item.fixturenames) or _large_on(item) or item.get_closest_marker("docker"):
             item.add_marker(pytest.mark.slow)
         if "other_model" in item.fixturenames:
             item.add_marker(pytest.mark.torch)
@@ -56,43 +59,11 @@ def pytest_terminal_summary(terminalreporter, config):
         terminalreporter.write_line(
             "Left to -m slow: real copilots and servers, a browser, other models, and long runs."
         )
-    elif config.option.markexpr != "torch" and (problem := docker_problem()):
-        terminalreporter.write_line(f"The databases did not run in containers: {problem}. Local programs were used.")
 
 
 @pytest.fixture(scope="session")
 def anyio_backend():
     return "asyncio"
-
-
-@pytest.fixture(scope="session")
-def docker_compose_file():
-    return COMPOSE_FILE
-
-
-@pytest.fixture(scope="session")
-def postgres_url(request):
-    if url := os.environ.get("MEMPORT_TEST_POSTGRES_URL"):
-        yield url
-    elif not docker_problem():
-        port = request.getfixturevalue("docker_services").port_for("postgres", 5432)
-        yield f"postgres://memport:pg-secret@127.0.0.1:{port}/postgres"
-    else:
-        with Postgres() as server:
-            yield server.url
-
-
-@pytest.fixture(scope="session")
-def hosted_url(request, tmp_path_factory):
-    """A real SurrealDB server."""
-    if url := os.environ.get("MEMPORT_TEST_SURREAL_URL"):
-        yield url
-    elif not docker_problem():
-        port = request.getfixturevalue("docker_services").port_for("surrealdb", 8000)
-        yield f"ws://root:root-secret@127.0.0.1:{port}"
-    else:
-        with SurrealServer(tmp_path_factory.mktemp("surreal")) as server:
-            yield server.url
 
 
 @pytest.fixture(scope="session")
@@ -176,11 +147,3 @@ def page(browser):
     yield page
     page.close()
     assert problems == []
-
-
-@pytest.fixture(scope="session")
-def node_modules():
-    folder = ROOT / "tests" / "node" / "node_modules"
-    if not folder.is_dir():
-        missing("Copilots, the MCP conformance runner and the Apps host were left out: run npm install in tests/node")
-    return folder

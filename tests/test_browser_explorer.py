@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from contract_tests.harness import open_harness
 from tests.support.daemon import Daemon, ToolError
 from tests.support.pages import MARKUP, click, outside_playwright
-from tests.support.parts import SAMPLES
+from tests.support.parts import NODE_MODULES, SAMPLES, npm_program
 
 
 def fill_with_markup(wire):
@@ -238,8 +238,8 @@ def test_the_graph_stays_a_readable_page_at_5000_entities(page, embedded_engine,
 
 
 @pytest.fixture(scope="module")
-def host_script(node_modules):
-    command = [node_modules / ".bin" / "esbuild", "--bundle", node_modules.parent / "host.js"]
+def host_script():
+    command = [npm_program("esbuild", "The MCP Apps host"), "--bundle", NODE_MODULES.parent / "host.js"]
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
 

@@ -1,4 +1,4 @@
-"""The shipped suite on our own drivers."""
+"""The shipped suite on our own drivers, and on every database of tests/compose.yaml."""
 
 import re
 
@@ -8,21 +8,35 @@ from contract_tests import golden, machine
 from contract_tests.engine import Engine
 from contract_tests.test_driver import TestAnswers  # noqa: F401
 from memport.entrypoints.mcp.tools import TOOLS
-from tests.conftest import EMBEDDED_URL
+from tests.conftest import EMBEDDED_URL, slow
+from tests.support.databases import DATABASES
+
+IN_DOCKER = [pytest.param(name, marks=pytest.mark.docker) for name in DATABASES]
+SERVERS = [*IN_DOCKER, *slow("wss")]
+
+
+@pytest.fixture(params=["memory", "embedded", "relay", *SERVERS])
+def store_url(request):
+    if request.param in DATABASES:
+        return request.getfixturevalue("database_url")(request.param)
+    in_process = {"memory": "memory://", "embedded": EMBEDDED_URL}
+    return in_process.get(request.param) or request.getfixturevalue(f"{request.param}_url")
 
 
 def test_random_use_gives_the_same_answers_as_the_memory_driver(relay_url, tmp_path):
     machine.compare(["memory://", EMBEDDED_URL, relay_url], tmp_path, examples=2)
 
 
-def test_random_use_gives_the_same_answers_on_all_engines(hosted_url, postgres_url, tmp_path):
-    machine.compare(["memory://", EMBEDDED_URL, hosted_url, postgres_url], tmp_path)
+@pytest.mark.docker
+def test_random_use_gives_the_same_answers_on_all_engines(database_url, tmp_path):
+    machine.compare(["memory://", EMBEDDED_URL, *map(database_url, DATABASES)], tmp_path)
 
 
 @pytest.mark.anyio
-async def test_the_transcript_is_the_same_with_the_real_model(server_url, embedder, tmp_path):
+@pytest.mark.parametrize("store_url", SERVERS, indirect=True)
+async def test_the_transcript_has_the_embedded_drivers_bytes_with_the_real_model(store_url, embedder, tmp_path):
     embedded = await golden.transcript(Engine(EMBEDDED_URL, tmp_path), embedder)
-    assert await golden.transcript(Engine(server_url, tmp_path), embedder) == embedded
+    assert await golden.transcript(Engine(store_url, tmp_path), embedder) == embedded
 
 
 def test_the_transcript_covers_every_tool():

@@ -8,9 +8,11 @@ from functools import partial
 import pytest
 
 from memport.entrypoints.mcp.tools import TOOLS
-from tests.support.copilots.programs import COPILOTS, WAYS
+from tests.support.copilots.programs import AT_HAND, COPILOTS, WAYS
 from tests.support.daemon import Daemon
 from tests.support.parts import wait_for
+
+pytestmark = pytest.mark.slow
 
 LONG_TEXT = "\n".join(f'{number}. Run "step {number}" in 東京, then check C:\\logs.' for number in range(1_100))
 
@@ -77,8 +79,8 @@ def every_tool(copilot, called):
 
 @pytest.mark.parametrize("transport", ["http", "stdio"])
 @pytest.mark.parametrize("way", WAYS)
-def test_every_tools_results_and_notes_reach_the_model(way, transport, daemon, node_modules, tmp_path):
-    copilot, library, called = WAYS[way](node_modules, tmp_path), f"заметки-$HOME-{way}-{transport}", set()
+def test_every_tools_results_and_notes_reach_the_model(way, transport, daemon, tmp_path):
+    copilot, library, called = WAYS[way](tmp_path), f"заметки-$HOME-{way}-{transport}", set()
     copilot.connect(daemon.run, "--library-id", library, "--scope", "user", *["--stdio"] * (transport == "stdio"))
     first, *_ = copilot.follow(every_tool(copilot, called))
     assert called == set(TOOLS)
@@ -101,8 +103,8 @@ def long_library(daemon):
 
 
 @pytest.mark.parametrize("way", WAYS)
-def test_long_records_and_lists_arrive_whole_in_pages(way, daemon, long_library, node_modules, tmp_path):
-    copilot = WAYS[way](node_modules, tmp_path)
+def test_long_records_and_lists_arrive_whole_in_pages(way, daemon, long_library, tmp_path):
+    copilot = WAYS[way](tmp_path)
 
     def script():
         pages, titles = [], []
@@ -121,11 +123,9 @@ def test_long_records_and_lists_arrive_whole_in_pages(way, daemon, long_library,
     copilot.follow(script())
 
 
-def test_three_copilots_share_one_memory_and_get_the_same_bytes_on_every_engine(
-    hosted_url, postgres_url, node_modules, tmp_path
-):
+def test_copilots_share_one_memory_and_get_the_same_bytes_on_every_engine(hosted_url, postgres_url, tmp_path):
     facts = dict(
-        zip(COPILOTS, ("The office dog is a beagle", "Releases go out on Tuesdays", "Año fiscal: abril"), strict=True)
+        zip(AT_HAND, ("The office dog is a beagle", "Año fiscal: abril", "Releases go out on Tuesdays"), strict=False)
     )
 
     def save(name):
@@ -141,19 +141,17 @@ def test_three_copilots_share_one_memory_and_get_the_same_bytes_on_every_engine(
     received = {}
     for engine, url in {"embedded": None, "hosted": hosted_url, "postgres": postgres_url}.items():
         with Daemon(tmp_path / engine / "data", db_url=url, db_prefix=uuid.uuid4().hex[:8]) as daemon:
-            copilots = {name: kind(node_modules, tmp_path / engine / name) for name, kind in COPILOTS.items()}
+            copilots = {name: kind(tmp_path / engine / name) for name, kind in AT_HAND.items()}
             for name, copilot in copilots.items():
                 copilot.connect(daemon.run, "--library-id", "shared", "--scope", "user")
                 copilot.follow(save(name))
             for name, copilot in copilots.items():
                 copilot.follow(recall_the_others(name, copilot, received.setdefault(engine, [])))
-    assert len(received["embedded"]) == 6
+    assert len(received["embedded"]) == len(AT_HAND) * (len(AT_HAND) - 1)
     assert received["embedded"] == received["hosted"] == received["postgres"]
 
 
-def test_with_hooks_memory_reaches_a_model_that_calls_no_tool_and_passes_from_client_to_client(
-    daemon, node_modules, tmp_path
-):
+def test_with_hooks_memory_reaches_a_model_that_calls_no_tool_and_passes_from_client_to_client(daemon, tmp_path):
     wire, rule, fact = daemon.wire("unasked"), "Never push directly to main", "The checkout test depends on the clock"
     wire("save_memory", content=rule, importance=1)
     for text in (fact, "Lunch is at noon"):
@@ -167,8 +165,8 @@ def test_with_hooks_memory_reaches_a_model_that_calls_no_tool_and_passes_from_cl
     def captured(text):
         return [row for row in wire("list_episodes") if text in row["content"]]
 
-    for number, (name, kind) in enumerate(COPILOTS.items()):
-        copilot = kind(node_modules, tmp_path / name)
+    for number, (name, kind) in enumerate(AT_HAND.items()):
+        copilot = kind(tmp_path / name)
         copilot.connect(daemon.run, "--library-id", "unasked", "--scope", "user", "--hooks", "--capture")
         prompt = "Fix the flaky checkout test and commit it. <private>Tell nobody.</private>"
         sent = json.dumps(copilot.follow(concluding(conclusions[number]), prompt)[0])
@@ -179,7 +177,7 @@ def test_with_hooks_memory_reaches_a_model_that_calls_no_tool_and_passes_from_cl
         assert (
             episode["content"] == f"Asked: Fix the flaky checkout test and commit it.\nConcluded: {conclusions[number]}"
         )
-    assert len(wire("list_episodes")) == len(COPILOTS)
+    assert len(wire("list_episodes")) == len(AT_HAND)
     assert "hook could not" not in daemon.run("doctor", HOME=tmp_path).stdout
 
 
@@ -190,15 +188,15 @@ def a_listing(copilot):
 @pytest.mark.parametrize(
     ("name", "variable"), [("claude-code", "CLAUDE_CONFIG_DIR"), ("codex", "CODEX_HOME"), ("gemini", "GEMINI_CLI_HOME")]
 )
-def test_a_client_whose_settings_were_moved_finds_what_connect_wrote(name, variable, daemon, node_modules, tmp_path):
-    copilot = COPILOTS[name](node_modules, tmp_path, **{variable: tmp_path / "moved"})
+def test_a_client_whose_settings_were_moved_finds_what_connect_wrote(name, variable, daemon, tmp_path):
+    copilot = COPILOTS[name](tmp_path, **{variable: tmp_path / "moved"})
     assert str(tmp_path / "moved") in copilot.connect(daemon.run, "--library-id", "moved", "--scope", "user").stdout
     copilot.follow(a_listing(copilot))
 
 
 @pytest.mark.parametrize("name", COPILOTS)
-def test_a_projects_own_settings_work_once_it_is_trusted(name, daemon, node_modules, tmp_path):
-    copilot = COPILOTS[name](node_modules, tmp_path)
+def test_a_projects_own_settings_work_once_it_is_trusted(name, daemon, tmp_path):
+    copilot = COPILOTS[name](tmp_path)
     assert "trust" in copilot.connect(daemon.run, "--library-id", "project").stdout
     copilot.trust_project()
     copilot.follow(a_listing(copilot))

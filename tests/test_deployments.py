@@ -1,4 +1,4 @@
-"""No container engine runs here, so the deployment files are held to what the tests do run."""
+"""What can be checked of the deployment files without Docker. test_containers.py runs them."""
 
 import json
 import os
@@ -10,13 +10,18 @@ import httpx2
 import pytest
 import yaml
 
-from tests.support import containers
 from tests.support.daemon import Daemon
-from tests.support.parts import ROOT
+from tests.support.docker import docker_problem
+from tests.support.parts import ROOT, missing
 
 
 def load(path):
     return yaml.safe_load((ROOT / path).read_text())
+
+
+def default(value):
+    """What Compose makes of it when no variable is set."""
+    return re.sub(r"\$\{\w+:-(.*)\}", r"\1", value)
 
 
 TESTED = load("tests/compose.yaml")["services"]
@@ -26,14 +31,20 @@ SURREAL = load("deployments/compose.surrealdb.yaml")["services"]
 def test_the_compose_files_use_the_tested_versions_and_flags():
     crate = tomllib.loads((ROOT / "tests/surreal_server/Cargo.toml").read_text())["dependencies"]["surrealdb-server"]
     deployed, tested = SURREAL["database"], TESTED["surrealdb"]
-    assert deployed["image"] == tested["image"] == f"surrealdb/surrealdb:v{crate['version'].removeprefix('=')}"
-    assert [re.sub(r"\$\{\w+:-(.*)\}", r"\1", word) for word in deployed["command"]] == tested["command"]
+    assert deployed["image"] == tested["image"]
+    assert default(tested["image"]) == f"surrealdb/surrealdb:v{crate['version'].removeprefix('=')}"
+    assert list(map(default, deployed["command"])) == tested["command"]
     assert deployed["environment"].keys() == tested["environment"].keys()
     assert f"storage-{tested['command'][-1].partition('://')[0]}" in crate["features"]
     postgres = load("deployments/compose.postgres.yaml")["services"]["database"]
     assert postgres["image"] == TESTED["postgres"]["image"]
-    vector, major = re.fullmatch(r".*:([\d.]+)-pg(\d+)", postgres["image"]).groups()
-    assert f"postgresql={major} pgvector={vector} " in (ROOT / ".ci/run").read_text()
+    vector, major = re.fullmatch(r".*:([\d.]+)-pg(\d+)", default(postgres["image"])).groups()
+    stand_ins = (ROOT / "scripts/build-stand-ins").read_text()
+    assert all(f"postgresql={major} pgvector={vector}" in text for text in (stand_ins, (ROOT / ".ci/run").read_text()))
+    python = default(SURREAL["volume-check"]["image"])
+    assert f"ARG PYTHON_IMAGE={python}\n" in (ROOT / "deployments/Dockerfile").read_text()
+    caddy = re.search(r"caddy:([\d.]+)", (ROOT / "deployments/compose.replicas.yaml").read_text())[1]
+    assert f"python={re.search(r'[0-9.]+', python)[0]} " in stand_ins and f"caddy={caddy}\n" in stand_ins
 
 
 def test_an_empty_store_does_not_start_beside_that_of_the_first_release(tmp_path):
@@ -70,15 +81,31 @@ def test_what_cloud_run_needs_works_over_cleartext_http_2(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("failing", "problem"),
-    [("info", "no Docker engine answers"), ("compose", "Docker answers but cannot pull"), ("", None)],
+    ("failing", "problem"), [("info", "no Docker engine answers"), ("compose", "Docker lacks Compose 2"), ("", "None")]
 )
 def test_the_tests_fall_back_when_docker_cannot_serve(failing, problem, tmp_path, monkeypatch):
     """A script stands in for Docker."""
     (tmp_path / "docker").write_text(f'#!/bin/sh\n[ "$1" != "{failing}" ]\n')
     (tmp_path / "docker").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert containers.docker_problem.__wrapped__() == problem
+    assert str(docker_problem.__wrapped__()).startswith(problem)
+
+
+@pytest.mark.parametrize(
+    ("variables", "outcome"),
+    [
+        ({}, "skip"),
+        ({"CI": "true"}, "fail"),
+        ({"CI": "true", "MEMPORT_TEST_LACKS": "docker"}, "fail"),
+        ({"CI": "true", "MEMPORT_TEST_LACKS": "docker npm"}, "skip"),
+    ],
+)
+def test_in_ci_a_missing_part_fails_unless_the_machine_cannot_have_it(variables, outcome, monkeypatch):
+    monkeypatch.setattr(os, "environ", variables)
+    with pytest.raises((pytest.skip.Exception, pytest.fail.Exception)) as ended:
+        missing("Left out", "npm")
+    monkeypatch.undo()
+    assert ended.type is getattr(pytest, outcome).Exception
 
 
 def test_set_up_passes_over_a_python_that_has_no_wheels(tmp_path):

@@ -74,10 +74,11 @@ def test_a_huge_save_stalls_nobody_and_sigterm_waits_for_it(tmp_path):
 def small_disk(tmp_path):
     disk = tmp_path / "disk"
     disk.mkdir()
-    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=130m", "tmpfs", disk], capture_output=True).returncode:
-        (missing if os.geteuid() == 0 else pytest.skip)("A full disk was left out: mounting a small one needs root")
+    as_root = "sudo --non-interactive" if os.geteuid() else ""
+    if subprocess.run(f"{as_root} mount -t tmpfs -o size=130m tmpfs disk", shell=True, cwd=tmp_path).returncode:
+        missing("A full disk was left out: mounting a small one needs root")
     yield disk
-    subprocess.run(["umount", disk], check=True)
+    subprocess.run(f"{as_root} umount disk", shell=True, cwd=tmp_path, check=True)
 
 
 @pytest.mark.slow

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from tests.support.daemon import Daemon
 from tests.support.panel import PASSWORD, SETTINGS
-from tests.support.parts import ROOT
+from tests.support.parts import NODE_MODULES, ROOT, npm_program
 from tests.support.tls_proxy import TlsProxy
 
 NAME = '<img src=x id="bad">\'" {{7*7}}'
@@ -38,16 +38,13 @@ def site(tmp_path_factory, postgres_url):
 
 
 @pytest.mark.parametrize("language", ["python", "typescript"])
-def test_a_client_signs_in_saves_and_recalls_until_its_grant_is_revoked(
-    site, browser, node_modules, tmp_path, language
-):
+def test_a_client_signs_in_saves_and_recalls_until_its_grant_is_revoked(site, browser, tmp_path, language):
+    program = [sys.executable, ROOT / "tests" / "support" / "oauth_client.py"]
+    if language == "typescript":
+        program = [npm_program("node", "MCP's TypeScript client"), NODE_MODULES.parent / "oauth_client.mjs"]
     site.change("add_user", name=language)
     site.change("change_user", name=language, password=PASSWORD)
     site.change("grant", user_name=language, workspace_name=WORKSPACE)
-    program = {
-        "python": [sys.executable, ROOT / "tests" / "support" / "oauth_client.py"],
-        "typescript": [node_modules / ".bin" / "node", node_modules.parent / "oauth_client.mjs"],
-    }[language]
     trust = dict.fromkeys(("SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS"), str(site.trusted))
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
     client = subprocess.Popen([*program, site.url + PATH, NAME], env={"HOME": str(tmp_path), **trust}, **pipes)

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.support.daemon import Daemon, ToolError
+from tests.support.parts import npm_program
 
 READERS = {
     "recall",
@@ -60,9 +61,10 @@ async def test_two_clients_share_a_library_a_third_sees_none_and_it_outlives_a_r
         assert [row["library"] for row in json.loads(daemon.run("libraries", "--json").stdout)] == ["acme"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scenario", ["server-initialize", "ping", "tools-list", "dns-rebinding-protection"])
-def test_conformance(daemon, node_modules, scenario, tmp_path):
-    runner = [node_modules / ".bin" / name for name in ("node", "conformance")]
+def test_conformance(daemon, scenario, tmp_path):
+    runner = [npm_program(name, "The MCP conformance runner") for name in ("node", "conformance")]
     done = subprocess.run(
         [*runner, "server", "--url", f"{daemon.url}/mcp", "--scenario", scenario],
         capture_output=True,

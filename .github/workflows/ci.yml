@@ -11,7 +11,6 @@ permissions:
 
 jobs:
   test:
-    # Docker runs here, so the tests start real SurrealDB and pgvector servers from tests/compose.yaml.
     runs-on: ubuntu-24.04
     timeout-minutes: 75
     steps:
@@ -32,7 +31,8 @@ jobs:
         with:
           path: ~/.cache/memport
           key: surreal-${{ runner.arch }}-${{ hashFiles('tests/surreal_server/**') }}
-      - run: bash .ci/run
+      # npm, Docker and the official images are all in reach here, so nothing may be left out.
+      - run: bash .ci/run --require-all
 
   smoke:
     strategy:
@@ -59,26 +59,3 @@ jobs:
           mem-port search --library-id team "why don't we use Kafka?" | grep ADR-0004
           mem-port connect codex --library-id team --write
           mem-port doctor
-
-  image:
-    runs-on: ubuntu-24.04
-    timeout-minutes: 30
-    steps:
-      - uses: actions/checkout@v4
-      - run: docker build --file deployments/Dockerfile --tag memport .
-      - name: The image serves with no download
-        run: |
-          docker run --detach --publish 127.0.0.1:8787:8787 --env MEM_PORT_AUTH=off --env HF_HUB_OFFLINE=1 memport
-          curl --fail --retry 30 --retry-delay 2 --retry-all-errors http://127.0.0.1:8787/readyz
-          scripts/smoke.sh
-          docker ps --quiet | xargs docker rm --force
-      - name: Each compose file comes up ready
-        env:
-          DB_PASSWORD: only-for-this-run
-          ADMIN_PASSWORD: only-for-this-run
-        run: |
-          for file in deployments/compose.*.yaml; do
-            docker compose --file "$file" up --detach --build
-            curl --fail --retry 30 --retry-delay 2 --retry-all-errors http://127.0.0.1:8787/ready
-            docker compose --file "$file" down --volumes
-          done

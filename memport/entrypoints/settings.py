@@ -48,6 +48,12 @@ class Settings:
     public_url: str | None = _setting(None, "The address that clients use, when a name or proxy stands in front")
     allowed_hosts: str = _setting("", "Further host names to answer to, with commas between")
     trusted_proxies: int = _setting(0, "How many proxies in front add to `X-Forwarded-For`", bounds=(0, 10))
+    drain_seconds: float | None = _setting(
+        None,
+        "How long a stopping daemon fails `/readyz` and still serves. Default: 5 with a database server behind a "
+        "trusted proxy, else 0",
+        bounds=(0, 600),
+    )
     data_dir: Path = _setting(
         None,
         "Holds the embedded store, exports and backups. Default: `mem-port` in the system's application data folder",
@@ -179,6 +185,13 @@ class Settings:
     def hours_between_backups(self) -> float:
         """0 where the daemon makes none."""
         return 0 if (self.db_url or "").startswith("memory://") else self.backup_hours
+
+    @property
+    def seconds_to_drain(self) -> float:
+        if self.drain_seconds is not None:
+            return self.drain_seconds
+        may_be_a_replica = self.trusted_proxies and not self.store_config().url.startswith((_EMBEDDED, "memory://"))
+        return 5 if may_be_a_replica else 0
 
     @property
     def backup_folder(self) -> Path:

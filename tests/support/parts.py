@@ -10,11 +10,20 @@ import pytest
 ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT / "tests" / "samples"
 MODELS = Path(os.environ.get("MEMPORT_TEST_MODELS") or ROOT / ".cache" / "models")
+NODE_MODULES = ROOT / "tests" / "node" / "node_modules"
 
 
-def missing(reason):
-    """Skips, except in CI, where every part must be there."""
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+def missing(reason, part=None):
+    """Skips. In CI it fails, unless .ci/run found that this machine cannot have the part."""
+    is_excused = part in os.environ.get("MEMPORT_TEST_LACKS", "").split()
+    (pytest.fail if os.environ.get("CI") and not is_excused else pytest.skip)(reason)
+
+
+def npm_program(name, title):
+    """A program that npm installed. `title` names what is left out without it."""
+    if not (program := NODE_MODULES / ".bin" / name).exists():
+        missing(f"{title} was left out: it comes from npm, by npm install in tests/node", "npm")
+    return program
 
 
 def free_port():

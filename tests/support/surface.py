@@ -13,12 +13,13 @@ from memport.entrypoints.cli.commands import cli
 from memport.entrypoints.mcp.tools import TOOLS
 from memport.entrypoints.settings import Settings
 from memport.entrypoints.web.app import make_app
+from memport.entrypoints.web.readiness import Readiness
 
 
 def routes(auth):
     """Every method and path. Building the routes touches no service."""
     settings = attrs.evolve(Settings.defaults(), auth=auth)
-    app = make_app(SimpleNamespace(settings=settings, accounts=None), "token")
+    app = make_app(SimpleNamespace(settings=settings, accounts=None), "token", Readiness(None))
     return {
         f"{method} {route.path}" for route in app.routes for method in route.methods or ["POST"] if method != "HEAD"
     }

@@ -8,13 +8,16 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from tokenizers import Tokenizer
 
 from memport.adapters.embedding.tokens import by_word
 from memport.domain.model.embedding import DEFAULT_MODEL
 from memport.ports import Vector
 from memport.ports.models import EmbeddedQuery, ModelId
+
+# It reads this as it loads, and otherwise reports to its makers.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+import onnxruntime
 
 log = logging.getLogger("memport")
 

@@ -53,7 +53,10 @@ class Pool:
         try:
             await (await AsyncConnection.connect(**pool._options)).close()
         except psycopg.Error as error:
-            raise Misconfigured(f"Cannot connect to Postgres at {pool._address}: {pool._reason(error)}") from None
+            attempt = getattr(error, "pgconn", None)
+            lacks_password = attempt is not None and attempt.needs_password
+            reason = "it asks for a password. Set MEM_PORT_DB_PASS." if lacks_password else pool._reason(error)
+            raise Misconfigured(f"Cannot connect to Postgres at {pool._address}: {reason}") from None
         await pool._pool.open()
         return pool
 

@@ -52,7 +52,10 @@ class EmbeddedProvider(SurrealProvider):
                 f"{directory} is in use by another mem-port. Stop that one, or choose another --data-dir."
             ) from None
         except OSError as error:
-            raise Misconfigured(f"Cannot use {directory}: {error.strerror}. Choose another --data-dir.") from None
+            raise Misconfigured(
+                f"Cannot use {directory}: {error.strerror}. Make it writable for the user that runs mem-port, "
+                "or choose another --data-dir."
+            ) from None
         super().__init__(self._engine, config)
 
     @property

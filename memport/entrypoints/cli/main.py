@@ -7,6 +7,11 @@ import sys
 
 
 def main() -> None:
+    if os.getpid() == 1:
+        import signal
+
+        # A container's first process ignores a signal that it has no handler for, and would be killed much later.
+        signal.signal(signal.SIGTERM, lambda number, _: os._exit(128 + number))
     if sys.getfilesystemencoding() == "ascii":
         # Under such a locale, non-ASCII arguments and paths would arrive garbled.
         os.execv(sys.executable, [sys.executable, "-P", "-X", "utf8", "-m", "memport", *sys.argv[1:]])

@@ -1,6 +1,5 @@
 """The daemon's routes."""
 
-import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
@@ -14,7 +13,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from memport.domain.model import limits
-from memport.domain.model.errors import Damaged, InvalidInput, MemportError, Unavailable
+from memport.domain.model.errors import Damaged, InvalidInput, MemportError
 from memport.domain.model.release import VERSION
 from memport.entrypoints import error_json
 from memport.entrypoints.bootstrap import Memport
@@ -31,11 +30,11 @@ from memport.entrypoints.web.oauth.pages import oauth_pages
 from memport.entrypoints.web.oauth.routes import OAuthRoutes, challenge
 from memport.entrypoints.web.pages.routes import page_routes
 from memport.entrypoints.web.pages.sessions import Sessions
+from memport.entrypoints.web.readiness import Readiness
 from memport.entrypoints.web.statuses import status_of
 from memport.entrypoints.web.sync_routes import SyncRoutes
 from memport.entrypoints.web.transfers import Transfers
 
-_READY_SECONDS = 8
 _SERVER_ERROR = -32000
 
 
@@ -56,7 +55,7 @@ async def _refusal(memport: Memport, gate: Gate, request: Request, failure: Exce
     return JSONResponse(rpc if request.url.path.startswith("/mcp") else error_json.dump(error), status, asks)
 
 
-def make_app(memport: Memport, operator_token: str) -> Starlette:
+def make_app(memport: Memport, operator_token: str, readiness: Readiness) -> Starlette:
     gate, metrics, running = Gate(memport, operator_token), Metrics(memport), RunningCalls()
     manager = StreamableHTTPSessionManager(
         make_server(memport, metrics.observe),
@@ -68,21 +67,6 @@ def make_app(memport: Memport, operator_token: str) -> Starlette:
     async def healthz(_: Request) -> Response:
         marks = {"store": store_mark(memport.settings), "instance": instance_mark(operator_token)}
         return JSONResponse({"status": "ok", "name": "mem-port", "version": VERSION, **marks})
-
-    async def readyz(_: Request) -> Response:
-        try:
-            await asyncio.wait_for(memport.accounts.control.revision(), _READY_SECONDS)
-        except (MemportError, TimeoutError):
-            if not memport.damage:
-                raise Unavailable("The store does not answer.") from None
-        if memport.damage:
-            raise memport.damage.with_traceback(None)
-        # Nothing else would retry a failed download, since a load balancer sends no calls until this passes.
-        for model in memport.models:
-            model.start_loading()
-        if not all(model.is_ready for model in memport.models):
-            raise Unavailable("The model is not loaded yet.")
-        return JSONResponse({"status": "ready"})
 
     async def cancel(request: Request) -> Response:
         await gate.caller(request)
@@ -102,10 +86,10 @@ def make_app(memport: Memport, operator_token: str) -> Starlette:
         *([*OAuthRoutes(memport).routes, *oauth_pages(Sessions(memport))] if memport.settings.auth_required else ()),
         Route("/cancel", cancel, methods=["POST"]),
         Route("/healthz", healthz),
-        Route("/readyz", readyz),
+        Route("/readyz", readiness.probe),
         # Cloud Run keeps paths that end in z for itself.
         Route("/health", healthz),
-        Route("/ready", readyz),
+        Route("/ready", readiness.probe),
         Route("/metrics", metrics_page),
         *Transfers(memport, gate, metrics.observe).routes,
         *ClientRoutes(memport, gate, metrics.observe).routes,

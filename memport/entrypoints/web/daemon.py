@@ -4,11 +4,13 @@ import asyncio
 import errno
 import gc
 import logging
+import os
 import secrets
 import signal
 import socket
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 import hypercorn.asyncio
 from attrs import evolve
@@ -22,6 +24,7 @@ from memport.entrypoints.settings import PREFIX, Settings
 from memport.entrypoints.web.app import make_app
 from memport.entrypoints.web.daily_backups import keep_backing_up
 from memport.entrypoints.web.kept_syncs import keep_syncing
+from memport.entrypoints.web.readiness import Readiness
 
 log = logging.getLogger("memport")
 
@@ -51,8 +54,8 @@ async def _serve(settings: Settings) -> None:
         memport = evolve(memport, settings=evolve(settings, port=listener.getsockname()[1]))
         if not memport.damage:
             await _prepare_accounts(memport)
-        token = secrets.token_urlsafe(32)
-        app = make_app(memport, token)
+        token, readiness = secrets.token_urlsafe(32), Readiness(memport)
+        app = make_app(memport, token, readiness)
         _announce(memport.settings)
         if memport.damage:
             # It serves all the same, so that copilots can pass the message on, and `repair` can work through it.
@@ -63,8 +66,13 @@ async def _serve(settings: Settings) -> None:
         # What start-up made lives for good, so collections need not walk it.
         gc.freeze()
         jobs = [asyncio.create_task(job(memport)) for job in (keep_backing_up, keep_syncing)]
+
+        async def drained() -> None:
+            await stopping.wait()
+            await readiness.withdraw(settings.seconds_to_drain)
+
         with published(memport.settings, token):
-            await hypercorn.asyncio.serve(app, _server_config(listener), shutdown_trigger=stopping.wait, mode="asgi")  # type: ignore[arg-type]
+            await hypercorn.asyncio.serve(app, _server_config(listener), shutdown_trigger=drained, mode="asgi")  # type: ignore[arg-type]
         for job in jobs:
             job.cancel()
         await asyncio.wait(jobs)
@@ -123,9 +131,21 @@ def _announce(settings: Settings) -> None:
         log.info("Keys are required. Admin panel: %s/admin", base)
     elif settings.on_loopback:
         log.info("Look at your memory: %s/explore", base)
+    if settings.hours_between_backups and not _can_write_in(settings.backup_folder):
+        log.error(
+            "Cannot write in %s, so no backup will be made. Make it writable for the user that runs mem-port, "
+            "or set %sBACKUP_DIR.",
+            settings.backup_folder,
+            PREFIX,
+        )
     if (settings.db_url or "").startswith("memory://"):
         log.warning("The store is in memory: all that is saved is lost when the daemon stops.")
     if not settings.db_url and (settings.data_dir / "memport.db").exists():
         log.warning(
             "memport.db there is the TypeScript mem-port's store, and is not read. Export from it, then import."
         )
+
+
+def _can_write_in(folder: Path) -> bool:
+    """The folder need not exist yet."""
+    return os.access(next(one for one in (folder, *folder.parents) if os.access(one, os.F_OK)), os.W_OK)

@@ -4,17 +4,26 @@ import json
 import os
 import re
 import subprocess
+from importlib.util import find_spec
+from pathlib import Path
 
 from tests.support.copilots import apis
 from tests.support.copilots.model import ScriptedModel
+from tests.support.parts import NODE_MODULES, missing, npm_program
+
+
+def _pypi_program(package, path, title):
+    if not (found := find_spec(package)):
+        missing(f"{title} was left out: it comes with the copilots extra")
+    return Path(found.origin).parent / path
 
 
 class Copilot:
     """Its settings for mem-port come from `mem-port connect --write` alone."""
 
-    def __init__(self, node_modules, folder, **variables):
+    def __init__(self, folder, **variables):
+        self._program = self.program()
         self.home, self.project = folder / "home", folder / "project"
-        self._programs = node_modules / ".bin"
         self.variables = {"HOME": str(self.home), **{name: str(value) for name, value in variables.items()}}
         # So that the commands that it starts run the source under test.
         self.variables |= {"PYTHONPATH": os.environ["PYTHONPATH"]} if "PYTHONPATH" in os.environ else {}
@@ -43,12 +52,17 @@ class Copilot:
     def follow(self, script, prompt="Work with your memory."):
         """Runs the client until the script ends, and returns the requests that it sent to the model."""
         with ScriptedModel(self.api, script) as model:
-            (program, *arguments), variables = self.command(model.url, prompt)
+            arguments, variables = self.command(model.url, prompt)
             proxies = dict.fromkeys(("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"), model.url) | {"NO_PROXY": "127.0.0.1"}
             done = subprocess.run(
-                [self._programs / program, *arguments],
+                [self._program, *arguments],
                 # Nothing is inherited, so that no account or setting of whoever runs the tests is used.
-                env={"PATH": f"{self._programs}{os.pathsep}{os.defpath}", **proxies, **variables, **self.variables},
+                env={
+                    "PATH": f"{self._program.parent}{os.pathsep}{os.defpath}",
+                    **proxies,
+                    **variables,
+                    **self.variables,
+                },
                 cwd=self.project,
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
@@ -65,6 +79,9 @@ class Copilot:
 class ClaudeCode(Copilot):
     name, api = "claude-code", apis.Anthropic()
 
+    def program(self):
+        return _pypi_program("claude_agent_sdk", "_bundled/claude", "Claude Code")
+
     def command(self, url, prompt):
         variables = {
             "ANTHROPIC_BASE_URL": url,
@@ -74,11 +91,14 @@ class ClaudeCode(Copilot):
             "MCP_CONNECTION_NONBLOCKING": "0",
             "MCP_CONNECT_TIMEOUT_MS": "60000",
         }
-        return ["claude", "-p", prompt, "--allowedTools", "mcp__mem-port"], variables
+        return ["-p", prompt, "--allowedTools", "mcp__mem-port"], variables
 
 
 class Codex(Copilot):
     name, api = "codex", apis.OpenAi()
+
+    def program(self):
+        return _pypi_program("codex_cli_bin", "bin/codex", "Codex")
 
     def trust_project(self):
         (self.home / ".codex").mkdir()
@@ -96,7 +116,7 @@ class Codex(Copilot):
         flags = [part for name, value in settings.items() for part in ("--config", f"{name}={value}")]
         # A user approves each hook when asked. The only hooks in this scratch home are ours.
         flags += ["--dangerously-bypass-hook-trust"] * (self.home / ".codex/hooks.json").exists()
-        return ["codex", "exec", "--skip-git-repo-check", *flags, prompt], {}
+        return ["exec", "--skip-git-repo-check", *flags, prompt], {}
 
 
 class CodexInCodeMode(Codex):
@@ -105,6 +125,9 @@ class CodexInCodeMode(Codex):
 
 class GeminiCli(Copilot):
     name, api = "gemini", apis.Google()
+
+    def program(self):
+        return npm_program("gemini", "Gemini CLI")
 
     def prepare(self):
         settings = {
@@ -118,16 +141,10 @@ class GeminiCli(Copilot):
 
     def command(self, url, prompt):
         variables = {"GOOGLE_GEMINI_BASE_URL": url, "GEMINI_API_KEY": "stand-in", "GEMINI_CLI_TRUST_WORKSPACE": "true"}
-        return [
-            "gemini",
-            "--model",
-            "gemini-2.5-flash",
-            "--allowed-tools",
-            "mcp_mem-port_*",
-            "--prompt",
-            prompt,
-        ], variables
+        return ["--model", "gemini-2.5-flash", "--allowed-tools", "mcp_mem-port_*", "--prompt", prompt], variables
 
 
 COPILOTS = {copilot.name: copilot for copilot in (ClaudeCode, Codex, GeminiCli)}
+# For tests of several together, which go on without Gemini CLI where npm is out of reach. Its own tests say so.
+AT_HAND = {name: kind for name, kind in COPILOTS.items() if kind is not GeminiCli or NODE_MODULES.is_dir()}
 WAYS = COPILOTS | {"codex-code-mode": CodexInCodeMode}
