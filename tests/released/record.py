@@ -69,5 +69,5 @@ if __name__ == "__main__":
     SURFACE.write_text(
         "\n".join(sorted(surface().union(SURFACE.read_text().splitlines() if SURFACE.exists() else ()))) + "\n"
     )
-    if not (FOLDER / __version__).exists():
+    if "dev" not in __version__ and not (FOLDER / __version__).exists():
         asyncio.run(_record_stores(FOLDER / __version__))

@@ -10,6 +10,7 @@ import signal
 import socket
 import sys
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import hypercorn.asyncio
@@ -66,17 +67,22 @@ async def _serve(settings: Settings) -> None:
         # What start-up made lives for good, so collections need not walk it.
         gc.freeze()
         jobs = [asyncio.create_task(job(memport)) for job in (keep_backing_up, keep_syncing)]
-
-        async def drained() -> None:
-            await stopping.wait()
-            await readiness.withdraw(settings.seconds_to_drain)
-
+        drained = partial(_drained, stopping, readiness, settings.seconds_to_drain)
         with published(memport.settings, token):
             await hypercorn.asyncio.serve(app, _server_config(listener), shutdown_trigger=drained, mode="asgi")  # type: ignore[arg-type]
         for job in jobs:
             job.cancel()
         await asyncio.wait(jobs)
     log.info("Stopped")
+
+
+async def _drained(stopping: asyncio.Event, readiness: Readiness, seconds: float) -> None:
+    """After a signal, lets a load balancer turn away before the port closes on a call. A second signal ends that."""
+    await stopping.wait()
+    readiness.is_stopping = True
+    stopping.clear()
+    with suppress(TimeoutError):
+        await asyncio.wait_for(stopping.wait(), seconds)
 
 
 def _listen(settings: Settings) -> socket.socket:

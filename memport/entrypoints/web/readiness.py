@@ -15,16 +15,11 @@ class Readiness:
     def __init__(self, memport: Memport) -> None:
         self._memport = memport
         self._asking: asyncio.Task[bool] | None = None
-        self._is_stopping = False
-
-    async def withdraw(self, seconds: float) -> None:
-        """Fails the probe for that long, so that calls go elsewhere before the port closes on one."""
-        self._is_stopping = True
-        await asyncio.sleep(seconds)
+        self.is_stopping = False
 
     async def probe(self, _: Request) -> Response:
         memport = self._memport
-        if self._is_stopping:
+        if self.is_stopping:
             raise Unavailable("The daemon is stopping.")
         store_answers = await self._store_answers()
         if memport.damage:
