@@ -18,7 +18,7 @@ services:
     volumes: ["database:/var/lib/postgresql/data"]
     healthcheck:
       test: [CMD, pg_isready, -h, 127.0.0.1, -U, memport]
-      interval: 2s
+      interval: 5s
       retries: 30
     restart: unless-stopped
 

@@ -24,7 +24,7 @@ services:
         condition: service_completed_successfully
     healthcheck:
       test: [CMD, /surreal, isready]
-      interval: 2s
+      interval: 5s
       retries: 30
     restart: unless-stopped
 

@@ -34,7 +34,7 @@ async def ask(server, method, *parameters):
 
 
 async def test_the_server_is_the_version_that_the_compose_files_pin(surreal_server):
-    assert await ask(surreal_server, "version") == f"surrealdb-{SERVICE['image'].rpartition(':v')[2]}"
+    assert await ask(surreal_server, "version") == f"surrealdb-{SERVICE['image'].rpartition(':v')[2].rstrip('}')}"
 
 
 async def test_start_up_checks_credentials_level_and_role(surreal_server, tmp_path):

@@ -24,8 +24,9 @@ report.row("searches for them", f"{len(trial.load.found):,}")
 for name, count in findings.items():
     report.row(name, count)
 for fault, count in trial.faults.items():
-    errors = trial.errors[fault]
-    report.row(fault.replace("_", " "), count, f"{len(errors):,} of {trial.calls[fault]:,} calls failed")
+    errors, seconds = trial.errors[fault], trial.seconds[fault]
+    failed = f"{len(errors):,} of {len(seconds):,} calls failed"
+    report.row(fault.replace("_", " "), count, failed, f"the slowest took {max(seconds):.1f} s")
     for error, times in Counter(re.sub(r"\d+", "N", error) for error in errors).most_common():
         report.row("", times, error)
 for name, seconds in (("not ready", trial.seconds_until_unready), ("ready again", trial.seconds_until_back)):

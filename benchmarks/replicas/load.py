@@ -5,6 +5,7 @@ import itertools
 import random
 import re
 import threading
+import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -24,7 +25,7 @@ class Load:
         self.sound = list(cluster.replicas)
         # By the mark that each save holds: all that were sent, and the replies to those that were acknowledged.
         self.sent, self.acknowledged = set(), {}
-        # The tool and the error, or None, of each call through the proxy.
+        # The seconds and the error, or None, of each call through the proxy.
         self.calls = []
         # For each search for an acknowledged save, whether it came first.
         self.found = []
@@ -78,12 +79,12 @@ class Load:
             self._call("recall", query=f"what is known of {mark}?")
 
     def _call(self, tool, **arguments):
+        reply, error, start = None, None, time.monotonic()
         try:
             reply = self._wire(self._cluster.url)(tool, **arguments)
-        except _FAILURES as error:
-            self.calls.append((tool, repr(error)))
-            return None
-        self.calls.append((tool, None))
+        except _FAILURES as failure:
+            error = repr(failure)
+        self.calls.append((time.monotonic() - start, error))
         return reply
 
     def faults_in(self, bundle):

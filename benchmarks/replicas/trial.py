@@ -16,8 +16,8 @@ FAULTS = ("kill_replica", "rolling_restart", "cut_off", "pause_database", "resta
 class Trial:
     def __init__(self, cluster, load, seed):
         self.cluster, self.load, self._random = cluster, load, random.Random(seed)
-        # By the kind of fault: how often it was made, the calls through the proxy meanwhile, and their errors.
-        self.faults, self.calls, self.errors = Counter(), Counter(), defaultdict(list)
+        # By the kind of fault: how often it was made, and the times and errors of the calls through the proxy.
+        self.faults, self.seconds, self.errors = Counter(), defaultdict(list), defaultdict(list)
         self.seconds_until_unready, self.seconds_until_back = [], []
 
     def suffer(self, fault):
@@ -28,7 +28,7 @@ class Trial:
         self.load.settle()
         calls = self.load.calls[first:]
         self.faults[fault] += 1
-        self.calls[fault] += len(calls)
+        self.seconds[fault] += [seconds for seconds, _ in calls]
         self.errors[fault] += [error for _, error in calls if error]
 
     @contextmanager
