@@ -25,8 +25,12 @@ _WAIT_SECONDS = 5
 # A silent peer is noticed in seconds, not after the system's hours.
 _DEFAULTS = {"connect_timeout": _WAIT_SECONDS, "keepalives_idle": 5, "tcp_user_timeout": 15_000}
 # Set in each transaction, since a pooler does not keep a session's settings. The revision check needs to see rivals'
-# commits, whatever the server's default level. The time-out frees the locks of a replica that stalls in a commit.
-_BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '30s'"
+# commits, whatever the server's default level. The time-outs free the locks of a replica that is lost in a commit:
+# during a COPY its session does not count as idle, and only TCP's probes notice.
+_BEGIN = (
+    "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '30s'; "
+    "SET LOCAL tcp_keepalives_idle = '4s'; SET LOCAL tcp_keepalives_interval = '2s'; SET LOCAL tcp_user_timeout = '10s'"
+)
 
 
 class Pool:
