@@ -20,4 +20,7 @@ services:
     depends_on:
       memport:
         condition: service_healthy
+    healthcheck:
+      test: [CMD, wget, -q, -Y, "off", -O, /dev/null, "http://127.0.0.1:8787/healthz"]
+      interval: 5s
     restart: unless-stopped

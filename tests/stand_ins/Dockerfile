@@ -40,6 +40,8 @@ ENTRYPOINT ["/surreal"]
 # caddy:2.11.2
 FROM debian AS caddy
 COPY caddy/bin/caddy /usr/bin/caddy
+# The official image is Alpine, whose wget is BusyBox's.
+RUN ln -s /bin/busybox /usr/bin/wget
 ENV XDG_CONFIG_HOME=/config XDG_DATA_HOME=/data
 EXPOSE 80 443 443/udp 2019
 WORKDIR /srv
