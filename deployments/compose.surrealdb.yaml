@@ -19,6 +19,8 @@ services:
       SURREAL_USER: memport
       SURREAL_PASS: ${DB_PASSWORD:?Set DB_PASSWORD}
     volumes: ["database:/data"]
+    # The image declares a volume here, and each `down` would leave an empty one behind.
+    tmpfs: [/logs]
     depends_on:
       volume-check:
         condition: service_completed_successfully
