@@ -214,11 +214,12 @@ def test_in_compose_what_the_last_release_stored_outlives_the_upgrade(database, 
     source, old_image = release
     old_file, new_file = (folder / "deployments" / f"compose.{database}.yaml" for folder in (source, ROOT))
     with Compose(new_file, **PASSWORDS) as compose:
-        # Its file as it was, but for the images and the port.
+        # Its file as it was, but for the images, the port, and a volume of logs that would be left behind.
         old, new = yaml.safe_load(old_file.read_text()), yaml.safe_load(compose("config").stdout)
         for service in old["services"].values():
             service["image"] = old_image if service.pop("build", None) else new["services"]["database"]["image"]
         old["services"]["memport"]["ports"] = new["services"]["memport"]["ports"]
+        old["services"]["database"]["tmpfs"] = new["services"]["database"].get("tmpfs", [])
         old_file.write_text(yaml.safe_dump(old))
         compose.files, site = [old_file], Site(compose.url)
         compose("up", "--detach")
