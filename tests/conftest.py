@@ -30,6 +30,12 @@ def slow(*values):
     return [pytest.param(value, marks=pytest.mark.slow) for value in values]
 
 
+def url_of_store(request):
+    """For a fixture whose parameter names a store."""
+    in_process = {"memory": "memory://", "embedded": EMBEDDED_URL}
+    return in_process.get(request.param) or request.getfixturevalue(f"{request.param}_url")
+
+
 def _large_on(item):
     """The store on which the test checks a large obligation, if it does."""
     given = item.callspec.params if hasattr(item, "callspec") else {}
@@ -87,8 +93,7 @@ def relay_url(tmp_path_factory):
 
 @pytest.fixture(params=["memory", "embedded", "relay", *slow("hosted", "wss", "postgres")])
 def store_url(request):
-    in_process = {"memory": "memory://", "embedded": EMBEDDED_URL}
-    return in_process.get(request.param) or request.getfixturevalue(f"{request.param}_url")
+    return url_of_store(request)
 
 
 @pytest.fixture(params=slow("hosted", "wss", "postgres"))

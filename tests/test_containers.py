@@ -18,6 +18,7 @@ from tests.support.docker import (
     Compose,
     docker,
     inspect,
+    readiness,
     require_docker,
     unique_name,
     url_of,
@@ -76,6 +77,10 @@ class Site:
     def http(self):
         return httpx2.Client(base_url=self.url, trust_env=False, timeout=120)
 
+    def wait_until_ready(self):
+        """For 1.1.0, whose own health check would take half a minute to say."""
+        wait_for(lambda: readiness(self.url) == 200, "the daemon to be ready", pause=0.5)
+
     def add_member(self):
         """An admin signs in to do it. Returns the member's key."""
         panel = Panel(self, "admin")
@@ -130,7 +135,7 @@ def test_the_embedded_store_of_the_last_release_opens_from_its_volume(image, rel
     flags = f"--volume={volume}:/data", "--publish=127.0.0.1::8787", f"--env=MEM_PORT_ADMIN_PASSWORD={PASSWORD}"
     old = start(*flags, release[1])
     site = Site(url_of(old))
-    wait_for(partial(is_ready, site), "1.1.0 to be ready", pause=0.5)
+    site.wait_until_ready()
     site.save(key := site.add_member(), FACT)
     assert site.version() == "1.1.0"
     docker("stop", old)
@@ -138,14 +143,6 @@ def test_the_embedded_store_of_the_last_release_opens_from_its_volume(image, rel
     site = Site(url_of(new))
     assert (site.version(), site.recall(key)) == (VERSION, [FACT])
     stop_cleanly(new)
-
-
-def is_ready(site):
-    """1.1.0's own health check would take half a minute to say."""
-    try:
-        return site.http().get("/readyz").is_success
-    except httpx2.TransportError:
-        return False
 
 
 def test_it_can_be_stopped_before_it_serves(image, start):
@@ -223,7 +220,7 @@ def test_in_compose_what_the_last_release_stored_outlives_the_upgrade(database, 
         old_file.write_text(yaml.safe_dump(old))
         compose.files, site = [old_file], Site(compose.url)
         compose("up", "--detach")
-        wait_for(partial(is_ready, site), "1.1.0 to be ready", pause=0.5)
+        site.wait_until_ready()
         site.save(key := site.add_member(), FACT)
         backup = re.search(r"/data/\S+\.zip", compose("exec", "-T", "memport", "mem-port", "backup").stdout)[0]
         assert site.version() == "1.1.0"

@@ -8,7 +8,7 @@ from contract_tests import golden, machine
 from contract_tests.engine import Engine
 from contract_tests.test_driver import TestAnswers  # noqa: F401
 from memport.entrypoints.mcp.tools import TOOLS
-from tests.conftest import EMBEDDED_URL, slow
+from tests.conftest import EMBEDDED_URL, slow, url_of_store
 from tests.support.databases import DATABASES
 
 IN_DOCKER = [pytest.param(name, marks=pytest.mark.docker) for name in DATABASES]
@@ -19,8 +19,7 @@ SERVERS = [*IN_DOCKER, *slow("wss")]
 def store_url(request):
     if request.param in DATABASES:
         return request.getfixturevalue("database_url")(request.param)
-    in_process = {"memory": "memory://", "embedded": EMBEDDED_URL}
-    return in_process.get(request.param) or request.getfixturevalue(f"{request.param}_url")
+    return url_of_store(request)
 
 
 def test_random_use_gives_the_same_answers_as_the_memory_driver(relay_url, tmp_path):

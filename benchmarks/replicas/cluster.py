@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 import httpx2
 
-from tests.support.docker import DEPLOYMENTS, Compose, docker, inspect, url_of
+from tests.support.docker import DEPLOYMENTS, Compose, docker, inspect, readiness, url_of
 from tests.support.parts import ROOT, wait_for
 
 # Gives an address a hardware address that nobody has, or takes that back. Packets to it then vanish, with no error.
@@ -21,15 +21,8 @@ class Replica:
     def __init__(self, container):
         self.container, self.url = container, url_of(container)
 
-    def readiness(self):
-        """The status of /readyz, or None if nothing answers."""
-        try:
-            return httpx2.get(f"{self.url}/readyz", trust_env=False, verify=False, timeout=60).status_code
-        except httpx2.TransportError:
-            return None
-
     def wait_until_ready(self):
-        wait_for(lambda: self.readiness() == 200, f"{self.container} to be ready", 300, pause=0.25)
+        wait_for(lambda: readiness(self.url) == 200, f"{self.container} to be ready", 300, pause=0.25)
 
     def start(self):
         docker("start", self.container)
@@ -54,7 +47,7 @@ class Replica:
 
 class Cluster:
     def __init__(self, compose):
-        self.compose, self.url, self.database = compose, compose.url, compose.container("database")
+        self.url, self.database = compose.url, compose.container("database")
         self.replicas = [Replica(compose.container("memport", number)) for number in (1, 2, 3)]
         for command in ("add-workspace main", "add-user dev", "grant dev main", "issue-key dev"):
             self.key = self.command("admin", *command.split()).strip()

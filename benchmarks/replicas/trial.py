@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from benchmarks.replicas.cluster import running_cluster
 from benchmarks.replicas.load import Load
-from tests.support.docker import docker, inspect
+from tests.support.docker import docker, inspect, readiness
 from tests.support.parts import wait_for
 
 FAULTS = ("kill_replica", "rolling_restart", "cut_off", "pause_database", "restart_database", "kill_database")
@@ -57,7 +57,7 @@ class Trial:
         with self._aimed_at(self._random.choice(self.cluster.replicas)) as replica:
             with replica.cut_off_from(self.cluster.database):
                 cut = time.monotonic()
-                wait_for(lambda: replica.readiness() == 503, "the replica to be unready", pause=0.25)
+                wait_for(lambda: readiness(replica.url) == 503, "the replica to be unready", pause=0.25)
                 self.seconds_until_unready.append(time.monotonic() - cut)
                 # The others must serve meanwhile.
                 self.load.settle()

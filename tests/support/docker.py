@@ -6,6 +6,8 @@ import subprocess
 import uuid
 from functools import cache
 
+import httpx2
+
 from tests.support.parts import ROOT, free_port, missing, wait_for
 
 DEPLOYMENTS = ROOT / "deployments"
@@ -49,6 +51,14 @@ def inspect(name):
 def url_of(container):
     """Docker picks another port at each start."""
     return f"http://{docker('port', container, 8787).stdout.split()[0]}"
+
+
+def readiness(url):
+    """The status of /readyz, or None if nothing answers."""
+    try:
+        return httpx2.get(f"{url}/readyz", trust_env=False, verify=False, timeout=60).status_code
+    except httpx2.TransportError:
+        return None
 
 
 def wait_until_healthy(container):
