@@ -19,13 +19,14 @@ SENTENCES = corpus.sentences(5_000)
 RECORD_ID = re.compile(r"\b(?:memory|episode|skill|adr):[a-z0-9]{20}")
 # A client with more records than this deletes its oldest.
 RECORDS_A_CLIENT = 40
-MOST_GROWTH = 1.10
+MOST_GROWTH_MB = 10
 
 
-def next_call(r, mark, own):
+def next_call(r, mark, number, own):
     if len(own) > RECORDS_A_CLIENT:
         return "forget", {"id": own.pop(0), "hard": True}
-    text, entity = f"{mark} {r.choice(SENTENCES)}", f"{mark} {r.choice(corpus.SUBJECTS)}"
+    # With the client's number, since two who save the same text share one record.
+    text, entity = f"{mark} {number} {r.choice(SENTENCES)}", f"{mark} {r.choice(corpus.SUBJECTS)}"
     calls = [
         (25, "save_memory", {"content": text, "entity_refs": [entity, mark]}),
         (3, "save_episode", {"title": mark, "content": text, "source": "load"}),
@@ -50,7 +51,7 @@ def client(daemon, number, libraries, deadline):
     mark, r = f"LIB{number % libraries}X", random.Random(number)
     wire, own, times, failures, crossings = daemon.wire(mark), [], [], [], 0
     while time.monotonic() < deadline:
-        tool, arguments = next_call(r, mark, own)
+        tool, arguments = next_call(r, mark, number, own)
         started = time.perf_counter()
         try:
             reply = wire(tool, **arguments)
@@ -59,8 +60,8 @@ def client(daemon, number, libraries, deadline):
             continue
         times.append(time.perf_counter() - started)
         crossings += bool(set(re.findall(r"LIB\d+X", str(reply))) - {mark})
-        if tool.startswith("save_"):
-            own.append(RECORD_ID.search(reply)[0])
+        if tool.startswith("save_") and (saved := RECORD_ID.search(reply)[0]) not in own:
+            own.append(saved)
     return times, failures, crossings
 
 
@@ -73,7 +74,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--clients", type=int, default=50)
     parser.add_argument("--libraries", type=int, default=20)
-    parser.add_argument("--minutes", type=float, default=20)
+    parser.add_argument("--minutes", type=float, default=60)
     parser.add_argument("--db-url", help="default: embedded")
     options = parser.parse_args()
     with (
@@ -98,10 +99,11 @@ def main():
     tenths = (statistics.mean(part(resident, tenth / 10, (tenth + 1) / 10)) for tenth in range(10))
     report.row("Mean resident MB, each tenth of the run", *(f"{mean:.0f}" for mean in tenths))
     report.row("Of which the index, at the end", f"{index / 1e6:.0f}")
-    early, late = part(resident, 0.25, 0.5), part(resident, 0.75, 1)
-    growth = [measure(late) / measure(early) for measure in (statistics.mean, max)]
-    report.row("The last quarter against the second: mean, peak", *(f"{ratio:.3f} ×" for ratio in growth))
-    raise SystemExit(bool(failures or crossings or max(growth) > MOST_GROWTH))
+    # Each is the mean of a twelfth of the run, since the size swings with every reopening of the engine.
+    early, late = (statistics.mean(part(resident, end - 1 / 12, end)) for end in (1 / 3 + 1 / 24, 1))
+    report.row("Resident MB a third of the way, and at the end", f"{early:.1f}", f"{late:.1f}", f"{late - early:+.1f}")
+    report.row("Peak MB", f"{max(resident):.0f}")
+    raise SystemExit(bool(failures or crossings or late - early >= MOST_GROWTH_MB))
 
 
 if __name__ == "__main__":

@@ -56,8 +56,9 @@ async def _memories(call):
         entity_refs=["queue"],
         caller={"author": "ops"},
     )
-    for _ in range(3):
-        await call("save_memory", content="A tie", memory_type="task", importance=0.1 + 0.2)
+    # The stand-in for the model ignores case. The last is a retry.
+    for tie in ("A tie", "a tie", "A TIE", "A tie"):
+        await call("save_memory", content=tie, memory_type="task", importance=0.1 + 0.2)
     await call("save_memory", content="A tie that has expired", memory_type="task", expires_at="2026-01-01")
     await call("save_memory", content="We run Postgres 16", supersedes=old, entity_refs=["Postgres"])
     await call("save_memory", content="x", memory_type="note")

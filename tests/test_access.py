@@ -7,6 +7,7 @@ import pytest
 
 from memport.entrypoints.hooks import trouble
 from memport.entrypoints.mcp.tools import TOOLS
+from memport.adapters.sync import wire as sync_wire
 from tests.support.daemon import Daemon, ToolError, run
 from tests.support.panel import PASSWORD, SETTINGS, Panel
 from tests.support.parts import SAMPLES, wait_for
@@ -132,8 +133,8 @@ def test_every_route_against_every_caller(team, panel, member, keys):
         "/mcp/main": {"jsonrpc": "2.0", "id": 1, "method": "ping"},
         "/register": {"redirect_uris": ["http://127.0.0.1/back"]},
         "/client": {"method": "recall", "arguments": {}},
-        "/sync/differences": {"protocol": 1, "cursor": None, "marks": {}, "is_whole": True},
-        "/sync/changes": {"protocol": 1, "parcel": {"entries": [], "last_adr_number": 0}},
+        "/sync/differences": {"protocol": sync_wire.PROTOCOL, "cursor": None, "marks": {}, "is_whole": True},
+        "/sync/changes": {"protocol": sync_wire.PROTOCOL, "parcel": {"entries": [], "last_adr_number": 0}},
         "/import": {"formatVersion": 1, "entities": [], "episodes": [], "memories": [], "edges": []},
     }
     with team.http() as anonymous:

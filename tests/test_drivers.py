@@ -17,6 +17,7 @@ from memport.adapters.postgres import schema as postgres_schema
 from memport.adapters.surreal import schema as surreal_schema
 from memport.ports import Conflict, Misconfigured, Unavailable, upgrade
 from tests.conftest import slow
+from tests.support.parts import ROOT
 from tests.support.daemon import Daemon, ToolError, run
 from tests.support.parts import free_port, wait_for
 from tests.support.proxy import CuttingProxy
@@ -68,7 +69,7 @@ async def test_an_upgrade_that_keeps_losing_to_a_rival_gives_up():
 def test_a_missing_extra_says_what_to_install(tmp_path):
     without = [sys.executable, "-c", "import sys; sys.modules['psycopg'] = None; import memport.__main__"]
     done = run(tmp_path, "libraries", command=without, db_url="postgres://127.0.0.1:1/db")
-    assert (done.returncode, "Install memport[postgres]" in done.stderr) == (1, True)
+    assert (done.returncode, f"{ROOT}[postgres]" in done.stderr) == (1, True)
 
 
 async def test_replicas_can_start_together_on_an_empty_database(server_url, tmp_path):
@@ -180,7 +181,7 @@ async def test_an_upgrade_saves_a_bundle_first_and_a_newer_store_is_refused_unto
     assert '"content":"kept"' in copy.read_text()
     async with open_harness(engine, data_dir=tmp_path) as opened:
         assert (
-            "schema version 4, and this memport knows up to 3"
+            "schema version 5, and this memport knows up to 4"
             in (await Tools(opened).reply("save_memory", content="x")).text
         )
     monkeypatch.setattr(surreal_schema, "SYSTEM_MIGRATIONS", [])

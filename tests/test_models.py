@@ -30,7 +30,7 @@ FACTS = {
 @pytest.fixture
 def other_model():
     if not importlib.util.find_spec("sentence_transformers"):
-        missing("Other models were left out: install memport[sentence-transformers]")
+        missing("Other models were left out: install the extra sentence-transformers")
     return lambda name: make_embedder(evolve(Settings.defaults(), model_cache_dir=MODELS, embedding_model=str(name)))
 
 

@@ -86,12 +86,14 @@ async def test_what_a_release_stored_opens_whole(release, form, tmp_path, reques
 @pytest.mark.parametrize("release", sorted(path.parent.name for path in FOLDER.glob("*/folder.zip")))
 async def test_what_a_release_synced_is_still_in_step_with_its_store(release, tmp_path, request):
     shutil.unpack_archive(FOLDER / release / "folder.zip", notes := tmp_path / "notes")
-    written, pushed = files(notes), wire.read_push((FOLDER / release / "push.json").read_bytes())
+    # A daemon of that release is told to upgrade. Its entries are what it has stored, and must mean the same.
+    push = json.loads((FOLDER / release / "push.json").read_bytes()) | {"protocol": wire.PROTOCOL}
+    written, pushed = files(notes), wire.read_push(json.dumps(push).encode())
     async with open_harness(released_store(release, "embedded", tmp_path, request), data_dir=tmp_path) as opened:
         stored, from_folder, from_daemon = map(opened.memport.libraries.open, ("main", "from folder", "from daemon"))
         head = await (await stored.store()).bulk.head()
         for library in (stored, from_folder):
-            await syncing.sync(library, FolderPeer(notes, None), Bookmark(), lambda _: None)
+            await syncing.sync(library, FolderPeer(notes, None, library.id), Bookmark(), lambda _: None)
         await serving.take(from_daemon, pushed, None)
         assert (await (await stored.store()).bulk.head(), files(notes)) == (head, written)
         for library in (stored, from_folder, from_daemon):

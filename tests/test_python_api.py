@@ -34,7 +34,7 @@ async def test_it_does_the_same_every_way(way, daemon, tmp_path, monkeypatch):
             with pytest.raises(memport.InvalidInput) as refused:
                 await library.save(content)
             assert (refused.value.code, refused.value.field) == ("bad_argument", "content")
-        assert (await library.call("import_library", bundle_path="notes.json"))["created"] == 1
+        assert (await library.call("import_library", bundle_path="notes.json", revive=True))["created"] == 1
         assert await library.call("forget", id=memory) == f"Archived {memory}"
 
 

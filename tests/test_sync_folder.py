@@ -445,7 +445,7 @@ async def test_a_full_disk_is_a_clear_error_and_the_next_sync_finishes(a, b, fol
 
 
 async def test_a_folder_of_a_newer_release_is_refused(a, folder, key):
-    (folder / ".memport" / "format").write_text("2\n")
+    (folder / ".memport" / "format").write_text("3\n")
     with pytest.raises(InvalidInput, match="newer memport"):
         await a.sync(folder)
 

@@ -49,7 +49,7 @@ def suggested(output, after):
 
 def test_tidy_fixes_only_what_is_confirmed_at_a_terminal(daemon):
     wire = daemon.wire("untidy")
-    leak = remember(wire, f"\x1b[31m[b]The staging password is {SECRET}")
+    leak = wire("save_memory", content=f"\x1b[31m[b]The staging password is {SECRET}", keep_secrets=True).split()[2]
     old, new = (remember(wire, f"Stand-up is at {time} every morning.") for time in ("9:30", "11:15"))
     listed = daemon.run("library", "tidy", "--library-id", "untidy", stdin="y\ny\n").stdout
     assert "\ufffd[31m[b]The staging password is [masked]" in listed and "Nothing was changed" in listed

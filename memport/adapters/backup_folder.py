@@ -1,8 +1,9 @@
 """Where backups lie: those made on request, and the daily ones in a folder of their own."""
 
 import asyncio
+import shutil
 import time
-from collections.abc import AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncIterator, Collection, Iterable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 
@@ -23,6 +24,8 @@ class BackupFolder:
     def __init__(self, directory: Path, store: str, kept: int) -> None:
         self._directory = directory
         self.daily = directory / (f"daily-{store}" if store else "daily")
+        # The log of deletions, which must last as long as any backup does.
+        self.deletions = directory / (f"deletions-{store}" if store else "deletions")
         # Holds the path of the last backup that was asked for elsewhere.
         self._pointer = directory / "last-elsewhere.txt"
         self._store = store
@@ -38,6 +41,29 @@ class BackupFolder:
             paths.append(Path(self._pointer.read_text("utf-8")))
         own = [*self.newest_first(), *(backup for backup in _opened(paths) if backup.store == self._store)]
         return sorted(own, key=lambda backup: backup.taken_at, reverse=True)
+
+    def made_on_request(self) -> list[Path]:
+        daily = set(self.daily.glob(_PATTERN))
+        return [path for backup in self.all_newest_first() if (path := Path(backup.name)) not in daily]
+
+    def automatic_ones(self, library_ids: Collection[str]) -> tuple[list[Path], list[Path]]:
+        """Those that a purge deletes, and those that it spares, as the last trace of a library that nobody deleted."""
+        lost = {Path(one.name) for one in self.newest_first() if not set(self._still_wanted(one)) <= set(library_ids)}
+        removed = [one for one in _opened(sorted(self._directory.glob("removed/*.zip"))) if one.store == self._store]
+        # Stores that share a backup folder share this one.
+        stems = {file_stem(one) for one in (*library_ids, *(one for backup in removed for one in backup.library_ids))}
+        copies = [
+            path for path in self._directory.glob("automatic/*/*") if path.parent.name in stems or not self._store
+        ]
+        daily = [*(set(self.daily.glob(_PATTERN)) - lost), *self.daily.glob(".memport-*.part")]
+        return sorted([*daily, *copies, *(Path(one.name) for one in removed)]), sorted(lost)
+
+    def discard(self, paths: Iterable[Path]) -> None:
+        for path in paths:
+            try:
+                shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
+            except OSError as error:
+                raise Unavailable(f"Cannot delete {path}: {error.strerror}.") from None
 
     def path_for(self, now: str) -> Path:
         return self._directory / _name(now)

@@ -2,6 +2,8 @@
 
 from importlib.metadata import entry_points
 
+from memport.adapters import installing
+from memport.domain.model.release import DISTRIBUTION
 from memport.ports import Misconfigured, StoreConfig, StoreProvider
 
 
@@ -21,8 +23,9 @@ async def connect(config: StoreConfig) -> StoreProvider:
     try:
         driver = entry.load()
     except ImportError as error:
-        extra = f"[{entry.extras[0]}]" if entry.extras else ""
         package = entry.dist.name if entry.dist else "its package"
-        raise Misconfigured(f"The {scheme}:// driver needs '{error.name}'. Install {package}{extra}.") from None
+        fix = f"Install {package}{f'[{entry.extras[0]}]' if entry.extras else ''} from where you got it."
+        fix = f"Run: {installing.command_for(entry.extras[0])}" if package == DISTRIBUTION and entry.extras else fix
+        raise Misconfigured(f"The {scheme}:// driver needs '{error.name}'. {fix}") from None
     provider: StoreProvider = await driver(config)
     return provider

@@ -1,6 +1,7 @@
 """The exports that copilots ask for. They are bounded, so that a client which only reads cannot fill the disk."""
 
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -8,10 +9,12 @@ import msgspec
 
 from memport.adapters.files import atomic_write, has_room, require_room
 from memport.adapters.formats.bundle_writer import write_bundle
+from memport.adapters.formats.detection import read_path
 from memport.domain.model import limits
-from memport.domain.model.errors import Unavailable
+from memport.domain.model.errors import InvalidInput, Unavailable
 from memport.domain.model.snapshot import Snapshot
 
+FOLDER, LEDGER = "exports", "exports.json"
 _one_at_a_time = threading.Lock()
 
 
@@ -36,6 +39,29 @@ def add_export(snapshot: Snapshot, path: Path, ledger: Path) -> None:
         except Unavailable:
             path.unlink()
             raise
+
+
+def library_ids(data_dir: Path) -> set[str]:
+    return {library_id for library_id, _ in _read(data_dir / LEDGER)}
+
+
+def made_by_people(data_dir: Path) -> list[Path]:
+    ours = {name for _, name in _read(data_dir / LEDGER)}
+    return sorted(path for path in (data_dir / FOLDER).glob("[!.]*") if path.name not in ours)
+
+
+def revise(data_dir: Path, library_id: str, cleared: Callable[[Snapshot], tuple[Snapshot, int]] | None) -> None:
+    """Writes again each export of the library from which `cleared` takes anything. With none, deletes them."""
+    with _one_at_a_time:
+        for path in (data_dir / FOLDER / name for one, name in _read(data_dir / LEDGER) if one == library_id):
+            if cleared is None:
+                path.unlink(missing_ok=True)
+                continue
+            # One that is gone, or that someone has changed, is no longer ours.
+            with suppress(InvalidInput):
+                snapshot, count = cleared(read_path(path, "", "bundle").snapshot)
+                if count:
+                    write_bundle(snapshot, path)
 
 
 def _read(ledger: Path) -> list[tuple[str, str]]:

@@ -18,7 +18,7 @@ async def apply(memport: Memport, actor: str, method: str, arguments: dict[str, 
     match method:
         case "add_workspace":
             leftovers = await records_under(memport.libraries, arguments["name"])
-            await accounts.add_workspace(actor, **arguments, leftovers=leftovers, adopt=True)
+            await accounts.add_workspace(actor, **arguments, leftovers=leftovers)
             return leftovers
         case "change_user":
             user = await accounts.change_user(actor, **arguments)

@@ -11,11 +11,11 @@ from attrs import evolve
 
 from memport.domain.model.errors import Damaged
 from memport.domain.model.names import library_key
-from memport.entrypoints import secret_warnings
 from memport.entrypoints.calls import Caller
 from memport.entrypoints.client.connecting import open_client
 from memport.entrypoints.client.discovery import Address, given_address, owned_daemon
 from memport.entrypoints.client.interface import Client
+from memport.entrypoints.safety_notes import notes_on
 from memport.entrypoints.settings import Settings
 
 
@@ -31,10 +31,10 @@ class Library:
 
     async def save(self, content: str, **arguments: Any) -> str:
         """Save a memory, and return its id."""
-        memory_id = (await self._client.save({"content": content, **arguments})).id
-        if warning := await secret_warnings.warning({"content": content}):
-            logging.getLogger("memport").warning("%s To delete it: forget(%r, hard=True)", warning, memory_id)
-        return memory_id
+        saved = await self._client.save({"content": content, **arguments})
+        for note in notes_on(saved.screening, "save it with keep_secrets=True"):
+            logging.getLogger("memport").warning("%s: %s", saved.id, note)
+        return saved.id
 
     async def recall(self, query: str | None = None, **arguments: Any) -> list[dict[str, Any]]:
         return list(await self.call("recall", query=query, **arguments))

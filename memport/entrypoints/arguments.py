@@ -58,6 +58,10 @@ def entity_refs() -> Any:
     return argument("Names of the people, projects and tools that it is about. New names become entities", ())
 
 
+def keep_secrets() -> Any:
+    return argument("Only if the user says so", False, last=True)
+
+
 def first_moment() -> Any:
     return argument("ISO date or time, or words such as last week", None)
 
@@ -194,5 +198,5 @@ def schema(tool: type) -> dict[str, Any]:
 
 def given_except(request: Any, *names: str) -> dict[str, Any]:
     """The arguments that were given, less the named ones. They are the record's fields, under the same names."""
-    values = attrs.asdict(request, recurse=False)
+    values, names = attrs.asdict(request, recurse=False), (*names, "keep_secrets")
     return {name: value for name, value in values.items() if value is not None and name not in names}

@@ -1,5 +1,6 @@
 """The only place that picks adapters."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 from functools import partial
@@ -8,14 +9,16 @@ from pathlib import Path
 
 from attrs import Factory, evolve, frozen
 
-from memport.adapters import drivers, zones
+from memport.adapters import drivers, installing, zones
 from memport.adapters.backup_folder import BackupFolder
+from memport.adapters.deletion_log import DeletionFiles, NoDeletionLog
 from memport.adapters.embedding.embedder import Encoder, ThreadedEmbedder
 from memport.adapters.embedding.transformers import CrossEncoderReranker, SentenceModel
 from memport.adapters.passwords import Argon2Passwords
 from memport.adapters.safety_copies import SafetyCopyFolder
 from memport.adapters.search.index import InProcessIndex
 from memport.adapters.search.terms import StemmingAnalyzer
+from memport.adapters.secrets.masker import MASKER
 from memport.adapters.sync.pairings import Pairings
 from memport.adapters.system import RandomIds, SystemClock
 from memport.domain.model.errors import Damaged, Misconfigured
@@ -27,7 +30,7 @@ from memport.entrypoints.settings import PREFIX, Settings
 from memport.ports import StoreProvider
 from memport.ports.models import Embedder, Model
 from memport.ports.repair import known_damage
-from memport.ports.system import Clock, IdSource
+from memport.ports.system import Clock, DeletionLog, IdSource
 
 _ONNX_MODELS = ("xenova/all-minilm-l6-v2", "sentence-transformers/all-minilm-l6-v2", "all-minilm-l6-v2")
 
@@ -41,6 +44,8 @@ class Memport:
     accounts: Accounts
     # Why a background job last failed, by its name, until it next succeeds.
     troubles: dict[str, str] = Factory(dict)
+    # Held while deleted bytes are taken out of the files.
+    scrubbing: asyncio.Lock = Factory(asyncio.Lock)
 
     @property
     def ports(self) -> Ports:
@@ -75,7 +80,12 @@ async def open_memport(settings: Settings, patience_seconds: float | None = None
     embedder = make_embedder(settings, patience_seconds)
     async with open_provider(settings) as provider:
         memport = assemble(
-            settings, provider, embedder, patience_seconds=patience_seconds, index_folder=_index_folder(settings)
+            settings,
+            provider,
+            embedder,
+            patience_seconds=patience_seconds,
+            index_folder=_index_folder(settings),
+            deletions=deletion_log(settings),
         )
         async with aclosing(memport.libraries):
             yield memport
@@ -90,8 +100,9 @@ def assemble(
     ids: IdSource | None = None,
     patience_seconds: float | None = None,
     index_folder: Path | None = None,
+    deletions: DeletionLog | None = None,
 ) -> Memport:
-    clock, ids = clock or SystemClock(), ids or RandomIds()
+    clock, ids, deletions = clock or SystemClock(), ids or RandomIds(), deletions or NoDeletionLog()
     reranker = None
     if settings.rerank_model:
         _require_sentence_transformers("RERANK_MODEL")
@@ -100,11 +111,13 @@ def assemble(
     copies = SafetyCopyFolder(settings.backup_folder / "automatic", settings.backups_kept)
     # Only a daemon limits how long a call waits.
     zone, is_daemon = zones.zone(settings.timezone), patience_seconds is not None
-    ports = Ports(provider, embedder, index, clock, ids, copies, reranker, zone, embeds_later=is_daemon)
+    ports = Ports(
+        provider, embedder, index, clock, ids, copies, deletions, MASKER, reranker, zone, embeds_later=is_daemon
+    )
     return Memport(
         settings,
         LibraryRegistry(ports, settings.db_max_sessions),
-        Accounts(provider.control, clock, ids, Argon2Passwords()),
+        Accounts(provider.control, clock, ids, Argon2Passwords(), deletions),
     )
 
 
@@ -117,6 +130,13 @@ def _index_folder(settings: Settings) -> Path | None:
     if (settings.db_url or "").startswith("memory://"):
         return None
     return settings.data_dir / "index" / ("store" if _has_own_store(settings) else store_mark(settings))
+
+
+def deletion_log(settings: Settings) -> DeletionLog:
+    if (settings.db_url or "").startswith("memory://"):
+        return NoDeletionLog()
+    due = settings.data_dir / "scrub" / ("store" if _has_own_store(settings) else store_mark(settings))
+    return DeletionFiles(backup_folder(settings).deletions, due)
 
 
 def pairings(settings: Settings) -> Pairings:
@@ -149,6 +169,5 @@ def make_embedder(settings: Settings, patience_seconds: float | None = None) -> 
 
 def _require_sentence_transformers(setting: str) -> None:
     if find_spec("sentence_transformers") is None:
-        raise Misconfigured(
-            f"That {PREFIX}{setting} needs sentence-transformers. Install memport[sentence-transformers]."
-        )
+        command = installing.command_for("sentence-transformers")
+        raise Misconfigured(f"That {PREFIX}{setting} needs sentence-transformers. Run: {command}")

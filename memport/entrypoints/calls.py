@@ -13,6 +13,7 @@ from memport.domain.services.accounts.access import Member
 from memport.domain.services.accounts.management import workspace_id
 from memport.domain.services.library import Library
 from memport.domain.services.missing_libraries import MissingLibrary, find_missing
+from memport.domain.services.screening import Screening
 from memport.entrypoints.bootstrap import Memport
 
 log = logging.getLogger("memport.calls")
@@ -37,6 +38,8 @@ class Caller:
     reply_chars: int | None = None
     # Set when callers may reach no file of the server: the address from which they download instead.
     remote_url: str | None = None
+    # Whether it may have the daemon read a file.
+    names_paths: bool = True
     # None if no account limits the caller.
     member: Member | None = field(default=None, eq=False, repr=False)
 
@@ -61,6 +64,11 @@ class Caller:
 class Call:
     memport: Memport
     caller: Caller
+    screening: Screening = field(factory=Screening)
+
+    def screened(self, *, keep_secrets: bool) -> "Call":
+        """The same call, for one save. Its `screening` then tells what was masked."""
+        return evolve(self, screening=Screening(keep_secrets))
 
     @property
     def library(self) -> Library:
@@ -69,7 +77,7 @@ class Call:
                 "The library-id header is missing. Add it to this server's entry in the client's settings.",
                 code="no_library",
             )
-        return self.memport.libraries.open(self.caller.library_id, self.caller.author)
+        return self.memport.libraries.open(self.caller.library_id, self.caller.author, self.screening)
 
     @property
     def libraries(self) -> list[Library]:
@@ -82,7 +90,7 @@ class Call:
         caller = evolve(
             self.caller, library_id=library_id, also_library_ids=(), write_library_ids=(), read_only=read_only
         )
-        return Call(self.memport, caller)
+        return evolve(self, caller=caller)
 
     async def missing_libraries(self) -> list[MissingLibrary]:
         """Those of `libraries` that do not exist, each with the close names that the caller may know of."""

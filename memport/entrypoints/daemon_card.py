@@ -1,6 +1,7 @@
 """The file through which commands find a running daemon, and prove that they own its data directory."""
 
 import os
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,6 +12,8 @@ from memport.adapters.files import atomic_write
 from memport.domain.model.errors import Unavailable
 from memport.domain.model.names import digest
 from memport.entrypoints.settings import Settings
+
+OWNER_TOKEN = "owner.token"
 
 
 class DaemonCard(msgspec.Struct):
@@ -40,6 +43,20 @@ def read_card(settings: Settings) -> DaemonCard | None:
         return msgspec.json.decode(_path(settings).read_bytes(), type=DaemonCard)
     except (OSError, ValueError):
         return None
+
+
+def read_lasting_token(settings: Settings) -> str | None:
+    with suppress(OSError, ValueError):
+        return (settings.data_dir / OWNER_TOKEN).read_text("ascii").strip() or None
+    return None
+
+
+def lasting_token(settings: Settings) -> str | None:
+    """For a client's settings, where the system cannot tell whose a connection is. Deleting its file revokes it."""
+    if read_lasting_token(settings) is None:
+        with suppress(Unavailable), atomic_write(settings.data_dir / OWNER_TOKEN) as file:
+            file.write(f"{secrets.token_urlsafe(32)}\n".encode())
+    return read_lasting_token(settings)
 
 
 @contextmanager

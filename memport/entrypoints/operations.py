@@ -19,7 +19,7 @@ from memport.domain.services.records import overview
 from memport.domain.services.recovery import daily, repairing, restoring, verifying
 from memport.domain.services.transfer import backups
 from memport.domain.services.vectors import Progress
-from memport.entrypoints import account_changes, removing
+from memport.entrypoints import account_changes, removing, scrubbing
 from memport.entrypoints.bootstrap import Memport, has_default_model
 from memport.entrypoints.syncing import SyncJob
 from memport.ports import ApiKey, Grant, User, Workspace
@@ -56,13 +56,20 @@ async def backup(memport: Memport, progress: Progress, out: str | None) -> dict[
     return {"path": str(path), "libraries": library_ids}
 
 
-async def restore(memport: Memport, progress: Progress, path: str, overwrite: bool) -> dict[str, Any]:
+async def restore(
+    memport: Memport, progress: Progress, path: str, overwrite: bool, revive: bool = False
+) -> dict[str, Any]:
     reader = await asyncio.to_thread(ZipBackupReader, Path(path))
     others = await asyncio.to_thread(memport.backups.all_newest_first)
     restored, repaired = await restoring.restore_even_if_damaged(
-        memport.libraries, reader, others, overwrite=overwrite, progress=progress
+        memport.libraries, reader, others, overwrite=overwrite, revive=revive, progress=progress
     )
-    result = {"libraries": restored.library_ids, "accounts": restored.has_accounts, "replaced": restored.safety_copies}
+    result: dict[str, Any] = {
+        "libraries": restored.library_ids,
+        "accounts": restored.has_accounts,
+        "replaced": restored.safety_copies,
+    }
+    result |= {"left_deleted": restored.left_deleted, "left_withdrawn": restored.left_withdrawn}
     return result | {"repair": repaired and asdict(repaired)}
 
 
@@ -79,15 +86,19 @@ async def verify(memport: Memport, progress: Progress) -> dict[str, Any]:
     return {"records": verified.records, "problems": verified.problems}
 
 
-async def repair(memport: Memport, progress: Progress, backup: str | None) -> dict[str, Any]:
+async def repair(memport: Memport, progress: Progress, backup: str | None, revive: bool = False) -> dict[str, Any]:
     folder = memport.backups
     readers = await asyncio.to_thread(lambda: [ZipBackupReader(Path(backup))] if backup else folder.all_newest_first())
-    repaired = await repairing.repair(memport.libraries, readers, progress)
+    repaired = await repairing.repair(memport.libraries, readers, progress, revive=revive)
     if repaired.problems and memport.settings.hours_between_backups:
         # The repaired store starts a new history, which no earlier backup can be lined up with.
         with suppress(Unavailable):
             await daily.back_up_if_due(memport.libraries, folder, 0)
     return asdict(repaired)
+
+
+async def purge(memport: Memport, progress: Progress, dry_run: bool) -> dict[str, Any]:
+    return await scrubbing.purge(memport, progress, dry_run=dry_run)
 
 
 async def condition(memport: Memport, progress: Progress) -> dict[str, Any]:
@@ -160,6 +171,7 @@ OPERATIONS: dict[str, Callable[..., Awaitable[Any]]] = {
         languages,
         verify,
         repair,
+        purge,
         sync,
         change_accounts,
         list_accounts,

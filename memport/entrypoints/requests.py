@@ -32,6 +32,7 @@ from memport.entrypoints.arguments import (
     entity_refs,
     first_moment,
     given_except,
+    keep_secrets,
     last_moment,
     lowest_score,
     page_offset,
@@ -58,6 +59,7 @@ class SaveMemoryRequest:
     source_episode_id: Reference | None = argument("The episode that it came from", None)
     supersedes: Reference | None = argument("The id of a memory that this one makes out of date", None)
     expires_at: Expiry | None = argument("ISO date or time after which it leaves searches", None)
+    keep_secrets: bool = keep_secrets()
 
     async def execute(self, call: Call) -> SavedMemory:
         call.require_writable()
@@ -148,6 +150,7 @@ class ImportRequest:
     mode: Mode = argument("overwrite backs the library up, then empties it", "merge")
     on_conflict: OnConflict | None = argument("For a record that is there already. Bundles skip, notes update", None)
     dry_run: bool = argument("Only count", False)
+    revive: bool = argument("Bring back what was deleted for good, if the user says so", False)
 
     async def execute(self, call: Call, reading: Reading, progress: Progress = no_progress) -> ImportReport:
         call.require_writable()
@@ -157,6 +160,7 @@ class ImportRequest:
             mode=self.mode,
             on_conflict=self.on_conflict,
             dry_run=self.dry_run,
+            revive=self.revive,
             progress=progress,
         )
         notes = imported.notes + reading.notes
@@ -165,5 +169,5 @@ class ImportRequest:
         if copy := imported.safety_copy:
             place = f"the daemon's backups, as {Path(copy).name}" if call.caller.remote_url else copy
             lines.append(f"What was replaced is saved in {place}")
-        counts = evolve(imported.counts, skipped=imported.counts.skipped + reading.left_out)
+        counts = evolve(imported.counts, skipped=imported.counts.skipped + reading.left_out, masked=reading.masked)
         return ImportReport(counts, ["\n".join(lines)] if lines else [])

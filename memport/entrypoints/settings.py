@@ -89,7 +89,7 @@ class Settings:
     )
     db_pool_size: int = _setting(10, "Postgres connections", bounds=(1, 1000))
     auth: Literal["off", "required"] | None = _setting(
-        None, "`off` or `required`. Default: off on loopback, required elsewhere"
+        None, "`required` asks for keys, and `off` admits anyone. Default: on loopback your own system user, else keys"
     )
     admin_user: str = _setting("admin", "The first admin's name, used only while there is no admin")
     admin_password: str | None = _setting(None, "The first admin's password, likewise", secret=True)
@@ -170,6 +170,11 @@ class Settings:
     @property
     def auth_required(self) -> bool:
         return self.auth == "required" if self.auth else not self.on_loopback
+
+    @property
+    def owner_only(self) -> bool:
+        """Whether the daemon admits its own system user and root alone."""
+        return self.auth is None and self.on_loopback
 
     @property
     def local_url(self) -> str:

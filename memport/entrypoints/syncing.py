@@ -52,6 +52,7 @@ class SyncJob:
     dry_run: bool = False
     missing: Missing | None = None
     adopt: bool = False
+    join: bool = False
     keep: bool = False
     # Set for the daemon's own runs, which may have waited while the pairing was stopped.
     only_if_kept: bool = False
@@ -87,7 +88,8 @@ class SyncJob:
     @asynccontextmanager
     async def _peer(self, key: str | None, bookmark: Any) -> AsyncIterator[Peer]:
         if self.pairing.is_folder:
-            yield FolderPeer(Path(self.pairing.peer), bookmark, self.missing, adopt=self.adopt)
+            root, library_id = Path(self.pairing.peer), self.pairing.library_id
+            yield FolderPeer(root, bookmark, library_id, self.missing, adopt=self.adopt, join=self.join)
             return
         if key and not (key.isascii() and key.isprintable()):
             raise InvalidInput("holds characters that no key has. Copy it again.", field="api_key")

@@ -6,7 +6,7 @@ from typing import Any
 
 from attrs import frozen
 
-from memport.adapters.secrets import find_all
+from memport.adapters.secrets.masker import MASKER
 from memport.domain.model import times
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.lineage import Item
@@ -14,7 +14,6 @@ from memport.domain.services.freshness import freshness_mark
 from memport.domain.services.library import Library
 from memport.domain.services.tidying import fixes
 from memport.domain.services.tidying.findings import Finding, Problem
-from memport.domain.services.tidying.secrets import Masker
 from memport.domain.services.tidying.survey import survey
 from memport.entrypoints.arguments import Name, Reference, argument
 from memport.ports import Entity, Relation
@@ -51,7 +50,7 @@ class TidyRequest:
     limit: int = argument("How many findings of each sort", 50, bounds=(1, MOST_LISTED))
 
     async def execute(self, library: Library) -> Row:
-        found = await survey(library, find_all, part=self.part, limit=self.limit)
+        found = await survey(library, part=self.part, limit=self.limit)
         if self.part > found.parts:
             raise InvalidInput(f"must be at most {found.parts} for this library.", field="part")
         return {
@@ -73,12 +72,12 @@ class FixRequest:
 
     async def execute(self, library: Library) -> str:
         marks = {key: mark for key, _, mark in (one.partition("@") for one in self.records)}
-        await fixes.apply(library, self.problem, self.keep, marks, find_all)
+        await fixes.apply(library, self.problem, self.keep, marks)
         return DONE[self.problem]
 
 
 def _finding(finding: Finding) -> Row:
-    masker = Masker(find_all).knowing(finding.items)
+    masker = MASKER.knowing(finding.items)
     records = [_item(item, masker.item(item), finding.excerpt) for item in finding.items]
     return {"problem": finding.problem, "reason": finding.reason, "fix": FIXES[finding.problem], "records": records}
 

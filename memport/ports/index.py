@@ -77,6 +77,9 @@ class Segment(Protocol):
     def rows_of(self, ids: Collection[str]) -> Rows:
         """The rows of those records that are live, in no order."""
 
+    def rows_saying(self, record: Record) -> Rows:
+        """The live rows with the fingerprint that this record would have."""
+
     def passages_of(self, rows: Rows) -> Rows: ...
 
     def postings(self, term: str) -> tuple[Rows, NDArray[np.uint32]]:

@@ -1,6 +1,7 @@
 """An optional capability of a provider whose engine keeps its files on this machine. It is not public."""
 
 from collections.abc import Awaitable, Callable, Collection, Mapping
+from pathlib import Path
 from typing import Protocol, runtime_checkable
 
 from attrs import frozen
@@ -34,6 +35,15 @@ class KeepsFiles(Protocol):
 
     async def check_files(self) -> None:
         """Read all the files, and raise `Damaged` if they are not as they were written."""
+
+    @property
+    def size_bytes(self) -> int: ...
+
+    def damaged_copies(self) -> list[Path]:
+        """The folders that repairs have kept."""
+
+    async def scrub(self) -> None:
+        """Rid the files of all that was deleted or overwritten before now. Calls go on meanwhile."""
 
     async def rebuild(self, fill: Callable[[Remains, StoreProvider], Awaitable[None]]) -> str:
         """Have a fresh store filled from the remains, go on with that one, and say where the damaged files are kept."""

@@ -38,6 +38,8 @@ class Differences:
     removed: Mapping[str, Lineage] = Factory(dict)
     is_read_only: bool = False
     notes: Sequence[Note] = ()
+    # Set if it belongs to another library, which ours has not joined: that one's id, if it is known.
+    other_library: str | None = None
 
 
 @frozen

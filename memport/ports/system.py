@@ -1,9 +1,10 @@
-"""Time, ids, safety copies and password hashes."""
+"""Time, ids, safety copies, the log of deletions and password hashes."""
 
 from collections.abc import Sequence
 from typing import Protocol
 
 from memport.domain.model.accounts import AccountRecord
+from memport.domain.model.records import LineageRow
 from memport.domain.model.snapshot import Snapshot
 
 
@@ -28,6 +29,16 @@ class SafetyCopies(Protocol):
 
     def prune_before(self, place: str) -> None:
         """Delete the oldest copies of the same library, or of the accounts, past those that are kept."""
+
+
+class DeletionLog(Protocol):
+    """Kept outside the store, so that a deletion outlives damage to it. It holds no text."""
+
+    async def note(self, library_id: str, tombstones: Sequence[LineageRow]) -> None:
+        """After a commit that deleted text for good, or revived some. It never fails."""
+
+    def read(self, library_id: str) -> Sequence[LineageRow]:
+        """The latest row of each subject. It blocks."""
 
 
 class Passwords(Protocol):

@@ -41,7 +41,7 @@ async def archive(libraries, tools):
     archive = Archive()
     for names in ("ab", ("a", "b", "later")):
         for name in names:
-            await memories.save(libraries.open(name), {"content": "x"})
+            await memories.save(libraries.open(name), {"content": f"x {len(names)}"})
         await tools.harness.memport.accounts.add_user("test", f"user {len(names)}")
         if not archive.snapshots:
             await backups.back_up(libraries, archive)

@@ -1,5 +1,7 @@
 """The life of registered apps, codes and tokens."""
 
+from contextlib import suppress
+
 import pytest
 from attrs import evolve
 
@@ -9,6 +11,7 @@ from memport.domain.services.accounts import apps as registered
 from memport.domain.services.accounts import connections as connected
 from memport.domain.services.accounts.apps import App, Apps
 from memport.domain.services.accounts.connections import Connections, Consent
+from memport.domain.services.transfer import workspaces
 from memport.domain.services.transfer.copying import read_accounts
 
 pytestmark = pytest.mark.anyio
@@ -85,12 +88,18 @@ async def test_the_lower_of_the_grant_and_the_consent_rules(accounts, connection
         lambda accounts: accounts.revoke("test", "member", "main"),
         lambda accounts: accounts.change_user("test", "member", disabled=True),
         lambda accounts: accounts.remove_workspace("test", "main"),
+        lambda accounts: accounts.change_user("test", "member", password="another password"),
+        lambda accounts: workspaces.move(accounts, "test", "main", "renamed"),
     ],
 )
-async def test_losing_access_stops_calls_and_renewals_at_once(accounts, connections, tokens, change):
+async def test_losing_access_ends_an_app_for_good(accounts, connections, tokens, change):
     await connections.admit(tokens.access, "main")
     await change(accounts)
-    with pytest.raises(Forbidden):
+    with suppress(InvalidInput):
+        await accounts.add_workspace("test", "main")
+    await accounts.change_user("test", "member", disabled=False)
+    await accounts.grant("test", "member", "main")
+    with pytest.raises(Unauthenticated):
         await connections.admit(tokens.access, "main")
     with pytest.raises(Unauthenticated):
         await connections.redeem(APP, tokens.refresh)

@@ -1,5 +1,6 @@
 """A library that changes between any two reads is still read as it stood at one revision."""
 
+import itertools
 import random
 
 import pytest
@@ -76,6 +77,7 @@ async def test_lineages_are_read_at_the_same_revision_as_the_rest(library, tools
 
 async def test_a_reading_ends_though_a_commit_comes_between_any_two_reads(library, tools):
     await tools.remember("first", entity_refs=["shared"])
-    busy = interrupted(await library.store(), lambda: tools.remember("more", entity_refs=["shared"]))
+    numbers = itertools.count()
+    busy = interrupted(await library.store(), lambda: tools.remember(f"more {next(numbers)}", entity_refs=["shared"]))
     snapshot, head = await read_consistent(busy, "main", "")
     assert len(snapshot.mentions) == len(snapshot.records) - 1 == head.revision > 10

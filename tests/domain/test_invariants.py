@@ -2,6 +2,8 @@
 
 import asyncio
 
+import itertools
+
 import pytest
 from attrs import evolve
 
@@ -30,8 +32,11 @@ async def mentioned_by(library, name):
     return {memory.content for memory in (await around(library, name)).mentioners["memory"].newest}
 
 
+NUMBERS = itertools.count()
+
+
 async def decide(library, supersedes=None):
-    return await adrs.save(library, {"title": "t", "context": "c", "decision": "d"}, supersedes, [])
+    return await adrs.save(library, {"title": "t", "context": "c", "decision": f"d{next(NUMBERS)}"}, supersedes, [])
 
 
 async def status(library, number):

@@ -21,6 +21,7 @@ from memport.domain.model.records import KINDS, Record
 from memport.domain.services.records import adrs, entities, episodes, history, memories, skills
 from memport.domain.services.records.relations import identity
 from memport.domain.services.transfer.importing import import_snapshot
+from tests.support.histories import faults_in
 from tests.support.machines import DAY, files, open_machines
 
 pytestmark = pytest.mark.anyio
@@ -147,15 +148,14 @@ class World:
         await history.forget(self.library, self.pick(self.maybe(*KINDS), False), hard=False)
 
     async def restore(self):
-        await history.restore(self.library, key := self.pick(self.maybe("entity", "adr", "skill"), True))
-        self.written_again |= tokens_in(self.entries[key].item) if self.entries[key].version_of else set()
+        await history.restore(self.library, self.pick(self.maybe("entity", "adr", "skill"), True))
 
     async def import_one(self):
-        """A plain import brings back what was deleted."""
+        """It revives what was deleted."""
         if not self.imports:
             raise NotFound
         snapshot = await self.random.choice(self.machines).snapshot()
-        await import_snapshot(self.library, snapshot, on_conflict=self.random.choice(["skip", "update"]))
+        await import_snapshot(self.library, snapshot, on_conflict=self.random.choice(["skip", "update"]), revive=True)
         self.imported |= {one.id for one in (*snapshot.records, *snapshot.relations)}
         self.written_again |= {token for one in snapshot.records for token in tokens_in(one)}
 
@@ -274,8 +274,14 @@ async def test_all_converge_and_lose_no_text_and_nothing_deleted_returns(tmp_pat
     assert kept - world.deleted_texts - said == set()
 
     assert [key for key in world.deleted_ids - world.imported if entries[key].item] == []
-    # To merge an entity or restore a version, before hearing of a deletion, is to write its text anew.
+    # A merge copies a duplicate's text into another record, which deleting that duplicate then leaves.
     copied = world.written_again | {token for token, homes in world.homes.items() if len(homes) > 1}
     assert (world.deleted_texts - copied) & said == set()
     in_folder = {token for path, data in files(world.folder).items() for token in TOKEN.findall(data.decode())}
     assert in_folder == said
+
+
+@pytest.mark.parametrize("seed", range(12))
+async def test_no_change_of_a_field_is_lost_and_no_deleted_text_returns(tmp_path, seed):
+    """benchmarks.histories runs thousands."""
+    assert await faults_in(seed, tmp_path) == []

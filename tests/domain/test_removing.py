@@ -136,7 +136,7 @@ async def test_nothing_is_deleted_if_the_backup_fails(memport):
 
 
 async def test_what_a_replica_saves_meanwhile_is_in_the_backup_and_the_copy(memport, replica, monkeypatch, tmp_path):
-    after_each_reading(monkeypatch, lambda: replica.remember("late"), times=2)
+    after_each_reading(monkeypatch, lambda: replica.planted(content="late"), times=2)
     backed_up = ZipBackupReader(tmp_path / (await rename(memport))["backup"]).library("main", "")
     assert [one.main_text for one in backed_up.records].count("late") == 2
     assert (await texts(memport, "new"), await texts(memport, "main")) == ({"first", "second", "late"}, set())
@@ -160,7 +160,7 @@ async def test_a_save_in_this_process_waits_and_then_starts_the_old_name_again(m
 async def test_a_library_that_never_pauses_stays_whole_and_goes_on_syncing(memport, replica, monkeypatch):
     kept = Kept(Pairing("main", "/notes", "main"), "key")
     pairings(memport.settings).keep(kept)
-    after_each_reading(monkeypatch, lambda: replica.remember("late"), times=99)
+    after_each_reading(monkeypatch, lambda: replica.planted(content="late"), times=99)
     with pytest.raises(Unavailable, match="Nothing was deleted"):
         await delete(memport)
     assert await texts(memport, "main") == {"first", "second", "late"}

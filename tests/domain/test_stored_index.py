@@ -229,6 +229,6 @@ async def test_an_entity_that_is_deleted_and_imported_again_has_lost_its_mention
     async with site.running() as tools:
         bundle, hub = await tools.bundle(), (await answers(tools))[-1]["id"]
         await tools("forget", id=hub, hard=True)
-        await tools("import_library", bundle=bundle | {"edges": [], "memories": [], "episodes": []})
+        await tools("import_library", bundle=bundle | {"edges": [], "memories": [], "episodes": []}, revive=True)
         again = await tools("get_entity", name="Hub")
         assert (again["id"], again["mentioned_by_memories"]) == (hub, [])

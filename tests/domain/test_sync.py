@@ -173,12 +173,13 @@ async def test_words_deleted_with_their_version_do_not_return_from_a_side_that_i
     assert await said(c, key) == await said(b, key) == ("The password is in the vault.", [])
 
 
-async def test_a_plain_import_brings_a_deleted_record_back_everywhere(a, b):
+async def test_only_an_import_that_revives_brings_a_deleted_record_back_everywhere(a, b):
     key = await shared(a, b)
     before = await a.snapshot()
     await a.tools("forget_memory", memory_id=key, hard=True)
     await met(a, b)
-    await import_snapshot(b.library, before)
+    assert (await import_snapshot(b.library, before)).counts.left_deleted == 1
+    await import_snapshot(b.library, before, revive=True)
     await met(a, b)
     assert [one.id for one in await a.live("memory")] == [key]
 
@@ -268,7 +269,7 @@ async def test_an_adr_number_taken_twice_stays_with_the_older_and_the_report_say
 
 
 async def test_superseding_each_other_leaves_one_standing(a, b):
-    adrs, memories = [await a.tools.adr("One"), await a.tools.adr("Two")], [await shared(a), await shared(a, b)]
+    adrs, memories = [await a.tools.adr("One"), await a.tools.adr("Two")], [await shared(a, content="One"), await shared(a, b)]
     for one, order in ((a, 1), (b, -1)):
         await one.tools("update_adr", **dict(zip(("adr_id", "supersedes"), adrs[::order], strict=True)))
         await one.tools("update_memory", **dict(zip(("memory_id", "supersedes"), memories[::order], strict=True)))

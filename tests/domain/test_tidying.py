@@ -84,15 +84,17 @@ async def test_of_near_duplicates_the_one_that_says_more_is_kept(tools):
 
 
 async def test_other_kinds_are_duplicates_only_where_nothing_tells_them_apart(tools):
+    authors = iter("abc")
+
     def episode(day):
-        return tools.id("save_episode", title="Retro", content="We met", source="s", occurred_at=day)
+        return tools.by(next(authors)).id("save_episode", title="Retro", content="We met", source="s", occurred_at=day)
 
     episodes = [await episode(day) for day in ("2026-01-01", "2026-01-01", "2026-02-01")]
     learnt = await tools.remember("Retros are useful", source_episode_id=episodes[0])
     skill = {"description": "how to ship a release safely", "content": "tag and push"}
     skills = [await tools.id("save_skill", name=name, **skill) for name in ("ship", "ship-it")]
     await tools.adr("Use queues", supersedes=await tools.adr("Use queues"))
-    adrs = [await tools.adr("Keep one ledger for all") for _ in range(2)]
+    adrs = [await tools.by(author).adr("Keep one ledger for all") for author in "ab"]
     assert await found(tools) == [("duplicate", *ids) for ids in (episodes[1::-1], skills[::-1], adrs)]
     await fix(tools)
     assert (await tools("get_record", id=learnt))["source_episode_id"] == episodes[1]
@@ -149,15 +151,15 @@ async def test_look_alikes_merge_into_the_described_one_unless_known_to_differ(t
 
 
 async def test_a_secret_is_found_wherever_it_is_never_shown_and_really_removed(tools):
-    edited = await tools.remember(LEAK, entity_refs=["Staging"])
+    edited = await tools.remember(LEAK, entity_refs=["Staging"], keep_secrets=True)
     await tools("update_memory", memory_id=edited, content=f"It was {SECRET} once")
-    archived = await tools.remember(LEAK)
+    archived = await tools.planted(content=LEAK)
     await tools("forget", id=archived)
-    await tools.adr("Keys", alternatives=LEAK, status="accepted")
-    await tools("save_entity", name="Vault", attributes={"db": {"password": SECRET, "port": 5432}})
-    await tools("relate_entities", from_entity="a", to_entity="b", relation_type="r", attributes={"note": LEAK})
+    await tools.adr("Keys", alternatives=LEAK, status="accepted", keep_secrets=True)
+    await tools("save_entity", name="Vault", attributes={"db": {"password": SECRET, "port": 5432}}, keep_secrets=True)
+    await tools("relate_entities", from_entity="a", to_entity="b", relation_type="r", attributes={"note": LEAK}, keep_secrets=True)
     for name in ("one", "two"):
-        await tools("save_skill", name=f"password={SECRET}{name}", description=name, content=name)
+        await tools("save_skill", name=f"password={SECRET}{name}", description=name, content=name, keep_secrets=True)
     before = await report(tools)
     assert (before["totals"]["secret"], SECRET in json.dumps(before)) == (7, False)
     for finding in before["findings"][:7]:
@@ -176,15 +178,15 @@ async def test_a_secret_is_found_wherever_it_is_never_shown_and_really_removed(t
 
 async def test_a_secret_in_a_duplicate_is_masked_there_too(tools):
     for _ in range(2):
-        await tools.remember(LEAK)
+        await tools.planted(content=LEAK)
     listed = await report(tools)
     assert (listed["totals"]["duplicate"], SECRET in json.dumps(listed)) == (1, False)
 
 
 async def test_a_sync_takes_a_masked_secret_out_of_peers_and_folders(tmp_path):
     async with open_machines(tmp_path, [0, 0]) as (here, there):
-        memory = await here.tools.remember(LEAK)
-        await here.tools("update_memory", memory_id=memory, content=f"{LEAK}, still")
+        memory = await here.tools.planted(content=LEAK)
+        await here.tools("update_memory", memory_id=memory, content=f"{LEAK}, still", keep_secrets=True)
         for peer in (there, tmp_path / "notes"):
             await here.sync(peer)
         await fix(here.tools)
@@ -197,7 +199,7 @@ async def test_a_sync_takes_a_masked_secret_out_of_peers_and_folders(tmp_path):
 
 @pytest.mark.parametrize("texts", [[LEAK], ["Same words here", "Same words here"]], ids=["secret", "duplicate"])
 async def test_a_fix_needs_write_access_and_records_that_are_as_they_were_shown(tools, texts):
-    ids = [await tools.remember(text) for text in texts]
+    ids = [await tools.planted(content=text) for text in texts]
     (finding,) = (await report(tools))["findings"]
     with pytest.raises(Forbidden):
         await fix(tools, finding, read_only=True)
@@ -211,7 +213,7 @@ async def test_a_fix_needs_write_access_and_records_that_are_as_they_were_shown(
 async def test_a_large_library_is_looked_at_in_parts_that_miss_no_pair(tools, monkeypatch):
     monkeypatch.setattr(survey, "PART", 2)
     monkeypatch.setattr(neighbours, "_BLOCK", 2)
-    ids = [await tools.remember(text) for text in (LEAK, "alpha beta", "gamma delta", "gamma delta", "alpha beta")]
+    ids = [await tools.planted(content=text) for text in (LEAK, "alpha beta", "gamma delta", "gamma delta", "alpha beta")]
     first = await report(tools)
     assert (first["parts"], first["looked_at"], first["total"]) == (3, 2, 5)
     assert [await found(tools, part=part) for part in (1, 2, 3)] == [
@@ -229,7 +231,7 @@ async def test_a_large_library_is_looked_at_in_parts_that_miss_no_pair(tools, mo
 async def test_an_index_over_its_budget_still_finds_duplicates(engine, embedder, tmp_path):
     async with open_harness(engine, embedder, data_dir=tmp_path, index_memory_mb=0.0001) as harness:
         tools = Tools(harness)
-        ids = [await tools.remember(text) for text in ("alpha beta", "other", "alpha beta")]
+        ids = [await tools.planted(content=text) for text in ("alpha beta", "other", "alpha beta")]
         assert await found(tools) == [("duplicate", ids[2], ids[0])]
 
 
@@ -237,7 +239,7 @@ async def test_secrets_are_listed_without_the_model(tools, embedder, monkeypatch
     async def missing():
         raise Unavailable("The model is loading.")
 
-    leak = await tools.remember(LEAK)
+    leak = await tools.planted(content=LEAK)
     monkeypatch.setattr(embedder, "model", missing)
     assert await found(tools) == [("secret", leak)]
     assert (await report(tools))["notes"] == ["The memories were not compared. The model is loading."]

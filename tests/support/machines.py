@@ -67,7 +67,7 @@ class Machine:
         peer = (
             LibraryPeer(other.library, start.peer, **options)
             if is_machine
-            else FolderPeer(other, start.peer, **options)
+            else FolderPeer(other, start.peer, self.library.id, **options)
         )
 
         def save(bookmark):

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from attrs import frozen
 
+from memport.ports import Memory
+
 
 @frozen
 class Tools:
@@ -33,6 +35,17 @@ class Tools:
     async def adr(self, title, **arguments):
         return await self.id("save_adr", **{"title": title, "context": "c", "decision": "d"} | arguments)
 
+    async def planted(self, record_type=Memory, **fields):
+        """Stores a record as 1.1.0 did: past the gate, and even if the same is there."""
+
+        async def work(uow):
+            return uow.add(record_type(**uow.stamp(record_type.kind) | fields)).id
+
+        return await self.harness.memport.libraries.open(self.library).write(work)
+
+    def by(self, author):
+        return ToolsOf(self.harness, self.library, author)
+
     async def found(self, query, tool="search_memory", **arguments):
         return [row["id"] for row in await self(tool, query=query, **arguments)]
 
@@ -55,6 +68,14 @@ class Tools:
         return {
             key: value for key, value in (await self.bundle()).items() if key not in ("exportedAt", "sourceLibraryId")
         }
+
+
+@frozen
+class ToolsOf(Tools):
+    author: str | None = None
+
+    async def reply(self, tool, /, **arguments):
+        return await self.harness.call(tool, arguments, self.library, author=self.author)
 
 
 def bundle_of(memories):

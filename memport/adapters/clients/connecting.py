@@ -1,7 +1,9 @@
 """Writes a connection into a client's files, once every one of them has been checked."""
 
 import json
+import stat
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +31,13 @@ class Hooks:
 
 
 def write_connection(
-    client: Client, path: Path, name: str, entry: dict[str, Any], hooks: Hooks | None = None
+    client: Client,
+    path: Path,
+    name: str,
+    entry: dict[str, Any],
+    hooks: Hooks | None = None,
+    *,
+    has_secret: bool = False,
 ) -> list[Path]:
     """Returns where the former files were copied, of those that had to change."""
     files = [SettingsFile(path, is_toml=client.is_toml)]
@@ -46,6 +54,10 @@ def write_connection(
         require_writable(file.path)
     if hooks:
         write_env_file(hooks.env_file, hooks.variables)
+    if has_secret and path.exists():
+        # Before the secret is in it, or in its copy.
+        with suppress(OSError):
+            path.chmod(stat.S_IMODE(path.stat().st_mode) & ~0o077)
     backups = [backup for file in changed if (backup := file.back_up())]
     for file in changed:
         file.save()

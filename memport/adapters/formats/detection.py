@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,7 @@ from memport.adapters.formats.project.reader import read_project
 from memport.adapters.formats.project.survey import Survey, survey
 from memport.adapters.formats.reading import Reading
 from memport.adapters.formats.reference_server import read_reference_server
+from memport.adapters.secrets.masker import MASKER
 from memport.domain.model.errors import InvalidInput, quoted
 from memport.ports import Adr, Skill
 
@@ -187,7 +188,7 @@ def read_for_upload(path: Path, now: str, kind: str | None = None) -> Reading | 
     if kind is not None:
         return _read(source, now, kind) if _named(kind, source).reads_on_client else None
     importer = next((one for one in IMPORTERS if one.reads_on_client and one.recognises(source)), None)
-    return importer.read(source, now) if importer else None
+    return _masked(importer.read(source, now)) if importer else None
 
 
 def _at(path: Path) -> Source:
@@ -216,7 +217,23 @@ def _unfitting(problem: str) -> InvalidInput:
     return InvalidInput(f"{problem}. Name another kind, or none.", code="unknown_format", field="kind")
 
 
+def _masked(reading: Reading) -> Reading:
+    """Every import passes here, on the machine that reads it. Only a library's own export is carried as it is."""
+    if not reading.snapshot.is_export:
+        reading.mask(MASKER)
+    return reading
+
+
+def read_document(document: Mapping[str, Any], now: str) -> Reading:
+    """A bundle that is parsed already."""
+    return _masked(read_bundle(document, now))
+
+
 def _read(source: Source, now: str, kind: str | None) -> Reading:
+    return _masked(_read_as_it_is(source, now, kind))
+
+
+def _read_as_it_is(source: Source, now: str, kind: str | None) -> Reading:
     named = None if kind is None else _named(kind, source)
     if named and named.reads_on_client:
         return named.read(source, now)

@@ -71,18 +71,18 @@ def _read_block(found: FrontMatter, lines: list[str]) -> bool:
     return True
 
 
-def _starts_an_entry(line: str) -> bool:
+def starts_an_entry(line: str) -> bool:
     return bool(line) and line[0] not in " \t#-]}"
 
 
 def _is_mostly_fields(block: list[str]) -> bool:
-    are_keys = [bool(_KEY.match(line)) for line in block if _starts_an_entry(line)]
+    are_keys = [bool(_KEY.match(line)) for line in block if starts_an_entry(line)]
     return bool(are_keys) and (are_keys[0] or 2 * sum(are_keys) >= len(are_keys))
 
 
 def _read_each_field(found: FrontMatter, block: list[str], first_line: int) -> None:
     """People write `description: Use when: ...`, which YAML refuses. That must not spoil the other fields."""
-    starts = [index for index, line in enumerate(block) if index == 0 or _starts_an_entry(line)]
+    starts = [index for index, line in enumerate(block) if index == 0 or starts_an_entry(line)]
     unread = []
     for start, end in zip(starts, [*starts[1:], len(block)], strict=True):
         text, line = "\n".join(block[start:end]).strip(), first_line + start

@@ -14,6 +14,7 @@ from memport.adapters.formats.reading import Reading
 from memport.domain.model import limits, times
 from memport.domain.model.errors import InvalidInput, quoted
 from memport.domain.model.names import digest
+from memport.domain.model.secrets import has_unclosed_private, private_parts, without_private
 
 # What people write in a field that they have no value for.
 NO_VALUES = ("", "none", "n/a", "null", "~", "-")
@@ -27,10 +28,16 @@ class MarkdownFile:
     modified_at: str
 
     @classmethod
-    def read(cls, path: Path, name: str) -> Self:
+    def read(cls, reading: Reading, path: Path, name: str) -> Self:
         if path.stat().st_size > 4 * limits.TEXT_CHARS:
             raise InvalidInput(f"{name} is over the limit of {limits.TEXT_CHARS:,} characters. Split it.")
-        return cls(name, markdown.parse(read_text(path)), times.from_nanoseconds(path.stat().st_mtime_ns))
+        # Before it is parsed, since a private part can span many rules, and hold links and tags.
+        text, modified_at = read_text(path), times.from_nanoseconds(path.stat().st_mtime_ns)
+        if has_unclosed_private(text):
+            note = f"{name}: a <private> tag is never closed, so all that follows it was left out"
+            reading.notes.append(note)
+        reading.masked += len(private_parts(text))
+        return cls(name, markdown.parse(without_private(text)), modified_at)
 
     def error(self, line: int, problem: object) -> InvalidInput:
         return InvalidInput(f"{self.name}:{line}: {problem}. Nothing was imported.")

@@ -68,7 +68,7 @@ def walk(root: Path) -> list[Path]:
 
 
 def _read_file(reading: Reading, path: Path, name: str) -> list[AdrFile]:
-    file = MarkdownFile.read(path, name)
+    file = MarkdownFile.read(reading, path, name)
     try:
         if not (file.document.body or file.document.front_matter.fields):
             reading.skip(f"{name}:1", "it is empty")

@@ -8,6 +8,7 @@ from typing import Any
 from memport.adapters.files import atomic_write
 from memport.adapters.formats import markdown
 from memport.adapters.formats.adr.sections import sort_sections
+from memport.adapters.secrets.masker import MASKER
 from memport.domain.model import attributes, times
 from memport.domain.model.names import digest
 from memport.domain.model.snapshot import Snapshot
@@ -29,10 +30,14 @@ def write_markdown(snapshot: Snapshot, folder: Path) -> str:
             mentioned[mention.record_id].append(entity.name)
     adrs = {key: record for key, record in live.items() if isinstance(record, Adr)}
     skills = [record for record in live.values() if isinstance(record, Skill)]
-    files = {f"adrs/{adr.number:04}-{_slug(adr.title)}.md": _adr(adr, adrs, mentioned[adr.id]) for adr in adrs.values()}
+    files = {
+        f"adrs/{adr.number:04}-{_slug(MASKER.cleared(adr).title)}.md": _adr(adr, adrs, mentioned[adr.id])
+        for adr in adrs.values()
+    }
     for skill in skills:
         # The digest keeps apart names that share a slug.
-        name = skill.name if skill.name == _slug(skill.name) else f"{_slug(skill.name)}-{digest(skill.name)[:8]}"
+        slug = _slug(MASKER.cleared(skill).name)
+        name = slug if slug == skill.name else f"{slug}-{digest(skill.name)[:8]}"
         files[f"skills/{name}/SKILL.md"] = _skill(skill, mentioned[skill.id])
     for name, text in files.items():
         with atomic_write(folder / name) as file:

@@ -1,10 +1,12 @@
 """What a file reader yields."""
 
+from collections import defaultdict
 from typing import Any, Self
 
 from attrs import Factory, define
 
 from memport.domain.model.errors import InvalidInput
+from memport.domain.model.masking import Masker
 from memport.domain.model.snapshot import Snapshot
 from memport.ports import Entity, Mention
 
@@ -18,12 +20,33 @@ class Reading:
     notes: list[str] = Factory(list)
     # How many files and lines were skipped.
     left_out: int = 0
+    # How many secrets and private parts were taken out.
+    masked: int = 0
     _entities: set[str] = Factory(set)
 
     @classmethod
     def of_another_tool(cls, now: str) -> Self:
         """An empty reading whose entities will match ours by name alone, since other tools have other types."""
         return cls(Snapshot("", now, entities_match_by_name=True))
+
+    def mask(self, masker: Masker) -> None:
+        """Takes the secrets and the private text out of all that was read."""
+        snapshot = self.snapshot
+        # An entity can be named for a value that only the record which mentions it shows to be a secret.
+        named: dict[str, list[str]] = defaultdict(list)
+        secrets = {one.id: found for one in snapshot.records if (found := masker.secrets_in(one))}
+        for mention in snapshot.mentions:
+            named[mention.entity_id] += (one.value for one in secrets.get(mention.record_id, ()))
+        for at, record in enumerate(snapshot.records):
+            if values := [*(one.value for one in secrets.get(record.id, ())), *named.get(record.id, ())]:
+                snapshot.records[at] = masker.with_values(values).item(record)
+                if snapshot.records[at].main_text != record.main_text:
+                    snapshot.embeddings.pop(record.id, None)
+        self.masked += sum(map(len, secrets.values())) + sum(len(masker.secrets_in(one)) for one in snapshot.relations)
+        snapshot.relations = list(map(masker.cleared, snapshot.relations))
+        self.notes = list(
+            map(masker.with_values(one.value for found in secrets.values() for one in found).text, self.notes)
+        )
 
     def skip(self, place: str, reason: str) -> None:
         self.left_out += 1

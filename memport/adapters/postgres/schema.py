@@ -58,6 +58,8 @@ LIBRARY_MIGRATIONS: list[str] = [
     CREATE INDEX ON episode (version_of) WHERE version_of IS NOT NULL;
     CREATE INDEX ON entity (version_of) WHERE version_of IS NOT NULL;
     """,
+    # Lineages gain a clock for each part. This keeps out 1.1.0, which would take those for damage.
+    "SELECT 1",
 ]
 
 SYSTEM_MIGRATIONS: list[str] = [

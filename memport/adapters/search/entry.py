@@ -24,7 +24,7 @@ def labelled_fields(record_type: type[Record]) -> tuple[str, ...]:
     return ("id", "author", *record_type.filter_fields)
 
 
-def _fingerprint(record: Record) -> int:
+def fingerprint(record: Record) -> int:
     """The same for copies of one text. Namesakes of different types are different things."""
     entity_type = record.entity_type if isinstance(record, Entity) else ""
     return digest(f"{entity_type}{record.main_text.strip()}\n{record.extra_text.strip()}")
@@ -61,7 +61,7 @@ class Entry:
             embedding if is_usable else None,
             [Counter(map(key_of, analyzer.all_terms(text))) for text in worded_passages(record)],
             dict.fromkeys(labels, 1),
-            _fingerprint(record),
+            fingerprint(record),
         )
 
     @property

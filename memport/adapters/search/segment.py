@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memport.adapters.search.columns import Array, Arrays, Column, Times, spans
-from memport.adapters.search.entry import MENTIONS, Entry, label, labelled_fields
+from memport.adapters.search.entry import MENTIONS, Entry, fingerprint, label, labelled_fields
 from memport.adapters.search.held import HeldRecords
 from memport.adapters.search.postings import Postings, key_of
 from memport.adapters.search.vectors import VectorTable
@@ -208,6 +208,10 @@ class ArraySegment:
 
     def rows_of(self, ids: Collection[str]) -> Rows:
         return self._labelled("id", ids)
+
+    def rows_saying(self, record: Record) -> Rows:
+        rows = np.flatnonzero(self._fingerprints.values == np.uint64(fingerprint(record)))
+        return rows[self._alive.values[rows]]
 
     def _labelled(self, field: str, values: Collection[object]) -> Rows:
         rows = self._labels.holding_any([label(field, value) for value in values])

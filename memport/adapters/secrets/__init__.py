@@ -2,18 +2,14 @@
 
 from collections.abc import Iterator
 
-from memport.adapters.secrets import labelled, shaped
+from memport.adapters.secrets import commands, labelled, shaped
 from memport.adapters.secrets.rule import Finding
-from memport.domain.model.secrets import MARKER as MARKER
+from memport.domain.model.secrets import masked
 
 
 def mask(text: str) -> str:
     """The text with a marker in place of each secret."""
-    pieces, position = [], 0
-    for found in _findings(text):
-        pieces += [text[position : found.start], MARKER]
-        position = found.end
-    return "".join([*pieces, text[position:]])
+    return masked(text, find_all)
 
 
 def kinds_in(text: str) -> list[str]:
@@ -30,7 +26,7 @@ def _findings(text: str) -> Iterator[Finding]:
     """Those that overlap are joined, under the kind of the first. A shape comes first, since it says more."""
     lowered = text.lower()
     findings = list(shaped.library_findings(text))
-    for rule in (*shaped.RULES, *labelled.RULES):
+    for rule in (*shaped.RULES, *labelled.RULES, *commands.RULES):
         if any(hint in lowered for hint in rule.hints):
             findings += rule.findings(text)
     current = None

@@ -9,12 +9,13 @@ from pathlib import Path
 from attrs import evolve
 from filelock import FileLock, Timeout
 
+from memport.adapters.surreal import rewriting
 from memport.adapters.surreal.database import Database, Place
 from memport.adapters.surreal.disk import formats, inspection, replacing, room
 from memport.adapters.surreal.engine import EmbeddedConnection
 from memport.adapters.surreal.provider import SurrealProvider
 from memport.adapters.surreal.remains import DamagedCopy
-from memport.ports import SYSTEM_LIBRARY, Damaged, Misconfigured, Remains, StoreConfig, StoreProvider
+from memport.ports import SYSTEM_LIBRARY, Damaged, Misconfigured, Remains, StoreConfig, StoreProvider, Unavailable
 
 Fill = Callable[[Remains, StoreProvider], Awaitable[None]]
 
@@ -56,11 +57,32 @@ class EmbeddedProvider(SurrealProvider):
                 f"Cannot use {directory}: {error.strerror}. Make it writable for the user that runs mem-port, "
                 "or choose another --data-dir."
             ) from None
+        self._one_copy_at_a_time = asyncio.Lock()
         super().__init__(self._engine, config)
 
     @property
     def damage(self) -> Damaged | None:
         return self._engine.damage
+
+    @property
+    def size_bytes(self) -> int:
+        return replacing.size_of(self._engine.directory)
+
+    def damaged_copies(self) -> list[Path]:
+        return replacing.damaged_copies(self._engine.directory)
+
+    async def scrub(self) -> None:
+        try:
+            async with self._one_copy_at_a_time:
+                await rewriting.rewrite(self._engine)
+        except Damaged:
+            # It is the copy that said so, and names its own folder.
+            await self.check_files()
+            raise Unavailable("A copy of the store did not read back as it was written. Check that disk.") from None
+        except OSError as error:
+            raise Unavailable(
+                f"Cannot copy the store in {self._engine.directory}: {error.strerror or error}."
+            ) from None
 
     async def check_files(self) -> None:
         await self._engine.check_files()
@@ -86,10 +108,9 @@ class EmbeddedProvider(SurrealProvider):
     async def rebuild(self, fill: Fill) -> str:
         directory = self._engine.directory
         work = directory / replacing.WORK
-        size = sum(path.stat().st_size for part in formats.FOLDERS for path in (directory / part).glob("*"))
         # For the copy, and for the fresh store with its log.
-        room.require(directory, size, is_essential=False)
-        async with self._engine.replacing_files():
+        room.require(directory, self.size_bytes, is_essential=False)
+        async with self._one_copy_at_a_time, self._engine.replacing_files():
             shutil.rmtree(work, ignore_errors=True)
             try:
                 await self._fill_fresh(work, fill)

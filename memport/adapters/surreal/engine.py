@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -20,6 +21,8 @@ from memport.ports import Damaged, Unavailable
 log = logging.getLogger("memport")
 
 _SCAN_SECONDS = 0.1
+# Each write's request, and whether it committed.
+Journal = deque[tuple[bytes, asyncio.Future[bool]]]
 
 
 def encode(text: str, values: dict[str, Any]) -> bytes:
@@ -39,6 +42,7 @@ class EmbeddedConnection:
         self._growth: Growth
         self._is_full = False
         self._tidying: asyncio.Task[None] | None = None
+        self._journal: Journal | None = None
         self._load()
 
     def _load(self) -> None:
@@ -49,7 +53,10 @@ class EmbeddedConnection:
         self._is_inspected = False
 
     async def query(self, text: str, values: dict[str, Any], access: Access) -> dict[str, Any]:
-        request, writes = encode(text, values), access != "read"
+        return await self.send(encode(text, values), access)
+
+    async def send(self, request: bytes, access: Access) -> dict[str, Any]:
+        writes = access != "read"
         if writes:
             room.require(self.directory, len(request), is_essential=access == "essential")
         try:
@@ -64,6 +71,8 @@ class EmbeddedConnection:
                 if writes:
                     self._count_writes(1)
                     running.add_done_callback(lambda _: self._count_writes(-1))
+                    if self._journal is not None:
+                        self._journal.append((request, asyncio.ensure_future(_has_committed(running))))
             reply = await asyncio.shield(running)
             growth.work_seconds += time.monotonic() - started
             if time.monotonic() - started > _SCAN_SECONDS and not writes:
@@ -102,6 +111,20 @@ class EmbeddedConnection:
             yield
             self._load()
 
+    @asynccontextmanager
+    async def journalled_from_a_copy(self, copy: Path) -> AsyncIterator[Journal]:
+        """Copies the files as they are now, and yields the writes that are sent from then on."""
+        journal: Journal = deque()
+        try:
+            async with self._gate:
+                await self._ready_engine()
+                await self._close_engine()
+                await _uninterrupted(asyncio.ensure_future(asyncio.to_thread(replacing.copy, self.directory, copy)))
+                self._journal = journal
+            yield journal
+        finally:
+            self._journal = None
+
     async def shut(self) -> None:
         """Closes the engine. The next call opens it again, unless the store is damaged."""
         async with self._gate:
@@ -110,6 +133,8 @@ class EmbeddedConnection:
     async def close(self) -> None:
         self._closed = True
         await self.shut()
+
+    aclose = close
 
     def _count_writes(self, change: int) -> None:
         """Notes that a write has begun or ended.
@@ -187,6 +212,11 @@ class EmbeddedConnection:
             if not self.damage:
                 await asyncio.to_thread(self.witness.renew)
         self.witness.close()
+
+
+async def _has_committed(running: "asyncio.Future[bytes]") -> bool:
+    await asyncio.wait([running])
+    return running.exception() is None and not failures(cbor2.loads(running.result()))
 
 
 async def _uninterrupted(task: "asyncio.Future[None]") -> None:

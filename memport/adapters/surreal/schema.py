@@ -37,6 +37,8 @@ LIBRARY_MIGRATIONS: list[list[str]] = [
     [],
     # Without these indexes, a sync would scan a table for each deletion or changed episode.
     [*_table("lineage"), _index("memory", "superseded_by"), _index("episode", "version_of")],
+    # Lineages gain a clock for each part. This keeps out 1.1.0, which would take those for damage.
+    [],
 ]
 
 SYSTEM_MIGRATIONS: list[list[str]] = [

@@ -76,6 +76,12 @@ class DaemonPeer:
 
     def _refusal(self, status: int, body: bytes) -> MemportError:
         match _json(body):
+            case {"details": {"code": "newer_peer"}}:
+                return InvalidInput(
+                    f"The daemon at {self._name} is too old to sync with this memport. Upgrade it. Nothing was "
+                    "changed, and the next sync after that brings all.",
+                    code="older_peer",
+                )
             case {"error": str(reason), "details": _}:
                 return _REFUSALS.get(status, Unavailable)(f"{self._name} refused: {reason[:_LONGEST_REASON]}")
         return Unavailable(

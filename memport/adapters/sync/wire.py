@@ -15,11 +15,12 @@ from memport.domain.model.embedding import Embedding
 from memport.domain.model.errors import InvalidInput, quoted
 from memport.domain.model.lineage import Entry, Item, Lineage
 from memport.domain.model.records import is_id
+from memport.domain.model.release import VERSION
 from memport.ports import RECORD_TYPES, Relation, kind_of
 from memport.ports.sync import Cursor, Differences, Note, Parcel, Taken
 
 # Raise it for any change that an earlier release would misread, or would merge differently.
-PROTOCOL = 1
+PROTOCOL = 2
 
 _TYPES: dict[str, type[Any]] = {**RECORD_TYPES, Relation.kind: Relation}
 
@@ -86,8 +87,15 @@ def _understood() -> Iterator[None]:
 
 
 def _check_version(body: bytes) -> None:
-    if (protocol := msgspec.json.decode(body, type=_Version).protocol) != PROTOCOL:
-        raise _newer(f"protocol {max(protocol, PROTOCOL)}, not {min(protocol, PROTOCOL)}")
+    protocol = msgspec.json.decode(body, type=_Version).protocol
+    if protocol < PROTOCOL:
+        raise InvalidInput(
+            f"The memport that asks is too old to sync with memport {VERSION}. Upgrade it. Nothing was changed, "
+            "and the next sync after that brings all.",
+            code="older_peer",
+        )
+    if protocol > PROTOCOL:
+        raise _newer(f"protocol {protocol}, not {PROTOCOL}")
 
 
 def _check_ids(ids: Any) -> None:

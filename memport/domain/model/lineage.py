@@ -1,23 +1,25 @@
 """What sync compares: a record or relation, with what is known of how it came to be.
 
 A change always gets a later clock than the state that it changed, whatever the machine's time says. So taking the
-later of two states follows ancestry where there is any, and is one fixed rule where there is none.
+later of two values of a part follows ancestry where there is any, and is one fixed rule where there is none.
 """
 
 import base64
 import hashlib
 import json
-from collections.abc import Collection, Iterator, Mapping
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache, cached_property
 from typing import Any, Literal
 
 import attrs
 from attrs import Factory, evolve, frozen
 
-from memport.domain.model import times
+from memport.domain.model import parts, times
+from memport.domain.model.parts import Item as Item
+from memport.domain.model.parts import short_digest as short_digest
 from memport.domain.model.records import Adr, Record, Relation, is_id, kind_of
 
-Item = Record | Relation
 Cause = Literal["repair", "edit", "hand"]
 
 # Copies of one state can differ in these.
@@ -29,16 +31,14 @@ _NOT_WORDS = _NOT_STATE | {
     *("version_of", "superseded_by", "supersedes", "source_episode_id", "from_id", "to_id"),
 }
 # The least step of the clock, in nanoseconds. A person's change outruns any repair of the same state.
-_STEPS: dict[Cause, int] = {"repair": 2**10, "edit": 2**16, "hand": 2**20}
+STEPS: dict[Cause, int] = {"repair": 2**10, "edit": 2**16, "hand": 2**20}
 _FIRST_REAL_CLOCK = 2**50
 _REMEMBERED_ANCESTORS = 4
+# So many still fit in a file's name.
+_MOST_SAID = 8
 # The value of `renumbered` for an ADR that has yet to get a number.
 UNNUMBERED = -1
 _STATE_MARK_CHARS = 16
-
-
-def short_digest(*values: object) -> str:
-    return hashlib.blake2b(json.dumps(values, sort_keys=True).encode(), digest_size=8).hexdigest()
 
 
 def derived_id(kind: str, *values: object) -> str:
@@ -65,6 +65,10 @@ def wording(item: Item) -> str:
     return _digest(item, _NOT_WORDS)
 
 
+def is_wording(part: str) -> bool:
+    return part not in _NOT_WORDS and part != parts.STANDING
+
+
 def state(item: Item) -> str:
     return _digest(item, _NOT_STATE)
 
@@ -74,16 +78,23 @@ class Lineage:
     """This is a stored format, as `to_json` writes it."""
 
     changed: int
+    # By part, the clock of its last change. Any other part has the clock `since`, or if that is unset, `changed`.
+    parts: Mapping[str, int] = Factory(dict)
+    since: int = 0
     # The clock of the change that gave it its words.
     worded: int = 0
     # The clocks of its latest ancestors. They only tell a conflict from an update, for the report.
     earlier: tuple[int, ...] = ()
-    # Odd once it is deleted for good, and even again if an import brings it back.
+    # Odd once it is deleted for good, and even again if it is revived.
     life: int = 0
     # By entity, how often the mention was made or removed: odd while it stands.
     mentions: Mapping[str, int] = Factory(dict)
-    # The `worded` of its versions that were deleted for good. Those words must not return from a stale copy.
+    # By the mark of a part's value, how often that was deleted for good or saved anew: odd while it is deleted.
+    struck: Mapping[str, int] = Factory(dict)
+    # The `worded` of its versions that 1.1.0 deleted for good.
     erased: tuple[int, ...] = ()
+    # For a tombstone, the marks of what it said.
+    said: tuple[str, ...] = ()
     # Where a version was before a merge moved it: under that record, or on its own if this is its own id.
     origin: str | None = None
     # For a relation that was deleted as a double: the one that took it in.
@@ -121,23 +132,72 @@ class Lineage:
     def mentioned(self) -> set[str]:
         return {entity_id for entity_id, count in self.mentions.items() if count % 2}
 
-    def after(self, item: Item, cause: Cause, *, is_reworded: bool, not_before: int = 0) -> "Lineage":
-        """The lineage of a change to `item`. The same change to the same state gets the same clock everywhere."""
-        step = _STEPS[cause]
-        clock = max(self.changed + step + int(state(item), 16) % step, not_before)
+    @property
+    def base(self) -> int:
+        return self.since or self.changed
+
+    def clock_of(self, part: str) -> int:
+        return self.parts.get(part, self.base)
+
+    def with_clocks(self, base: int, clocks: Mapping[str, int]) -> "Lineage":
+        own = {part: clock for part, clock in clocks.items() if clock != base}
+        return evolve(self, since=0 if base == self.changed else base, parts=own)
+
+    def after(
+        self, item: Item, cause: Cause, changes: Collection[str] | None, *, is_reworded: bool, not_before: int = 0
+    ) -> "Lineage":
+        """The lineage of a change to `item`. The same change to the same state gets the same clock everywhere.
+
+        `changes` names the parts that it changed. None says that any may have.
+        """
+        step = STEPS[cause] + int(state(item), 16) % STEPS[cause]
+        clock = max(self.changed + step, not_before)
         changed = evolve(
             self,
             changed=clock,
             worded=clock if is_reworded else self.worded,
             earlier=(self.changed, *self.earlier)[:_REMEMBERED_ANCESTORS],
         )
+        if changes is None:
+            changed = changed.with_clocks(clock, {})
+        elif cause == "repair":
+            # Just past the part's own clock, so that it outranks nobody's change of that part.
+            clocks = {part: max(self.clock_of(part) + step, not_before) for part in changes}
+            changed = changed.with_clocks(self.base, {**self.parts, **clocks})
+        else:
+            saved = (mark for part, mark in parts.text_marks_of(item).items() if part in changes) if self.struck else ()
+            changed = changed.with_clocks(self.base, {**self.parts, **dict.fromkeys(changes, clock)}).unstriking(saved)
         return changed if cause == "repair" else evolve(changed, vouched=0, by_hand=cause == "hand")
 
-    def descends_from(self, other: "Lineage") -> bool | None:
-        """None if that is too long ago to tell."""
-        if len(self.earlier) == _REMEMBERED_ANCESTORS and other.changed < self.earlier[-1]:
-            return None
-        return other.changed in self.earlier
+    def knows(self, clock: int) -> bool | None:
+        """Whether it descends from the change with that clock, or from what that repaired. None if too long ago."""
+        if any(0 <= clock - one < STEPS["edit"] for one in (self.since, *self.earlier) if one):
+            return True
+        return None if len(self.earlier) == _REMEMBERED_ANCESTORS and clock < min(self.earlier) else False
+
+    def knowing(self, other: "Lineage") -> "Lineage":
+        """After a join with the other."""
+        clocks = {*self.earlier, other.changed, *other.earlier} - {self.changed}
+        return evolve(self, earlier=tuple(sorted(clocks, reverse=True)[:_REMEMBERED_ANCESTORS]))
+
+    def striking(self, marks: Iterable[str]) -> "Lineage":
+        return evolve(self, struck={**self.struck, **{mark: self.struck.get(mark, 0) | 1 for mark in marks}})
+
+    def unstriking(self, marks: Iterable[str]) -> "Lineage":
+        saved = {mark: count + 1 for mark in marks if (count := self.struck.get(mark, 0)) % 2}
+        return evolve(self, struck={**self.struck, **saved}) if saved else self
+
+    def erasing_too(self, other: "Lineage") -> "Lineage":
+        struck = {mark: max(count, self.struck.get(mark, 0)) for mark, count in other.struck.items()}
+        return evolve(self, struck={**self.struck, **struck}, erased=tuple(sorted({*self.erased, *other.erased})))
+
+    def erased_parts(self, item: Item, worded: int) -> set[str]:
+        """The parts of a state or a version of this record that hold what was deleted for good."""
+        marks = parts.text_marks_of(item) if self.struck or self.erased else {}
+        return {part for part, mark in marks.items() if worded in self.erased or self.struck.get(mark, 0) % 2}
+
+    def saying(self, marks: Iterable[str]) -> "Lineage":
+        return evolve(self, said=tuple(sorted({*self.said, *marks})[:_MOST_SAID]))
 
     def mentioning(self, entity_ids: Collection[str]) -> "Lineage":
         flipped = self.mentioned.symmetric_difference(entity_ids)
@@ -154,7 +214,7 @@ class Lineage:
 
     def to_json(self) -> dict[str, Any]:
         values = {name: value for name in _SHAPES if (value := getattr(self, name)) or name == "changed"}
-        return values | ({"mentions": dict(sorted(self.mentions.items()))} if self.mentions else {})
+        return {name: dict(sorted(one.items())) if isinstance(one, Mapping) else one for name, one in values.items()}
 
     @classmethod
     def from_json(cls, values: object) -> "Lineage":
@@ -180,6 +240,16 @@ def _are_numbers(value: object) -> bool:
     return isinstance(value, list | tuple) and all(map(_is_number, value))
 
 
+def _are_counts(value: object) -> bool:
+    return isinstance(value, dict) and all(map(_is_number, value.values()))
+
+
+def _are_marks(value: object) -> bool:
+    """They become part of a file's name."""
+    is_list = isinstance(value, list | tuple) and len(value) <= _MOST_SAID
+    return is_list and all(isinstance(one, str) and re.fullmatch("[a-z][0-9a-f]{12}", one) for one in value)  # type: ignore[attr-defined]
+
+
 _SHAPES: dict[str, Any] = {
     "changed": _is_number,
     "worded": _is_number,
@@ -197,6 +267,10 @@ _SHAPES: dict[str, Any] = {
     "vouched": _is_number,
     "by_hand": lambda value: isinstance(value, bool),
     "is_copy": lambda value: isinstance(value, bool),
+    "since": _is_number,
+    "parts": _are_counts,
+    "struck": _are_counts,
+    "said": _are_marks,
 }
 
 
@@ -213,7 +287,7 @@ class Entry:
         """Equal for two entries that have nothing to give each other. `state_mark` cuts it short of the credits."""
         lineage = self.lineage
         if self.item is None:
-            return short_digest(lineage.life, lineage.heir, lineage.worded)
+            return short_digest(lineage.life, lineage.heir, lineage.worded, *lineage.said)
         number = self.item.number if isinstance(self.item, Adr) else None
         credit = short_digest(*(getattr(self.item, name) for name in sorted(_CREDITS)))
         return short_digest(state(self.item), number, lineage.to_json() | {"earlier": None}) + credit[:8]
@@ -235,9 +309,9 @@ class Entry:
 
     def changed_to(self, item: Item, cause: Cause, not_before: int = 0) -> "Entry":
         assert self.item is not None
-        lineage = self.lineage.after(
-            item, cause, is_reworded=wording(item) != wording(self.item), not_before=not_before
-        )
+        changes = parts.differing(parts.marks_of(item), parts.marks_of(self.item))
+        is_reworded = wording(item) != wording(self.item)
+        lineage = self.lineage.after(item, cause, changes, is_reworded=is_reworded, not_before=not_before)
         if isinstance(item, Record) and item.version_of != self.version_of:
             origin = item.version_of and (lineage.origin or self.version_of or self.id)
             lineage = evolve(
@@ -261,6 +335,8 @@ class Entry:
                 raise ValueError(f"{field} must be the id of {'an' if kind[0] in 'ae' else 'a'} {kind}")
         if lineage.mentions and (item is None or item.kind in ("entity", Relation.kind)):
             raise ValueError("it cannot mention entities")
+        if lineage.said and item:
+            raise ValueError("its lineage is a tombstone's")
         if lineage.origin and kind_of(lineage.origin) != kind_of(self.id):
             raise ValueError("its lineage has a wrong origin")
         if isinstance(item, Record) and item.version_of and not item.archived:

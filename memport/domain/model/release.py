@@ -2,4 +2,5 @@
 
 from importlib.metadata import version
 
-VERSION = version("memport")
+DISTRIBUTION = "memport-mcp"
+VERSION = version(DISTRIBUTION)

@@ -77,3 +77,8 @@ class Snapshot:
     origin: Origin | None = None
     # Kept by backups and by copies between engines, so that the library goes on syncing. A bundle has none.
     lineages: list[LineageRow] = Factory(list)
+
+    @property
+    def is_export(self) -> bool:
+        """Whether it is a library's own content, and not what a reader made of other files."""
+        return not (self.entities_match_by_name or self.folder or self.tracks_source)

@@ -4,10 +4,11 @@ from datetime import UTC, tzinfo
 
 from attrs import frozen
 
+from memport.domain.model.masking import Masker
 from memport.ports import StoreProvider
 from memport.ports.index import SearchIndex
 from memport.ports.models import Embedder, Reranker
-from memport.ports.system import Clock, IdSource, SafetyCopies
+from memport.ports.system import Clock, DeletionLog, IdSource, SafetyCopies
 
 
 @frozen
@@ -18,6 +19,8 @@ class Ports:
     clock: Clock
     ids: IdSource
     safety_copies: SafetyCopies
+    deletions: DeletionLog
+    masker: Masker
     reranker: Reranker | None = None
     # The zone in which time words are read.
     zone: tzinfo = UTC

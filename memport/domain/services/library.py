@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from attrs import Factory, evolve, frozen
 
@@ -10,6 +10,7 @@ from memport.domain.model.errors import Unavailable
 from memport.domain.services.dependencies import Ports
 from memport.domain.services.indexer import Indexer
 from memport.domain.services.lazy_store import LazyStore
+from memport.domain.services.screening import Screening
 from memport.domain.services.vectors import KnownVectors, Progress
 from memport.domain.services.writer import Work, Write, Writer, Written
 from memport.ports import LibraryStore
@@ -30,6 +31,11 @@ class Library:
     indexer: Indexer
     # By id, the `freshness_mark` that a record must still have.
     expected: Mapping[str, str] = Factory(dict)
+    screening: Screening = Factory(Screening)
+
+    async def admit(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """Every text that is saved directly passes here first."""
+        return await self.screening.admit(self.ports.masker, values)
 
     def expecting(self, marks: Mapping[str, str]) -> "Library":
         """The same library, for one write that changes nothing unless these records are still as they were seen."""
@@ -47,9 +53,13 @@ class Library:
         """After it was deleted. Its next use asks the provider again whether it exists."""
         self._store.close()
 
-    async def write(self, work: Work[T], known: KnownVectors | None = None) -> T:
-        """Run `work` in a unit of work, and return its result once what it changed is durable."""
-        return (await self._run(Write(work, self.author, known or {}, may_defer=self.ports.embeds_later))).result
+    async def write(self, work: Work[T], known: KnownVectors | None = None, done: Work[T | None] | None = None) -> T:
+        """Run `work` in a unit of work, and return its result once what it changed is durable.
+
+        If `done` finds the result of the same write, this is a retry, and nothing is written.
+        """
+        write = Write(work, self.author, known or {}, may_defer=self.ports.embeds_later, done=done)
+        return (await self._run(write)).result
 
     async def write_in_bulk(self, work: Work[T], known: KnownVectors, progress: Progress) -> T:
         """The same, but it returns only once all is embedded and, if that is much, in the stored index."""

@@ -10,6 +10,7 @@ from memport.domain.services.dependencies import Ports
 from memport.domain.services.indexer import Indexer
 from memport.domain.services.lazy_store import LazyStore
 from memport.domain.services.library import Library
+from memport.domain.services.screening import Screening
 from memport.domain.services.writer import Writer
 
 
@@ -24,12 +25,12 @@ class LibraryRegistry:
         self._most_open = most_open
         self._open: OrderedDict[str, Library] = OrderedDict()
 
-    def open(self, library_id: str, author: str | None = None) -> Library:
+    def open(self, library_id: str, author: str | None = None, screening: Screening | None = None) -> Library:
         key = library_key(library_id)
         library = self._open[key] = self._open.pop(key) if key in self._open else self._new(key)
         if len(self._open) > self._most_open:
             self._open.popitem(last=False)
-        return evolve(library, author=author)
+        return evolve(library, author=author, screening=screening or Screening())
 
     async def aclose(self) -> None:
         await asyncio.gather(*(library.indexer.stop() for library in self._open.values()))

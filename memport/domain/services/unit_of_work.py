@@ -7,7 +7,7 @@ from attrs import Factory, define, evolve
 
 from memport.domain.model.lineage import Entry
 from memport.domain.services.conditions import holding_names
-from memport.ports import RECORD_TYPES, Adr, Batch, LibraryStore, Mention, Record, kind_of
+from memport.ports import RECORD_TYPES, Adr, Batch, LibraryStore, LineageRow, Mention, Record, kind_of
 from memport.ports.system import IdSource
 
 R = TypeVar("R", bound=Record)
@@ -35,6 +35,12 @@ class UnitOfWork:
     # Set to check the changes and then drop them.
     is_dry_run: bool = False
     new_ids: set[str] = Factory(set)
+    # Set where text goes for good, though no record or relation does.
+    erases_text: bool = False
+    # Set by an import that is told to bring back what was deleted for good.
+    revives: bool = False
+    # The lineages that the log of deletions must hear of.
+    tombstones: list[LineageRow] = Factory(list)
     # Set where the batch already holds all the lineages that it should.
     is_stamped: bool = False
     # What a sync brings, each with the lineage that it keeps.
@@ -74,6 +80,10 @@ class UnitOfWork:
     def stamp(self, kind: str) -> dict[str, Any]:
         """The fields that every new record and relation starts with."""
         return {"id": self.new_id(kind), "created_at": self.now, "updated_at": self.now, "author": self.author}
+
+    def draft(self) -> dict[str, Any]:
+        """The same for a record that is only compared with stored ones."""
+        return {"id": "", "created_at": self.now, "updated_at": self.now, "author": self.author}
 
     def add(self, record: R) -> R:
         self.batch.put(record)

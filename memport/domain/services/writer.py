@@ -24,7 +24,7 @@ from memport.domain.services.vectors import (
     is_long,
     no_progress,
 )
-from memport.ports import Batch, LibraryStore, Rollback
+from memport.ports import Batch, LibraryStore, LineageRow, Rollback
 
 T = TypeVar("T")
 Work = Callable[[UnitOfWork], Awaitable[T]]
@@ -43,6 +43,8 @@ class Write(Generic[T]):
     # Whether a long text may commit with its first vector alone.
     may_defer: bool = False
     expected: Mapping[str, str] = Factory(dict)
+    # Finds what an earlier sending of the same write left.
+    done: Work[T | None] | None = None
 
 
 @frozen
@@ -55,6 +57,8 @@ class Written(Generic[T]):
     # Long records that have their first vector alone.
     unfinished_ids: Sequence[str] = ()
     new_ids: Collection[str] = ()
+    # None if no text was deleted for good or revived.
+    tombstones: Sequence[LineageRow] | None = None
 
 
 @define
@@ -89,6 +93,8 @@ class Writer:
                     continue
                 if written.batch:
                     self._commits += 1
+                    if written.tombstones is not None:
+                        await self._ports.deletions.note(self._library_id, written.tombstones)
                     await self._ports.index.observe(self._library_id, store, written.batch, written.new_ids)
                 return written
         raise Unavailable("Other replicas keep writing to this library. Nothing was saved; try again.", code="busy")
@@ -102,12 +108,15 @@ class Writer:
     async def _attempt(self, write: Write[T], turn: _Turn, store: LibraryStore, batch: Batch) -> Written[T]:
         """Fills the batch. The work and the embedding are slow, so they come before taking the lock."""
         uow = UnitOfWork(store, batch, self._ports.ids, self._ports.clock.now(), write.author)
+        # First, since what a retry expects is what its first sending has changed.
+        if write.done and (earlier := await write.done(uow)) is not None:
+            raise Rollback(Written(earlier))
         await require_fresh(uow, write.expected)
         result = await write.work(uow)
         await self._check(uow)
         if uow.is_dry_run:
             raise Rollback(Written(result))
-        await stamping.stamp(uow)
+        await stamping.stamp(uow, self._ports.masker)
         records = list(uow.to_embed.values())
         long = [record.id for record in records if write.may_defer and is_long(record)]
         embeddings = await embed_records(self._ports.embedder, records, write.known_vectors, write.progress, long)
@@ -115,7 +124,8 @@ class Writer:
         await self._queue(turn)
         cancellation.begin_commit()
         left_over = [key for key, _ in embeddings[VECTORS_PER_COMMIT:]]
-        return Written(result, None if batch.is_empty else batch, left_over, long, uow.new_ids)
+        tombstones = uow.tombstones if uow.tombstones or uow.erases_text else None
+        return Written(result, None if batch.is_empty else batch, left_over, long, uow.new_ids, tombstones)
 
     async def _check(self, uow: UnitOfWork) -> None:
         try:

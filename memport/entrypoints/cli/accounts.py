@@ -8,7 +8,7 @@ import click
 
 from memport.domain.model.errors import InvalidInput
 from memport.domain.services.accounts.invitations import VALID_DAYS
-from memport.domain.services.accounts.management import describe_leftovers, level
+from memport.domain.services.accounts.management import level
 from memport.entrypoints.cli import options
 from memport.entrypoints.cli.access import operate
 from memport.entrypoints.cli.terminal import note, print_json, print_table, say
@@ -40,13 +40,12 @@ def _obstacle(user: dict[str, bool] | None, name: str) -> str:
 
 @admin.command("add-workspace")
 @click.argument("name")
+@click.option("--adopt", is_flag=True, help="Hand its members the records that are stored under that name already.")
 @options.with_settings
-async def add_workspace(settings: Settings, name: str) -> None:
+async def add_workspace(settings: Settings, name: str, adopt: bool) -> None:
     """Add a workspace. Its NAME is the library-id that clients send."""
-    leftovers = await _change(settings, "add_workspace", name=name)
-    say(f"Added workspace {name}")
-    if leftovers:
-        note(f"Warning: {describe_leftovers(name, leftovers)}")
+    leftovers = await _change(settings, "add_workspace", name=name, adopt=adopt)
+    say(f"Added workspace {name}" + f", with the records stored under that name: {leftovers:,}" * bool(leftovers))
 
 
 @admin.command("remove-workspace")
@@ -104,7 +103,7 @@ async def enable_user(settings: Settings, name: str) -> None:
 @click.argument("name")
 @options.with_settings
 async def reset_password(settings: Settings, name: str) -> None:
-    """Set a password, read from standard input, and end the user's sign-ins."""
+    """Set a password, read from standard input, and end the user's sign-ins and connected apps."""
     user = await _change(settings, "change_user", name=name, password=_password())
     say(f"Set the password of {name}{_obstacle(user, name)}")
     if user and not user["admin"]:

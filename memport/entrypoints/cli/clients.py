@@ -1,7 +1,5 @@
 """Commands that connect a copilot."""
 
-import os
-import stat
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -19,7 +17,12 @@ from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput, Unavailable
 from memport.entrypoints.cli import options
 from memport.entrypoints.cli.bridge import Bridge
-from memport.entrypoints.cli.connection_checks import missing_at_daemon, missing_in_store, try_connection
+from memport.entrypoints.cli.connection_checks import (
+    missing_at_daemon,
+    missing_in_store,
+    try_connection,
+    with_owners_token,
+)
 from memport.entrypoints.cli.terminal import note, say
 from memport.entrypoints.cli.web_clients import WEB_CLIENTS, print_steps
 from memport.entrypoints.client.discovery import Address, find_daemon, given_address
@@ -109,6 +112,7 @@ async def connect(
     if capture and read_only:
         raise InvalidInput("--capture saves conversations, which --read-only forbids. Leave out one of them.")
     base = given_address(url, None).url if url else settings.base_url or settings.local_url
+    settings = await with_owners_token(settings, base)
     bridge = [*own_command(), "stdio", *(["--url", base] if url else [])]
     headers = options.connection_headers(library_id, also_libraries, read_only, write_libraries)
     library_ids = list(dict.fromkeys([library_id, *options.library_ids(also_libraries, "--also-libraries")]))
@@ -134,14 +138,12 @@ async def connect(
     except Unavailable as failure:
         warning = str(failure) if url or settings.base_url else _NO_DAEMON
     if write:
-        backups = write_connection(client, path, name, entry, hooks)
+        backups = write_connection(client, path, name, entry, hooks, has_secret=bool(has_secret))
         state = "is connected to" if address and not warning else "is set up for"
         say(f"{client.title} {state} {library_id} in {path}. Restart it to begin.")
         if hooks:
             say(f"Its hooks are in {hooks.path}, and {'keep' if capture else 'do not keep'} its conversations.")
         say(*(f"The former file is {backup}" for backup in backups))
-        if has_secret and os.name == "posix" and path.stat().st_mode & (stat.S_IRGRP | stat.S_IROTH):
-            note(f"{path} now holds a secret, and other users can read it. Run chmod 600 on it.")
     else:
         _print(client, path, name, entry, hooks)
     (say if write else note)(*filter(None, [client.trust.get(scope), hooks and hooks.format.advice]))

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 import httpx2
+from attrs import evolve
 
 from memport.domain.model.errors import InvalidInput, MemportError, Unavailable
 from memport.entrypoints.bootstrap import open_memport
 from memport.entrypoints.calls import Call, Caller
 from memport.entrypoints.cli.wording import explain
-from memport.entrypoints.client.discovery import Address, find_daemon
+from memport.entrypoints.client.discovery import Address, find_daemon, health
 from memport.entrypoints.client.remote import refusal
+from memport.entrypoints.daemon_card import instance_mark, read_card, read_lasting_token
 from memport.entrypoints.settings import Settings
 
 _ACCEPT = {"accept": "application/json, text/event-stream"}
@@ -28,6 +30,21 @@ async def try_connection(address: Address, headers: dict[str, str]) -> None:
         raise InvalidInput(f"The daemon at {address.url} refused this connection: {explain(refusal(response))}")
     if not (response.is_success and '"jsonrpc"' in response.text):
         raise Unavailable(f"Not checked: {explain(refusal(response))}")
+
+
+async def with_owners_token(settings: Settings, url: str) -> Settings:
+    """With the data directory's token as the key, if the daemon there is its own and cannot tell who we are."""
+    card, token, answer = read_card(settings), read_lasting_token(settings), None
+    if card and token and not settings.api_key:
+        answer = await health(url)
+    # So that the token goes to no other daemon.
+    if card and answer and answer.get("instance") == instance_mark(card.operator_token):
+        with suppress(httpx2.HTTPError):
+            async with Address(url, None).client() as http:
+                response = await http.post("/cancel", timeout=15)
+            if response.status_code == 403 and refusal(response).code == "unknown_user_of_socket":
+                return evolve(settings, api_key=token)
+    return settings
 
 
 async def missing_at_daemon(address: Address, library_ids: Sequence[str]) -> list[str]:

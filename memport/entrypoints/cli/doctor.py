@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from memport.adapters import installing
 from memport.adapters.clients.catalog import CLIENTS, Client
 from memport.adapters.clients.hook_entries import our_hooks
 from memport.adapters.clients.server_entries import our_servers
@@ -143,7 +144,8 @@ def _languages(found: dict[str, Any]) -> Iterator[Finding]:
         stemming = language if language in stemmed_languages() else NONE
         setting = "" if stemming == found["stemmed_in"] else f" and MEM_PORT_LANGUAGE={stemming}"
         subject = f"Library {names[0]} is" if len(names) == 1 else f"Libraries {', '.join(names)} are"
-        advice = f"Install memport[sentence-transformers], and set MEM_PORT_EMBEDDING_MODEL={_MULTILINGUAL_MODEL}"
+        command = installing.command_for("sentence-transformers")
+        advice = f"Run {command}, and set MEM_PORT_EMBEDDING_MODEL={_MULTILINGUAL_MODEL}"
         yield WARN, f"{subject} mostly not English, and the model is made for English. {advice}{setting}"
 
 

@@ -1,14 +1,12 @@
 """Commands on one library."""
 
 import re
-import shlex
 import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
 import click
-from attrs import asdict
 
 from memport.adapters.formats.bundle_writer import write_for_mem_port
 from memport.adapters.formats.detection import IMPORTERS, read_path
@@ -16,14 +14,16 @@ from memport.adapters.formats.markdown_writer import write_markdown
 from memport.adapters.system import SystemClock
 from memport.domain.model.errors import InvalidInput, quoted
 from memport.domain.model.records import KINDS
-from memport.entrypoints import secret_warnings
 from memport.entrypoints.cli import options
 from memport.entrypoints.cli.access import library_client
 from memport.entrypoints.cli.terminal import note, print_json, print_table, say
+from memport.entrypoints.cli.wording import command_line
 from memport.entrypoints.requests import export_name
+from memport.entrypoints.safety_notes import notes_on
 from memport.entrypoints.settings import Settings
 
 _SHOWN_CHARS = 240
+_REVIVING = "To bring back what was deleted for good, pass --revive."
 
 
 def _given(**values: Any) -> dict[str, Any]:
@@ -81,6 +81,7 @@ def _line(row: dict[str, Any]) -> str:
 @click.option("--type", "memory_type", help="fact, preference, decision, task or reference.  [default: fact]")
 @click.option("--importance", help="From 0 to 1.  [default: 0.5]")
 @click.option("--entity", "entity_refs", multiple=True, help="An entity that it mentions. Repeat it for more.")
+@options.keep_secrets
 @options.as_json
 @options.remote
 @options.with_settings
@@ -91,6 +92,7 @@ async def save(
     memory_type: str | None,
     importance: str | None,
     entity_refs: tuple[str, ...],
+    keep_secrets: bool,
     as_json: bool,
     url: str | None,
 ) -> None:
@@ -104,13 +106,12 @@ async def save(
         raise InvalidInput("CONTENT is not UTF-8. Convert it first.")
     values = _given(content=text, memory_type=memory_type, importance=importance, entity_refs=list(entity_refs))
     async with library_client(settings, url, library_id) as client:
-        saved = await client.save(values)
+        saved = await client.save(values | _given(keep_secrets=keep_secrets or None))
     lines = [f"- {memory_id}: {quoted(other, 200)}" for memory_id, other in saved.may_replace.items()]
     heading = "Near duplicates are stored too:" if saved.near_duplicates else "It may replace one of these, which stay:"
     notes = ["\n".join([heading, *lines])] if lines else []
-    if warning := await secret_warnings.warning(values):
-        deleting = shlex.join(["mem-port", "forget", "--library-id", library_id, "--hard", saved.id])
-        notes.insert(0, f"{warning} To delete it, run: {deleting}")
+    editing = command_line("edit", saved.id, "--library-id", library_id, "--keep-secrets", "--content")
+    notes[:0] = notes_on(saved.screening, f"run: {editing} TEXT")
     if as_json:
         print_json({"id": saved.id, "notes": notes})
     else:
@@ -193,6 +194,7 @@ async def export(
     "[default: skip for bundles, other servers' exports and folders of ADRs or skills, and otherwise update]",
 )
 @click.option("--dry-run", is_flag=True, help="Only count.")
+@options.revive
 @options.remote
 @options.with_settings
 async def import_(
@@ -203,15 +205,22 @@ async def import_(
     mode: str | None,
     on_conflict: str | None,
     dry_run: bool,
+    revive: bool,
     url: str | None,
 ) -> None:
     """Import a file or folder, all of it or nothing. Prints the counts as JSON."""
     async with library_client(settings, url, library_id) as client:
         report = await client.import_file(
-            _given(mode=mode, on_conflict=on_conflict, dry_run=dry_run), source.expanduser(), kind
+            _given(mode=mode, on_conflict=on_conflict, dry_run=dry_run, revive=revive or None),
+            source.expanduser(),
+            kind,
         )
-    note(*report.notes, *(["Dry run: nothing was changed."] if dry_run else []))
-    print_json(asdict(report.counts))
+    note(
+        *report.notes,
+        *([_REVIVING] if report.counts.left_deleted else []),
+        *(["Dry run: nothing was changed."] if dry_run else []),
+    )
+    print_json(report.counts.as_json())
 
 
 COMMANDS = [search, save, export, import_]

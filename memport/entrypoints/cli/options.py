@@ -52,6 +52,8 @@ def library_id(*, required: bool = True, help: str | None = None) -> Decorator:
     return click.option("--library-id", required=required, callback=checked, help=help or usual)
 
 
+keep_secrets = click.option("--keep-secrets", is_flag=True, help="Do not mask what looks like a password or a key.")
+revive = click.option("--revive", is_flag=True, help="Bring back what was deleted for good, too.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 read_only = click.option("--read-only", is_flag=True, help="Offer only the tools that read.")
 also_libraries = click.option("--also-libraries", metavar="IDS", help="Further libraries to read, with commas between.")

@@ -11,14 +11,19 @@ from typing import Any
 import click
 
 from memport.domain.model.errors import InvalidInput, MemportError, quoted
+from memport.domain.services.screening import Screening
 from memport.entrypoints.cli import drafts, options
 from memport.entrypoints.cli.access import ask, library_client
 from memport.entrypoints.cli.terminal import is_interactive, note, print_json, say
 from memport.entrypoints.cli.wording import command_line, explain
+from memport.entrypoints.safety_notes import notes_on
 from memport.entrypoints.settings import Settings
 
 _PROSE = ("description", "summary", "content", "context", "decision", "consequences", "alternatives")
-_KEPT_ELSEWHERE = "Backups, exports and a synced folder's git history still hold what was deleted."
+_KEPT_ELSEWHERE = (
+    "Backups hold what was deleted until they expire, or until you run: mem-port purge. "
+    "Your own exports and a synced folder's git history keep it."
+)
 _LINE_CHARS = 100
 
 _record_id = click.argument("record_id", metavar="ID")
@@ -94,6 +99,7 @@ def _one_line(text: str) -> str:
     help="Any other field. An empty value clears it. Repeat it for more fields, or for the items of a list.",
 )
 @click.option("--from", "source", type=Path, help="A file in the editor's form, such as a refused edit leaves.")
+@options.keep_secrets
 @options.remote
 @options.with_settings
 async def edit(
@@ -103,6 +109,7 @@ async def edit(
     entities: tuple[str, ...],
     assignments: tuple[str, ...],
     source: Path | None,
+    keep_secrets: bool,
     url: str | None,
     **flags: str | None,
 ) -> None:
@@ -113,16 +120,14 @@ async def edit(
     is_piped = flags["content"] == "-"
     if is_piped:
         texts["content"] = _decoded(sys.stdin.buffer.read(), "Standard input").rstrip("\r\n")
+    keeping = {"keep_secrets": True} if keep_secrets else {}
 
     async def send(changes: Mapping[str, str], mark: str | None = None) -> None:
         values = {name: drafts.value_of(name, text) for name, text in changes.items()}
-        saved = await ask(settings, url, library_id, "edit", id=record_id, changes=values, mark=mark)
+        saved = await ask(settings, url, library_id, "edit", id=record_id, changes=values, mark=mark, **keeping)
         version = saved["version"]
         say(f"Updated {saved['id']}. What it was is kept as {version}" if version else f"No change to {saved['id']}")
-        if saved["warning"]:
-            note(
-                f"{saved['warning']} To take it out, run: {command_line('library', 'tidy', '--library-id', library_id)}"
-            )
+        note(*notes_on(Screening(**saved.get("screening", {})), "edit it again with --keep-secrets"))
 
     if texts and not is_piped:
         return await send(texts)

@@ -32,11 +32,12 @@ async def verify(settings: Settings, as_json: bool) -> int:
 
 @click.command()
 @click.option("--backup", type=Path, help="The backup to fill in from.  [default: the latest]")
+@options.revive
 @options.as_json
 @options.with_settings
-async def repair(settings: Settings, backup: Path | None, as_json: bool) -> None:
+async def repair(settings: Settings, backup: Path | None, revive: bool, as_json: bool) -> None:
     """Rebuild a damaged store from what is readable and the latest backup, and list what could not be recovered."""
-    result = await operate(settings, "repair", backup=backup and str(backup.expanduser().absolute()))
+    result = await operate(settings, "repair", backup=backup and str(backup.expanduser().absolute()), revive=revive)
     if as_json:
         print_json(result)
     else:
@@ -52,7 +53,7 @@ def repair_lines(result: dict[str, Any]) -> Iterator[str]:
         yield f"Library {outcome['library_id']!r}: {outcome['records']:,} records."
         yield from (f"  {line}" for line in _details(outcome))
     if accounts := result["accounts"]:
-        yield "Accounts: what was removed or revoked since the backup may be back. Check: mem-port admin list"
+        yield "Accounts: some came from the backup. Check: mem-port admin list"
         yield from (f"  {line}" for line in _details(accounts))
     outcomes = [*result["libraries"], *([accounts] if accounts else [])]
     if result["may_lack_libraries"]:
@@ -68,6 +69,8 @@ def _details(outcome: dict[str, Any]) -> Iterator[str]:
     yield from _some([f"Not recovered: {record_id}" for record_id in outcome["lost"]])
     yield from _some([f"Not recovered: the last change to {record_id}" for record_id in outcome["outdated"]])
     yield from _some([f"Not recovered: the mentions of {record_id}" for record_id in outcome["unlinked"]])
+    if outcome["left_deleted"]:
+        yield f"Left out, as deleted for good or taken away since: {outcome['left_deleted']:,}"
     since = " since the backup" if outcome["backup"] else "; there is no backup"
     if outcome["lost_changes"]:
         yield f"Not recovered, or not for certain: {outcome['lost_changes']:,} changes{since}"

@@ -10,7 +10,7 @@ from memport.entrypoints.bootstrap import open_provider
 from memport.entrypoints.cli import options
 from memport.entrypoints.cli.access import operate
 from memport.entrypoints.cli.recovery import repair_lines
-from memport.entrypoints.cli.terminal import print_json, print_table, progress_display, say
+from memport.entrypoints.cli.terminal import is_interactive, note, print_json, print_table, progress_display, say
 from memport.entrypoints.rows import KIND_HEADINGS
 from memport.entrypoints.settings import Settings
 
@@ -52,13 +52,42 @@ async def backup(settings: Settings, out: Path | None) -> None:
 @click.command()
 @click.option("--in", "source", type=Path, required=True, help="A file written by mem-port backup.")
 @click.option("--overwrite", is_flag=True, help="Replace libraries and accounts that exist, after backing them up.")
+@click.option("--revive", is_flag=True, help="Bring back what was deleted for good, and access that was taken away.")
 @options.with_settings
-async def restore(settings: Settings, source: Path, overwrite: bool) -> None:
+async def restore(settings: Settings, source: Path, overwrite: bool, revive: bool) -> None:
     """Bring back the libraries and accounts of a backup. The daemon can keep running."""
-    result = await operate(settings, "restore", path=str(source.expanduser().absolute()), overwrite=overwrite)
+    path = str(source.expanduser().absolute())
+    result = await operate(settings, "restore", path=path, overwrite=overwrite, revive=revive)
     say(*(repair_lines(result["repair"]) if result.get("repair") else ()))
     say(f"Restored {len(result['libraries'])} libraries{' and the accounts' if result['accounts'] else ''}.")
+    if count := result["left_deleted"]:
+        say(f"Left out, as deleted for good since: {count:,}. To bring those back too, pass --revive.")
+    if count := result["left_withdrawn"]:
+        say(f"Users, keys and grants whose access was taken away since, and stays so without --revive: {count:,}.")
     say(*(f"What was replaced is saved in {path}" for path in result["replaced"]))
+
+
+@click.command()
+@click.option("--yes", is_flag=True, help="Do not ask.")
+@options.as_json
+@options.with_settings
+async def purge(settings: Settings, yes: bool, as_json: bool) -> None:
+    """Clear what was deleted for good out of the store's files and the automatic backups, now."""
+    if not yes:
+        going = (await operate(settings, "purge", dry_run=True))["removed"]
+        note(f"This writes a clean backup, and deletes these {len(going):,}, which could undo a mistake:", *going)
+        if not is_interactive():
+            raise InvalidInput("There is no terminal to ask at. Pass --yes. Nothing was changed.")
+        click.confirm("Go on?", abort=True, err=True)
+    result = await operate(settings, "purge", dry_run=False)
+    if as_json:
+        return print_json(result)
+    say(f"Wrote a clean backup, {result['backup']}, and deleted {len(result['removed']):,} earlier copies.")
+    if not result["has_own_files"]:
+        say("The database server keeps old bytes until it vacuums or compacts its files, and in its own backups.")
+    if result["untouched"]:
+        say("These were not touched, and may still hold deleted text:", *(f"  {one}" for one in result["untouched"]))
+    return None
 
 
 @click.command()
@@ -89,4 +118,4 @@ async def migrate(settings: Settings, source_url: str, target_url: str, library_
     )
 
 
-COMMANDS = [libraries, reindex, backup, restore, migrate]
+COMMANDS = [libraries, reindex, backup, restore, purge, migrate]

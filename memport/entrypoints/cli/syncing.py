@@ -39,6 +39,9 @@ _MOST_MERGES = 10
     "--missing", type=click.Choice(get_args(Missing)), help="What to do about files that the folder has lost."
 )
 @click.option("--adopt", is_flag=True, help="Take in a folder that already holds many Markdown files.")
+@click.option(
+    "--join", is_flag=True, help="Merge with a folder that another library began, and publish this one there."
+)
 @options.as_json
 @options.with_settings
 async def sync(
@@ -59,7 +62,7 @@ async def sync(
         raise click.UsageError("Give --library-id and --with, or else --status or --stop.")
     pairing = Pairing(library_id, peer, library_key(their_library_id or library_id, "--their-library-id"))
     _refuse_misplaced(pairing)
-    job = {name: flags[name] for name in ("dry_run", "missing", "adopt", "keep")}
+    job = {name: flags[name] for name in ("dry_run", "missing", "adopt", "join", "keep")}
     key = None if pairing.is_folder else settings.api_key
     report = await operate(settings, "sync", pairing=msgspec.to_builtins(pairing), key=key, **job)
     if flags["as_json"]:
@@ -74,7 +77,7 @@ async def sync(
 
 def _refuse_misplaced(pairing: Pairing) -> None:
     context = click.get_current_context()
-    for name in ("api_key", "their_library_id") if pairing.is_folder else ("missing", "adopt"):
+    for name in ("api_key", "their_library_id") if pairing.is_folder else ("missing", "adopt", "join"):
         if context.get_parameter_source(name) == ParameterSource.COMMANDLINE:
             other = "a daemon, whose URL starts with http:// or https://" if pairing.is_folder else "a folder"
             raise InvalidInput(f"is only for {other}.", field=name)

@@ -13,6 +13,7 @@ from memport.entrypoints.client.discovery import Address
 from memport.entrypoints.client.interface import Client
 from memport.entrypoints.client.local import LocalClient
 from memport.entrypoints.client.remote import DaemonClient
+from memport.entrypoints.scrubbing import scrub_before_exit
 from memport.entrypoints.settings import Settings
 
 
@@ -28,6 +29,8 @@ async def open_client(
     if daemon is None:
         async with open_memport(settings) as memport:
             yield LocalClient(Call(memport, caller), progress)
+            # No daemon will do it.
+            await scrub_before_exit(memport)
         return
     headers = {
         "library-id": caller.library_id,

@@ -13,7 +13,7 @@ from memport.domain.services.freshness import freshness_mark
 from memport.domain.services.missing_libraries import suggestion
 from memport.domain.services.records import editing, history, lookup
 from memport.domain.services.tidying import versions
-from memport.entrypoints import rows, secret_warnings
+from memport.entrypoints import rows
 from memport.entrypoints.arguments import (
     NEVER,
     Attributes,
@@ -25,6 +25,7 @@ from memport.entrypoints.arguments import (
     Reference,
     Text,
     argument,
+    keep_secrets,
     parse,
 )
 from memport.entrypoints.calls import Call
@@ -84,6 +85,7 @@ class _OneRecord:
 class _EditRequest(_OneRecord):
     changes: Document = argument("New values, by field. An empty one clears its field")
     mark: Name | None = argument("The record's mark when it was read", None)
+    keep_secrets: bool = keep_secrets()
 
 
 def _fields(kind: str, changes: dict[str, Any]) -> dict[str, Any]:
@@ -126,11 +128,16 @@ async def edit(call: Call, arguments: Arguments) -> dict[str, Any]:
         )
     lookup.refuse_archived(record, "id")
     fields = _fields(record.kind, request.changes)
-    library = call.library.expecting({record.id: request.mark} if request.mark else {})
+    library = call.screened(keep_secrets=request.keep_secrets).library.expecting(
+        {record.id: request.mark} if request.mark else {}
+    )
     entity_refs = fields.pop("entities", None)
     saved = await editing.edit(library, record, fields, entity_refs)
-    warning = await secret_warnings.warning(request.changes)
-    return {"id": record.id, "version": saved.version and saved.version.id, "warning": warning}
+    return {
+        "id": record.id,
+        "version": saved.version and saved.version.id,
+        "screening": attrs.asdict(library.screening),
+    }
 
 
 async def delete_versions(call: Call, arguments: Arguments) -> int:

@@ -5,6 +5,7 @@ from typing import Any, Protocol
 
 from attrs import frozen
 
+from memport.domain.services.screening import Screening
 from memport.entrypoints.requests import ImportReport, RecallReport
 
 Arguments = dict[str, Any]
@@ -17,6 +18,7 @@ class NewMemory:
     near_duplicates: dict[str, str]
     # The same of all that it may replace, near duplicates included.
     may_replace: dict[str, str]
+    screening: Screening
 
 
 class Client(Protocol):

@@ -31,16 +31,18 @@ class LocalClient:
     _progress: Progress = no_progress
 
     async def save(self, arguments: Arguments) -> NewMemory:
-        saved = await parse(SaveMemoryRequest, arguments).execute(self._call)
+        request = parse(SaveMemoryRequest, arguments)
+        saved = await request.execute(call := self._call.screened(keep_secrets=request.keep_secrets))
         near = {one.memory.id: one.memory.content for one in saved.may_replace if one.is_near_duplicate}
-        return NewMemory(saved.memory.id, near, {one.memory.id: one.memory.content for one in saved.may_replace})
+        related = {one.memory.id: one.memory.content for one in saved.may_replace}
+        return NewMemory(saved.memory.id, near, related, call.screening)
 
     async def recall(self, arguments: Arguments) -> RecallReport:
         return await parse(RecallRequest, arguments).execute(self._call)
 
     async def call_tool(self, tool: str, arguments: Arguments) -> Any:
         reply = await run_tool(self._call, tool, arguments)
-        return reply.text if reply.data is None else reply.data
+        return reply.data if reply.data is not None else "\n".join([reply.text, *reply.alerts])
 
     async def request(self, name: str, arguments: Arguments) -> Any:
         return await REQUESTS[name](self._call, arguments)

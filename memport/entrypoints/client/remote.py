@@ -15,10 +15,12 @@ from attrs import fields_dict
 from memport.adapters.files import atomic_write
 from memport.adapters.formats.bundle_writer import write_bundle
 from memport.adapters.formats.detection import read_for_upload
+from memport.adapters.formats.reading import Reading
 from memport.adapters.http_lines import lines_of
 from memport.adapters.system import SystemClock
 from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput, MemportError, Unauthenticated, Unavailable, quoted
+from memport.domain.services.screening import Screening
 from memport.domain.services.transfer.merging import Counts
 from memport.domain.services.vectors import Progress
 from memport.entrypoints import error_json
@@ -37,7 +39,8 @@ class DaemonClient:
 
     async def save(self, arguments: Arguments) -> NewMemory:
         result = await self._ask("save", arguments)
-        return NewMemory(result["id"], result["near_duplicates"], result["may_replace"])
+        screening = Screening(**result.get("screening", {}))
+        return NewMemory(result["id"], result["near_duplicates"], result["may_replace"], screening)
 
     async def recall(self, arguments: Arguments) -> RecallReport:
         result = await self._ask("recall", arguments)
@@ -79,15 +82,18 @@ class DaemonClient:
         return response.headers["memport-summary"]
 
     async def import_file(self, arguments: Arguments, path: Path, kind: str | None = None) -> ImportReport:
-        with _as_one_file(path, kind) as (file, notes, left_out):
+        with _as_one_file(path, kind) as (file, reading):
             # What was read here is a bundle by now.
             arguments = arguments | ({"as": kind} if kind and file == path else {})
             result = await self._with_progress(
                 "/import", params=arguments | {"name": path.name}, content=self._blocks(file)
             )
-        counts = Counts(**{name: result[name] for name in fields_dict(Counts)})
-        counts.skipped += left_out
-        return ImportReport(counts, notes + result["notes"])
+        counts = Counts(**{name: result[name] for name in fields_dict(Counts).keys() & result.keys()})
+        if reading is None:
+            return ImportReport(counts, result["notes"])
+        counts.skipped += reading.left_out
+        counts.masked += reading.masked
+        return ImportReport(counts, reading.notes + result["notes"])
 
     async def _with_progress(self, route: str, **request: Any) -> Any:
         async with self._request("POST", route, headers=_WITH_PROGRESS, **request) as response:
@@ -153,16 +159,16 @@ def _as_json(arguments: Arguments) -> Arguments:
 
 
 @contextmanager
-def _as_one_file(path: Path, kind: str | None) -> Iterator[tuple[Path, list[str], int]]:
-    """A folder is read here and sent as a bundle. Also yields that reading's notes, and how much it left out."""
+def _as_one_file(path: Path, kind: str | None) -> Iterator[tuple[Path, Reading | None]]:
+    """A folder is read here and sent as a bundle. Also yields that reading."""
     reading = read_for_upload(path, SystemClock().now(), kind)
     if reading is None:
         if not path.is_file():
             raise InvalidInput(f"There is no file at {path}. Check the path.")
         if path.stat().st_size > limits.BUNDLE_BYTES:
             raise InvalidInput(f"{path} is over the limit of {limits.BUNDLE_BYTES // _MEGABYTE:,} MB. Split it.")
-        yield path, [], 0
+        yield path, None
         return
     with tempfile.TemporaryDirectory() as folder:
         write_bundle(reading.snapshot, Path(folder, "bundle.json"))
-        yield Path(folder, "bundle.json"), reading.notes, reading.left_out
+        yield Path(folder, "bundle.json"), reading

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 from memport.adapters.clients.hook_events import EVENTS, Moment
 from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput
+from memport.domain.model.secrets import without_private
 
 # Our own text, which Gemini CLI hands back, and what the user wants kept out. An unclosed tag hides the rest.
-_NOT_ASKED = re.compile(r"<(hook_context|stored-memory|private)>(?:.*</\1>|.*)", re.DOTALL | re.IGNORECASE)
+_NOT_ASKED = re.compile(r"<(hook_context|stored-memory)>(?:.*</\1>|.*)", re.DOTALL | re.IGNORECASE)
 # Gemini CLI appends the files that a prompt names.
 _ATTACHED = "--- Content from referenced "
 _COMMAND = re.compile(r"/[\w:-]+")
@@ -30,7 +31,8 @@ class Event(NamedTuple):
     @property
     def question(self) -> str:
         """The prompt as a query. Of a long one, the start and the end say what is wanted."""
-        text, half = _NOT_ASKED.sub(" ", self.prompt).partition(_ATTACHED)[0].strip(), limits.QUERY_CHARS // 2 - 1
+        asked = without_private(_NOT_ASKED.sub(" ", self.prompt))
+        text, half = asked.partition(_ATTACHED)[0].strip(), limits.QUERY_CHARS // 2 - 1
         if _COMMAND.fullmatch(text):
             return ""
         return text if len(text) <= limits.QUERY_CHARS else f"{text[:half]}\n{text[-half:]}"

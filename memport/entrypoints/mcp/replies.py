@@ -30,6 +30,8 @@ class Reply:
     # What `text` spells out, where that is JSON.
     data: Any = None
     is_error: bool = False
+    # Those of the notes that a caller who shows none must still pass on.
+    alerts: Sequence[str] = ()
 
     @property
     def structured(self) -> Row | None:

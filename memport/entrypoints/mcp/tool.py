@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 from attrs import frozen
 
-from memport.entrypoints.arguments import Name, argument
+from memport.entrypoints.arguments import Name, argument, keep_secrets
 from memport.entrypoints.calls import Call
 from memport.entrypoints.mcp.replies import Reply
 
@@ -42,6 +42,13 @@ class RoutedTool(Tool):
     id_argument: ClassVar[str | None] = None
 
     library: Name | None = argument("One of the connection's other libraries", None, last=True)
+
+
+@frozen(kw_only=True, slots=False)
+class SavingTool(RoutedTool):
+    """Its texts pass the gate for secrets."""
+
+    keep_secrets: bool = keep_secrets()
 
 
 def page_number() -> Any:

@@ -1,24 +1,22 @@
 """Calls a tool by name, whatever carried the request."""
 
-import re
 from typing import Any
 
 from attrs import evolve
 
 from memport.domain.model.errors import InvalidInput, MemportError, quoted
-from memport.entrypoints import secret_warnings
 from memport.entrypoints.arguments import parse_with_notes
 from memport.entrypoints.calls import Call, Caller, Observer, observed
 from memport.entrypoints.error_json import CRASHED
 from memport.entrypoints.logs import log_crash
 from memport.entrypoints.mcp import routing
 from memport.entrypoints.mcp.replies import Reply, paged, within
-from memport.entrypoints.mcp.tool import RecordTool, RoutedTool, Tool
+from memport.entrypoints.mcp.tool import RecordTool, RoutedTool, SavingTool, Tool
 from memport.entrypoints.mcp.tools import TOOLS
 from memport.entrypoints.mcp.wording import explain
+from memport.entrypoints.safety_notes import notes_on
 
-_SAVING = ("save_", "update_", "relate_")
-_ID = re.compile(r"\b[a-z_]+:[a-z0-9]{20}\b")
+_KEEPING = "and the user says so, correct the record with keep_secrets: true"
 
 
 def offered(caller: Caller) -> dict[str, type[Tool]]:
@@ -39,11 +37,10 @@ async def run_tool(call: Call, name: str, arguments: dict[str, Any]) -> Reply:
         hint = " This connection is read-only." if call.caller.read_only else ""
         raise InvalidInput(f"Unknown tool {quoted(name)}.{hint}", code="unknown_tool")
     parsed, notes = parse_with_notes(tool, arguments)
+    call = call.screened(keep_secrets=isinstance(parsed, SavingTool) and parsed.keep_secrets)
     reply = await routing.run(parsed, call)
-    if name.startswith(_SAVING) and (warning := await secret_warnings.warning(arguments)):
-        saved = _ID.search(reply.text)
-        deleting = f"forget(id={saved[0]!r}, hard=true)" if saved else "forget with hard=true"
-        reply = evolve(reply, notes=[f"{warning} To delete it with its versions, call {deleting}.", *reply.notes])
+    if masking := notes_on(call.screening, _KEEPING):
+        reply = evolve(reply, notes=[*masking, *reply.notes], alerts=masking)
     if isinstance(parsed, RecordTool):
         reply = paged(reply, call.caller.reply_chars, parsed.page)
     return evolve(reply, notes=[*reply.notes, *notes]) if notes else reply

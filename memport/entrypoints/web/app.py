@@ -15,9 +15,8 @@ from starlette.routing import BaseRoute, Route
 from memport.domain.model import limits
 from memport.domain.model.errors import Damaged, InvalidInput, MemportError
 from memport.domain.model.release import VERSION
-from memport.entrypoints import error_json
 from memport.entrypoints.bootstrap import Memport
-from memport.entrypoints.daemon_card import instance_mark, store_mark
+from memport.entrypoints.daemon_card import instance_mark, lasting_token, store_mark
 from memport.entrypoints.mcp.server import make_server
 from memport.entrypoints.web.cancelling import CALL_HEADER, Cancellable, RunningCalls
 from memport.entrypoints.web.client_routes import ClientRoutes
@@ -28,14 +27,13 @@ from memport.entrypoints.web.mcp_endpoint import McpEndpoint
 from memport.entrypoints.web.metrics import Metrics
 from memport.entrypoints.web.oauth.pages import oauth_pages
 from memport.entrypoints.web.oauth.routes import OAuthRoutes, challenge
+from memport.entrypoints.web.owner import Owner, OwnerGuard
 from memport.entrypoints.web.pages.routes import page_routes
 from memport.entrypoints.web.pages.sessions import Sessions
 from memport.entrypoints.web.readiness import Readiness
-from memport.entrypoints.web.statuses import status_of
+from memport.entrypoints.web.statuses import refusal_response, status_of
 from memport.entrypoints.web.sync_routes import SyncRoutes
 from memport.entrypoints.web.transfers import Transfers
-
-_SERVER_ERROR = -32000
 
 
 async def _refusal(memport: Memport, gate: Gate, request: Request, failure: Exception) -> Response:
@@ -45,18 +43,17 @@ async def _refusal(memport: Memport, gate: Gate, request: Request, failure: Exce
         what = str(error) if gate.is_owner(request) else "The store is damaged."
         is_command = request.url.path == "/client" or CALL_HEADER in request.headers
         error = Damaged(what if is_command else f"{what} On the daemon's machine, run: mem-port repair")
-    status = status_of(error)
-    rpc = {"jsonrpc": "2.0", "id": None, "error": {"code": _SERVER_ERROR, "message": str(error)}}
-    asks = (
-        {"www-authenticate": challenge(request, memport, is_bad_token=error.code == "bad_token")}
-        if status == 401
-        else None
-    )
-    return JSONResponse(rpc if request.url.path.startswith("/mcp") else error_json.dump(error), status, asks)
+    if status_of(error) != 401:
+        return refusal_response(request, error)
+    asks = challenge(request, memport, is_bad_token=error.code == "bad_token")
+    return refusal_response(request, error, {"www-authenticate": asks})
 
 
 def make_app(memport: Memport, operator_token: str, readiness: Readiness) -> Starlette:
-    gate, metrics, running = Gate(memport, operator_token), Metrics(memport), RunningCalls()
+    settings = memport.settings
+    lasting = lasting_token(settings) if settings.owner_only else None
+    owner = Owner([operator_token, *filter(None, [lasting])])
+    gate, metrics, running = Gate(memport, operator_token, owner), Metrics(memport), RunningCalls()
     manager = StreamableHTTPSessionManager(
         make_server(memport, metrics.observe),
         json_response=True,
@@ -101,6 +98,7 @@ def make_app(memport: Memport, operator_token: str, readiness: Readiness) -> Sta
         middleware=[
             Middleware(DrainRefusedBodies),
             Middleware(HostGuard, memport.settings),
+            *[Middleware(OwnerGuard, owner)] * settings.owner_only,
             Middleware(Cancellable, running),
         ],
         exception_handlers=dict.fromkeys((MemportError, ClientDisconnect), partial(_refusal, memport, gate)),

@@ -20,7 +20,7 @@ from memport.entrypoints.client.local import LocalClient
 from memport.entrypoints.logs import log_crash
 from memport.entrypoints.mcp.toolbox import logged_name
 from memport.entrypoints.web.gate import Gate, header
-from memport.entrypoints.web.guards import limited_body
+from memport.entrypoints.web.guards import json_body
 
 
 @frozen
@@ -38,7 +38,7 @@ class ClientRoutes:
         # The author of a key's writes is always its user.
         call = Call(self._memport, evolve(caller, author=caller.author or header(request, "memport-author") or None))
         advice = "Import a large bundle with mem-port import."
-        body = b"".join([chunk async for chunk in limited_body(request, limits.REQUEST_BYTES, advice)])
+        body = await json_body(request, limits.REQUEST_BYTES, advice)
         try:
             message = json.loads(body)
         except (ValueError, RecursionError):

@@ -16,11 +16,13 @@ from pathlib import Path
 import hypercorn.asyncio
 from attrs import evolve
 
+from memport.adapters.surreal import allocator
 from memport.domain.model.errors import InvalidInput, Misconfigured
 from memport.domain.model.release import VERSION
 from memport.entrypoints import event_loop
 from memport.entrypoints.bootstrap import Memport, open_memport
 from memport.entrypoints.daemon_card import published
+from memport.entrypoints.scrubbing import keep_scrubbing, scrub_before_exit
 from memport.entrypoints.settings import PREFIX, Settings
 from memport.entrypoints.web.app import make_app
 from memport.entrypoints.web.daily_backups import keep_backing_up
@@ -37,6 +39,7 @@ _THREAD_SWITCH_SECONDS = 0.0002
 
 
 def run(settings: Settings) -> None:
+    allocator.share_one_heap()
     if sys.platform == "win32":
         event_loop.run(_serve(settings))
     else:
@@ -66,13 +69,14 @@ async def _serve(settings: Settings) -> None:
         sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
         # What start-up made lives for good, so collections need not walk it.
         gc.freeze()
-        jobs = [asyncio.create_task(job(memport)) for job in (keep_backing_up, keep_syncing)]
+        jobs = [asyncio.create_task(job(memport)) for job in (keep_backing_up, keep_syncing, keep_scrubbing)]
         drained = partial(_drained, stopping, readiness, settings.seconds_to_drain)
         with published(memport.settings, token):
             await hypercorn.asyncio.serve(app, _server_config(listener), shutdown_trigger=drained, mode="asgi")  # type: ignore[arg-type]
         for job in jobs:
             job.cancel()
         await asyncio.wait(jobs)
+        await scrub_before_exit(memport)
     log.info("Stopped")
 
 

@@ -1,13 +1,14 @@
-"""Keeps a refused request from ending its connection, which on Cloud Run other callers share."""
+"""Lets a client read a refusal: most send their whole body first, and on Cloud Run they share a connection."""
 
 import asyncio
 from contextlib import suppress
 
 from attrs import frozen
+from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 _DRAIN_SECONDS = 60
-_TOO_LARGE = 413
+_MOST_BYTES = 2**30
 
 
 @frozen
@@ -27,8 +28,7 @@ class DrainRefusedBodies:
 
         async def send_after_draining(message: Message) -> None:
             status = message["status"] if message["type"] == "http.response.start" else 0
-            # Over HTTP/1 the connection is the caller's own, and not worth reading gigabytes for.
-            if status >= 300 and (status != _TOO_LARGE or scope["http_version"] == "2"):
+            if status >= 300 and (scope["http_version"] == "2" or _is_worth_reading(Headers(scope=scope))):
                 with suppress(TimeoutError):
                     async with asyncio.timeout(_DRAIN_SECONDS):
                         while unread:
@@ -36,3 +36,9 @@ class DrainRefusedBodies:
             await send(message)
 
         await self._app(scope, receive_and_note, send_after_draining)
+
+
+def _is_worth_reading(headers: Headers) -> bool:
+    """Over HTTP/1 the connection is the caller's own."""
+    length = headers.get("content-length", "0")
+    return length.isdecimal() and int(length) <= _MOST_BYTES

@@ -14,6 +14,7 @@ from memport.domain.services.accounts.connections import Connections, is_access_
 from memport.entrypoints.bootstrap import Memport
 from memport.entrypoints.calls import Caller
 from memport.entrypoints.settings import Settings
+from memport.entrypoints.web.owner import Owner, bearer
 
 
 def base_url(request: Request, settings: Settings) -> str:
@@ -61,11 +62,6 @@ def _switch(request: Request, name: str, default: bool) -> bool:
         raise InvalidInput(f"The {name} header {problem}.") from None
 
 
-def _bearer(request: Request) -> str | None:
-    scheme, _, token = request.headers.get("authorization", "").partition(" ")
-    return token.strip() if scheme.lower() == "bearer" else None
-
-
 def _workspace(request: Request) -> str | None:
     """The library that the URL `/mcp/WORKSPACE` names."""
     named = request.path_params.get("workspace", "").removesuffix("/")
@@ -73,14 +69,15 @@ def _workspace(request: Request) -> str | None:
 
 
 class Gate:
-    def __init__(self, memport: Memport, operator_token: str) -> None:
+    def __init__(self, memport: Memport, operator_token: str, owner: Owner) -> None:
+        self._owner = owner
         self._settings = memport.settings
         self._access = Access(memport.accounts)
         self._connections = Connections(memport.accounts)
         self._operator_token = operator_token
 
     def _is_operator(self, request: Request) -> bool:
-        return hmac.compare_digest((_bearer(request) or "").encode(), self._operator_token.encode())
+        return hmac.compare_digest((bearer(request) or "").encode(), self._operator_token.encode())
 
     def is_owner(self, request: Request) -> bool:
         """Whether no account limits the caller."""
@@ -94,7 +91,7 @@ class Gate:
         """The holder of the request's key or token, or None if no account limits the caller."""
         if self.is_owner(request):
             return None
-        token, workspace = _bearer(request), _workspace(request)
+        token, workspace = bearer(request), _workspace(request)
         # An app's token is good at its workspace's URL, and nowhere else.
         if token and workspace and is_access_token(token):
             return await self._connections.admit(token, workspace)
@@ -131,5 +128,6 @@ class Gate:
             apps=_switch(request, "mcp-apps", self._settings.mcp_apps),
             reply_chars=_reply_chars(request),
             remote_url=base_url(request, self._settings) if member else None,
+            names_paths=not member and await self._owner.whose(request) == "owner",
             member=member,
         )

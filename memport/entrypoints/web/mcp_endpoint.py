@@ -17,7 +17,7 @@ from memport.entrypoints.calls import Call
 from memport.entrypoints.mcp import toolbox
 from memport.entrypoints.web.cancelling import RunningCalls
 from memport.entrypoints.web.gate import Gate
-from memport.entrypoints.web.guards import limited_body
+from memport.entrypoints.web.guards import json_body
 
 _SURROGATE_ESCAPE = re.compile(rb"\\u[dD][89a-fA-F]")
 _SENDER_HEADERS = ("authorization", "library-id", "user-agent", "mcp-session-id", "x-forwarded-for")
@@ -44,7 +44,7 @@ class McpEndpoint:
         request = Request(scope, receive)
         scope["caller"] = await self._gate.caller(request)
         advice = "Import a large bundle with mem-port import."
-        body = b"".join([chunk async for chunk in limited_body(request, limits.REQUEST_BYTES, advice)])
+        body = await json_body(request, limits.REQUEST_BYTES, advice)
         unread: list[Message] = [{"type": "http.request", "body": body}]
 
         async def receive_again() -> Message:

@@ -1,10 +1,15 @@
-"""Our errors as HTTP statuses."""
+"""Our errors as HTTP statuses and answers."""
 
-from memport.domain.model.errors import Forbidden, Misconfigured, NotFound, Unauthenticated, Unavailable
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+
+from memport.domain.model.errors import Forbidden, MemportError, Misconfigured, NotFound, Unauthenticated, Unavailable
 from memport.domain.services.accounts.freshness import Stale
 from memport.domain.services.accounts.throttle import Throttled
+from memport.entrypoints import error_json
 from memport.entrypoints.web.guards import TooLarge
 
+_SERVER_ERROR = -32000
 _STATUSES = {
     Throttled: 429,
     Stale: 409,
@@ -19,3 +24,10 @@ _STATUSES = {
 
 def status_of(error: Exception) -> int:
     return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 400)
+
+
+def refusal_response(request: Request, error: MemportError, headers: dict[str, str] | None = None) -> Response:
+    rpc = {"jsonrpc": "2.0", "id": None, "error": {"code": _SERVER_ERROR, "message": str(error)}}
+    return JSONResponse(
+        rpc if request.url.path.startswith("/mcp") else error_json.dump(error), status_of(error), headers
+    )

@@ -15,7 +15,7 @@ from memport.domain.services.vectors import Progress
 from memport.entrypoints.bootstrap import Memport
 from memport.entrypoints.calls import Call, Observer, observed
 from memport.entrypoints.web.gate import Gate
-from memport.entrypoints.web.guards import limited_body
+from memport.entrypoints.web.guards import limited_body, refuse_dense_values
 from memport.entrypoints.web.transfers import respond
 
 
@@ -59,4 +59,6 @@ class SyncRoutes:
 
 async def _body(request: Request) -> bytes:
     advice = "Copy so large a library by export and import first, then sync."
-    return b"".join([chunk async for chunk in limited_body(request, limits.BUNDLE_BYTES, advice)])
+    body = b"".join([chunk async for chunk in limited_body(request, limits.BUNDLE_BYTES, advice)])
+    await refuse_dense_values(body)
+    return body

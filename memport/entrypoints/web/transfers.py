@@ -6,7 +6,6 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from itertools import islice
 from typing import Any
 
-from attrs import asdict
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
@@ -25,7 +24,7 @@ from memport.entrypoints.logs import log_crash
 from memport.entrypoints.operations import OPERATIONS
 from memport.entrypoints.requests import ExportRequest, ImportRequest, export_name
 from memport.entrypoints.web.gate import Gate
-from memport.entrypoints.web.guards import limited_body
+from memport.entrypoints.web.guards import limited_body, refuse_dense_values
 
 PROGRESS_TYPE = "application/x-ndjson"
 _HEARTBEAT_SECONDS = 10
@@ -70,6 +69,7 @@ class Transfers:
         body = bytearray()
         async for chunk in limited_body(request, limits.BUNDLE_BYTES, "Export and import it in parts."):
             body += chunk
+        await refuse_dense_values(body)
 
         async def work(progress: Progress) -> dict[str, Any]:
             with observed(call, "import_library", self._observer):
@@ -77,7 +77,7 @@ class Transfers:
                 reading = await asyncio.to_thread(lambda: read_upload(to_utf8(body, name), name, now, kind))
                 body.clear()
                 report = await importing.execute(call, reading, progress)
-            return {**asdict(report.counts), "notes": report.notes}
+            return {**report.counts.as_json(), "notes": report.notes}
 
         return await respond(request, work)
 

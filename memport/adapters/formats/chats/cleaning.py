@@ -2,7 +2,7 @@
 
 import re
 
-from memport.adapters.secrets import mask
+from memport.adapters.formats.chats.hiding import Hidden
 
 _INJECTED = (
     "stored-memory",
@@ -19,31 +19,12 @@ _INJECTED = (
 )
 _OPEN, _CLOSE = "(?:<|&lt;)", "(?:>|&gt;)"
 _INJECTED_TAG = re.compile(rf"{_OPEN}(?P<end>/?)(?P<name>{'|'.join(_INJECTED)})(?:\s[^<>]{{0,500}}?)?{_CLOSE}")
-# An attribute needs its "=", so that the placeholder <private key> is no tag.
-_PRIVATE_TAG = re.compile(
-    rf"{_OPEN}(?P<end>/?)private(?:\s{{1,9}}[\w-]{{1,40}}=[^<>]{{0,200}}?|\s{{0,9}}){_CLOSE}", re.IGNORECASE
-)
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
-def clean(text: str) -> str:
-    """What may be kept of a message."""
-    return mask(_UNSTORABLE.sub("", without_private(without_injected(text)))).strip()
-
-
-def has_private(text: str) -> bool:
-    return bool(_PRIVATE_TAG.search(text))
-
-
-def without_private(text: str) -> str:
-    """A tag that is never closed hides the rest."""
-    kept, position, depth = [], 0, 0
-    for tag in _PRIVATE_TAG.finditer(text):
-        if not depth:
-            kept.append(text[position : tag.start()])
-        depth = max(0, depth + (-1 if tag["end"] else 1))
-        position = tag.end()
-    return "".join(kept) + ("" if depth else text[position:])
+def clean(text: str, hidden: Hidden | None = None) -> str:
+    """What may be kept of a message. `hidden` remembers what was taken out."""
+    return (hidden or Hidden()).take_from(_UNSTORABLE.sub("", without_injected(text))).strip()
 
 
 def without_injected(text: str) -> str:

@@ -6,6 +6,8 @@ from memport.adapters.formats.chats.conversation import Conversation
 from memport.adapters.formats.chats.summary import episode_fields
 from memport.adapters.formats.reading import Reading
 from memport.domain.model.errors import InvalidInput
+from memport.domain.model.masking import with_mask_count
+from memport.domain.model.secrets import MARKER
 from memport.ports import Episode, Memory
 
 
@@ -13,6 +15,7 @@ from memport.ports import Episode, Memory
 class Collection:
     reading: Reading
     _records: dict[str, Episode | Memory] = Factory(dict)
+    _private_parts: dict[str, int] = Factory(dict)
     _unasked: int = 0
 
     def add(self, conversation: Conversation | None) -> None:
@@ -27,9 +30,10 @@ class Collection:
         fields = episode_fields(conversation)
         arguments = self.reading.stamp(fields["id"], conversation.started_at, conversation.last_at)
         arguments.update(fields)
-        episode = Episode(**arguments)
+        episode = with_mask_count(Episode(**arguments))
         if episode.id not in self._records or self._records[episode.id].updated_at <= episode.updated_at:
             self._records[episode.id] = episode
+            self._private_parts[episode.id] = conversation.hidden.private_parts
 
     def add_memory(self, memory_id: str, content: str) -> None:
         self._records[memory_id] = Memory(content=content, **self.reading.stamp(memory_id))
@@ -46,4 +50,6 @@ class Collection:
                 code="unknown_format",
             )
         self.reading.snapshot.records += self._records.values()
+        markers = sum(record.main_text.count(MARKER) for record in self._records.values())
+        self.reading.masked += markers + sum(self._private_parts.values())
         return self.reading

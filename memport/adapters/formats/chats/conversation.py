@@ -2,9 +2,10 @@
 
 from typing import Self
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from memport.adapters.formats.chats.cleaning import clean
+from memport.adapters.formats.chats.hiding import Hidden
 
 
 @frozen
@@ -31,11 +32,21 @@ class Conversation:
     unread_lines: int = 0
     # Whether its last question was wholly private. That turn is not among `turns`.
     ends_in_private: bool = False
+    hidden: Hidden = field(factory=Hidden, eq=False, repr=False)
+
+    def without_repeats(self) -> Self:
+        """The conversation with what one message hides taken out of all."""
+        hidden = self.hidden
+        if hidden.is_empty:
+            return self
+        turns = tuple(Turn(hidden.masked(one.question), hidden.answer(one.answer)) for one in self.turns)
+        # A client's model makes the title from the questions, and may put what they hide in other words.
+        return evolve(self, title=None, turns=turns, touched=tuple(map(hidden.masked, self.touched)))
 
     def with_last_answer(self, text: str) -> Self:
         """The conversation with the answer that a hook's event carries, which the transcript may not hold yet."""
-        answer, last = clean(text), self.turns[-1]
+        answer, last = clean(text, self.hidden), self.turns[-1]
         # Gemini CLI's event has the turn's narration before the answer.
-        if not answer or self.ends_in_private or (last.answer and answer.endswith(last.answer)):
+        if not answer or self.ends_in_private or (last.answer and self.hidden.masked(answer).endswith(last.answer)):
             return self
-        return evolve(self, turns=(*self.turns[:-1], Turn(last.question, answer)))
+        return evolve(self, turns=(*self.turns[:-1], Turn(last.question, answer))).without_repeats()

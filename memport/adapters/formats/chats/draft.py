@@ -4,10 +4,10 @@ from contextlib import suppress
 
 from attrs import Factory, define
 
-from memport.adapters.formats.chats.cleaning import clean, has_private, without_injected
+from memport.adapters.formats.chats.cleaning import clean, without_injected
 from memport.adapters.formats.chats.conversation import Conversation, Turn
+from memport.adapters.formats.chats.hiding import Hidden
 from memport.adapters.formats.dates import read_date
-from memport.adapters.secrets import MARKER
 
 # The question of a turn in which only a file or an image was sent.
 NO_WORDS = "[an attachment]"
@@ -26,14 +26,13 @@ class Draft:
     _question: str = ""
     _answer: list[str] = Factory(list)
     _times: list[str] = Factory(list)
-    _hides_something: bool = False
+    _hidden: Hidden = Factory(Hidden)
 
     def ask(self, text: str, at: object = None) -> None:
         """Starts a turn, unless a program wrote the whole message."""
-        if typed := without_injected(text).strip():
+        if without_injected(text).strip():
             self._end_turn()
-            self._question = clean(text)
-            self._hides_something |= has_private(typed) or MARKER in self._question
+            self._question = clean(text, self._hidden)
             self.note_time(at)
 
     def say(self, text: str, at: object = None) -> None:
@@ -60,8 +59,7 @@ class Draft:
         return Conversation(
             client=self.client,
             id=self.id,
-            # A client's model makes the title from the questions, and may repeat what is hidden in them.
-            title=None if self._hides_something else clean(self.title) or None,
+            title=clean(self.title) or None,
             started_at=started_at,
             last_at=last_at,
             project=self.project,
@@ -69,9 +67,10 @@ class Draft:
             touched=tuple(filter(None, map(clean, dict.fromkeys(self.touched)))),
             unread_lines=self.unread_lines,
             ends_in_private=not self._question,
-        )
+            hidden=self._hidden,
+        ).without_repeats()
 
     def _end_turn(self) -> None:
         if self._question:
-            self._turns.append(Turn(self._question, clean("\n".join(self._answer))))
+            self._turns.append(Turn(self._question, clean("\n".join(self._answer), self._hidden)))
         self._answer.clear()

@@ -100,7 +100,7 @@ class _Reader:
         return wanted
 
     def _read_file(self, found: Found) -> None:
-        file = MarkdownFile.read(found.path, self._tree.name(found.path))
+        file = MarkdownFile.read(self._reading, found.path, self._tree.name(found.path))
         if len(file.document.body) > limits.TEXT_CHARS:
             raise InvalidInput(f"{file.name} is over the limit of {limits.TEXT_CHARS:,} characters. Split it.")
         if "\0" in file.document.body:

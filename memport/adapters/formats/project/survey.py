@@ -86,8 +86,10 @@ def _is_adr(path: Path, folder: Path) -> bool:
     if path.suffix.lower() not in MARKDOWN_SUFFIXES or not os.path.isfile(path):  # noqa: PTH113
         return False
     try:
-        file = MarkdownFile.read(path, printable(path.relative_to(folder).as_posix()))
-        return read_adr(Reading.of_another_tool(file.modified_at), file) is not None
+        file = MarkdownFile.read(
+            reading := Reading.of_another_tool(""), path, printable(path.relative_to(folder).as_posix())
+        )
+        return read_adr(reading, file) is not None
     except (InvalidInput, ValueError):
         # The reader that is chosen reports it.
         return False

@@ -1,8 +1,9 @@
-"""Puts a repaired store in the place of a damaged one, in steps that the next start finishes after a crash."""
+"""Puts a fresh store in the place of the old one, in steps that the next start finishes after a crash."""
 
 import os
 import shutil
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from memport.adapters.surreal.disk import formats, witness
@@ -11,10 +12,36 @@ _PARTS = (*formats.FOLDERS, witness.NAME)
 # A repaired store's folder is named for the step that comes next. The work folder is only ever thrown away.
 WORK, _SET_ASIDE, _MOVE_IN = "repair", "repaired", "incoming"
 _DAMAGED = "damaged"
+# Among the fresh files, it says that the old ones are not to be kept.
+_DISCARD = "discard"
 
 
-def replace(directory: Path, fresh: Path) -> Path:
-    """Returns the folder that keeps the damaged files as they were found."""
+def size_of(directory: Path) -> int:
+    size = 0
+    for path in (path for part in formats.FOLDERS for path in (directory / part).glob("*")):
+        # A compaction can take a table away meanwhile.
+        with suppress(FileNotFoundError):
+            size += path.stat().st_size
+    return size
+
+
+def copy(directory: Path, target: Path) -> None:
+    shutil.rmtree(target.parent, ignore_errors=True)
+    target.mkdir(parents=True)
+    for part in _PARTS:
+        if (directory / part).exists():
+            (shutil.copytree if (directory / part).is_dir() else shutil.copy)(directory / part, target / part)
+
+
+def damaged_copies(directory: Path) -> list[Path]:
+    return sorted(directory.glob(f"{_DAMAGED}-*"))
+
+
+def replace(directory: Path, fresh: Path, *, keep_old: bool = True) -> Path:
+    """Returns the folder that keeps the old files as they were found."""
+    if not keep_old:
+        (fresh / _DISCARD).touch()
+        _sync(fresh)
     _rename(fresh, directory / _SET_ASIDE)
     return finish(directory) or directory
 
@@ -27,7 +54,9 @@ def finish(directory: Path) -> Path | None:
         _rename(directory / _SET_ASIDE, directory / _MOVE_IN)
     if (directory / _MOVE_IN).is_dir():
         _move_parts(directory / _MOVE_IN, directory)
-        if (directory / _DAMAGED).is_dir():
+        if (directory / _MOVE_IN / _DISCARD).exists():
+            shutil.rmtree(directory / _DAMAGED, ignore_errors=True)
+        elif (directory / _DAMAGED).is_dir():
             name = f"{_DAMAGED}-{time.strftime('%Y%m%dT%H%M%SZ', time.gmtime())}-{os.urandom(2).hex()}"
             _rename(directory / _DAMAGED, kept := directory / name)
         shutil.rmtree(directory / _MOVE_IN)
@@ -43,8 +72,12 @@ def _move_parts(source: Path, target: Path) -> None:
 
 def _rename(source: Path, target: Path) -> None:
     source.rename(target)
+    _sync(target.parent)
+
+
+def _sync(folder: Path) -> None:
     if os.name == "posix":
-        descriptor = os.open(target.parent, os.O_RDONLY)
+        descriptor = os.open(folder, os.O_RDONLY)
         try:
             os.fsync(descriptor)
         finally:

@@ -116,6 +116,12 @@ class Witness:
             if self.spare:
                 _write(self.spare, seal)
 
+    def take_over_from(self, earlier: "Witness") -> None:
+        """For a closed copy of the earlier one's store, so that the spare goes on knowing it."""
+        commits = [Acknowledged(place, revision, int(time.time()), {}) for place, revision in earlier.revisions.items()]
+        self.seal = Seal(earlier.seal.store_id, earlier.seal.serial, b"", self.seal.files, commits)
+        self.renew()
+
     def close(self) -> None:
         if self._file:
             self._file.close()

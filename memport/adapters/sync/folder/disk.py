@@ -4,8 +4,9 @@ import os
 import secrets
 import stat
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from attrs import Factory, define
@@ -113,24 +114,41 @@ class Disk:
 
     def prepare(self) -> None:
         with self._explained("write", ""):
-            self.root.mkdir(exist_ok=True)
+            self.root.mkdir(mode=0o700, exist_ok=True)
             self._refuse_links(layout.FORMAT_FILE)
-            (self.root / layout.HIDDEN).mkdir(exist_ok=True)
+            (self.root / layout.HIDDEN).mkdir(self._mode(0o777), exist_ok=True)
             # A draft that a crash left could hold text that has since been deleted.
             for draft in (self.root / layout.HIDDEN).glob("*.part"):
                 draft.unlink(missing_ok=True)
         for path, text in layout.SKELETON.items():
             if self.fingerprint(path) is None:
                 self.write(path, text, None)
+        with suppress(OSError, ValueError):
+            # From here on, an earlier release says that it must be upgraded.
+            if int(self.read(layout.FORMAT_FILE)) < layout.FORMAT:
+                self.write(
+                    layout.FORMAT_FILE, layout.SKELETON[layout.FORMAT_FILE], self.fingerprint(layout.FORMAT_FILE)
+                )
+
+    def _mode(self, most: int) -> int:
+        """In a folder that only its owner may enter, so is all that sync makes. In a shared one, the umask decides."""
+        return most if self.root.stat().st_mode & 0o077 else most & 0o700
+
+    def library_ids(self) -> Sequence[str]:
+        with suppress(OSError, ValueError):
+            self._refuse_links(f"{layout.LIBRARIES}/_")
+            names = sorted(path.name for path in (self.root / layout.LIBRARIES).iterdir() if path.name[0] != ".")
+            return [self.read(f"{layout.LIBRARIES}/{name}").decode().strip() for name in names]
+        return []
 
     def write(self, path: str, text: str, expected: str | None) -> str | None:
         """Replaces the file whole and returns its fingerprint, or None if it was no longer as expected."""
         target, draft = self.root / path, self.root / layout.HIDDEN / f"{secrets.token_hex(8)}.part"
         with self._explained("write", path):
             self._refuse_links(path)
-            target.parent.mkdir(exist_ok=True)
+            target.parent.mkdir(self._mode(0o777), exist_ok=True)
             try:
-                with draft.open("xb") as file:
+                with open(draft, "xb", opener=partial(os.open, mode=self._mode(0o666))) as file:
                     file.write(text.encode())
                     file.flush()
                     os.fsync(file.fileno())

@@ -2,17 +2,19 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import attrs
 import msgspec
+import yaml
 from attrs import evolve, frozen
 
 from memport.adapters.files import to_utf8
 from memport.adapters.formats.front_matter import read_front_matter
+from memport.adapters.secrets.masker import MASKER
 from memport.adapters.sync.folder import body
-from memport.domain.model import attributes, times
+from memport.domain.model import attributes, parts, times
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.lineage import Entry, Item, Lineage, short_digest, state, wording
 from memport.domain.model.names import name_key
@@ -27,6 +29,7 @@ _PLAIN = re.compile(r"\w(?:[\w./+@()-]| (?=\w)|:(?=\w))*")
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 _KEY = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,40}")
 _ID_LINE = re.compile(rf"""^{ID}: *["']?([a-z_]+:[a-z0-9]{{20}})""", re.MULTILINE)
+_RESOLVER = yaml.resolver.Resolver()
 _HALF_WRITTEN = "seems half written"
 
 
@@ -40,6 +43,10 @@ class Stamp(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     names: list[tuple[str, str]] = []
     number: int | None = None
     exact: dict[str, list[str]] = {}
+    # By part, in the order of the attributes. A file of 1.1.0 has none.
+    marks: dict[str, str] = {}
+    # Marks of the secrets that the record held already, which so do not keep an edit out.
+    secrets: list[str] = []
 
     def read_lineage(self, kind: str) -> Lineage:
         try:
@@ -71,6 +78,15 @@ def words_of(item: Item) -> str:
     return wording(item)[:10]
 
 
+def part_marks(item: Item) -> dict[str, str]:
+    return {part: mark[:6] for part, mark in parts.marks_of(item).items()}
+
+
+def secret_marks(item: Item) -> dict[str, str]:
+    """What each is, by a mark too short to give it away."""
+    return {short_digest(secret.value)[:3]: secret.kind for secret in MASKER.secrets_in(item)}
+
+
 def listed_fields(item_type: type[Any]) -> list[str]:
     """The fields that front matter shows under their own names, the dates last."""
     names = [one.name for one in attrs.fields(item_type)]
@@ -85,7 +101,8 @@ def own_keys(item_type: type[Any]) -> set[str]:
 
 
 def _scalar(text: str) -> str:
-    if _PLAIN.fullmatch(text) and text.lower() != "null":
+    """Quoted where another reader of YAML would take it for a number, a date or a boolean."""
+    if _PLAIN.fullmatch(text) and _RESOLVER.resolve(yaml.ScalarNode, text, (True, False)).endswith(":str"):  # type: ignore[no-untyped-call]
         return text
     return _escaped(json.dumps(text, ensure_ascii=False))
 
@@ -101,22 +118,33 @@ def _as_json(json_text: str) -> str:
 def _line(key: str, value: object) -> str:
     if isinstance(value, list | tuple):
         return f"{key}:" + ("".join(f"\n  - {_scalar(one)}" for one in value) or " []")
-    return f"{key}: {_scalar(times.display(value) if key.endswith('_at') and isinstance(value, str) else str(value))}"
+    if not isinstance(value, str):
+        return f"{key}: {value}"
+    return f"{key}: {times.display(value) if key.endswith('_at') else _scalar(value)}"
 
 
-def _attribute_lines(item: Item) -> list[str]:
-    """Plain ones stay keys of their own, where editors show them. Their order is kept."""
-    lines, rest, taken = [], attributes.load(item.attributes), own_keys(type(item))
-    for key, value in list(rest.items()):
+def attribute_lines(item_type: type[Any], values: Mapping[str, Any]) -> dict[str, str]:
+    """By key. Plain ones stay keys of their own, where editors show them."""
+    lines, rest, taken = {}, dict(values), own_keys(item_type)
+    for key, value in values.items():
         is_text = all(isinstance(one, str) for one in (value if isinstance(value, list) else [value]))
-        if not (is_text and _KEY.fullmatch(key)) or key in taken or key.endswith("_at"):
-            break
-        lines.append(_line(key, rest.pop(key)))
-    return lines + [f"{ATTRIBUTES}: {_as_json(attributes.encode(rest))}"] * bool(rest)
+        if is_text and _KEY.fullmatch(key) and key not in taken and not key.endswith("_at"):
+            lines[key] = _line(key, rest.pop(key))
+    return lines | ({ATTRIBUTES: f"{ATTRIBUTES}: {_as_json(attributes.encode(rest))}"} if rest else {})
 
 
 def write_document(entry: Entry, names: Mapping[str, str]) -> tuple[str, Stamp]:
     """The same entry gives the same text on every machine."""
+    lines, text, stamp = pieces_of(entry, names)
+    return joined(lines.values(), text), stamp
+
+
+def joined(front_matter: Iterable[str], text: str) -> str:
+    return "---\n" + "\n".join(front_matter) + f"\n---\n{text}"
+
+
+def pieces_of(entry: Entry, names: Mapping[str, str]) -> tuple[dict[str, str], str, Stamp]:
+    """The front matter by key, the body, and what its sync line says."""
     item, lineage = entry.item, entry.lineage
     assert item is not None
     # Each machine dated an edit by hand for itself.
@@ -143,14 +171,16 @@ def write_document(entry: Entry, names: Mapping[str, str]) -> tuple[str, Stamp]:
         [(one, name_mark(names[one])) for one in named],
         item.number if isinstance(item, Adr) else None,
         body.corrections(texts, body.read_body(item.kind, text)),
+        part_marks(item),
+        sorted(secret_marks(item)),
     )
-    lines = [
-        f"{ID}: {item.id}",
-        *(_line(key, value) for key, value in values.items() if value is not None and value != ()),
-        *_attribute_lines(item),
-        f"{SYNC}: {_as_json(msgspec.json.encode(stamp).decode())}",
-    ]
-    return "---\n" + "\n".join(lines) + f"\n---\n{text}", stamp
+    lines = {
+        ID: f"{ID}: {item.id}",
+        **{key: _line(key, value) for key, value in values.items() if value is not None and value != ()},
+        **attribute_lines(type(item), attributes.load(item.attributes)),
+        SYNC: f"{SYNC}: {_as_json(msgspec.json.encode(stamp).decode())}",
+    }
+    return lines, text, stamp
 
 
 def decode(data: bytes) -> str:

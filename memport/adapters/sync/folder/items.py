@@ -21,6 +21,7 @@ from memport.adapters.sync.folder.document import (
 )
 from memport.domain.model import attributes, limits, times
 from memport.domain.model.lineage import Item
+from memport.domain.model.parts import attribute_part
 from memport.domain.model.records import AdrStatus
 from memport.ports import RECORD_TYPES, Adr, Entity, Memory, Record, Relation, Skill, kind_of
 
@@ -41,9 +42,9 @@ def read_item(
 
     def entity_id(name: object) -> str:
         text = structuring.text(name)
-        pair = next((one for one in known if one[1] == name_mark(text)), None)
+        pair = next((one for shown in (text, unbracketed(text)) for one in known if one[1] == name_mark(shown)), None)
         if pair is None:
-            return find_entity(_checked_name(text.strip().removeprefix("[[").removesuffix("]]"), ENTITIES))
+            return find_entity(_checked_name(unbracketed(text), ENTITIES))
         # Two entities can have one name.
         known.remove(pair)
         known.append(pair)
@@ -66,6 +67,10 @@ def read_item(
         names = given.get(ENTITIES) or []
         mentioned = {entity_id(name) for name in (names if isinstance(names, list) else [names])}
     return read_fields(item_type, values), mentioned
+
+
+def unbracketed(name: str) -> str:
+    return name.strip().removeprefix("[[").removesuffix("]]")
 
 
 def has_number(path: str, document: Document) -> bool:
@@ -103,7 +108,10 @@ def _attributes(item_type: type[Any], document: Document, texts: body.Texts) -> 
                 raise ValueError(f"{ATTRIBUTES} {problem}") from None
         elif key not in own:
             found[key] = value
-    return found | ({"note": texts["note"]} if texts.get("note") else {})
+    found |= {"note": texts["note"]} if texts.get("note") else {}
+    # A key keeps the line that a person gave it, so the stamp has their order.
+    order = {part: at for at, part in enumerate(document.stamp.marks if document.stamp else ())}
+    return dict(sorted(found.items(), key=lambda pair: order.get(attribute_part(pair[0]), len(order))))
 
 
 def _checked_name(name: str, field: str) -> str:

@@ -9,13 +9,15 @@ from typing import Any, Literal
 import msgspec
 
 from memport.adapters.sync.folder import layout
+from memport.adapters.sync.folder.branch import branch_of
 from memport.adapters.sync.folder.disk import Disk, Listing
-from memport.adapters.sync.folder.document import write_document
+from memport.adapters.sync.folder.document import Stamp, decode, write_document
+from memport.adapters.sync.folder.rewriting import rewritten
 from memport.adapters.sync.folder.scan import Scan
 from memport.adapters.sync.folder.seen import Seen
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.lineage import Entry, Lineage
-from memport.ports import Adr
+from memport.ports import Adr, storage_name
 from memport.ports.sync import Differences, Note, Parcel, Taken
 
 Missing = Literal["archive", "restore"]
@@ -26,22 +28,42 @@ _MANY_LOST = 10
 _MANY_NOTES = 100
 
 
+class _Bookmark(msgspec.Struct, array_like=True):
+    # The fingerprint of the format's file.
+    format: str = ""
+    seen: dict[str, Seen] = {}
+    # None from 1.1.0.
+    branch: str | None = None
+
+
 class FolderPeer:
     keeps_vectors = False
 
-    def __init__(self, root: Path, bookmark: Any, missing: Missing | None = None, *, adopt: bool = False) -> None:
+    def __init__(
+        self,
+        root: Path,
+        bookmark: Any,
+        library_id: str,
+        missing: Missing | None = None,
+        *,
+        adopt: bool = False,
+        join: bool = False,
+    ) -> None:
         self._disk = Disk(root)
+        self._library_id = library_id
         self._missing = missing
         self._adopt = adopt
-        self._seen: dict[str, Seen] = {}
         self._files: dict[str, dict[str, Seen]] = {}
-        self._format = ""
+        start = _Bookmark()
         with suppress(ValueError):
-            self._format, self._seen = msgspec.convert(bookmark, tuple[str, dict[str, Seen]])
+            start = msgspec.convert(bookmark, _Bookmark)
+        self._format, self._seen, self._branch = start.format, start.seen, start.branch
+        self._is_paired = bool(start.seen)
+        self._has_joined = join or self._is_paired
 
     @property
     def bookmark(self) -> Any:
-        return [self._format, msgspec.to_builtins(self._seen)]
+        return [self._format, msgspec.to_builtins(self._seen), self._branch]
 
     async def differences(self, marks: Mapping[str, str], *, is_whole: bool) -> Differences:
         return await asyncio.to_thread(self._differences, marks, is_whole)
@@ -56,6 +78,7 @@ class FolderPeer:
         files = scan.files_by_id()
         gone = {path: one for path, one in before.items() if one.id and one.id not in files}
         removed = self._removed({path: one for path, one in gone.items() if layout.is_visible(path)}, listing)
+        other_library = self._other_library(files, marks)
         changed = {one.id for path, one in scan.seen.items() if one.id and before.get(path) is not one}
         wanted = {str(one.id) for one in gone.values()} | {key for key in marks if marks[key] and key not in files}
         wanted |= {key for key, own in files.items() if _is_untidy(own)}
@@ -74,7 +97,18 @@ class FolderPeer:
             frozenset(wanted | {one.id for one in scan.implied}),
             removed,
             notes=[Note("problem", path, problem) for path, problem in sorted(problems.items())],
+            other_library=other_library,
         )
+
+    def _other_library(self, files: Mapping[str, object], marks: Mapping[str, str]) -> str | None:
+        """At a first sync, the library that began the folder, if that is another. Empty if it does not say which."""
+        has_joined, self._has_joined = self._has_joined, True
+        if has_joined or not self._format:
+            return None
+        if library_ids := self._disk.library_ids():
+            return None if self._library_id in library_ids else library_ids[0]
+        # A folder of 1.1.0 is taken for ours if we have any of its records.
+        return "" if files and not any(map(marks.get, files)) else None
 
     def _check_folder(self, listing: Listing) -> None:
         root = self._disk.root
@@ -102,9 +136,11 @@ class FolderPeer:
         had = sum(layout.is_visible(path) for path, one in self._seen.items() if one.lineage_json)
         is_empty = not any(map(layout.is_visible, listing.files))
         is_many = len(removed) > _MANY_LOST or (len(removed) > 2 and 2 * len(removed) > had)
-        if removed and (is_empty or is_many) and not self._missing:
-            root = self._disk.root
-            what = "is missing" if not root.is_dir() else "is empty" if is_empty else "has lost many files"
+        root, former, self._branch = self._disk.root, self._branch, branch_of(self._disk.root)
+        has_moved = former not in (None, self._branch)
+        if removed and (is_empty or is_many or has_moved) and not self._missing:
+            cause = "has lost many files" if is_many else "is on another git branch"
+            what = "is missing" if not root.is_dir() else "is empty" if is_empty else cause
             raise InvalidInput(
                 f"{root} {what}: {len(removed):,} of its {had:,} records are gone. Nothing was changed.",
                 code="files_lost",
@@ -114,7 +150,10 @@ class FolderPeer:
     def _take(self, parcel: Parcel) -> Taken:
         due = [one for one in parcel.entries if not _is_written(one, self._files.get(one.id, {}))]
         if due:
+            is_ours = self._is_paired or not self._format
             self._disk.prepare()
+            if is_ours and not self._disk.library_ids():
+                self._disk.write(f"{layout.LIBRARIES}/{storage_name(self._library_id)}", f"{self._library_id}\n", None)
         self._seen = dict(self._seen)
         changed = frozenset(entry.id for entry in due if self._write(entry, parcel.names))
         self._disk.flush()
@@ -131,7 +170,11 @@ class FolderPeer:
         ):
             return False
         else:
-            path, (text, stamp) = self._place(entry, names, files), write_document(entry, names)
+            path = self._place(entry, names, files)
+            try:
+                text, stamp = self._text(entry, names, path, files)
+            except (OSError, ValueError):
+                return False
         if entry.item or path not in files:
             written = disk.write(path, text, files[path].fingerprint if path in files else None)
             if written is None:
@@ -143,8 +186,16 @@ class FolderPeer:
             del self._seen[other]
         return removed == others
 
+    def _text(self, entry: Entry, names: Mapping[str, str], path: str, files: Mapping[str, Seen]) -> tuple[str, Stamp]:
+        for former in sorted(files, key=lambda one: (one != path, files[one].is_extra, one)):
+            if files[former].lineage_json:
+                data = self._disk.read(former)
+                text, stamp = rewritten(entry, names, path, decode(data))
+                return text.replace("\n", "\r\n") if b"\r\n" in data else text, stamp
+        return write_document(entry, names)
+
     def _place(self, entry: Entry, names: Mapping[str, str], files: Mapping[str, Seen]) -> str:
-        """A file keeps its name, which links may use, unless the name shows an old number or deleted words."""
+        """A file keeps its name, which links may use, unless that shows an old number, deleted words or a secret."""
         item = entry.item
         assert item is not None
         own = [
@@ -152,7 +203,8 @@ class FolderPeer:
         ]
         for path in sorted(own, key=lambda path: (files[path].is_extra, path))[:1]:
             is_renumbered = isinstance(item, Adr) and files[path].number != item.number
-            if not (layout.is_generated(path, item.id) and (is_renumbered or entry.lineage.erased)):
+            shows_deleted = entry.lineage.erased or entry.lineage.struck or layout.shows_secret(path, item)
+            if not (layout.is_generated(path, item.id) and (is_renumbered or shows_deleted)):
                 return path
         short = layout.path_for(item, names)
         return (

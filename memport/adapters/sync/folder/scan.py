@@ -1,19 +1,19 @@
 """Works out what has happened to a folder's files since the last sync, and reads only those that changed."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
-from attrs import evolve, frozen
+from attrs import Factory, evolve, frozen
 from msgspec.structs import replace
 
 from memport.adapters.sync.folder import document as documents
 from memport.adapters.sync.folder import items, layout
 from memport.adapters.sync.folder.disk import Disk, Listing, modified_ns
-from memport.adapters.sync.folder.document import Document, check_of, name_mark, words_of
+from memport.adapters.sync.folder.document import Document, Stamp, check_of, name_mark, words_of
 from memport.adapters.sync.folder.seen import Seen, stamp_mark
-from memport.domain.model import times
-from memport.domain.model.lineage import UNNUMBERED, Entry, Item, Lineage, derived_id
+from memport.domain.model import parts, times
+from memport.domain.model.lineage import STEPS, UNNUMBERED, Entry, Item, Lineage, derived_id
 from memport.ports import Adr, Entity, kind_of
 
 
@@ -25,16 +25,35 @@ class _Parent:
     check: str = ""
     words: str = ""
     number: int | None = None
+    marks: Mapping[str, str] = Factory(dict)
+    secrets: Sequence[str] = ()
+    # The clock that an edit must pass.
+    not_before: int = 0
 
     @classmethod
     def of(cls, seen: Seen) -> "_Parent":
-        return cls(seen.lineage, seen.check, seen.words, seen.number)
+        return cls(seen.lineage, seen.check, seen.words, seen.number, seen.marks, seen.secrets)
+
+    @classmethod
+    def of_stamp(cls, stamp: Stamp, kind: str) -> "_Parent":
+        return cls(stamp.read_lineage(kind), stamp.check, stamp.words, stamp.number, stamp.marks, stamp.secrets)
+
+    def admit(self, item: Item, mentioned: set[str]) -> Entry:
+        """The gate for secrets. To mask one would be to rewrite a person's file, so the file waits."""
+        if check_of(item, mentioned) != self.check:
+            for mark, kind in documents.secret_marks(item).items():
+                if mark not in self.secrets:
+                    raise ValueError(f"seems to hold {kind}, so it was not taken in. Take that out of the file")
+        return self.entry_for(item, mentioned)
 
     def entry_for(self, item: Item, mentioned: set[str]) -> Entry:
         lineage = self.lineage
         if check_of(item, mentioned) != self.check:
             items.check_limits(item, mentioned)
-            lineage = lineage.after(item, "hand", is_reworded=words_of(item) != self.words).mentioning(mentioned)
+            changes = parts.differing(documents.part_marks(item), self.marks) if self.marks else None
+            is_reworded = words_of(item) != self.words
+            lineage = lineage.after(item, "hand", changes, is_reworded=is_reworded, not_before=self.not_before)
+            lineage = lineage.mentioning(mentioned)
         if isinstance(item, Adr) and self.number not in (None, item.number):
             lineage = evolve(lineage, renumbered=lineage.renumbered + 1)
         return Entry(item.id, item, lineage).check()
@@ -46,7 +65,9 @@ _NO_PARENT = _Parent(Lineage(changed=0))
 class Scan:
     def __init__(self, disk: Disk, listing: Listing, before: Mapping[str, Seen]) -> None:
         self._disk, self._listing, self._before = disk, listing, before
-        self.seen = {path: one for path, one in before.items() if listing.files.get(path) == one.fingerprint}
+        # What 1.1.0 read is read once more, for the marks of its parts.
+        current = {path: one for path, one in before.items() if one.marks or not one.lineage_json or one.problem}
+        self.seen = {path: one for path, one in current.items() if listing.files.get(path) == one.fingerprint}
         # Entities that a file names, and that have no file yet.
         self.implied: list[Entry] = []
         self._entries: dict[str, Entry] = {}
@@ -132,7 +153,7 @@ class Scan:
     def _entity(self, named_by: str, now: str, name: str) -> str:
         if (mark := name_mark(name)) not in self._entities:
             entity = Entity(id=derived_id(Entity.kind, named_by, mark), name=name, created_at=now, updated_at=now)
-            self.implied.append(_NO_PARENT.entry_for(entity, set()))
+            self.implied.append(_NO_PARENT.admit(entity, set()))
             self._entities[mark] = entity.id
         return self._entities[mark]
 
@@ -161,7 +182,7 @@ class Scan:
             return self._adopt(path, document)
         home, former = self._homes.get(key), self._formers.get(key)
         item, mentioned = self._item(key, path, document, former)
-        stamped = _Parent(stamp.read_lineage(item.kind), stamp.check, stamp.words, stamp.number) if stamp else None
+        stamped = _Parent.of_stamp(stamp, item.kind) if stamp else None
         is_edited = stamped is None or check_of(item, mentioned) != stamped.check
         is_spare = layout.is_conflict_copy(path) or layout.is_generated(path, key)
         if home and former and stamped and self._is_put_back(path, home, former, stamped):
@@ -170,14 +191,19 @@ class Scan:
             return self._adopt(path, document)
         elif former and not home and self._follows(former, document, is_edited):
             parent, is_spare = _Parent.of(former), False
+            if stamp and stamped and stamped.marks and stamp_mark(stamp) != former.stamp:
+                # What the person left as it was in that older file must not undo what has changed since.
+                lineage = evolve(stamped.lineage.knowing(former.lineage), life=former.lineage.life)
+                parent = evolve(stamped, lineage=lineage, not_before=former.lineage.changed + STEPS["hand"])
         else:
             assert stamped is not None
             parent, is_spare = stamped, is_spare and home is not None
-        entry = parent.entry_for(item, mentioned)
+        entry = parent.admit(item, mentioned)
         # Left as it is, an edited file must mean the same to a machine that has not seen the edits before it.
         is_plain = stamped is not None and stamped.entry_for(item, mentioned).lineage == entry.lineage
         holds_old_text = is_edited and stamp is not None and any(how == "instead" for how, *_ in stamp.exact.values())
         is_stale = is_spare or not is_plain or holds_old_text or self._names_anew(entry, document)
+        is_stale |= layout.shows_secret(path, item)
         return self._keep(path, document, entry, is_extra=home is not None, is_stale=is_stale)
 
     def _names_anew(self, entry: Entry, document: Document) -> bool:
@@ -206,7 +232,7 @@ class Scan:
         fields = {key: one for key, one in document.fields.items() if key not in ("version_of", documents.AUTHOR)}
         document = evolve(document, stamp=None, fields=fields)
         item, mentioned = self._item(derived_id(kind, path, document.text), path, document, None)
-        entry = _NO_PARENT.entry_for(item, mentioned)
+        entry = _NO_PARENT.admit(item, mentioned)
         if kind == Adr.kind and (document.id or not items.has_number(path, document)):
             entry = evolve(entry, lineage=evolve(entry.lineage, renumbered=UNNUMBERED))
         self._keep(path, document, entry, is_extra=False, is_stale=True)

@@ -4,7 +4,7 @@ import json
 
 import msgspec
 
-from memport.adapters.sync.folder.document import Stamp, check_of, name_mark, words_of
+from memport.adapters.sync.folder.document import Stamp, check_of, name_mark, part_marks, secret_marks, words_of
 from memport.domain.model.lineage import Entry, Lineage, short_digest, state_mark
 from memport.ports import Adr, Entity
 
@@ -29,6 +29,9 @@ class Seen(msgspec.Struct, omit_defaults=True, frozen=True):
     # Set if the file must be written again even though it says the right thing.
     is_stale: bool = False
     problem: str | None = None
+    # As in a stamp. 1.1.0 noted neither.
+    marks: dict[str, str] = {}
+    secrets: list[str] = []
 
     @classmethod
     def of(
@@ -53,6 +56,8 @@ class Seen(msgspec.Struct, omit_defaults=True, frozen=True):
             else [],
             is_extra,
             is_stale,
+            marks=part_marks(item),
+            secrets=sorted(secret_marks(item)),
         )
 
     def says(self, mark: str) -> bool:

@@ -15,7 +15,7 @@ from memport.domain.model.errors import Forbidden, NotFound, Unauthenticated
 from memport.domain.model.names import digest
 from memport.domain.services.accounts.access import REFUSAL, Member, membership
 from memport.domain.services.accounts.apps import App, kept_for
-from memport.domain.services.accounts.management import Accounts, Edit, level, workspace_id
+from memport.domain.services.accounts.management import CONNECTION, Accounts, Edit, level, workspace_id
 from memport.domain.services.accounts.tickets import data_of, make_ticket, ticket_id
 from memport.ports import Ticket, User
 
@@ -24,7 +24,6 @@ MOST_OF_A_USER = 50
 # A client that renews twice at once is told no the second time. Later than this, a spent token means a thief.
 _RACE_SECONDS = 10
 _REMEMBERED_SECRETS = 20
-_PURPOSE = "connection"
 _SECRET = re.compile(r"mp[car]_([0-9a-f]{32})_[A-Za-z0-9_-]{43}")
 
 
@@ -62,7 +61,7 @@ class Connection:
 
     def ticket(self, now: str) -> Ticket:
         seconds = IDLE_SECONDS if self.renewed_at else CODE_SECONDS
-        return make_ticket(_PURPOSE, self.id, now, seconds, self.user_id, connection=asdict(self))
+        return make_ticket(CONNECTION, self.id, now, seconds, self.user_id, connection=asdict(self))
 
     def knows(self, secret: str) -> bool:
         return digest(secret) in (self.renews_by, *self.spent, *self.access)
@@ -108,7 +107,7 @@ class Connections:
                 created_at=edit.now,
                 renews_by=digest(code),
             )
-            idlest = (await accounts.tickets.of_user(user.id, _PURPOSE))[MOST_OF_A_USER - 1 :]
+            idlest = (await accounts.tickets.of_user(user.id, CONNECTION))[MOST_OF_A_USER - 1 :]
             edit.delete += {*(one.id for one in idlest), *await accounts.tickets.lapsed_ids(edit.now)}
             edit.put += [connection.ticket(edit.now), kept_for(app, edit.now, IDLE_SECONDS)]
             edit.audit.append((f"connected the {level(read_only)} app", f"{app.name} to {consent.library_id}"))
@@ -121,7 +120,7 @@ class Connections:
         shaped = _SECRET.fullmatch(secret)
         if not (shaped and self._accounts.tickets.are_kept):
             return None
-        ticket = await self._accounts.tickets.find(_PURPOSE, shaped[1], self._accounts.clock.now())
+        ticket = await self._accounts.tickets.find(CONNECTION, shaped[1], self._accounts.clock.now())
         return connection if ticket and (connection := Connection.of(ticket)).knows(secret) else None
 
     async def redeem(self, app: App, secret: str) -> Tokens:
@@ -172,12 +171,12 @@ class Connections:
 
     async def of_user(self, user: User) -> Sequence[Connection]:
         """The most recently renewed first."""
-        now, tickets = self._accounts.clock.now(), await self._accounts.tickets.of_user(user.id, _PURPOSE)
+        now, tickets = self._accounts.clock.now(), await self._accounts.tickets.of_user(user.id, CONNECTION)
         return [connection for one in tickets if one.expires_at > now and (connection := Connection.of(one)).renewed_at]
 
     async def revoke(self, actor: str, user_id: str, connection_id: str) -> None:
         async def work(edit: Edit) -> None:
-            ticket = await self._accounts.tickets.find(_PURPOSE, connection_id, edit.now)
+            ticket = await self._accounts.tickets.find(CONNECTION, connection_id, edit.now)
             if ticket is None or ticket.user_id != user_id:
                 raise NotFound("That app is no longer connected.")
             await self._end(edit, Connection.of(ticket), "revoked")
@@ -185,7 +184,7 @@ class Connections:
         await self._accounts.edit(actor, work)
 
     async def _end(self, edit: Edit, connection: Connection, how: str) -> None:
-        edit.delete.append(ticket_id(_PURPOSE, connection.id))
+        edit.delete.append(ticket_id(CONNECTION, connection.id))
         for user in await self._accounts.control.table(User).get([connection.user_id]):
             subject = f"{connection.app_name} to {connection.consent.library_id}, for {user.name}"
             edit.audit.append((f"{how} the connection of", subject))

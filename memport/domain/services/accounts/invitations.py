@@ -16,8 +16,11 @@ VALID_DAYS = 7
 class Invitations:
     _accounts: Accounts
 
-    async def invite(self, actor: str, name: str, secret: str | None = None) -> str:
-        """Returns the link's secret, of which only a hash is stored. The user's earlier link stops working."""
+    async def invite(self, actor: str, name: str, secret: str | None = None, *, by: str = "") -> str:
+        """Returns the link's secret, of which only a hash is stored. The user's earlier link stops working.
+
+        `by` is the id of the admin with whose access it ends. The machine's owner has none.
+        """
         token, tickets = secret or secrets.token_urlsafe(32), self._accounts.tickets
 
         async def work(edit: Edit) -> None:
@@ -26,7 +29,7 @@ class Invitations:
                 raise InvalidInput(f"{quoted(user.name)} is disabled, and could not sign in. Enable the user first.")
             earlier = [one.id for one in await tickets.of_user(user.id, INVITATION)]
             edit.delete += sorted({*earlier, *await tickets.lapsed_ids(edit.now)})
-            edit.put.append(make_ticket(INVITATION, token, edit.now, VALID_DAYS * 86_400, user.id))
+            edit.put.append(make_ticket(INVITATION, token, edit.now, VALID_DAYS * 86_400, user.id, by=by))
             edit.audit.append(("invited", user.name))
 
         await self._accounts.edit(actor, work)

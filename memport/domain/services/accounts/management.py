@@ -13,15 +13,16 @@ from memport.domain.model import limits
 from memport.domain.model.errors import Conflict, InvalidInput, NotFound, Unavailable, quoted
 from memport.domain.model.names import digest, library_key, name_key
 from memport.domain.services import cancellation
-from memport.domain.services.accounts.tickets import Tickets
+from memport.domain.services.accounts import withdrawals
+from memport.domain.services.accounts.tickets import Tickets, data_of
 from memport.ports import AccountRecord, ApiKey, AuditEntry, ControlStore, Grant, OneOf, SignIn, User, Workspace
-from memport.ports.system import Clock, IdSource, Passwords
+from memport.ports.system import Clock, DeletionLog, IdSource, Passwords
 
 T = TypeVar("T")
 
 SHORTEST_PASSWORD = 8
-# The purpose of an invitation's ticket.
-INVITATION = "invitation"
+# The purposes of an invitation's ticket, and of a connected app's.
+INVITATION, CONNECTION = "invitation", "connection"
 _TRIES = 30
 
 
@@ -73,6 +74,7 @@ class Accounts:
     clock: Clock
     ids: IdSource
     passwords: Passwords
+    deletions: DeletionLog
     # Raises to refuse a change. It reads under the revision that the change commits on.
     precondition: Callable[[], Awaitable[None]] | None = None
 
@@ -94,6 +96,7 @@ class Accounts:
                     with cancellation.attempt():
                         cancellation.begin_commit()
                         await self.control.commit(revision, edit.put, edit.delete)
+                        await withdrawals.note(self.deletions, edit.put, edit.delete)
             except Conflict:
                 await asyncio.sleep(secrets.randbelow(tried + 1) / 200)
             else:
@@ -123,8 +126,19 @@ class Accounts:
         ]
 
     async def ways_in(self, user: User) -> list[str]:
-        """The ids of the user's sign-ins and invitations, which a new password ends."""
-        return [one.id for one in (*await self.held_by(user, SignIn), *await self.tickets.of_user(user.id, INVITATION))]
+        """The ids of all that rests on the user's password: sign-ins, apps, and invitations to them or from them."""
+        own = [*await self.held_by(user, SignIn), *await self.tickets.of_user(user.id, INVITATION, CONNECTION)]
+        return sorted({*(one.id for one in own), *await self._invitations_from(user)})
+
+    async def _invitations_from(self, user: User) -> list[str]:
+        """Whoever made a link can use it. One from 1.1.0 does not say who did, so it may be any admin's."""
+        unnamed = user.id if user.is_admin else ""
+        return [one.id for one in await self.tickets.having(INVITATION) if data_of(one).get("by", unnamed) == user.id]
+
+    async def connections_to(self, library_id: str, user: User | None = None) -> list[str]:
+        """The ids of the apps' tickets. They end with their grant, and do not come back with another."""
+        found = await (self.tickets.of_user(user.id, CONNECTION) if user else self.tickets.having(CONNECTION))
+        return [one.id for one in found if data_of(one)["connection"]["consent"]["library_id"] == library_id]
 
     async def admins(self) -> Sequence[User]:
         """The admins who can sign in."""
@@ -183,7 +197,7 @@ class Accounts:
         default_read_only: bool | None = None,
         password: str | None = None,
     ) -> User:
-        """Changes what is given. A new password, like being disabled, ends the user's sign-ins and invitation."""
+        """Changes what is given. A new password, like being disabled, ends all of the user's `ways_in`."""
         password_hash = None if password is None else await self.hash_password(password)
         changes = [
             ("disabled", disabled, "disabled user" if disabled else "enabled user"),
@@ -203,7 +217,9 @@ class Accounts:
             if user.disabled or not user.is_admin:
                 await self._refuse_last_admin(old)
             if user.disabled or password_hash:
-                edit.delete += await self.ways_in(user)
+                edit.delete += await self.ways_in(old)
+            elif old.is_admin and not user.is_admin:
+                edit.delete += await self._invitations_from(old)
             elif user.is_admin and not old.is_admin:
                 # A link that was sent to a member must not become a way to be an admin.
                 edit.delete += [one.id for one in await self.tickets.of_user(user.id, INVITATION)]
@@ -217,7 +233,10 @@ class Accounts:
             user = await self.user(name)
             await self._refuse_last_admin(user)
             edit.delete += [record.id for record in (user, *await self.held_by(user, ApiKey, Grant, SignIn))]
-            edit.delete += [ticket.id for ticket in await self.tickets.of_user(user.id)]
+            edit.delete += {
+                *(ticket.id for ticket in await self.tickets.of_user(user.id)),
+                *await self._invitations_from(user),
+            }
             edit.audit.append(("removed user", user.name))
 
         await self.edit(actor, work)
@@ -241,6 +260,8 @@ class Accounts:
                 )
             if leftovers and not adopt:
                 raise InvalidInput(describe_leftovers(library_id, leftovers), code="has_leftovers")
+            # 1.1.0 left them behind.
+            edit.delete += await self.connections_to(library_id)
             edit.put.append(
                 Workspace(id=workspace_id(name), created_at=edit.now, library_id=library_id, description=description)
             )
@@ -260,12 +281,13 @@ class Accounts:
         await self.edit(actor, work)
 
     async def remove_workspace(self, actor: str, name: str) -> None:
-        """Removes it and its grants. Its library stays, and is reached again if the workspace is added again."""
+        """Removes it, its grants and its apps. Its library stays."""
 
         async def work(edit: Edit) -> None:
             workspace = await self.workspace(name)
             grants = await self.control.table(Grant).find([OneOf("workspace_id", [workspace.id])])
             edit.delete += [record.id for record in (workspace, *grants)]
+            edit.delete += await self.connections_to(workspace.library_id)
             edit.audit.append(("removed workspace", workspace.library_id))
 
         await self.edit(actor, work)
@@ -295,7 +317,7 @@ class Accounts:
             user, workspace = await self.user(user_name), await self.workspace(workspace_name)
             if not await self.control.table(Grant).get([grant_id(user.id, workspace)]):
                 raise NotFound(f"{quoted(user.name)} has no grant on {quoted(workspace.library_id)}.")
-            edit.delete.append(grant_id(user.id, workspace))
+            edit.delete += [grant_id(user.id, workspace), *await self.connections_to(workspace.library_id, user)]
             edit.audit.append(("revoked the grant of", f"{user.name} on {workspace.library_id}"))
 
         await self.edit(actor, work)

@@ -63,6 +63,9 @@ class Tickets:
         where = [OneOf("user_id", [user_id]), *([OneOf("purpose", purposes)] if purposes else [])]
         return await self.table.find(where, newest="created_at") if self.are_kept else []
 
+    async def having(self, purpose: str) -> Sequence[Ticket]:
+        return await self.table.find([OneOf("purpose", [purpose])]) if self.are_kept else []
+
     async def lapsed_ids(self, now: str) -> list[str]:
         """Whoever puts a ticket deletes these, so the table stays small."""
         return [one.id for one in await self.table.find([Between("expires_at", until=now)], limit=_PRUNED_AT_ONCE)]

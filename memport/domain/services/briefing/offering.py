@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from memport.domain.services.briefing.withholding import without_secrets
 from memport.domain.services.library import Library
 from memport.domain.services.search.recall import Recalled, RecallFilters, recall
 
@@ -17,7 +18,8 @@ async def offer(libraries: Sequence[Library], prompt: str, own_conversation_id: 
     if len(analyzer.terms(prompt)) < 2 and all(one.may_be_prose for one in analyzer.identifiers(prompt)):
         return []
     found = await about(libraries, prompt, own_conversation_id)
-    return found if any(one.clarity >= _CLEAR for one in found) else []
+    is_clear = any(one.clarity >= _CLEAR for one in found)
+    return await without_secrets(libraries[0].ports.masker, found) if is_clear else []
 
 
 async def about(libraries: Sequence[Library], topic: str, left_out_id: str | None = None) -> list[Recalled]:

@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 import numpy as np
-from attrs import frozen
+from attrs import evolve, frozen
 
 from memport.domain.services.briefing.offering import about
+from memport.domain.services.briefing.withholding import without_secrets
 from memport.domain.services.conditions import one_of, unexpired
 from memport.domain.services.library import Library
 from memport.domain.services.search.listing import read_live
@@ -63,12 +64,15 @@ async def sections(libraries: Sequence[Library], topic: str | None, most: int) -
         *(await _section("episodes", libraries, _SAVED_EPISODES, _EPISODES)).items,
         *(await _section("episodes", libraries, _CAPTURED, _CONVERSATIONS)).items,
     ]
-    return [
+    found = [
         await _section("standing", libraries, _STANDING, most),
         Section("topic", await about(libraries, topic) if topic and libraries else []),
         await _section("tasks", libraries, _TASKS, most),
         await _section("decisions", libraries, _DECISIONS, most),
         Section("episodes", sorted(episodes, key=lambda one: stated_at(one.record), reverse=True)),
+    ]
+    return [
+        evolve(one, items=await without_secrets(own.ports.masker, one.items)) for own in libraries[:1] for one in found
     ]
 
 

@@ -11,7 +11,7 @@ from memport.domain.model.errors import InvalidInput, NotFound, quoted
 from memport.domain.services import integrity
 from memport.domain.services.conditions import one_of, tagged
 from memport.domain.services.library import Library
-from memport.domain.services.records import entities, lookup
+from memport.domain.services.records import entities, lookup, repeats
 from memport.domain.services.records.lookup import Saved
 from memport.domain.services.unit_of_work import UnitOfWork
 from memport.ports import Adr, Entity, LibraryStore, OneOf
@@ -101,21 +101,44 @@ async def _successors(store: LibraryStore, adr: Adr) -> list[Adr]:
 
 
 async def save(library: Library, fields: dict[str, Any], supersedes: str | None, entity_refs: Sequence[str]) -> Adr:
+    fields = await library.admit(fields | {"entity_refs": entity_refs})
+    entity_refs = fields.pop("entity_refs")
+
+    def drafted(uow: UnitOfWork) -> Adr:
+        defaults: dict[str, Any] = {"number": uow.batch.last_adr_number + 1, "decided_at": uow.now}
+        return Adr(**uow.draft() | defaults | fields)
+
+    async def done(uow: UnitOfWork) -> Adr | None:
+        new = drafted(uow)
+        for old in await repeats.saying_the_same(library, uow, new):
+            older = supersedes and await find(uow.store, supersedes, "supersedes")
+            same = evolve(
+                new, supersedes=older.id if older else None, decided_at=fields.get("decided_at", old.decided_at)
+            )
+            # It may have been accepted or superseded since.
+            decided = ("number", "status") if old.updated_at != old.created_at else ("number",)
+            is_repeat = repeats.is_recent(uow, old, old.created_at) and repeats.is_same(old, same, *decided)
+            if is_repeat and await repeats.mentions_all(uow, old, entity_refs):
+                return old
+        return None
+
     async def work(uow: UnitOfWork) -> Adr:
-        uow.batch.last_adr_number += 1
-        defaults: dict[str, Any] = {"number": uow.batch.last_adr_number, "decided_at": uow.now}
-        adr = Adr(**uow.stamp("adr") | defaults | fields)
+        adr = evolve(drafted(uow), id=uow.new_id(Adr.kind))
+        uow.batch.last_adr_number = adr.number
         if supersedes:
             adr = await _supersede(uow, adr, supersedes)
         uow.link(adr.id, await entities.resolve(uow, entity_refs))
         return uow.add(adr)
 
-    return await library.write(work)
+    return await library.write(work, done=done)
 
 
 async def update(
     library: Library, reference: str, fields: dict[str, Any], supersedes: str | None, entity_refs: Sequence[str] | None
 ) -> Saved[Adr]:
+    fields = await library.admit(fields | {"entity_refs": entity_refs})
+    entity_refs = fields.pop("entity_refs")
+
     async def work(uow: UnitOfWork) -> Saved[Adr]:
         old = await find(uow.store, reference, "adr_id")
         lookup.refuse_archived(old, "adr_id")

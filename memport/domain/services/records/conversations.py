@@ -1,10 +1,12 @@
 """A captured conversation: one episode, kept up to date."""
 
+import asyncio
 from typing import Any, Literal
 
 from attrs import evolve
 
 from memport.domain.model.errors import InvalidInput
+from memport.domain.model.masking import with_mask_count
 from memport.domain.model.passages import passages
 from memport.domain.services.library import Library
 from memport.domain.services.sync.reading import is_deleted
@@ -14,9 +16,13 @@ from memport.ports import Episode
 
 Outcome = Literal["captured", "forgotten"]
 
+_TEXTS = ("title", "content")
+
 
 async def capture(library: Library, fields: dict[str, Any], *, was_captured: bool) -> Outcome:
     """`fields` hold the episode's id. If it `was_captured` and is gone, someone has deleted it."""
+    # A hook masks with the whole conversation at hand. This holds for one of any release.
+    fields = fields | {name: await asyncio.to_thread(library.ports.masker.text, fields[name]) for name in _TEXTS}
 
     async def work(uow: UnitOfWork) -> Outcome:
         new = Episode(created_at=uow.now, updated_at=uow.now, author=uow.author, **fields)
@@ -27,10 +33,10 @@ async def capture(library: Library, fields: dict[str, Any], *, was_captured: boo
         if old.archived if old else was_captured or await is_deleted(uow.store, new.id):
             return "forgotten"
         if old is None:
-            uow.add(new)
+            uow.add(with_mask_count(new))
         elif old.main_text != new.main_text:
             # It grows with every turn, so versions would only repeat it.
-            uow.replace(old, evolve(new, created_at=old.created_at, attributes=old.attributes))
+            uow.replace(old, with_mask_count(evolve(new, created_at=old.created_at, attributes=old.attributes)))
         return "captured"
 
     known: KnownVectors = {}

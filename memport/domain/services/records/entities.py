@@ -12,7 +12,7 @@ from memport.domain.model.names import name_key
 from memport.domain.model.records import UNTYPED, is_id
 from memport.domain.services.conditions import holding_names
 from memport.domain.services.library import Library
-from memport.domain.services.records import lookup
+from memport.domain.services.records import lookup, repeats
 from memport.domain.services.records.lookup import Saved
 from memport.domain.services.records.relations import SavedRelation, move_relations, put_relation
 from memport.domain.services.snapshots import pages
@@ -104,10 +104,13 @@ async def resolve_given(uow: UnitOfWork, references: Sequence[str] | None) -> li
 async def relate(
     library: Library, *, from_entity: str, to_entity: str, relation_type: str, attributes: Mapping[str, Any] | None
 ) -> SavedRelation:
+    ends = {"from_entity": from_entity, "to_entity": to_entity}
+    given = await library.admit(ends | {"relation_type": relation_type, "attributes": attributes})
+
     async def work(uow: UnitOfWork) -> SavedRelation:
-        from_id, to_id = await resolve(uow, [from_entity, to_entity], "from_entity or to_entity")
-        text = None if attributes is None else attribute_text.encode(attributes)
-        return await put_relation(uow, from_id, to_id, relation_type, text)
+        from_id, to_id = await resolve(uow, [given[end] for end in ends], "from_entity or to_entity")
+        text = None if attributes is None else attribute_text.encode(given["attributes"])
+        return await put_relation(uow, from_id, to_id, given["relation_type"], text)
 
     return await library.write(work)
 
@@ -122,6 +125,9 @@ async def save(
     aliases: Sequence[str] = (),
     merge: Sequence[str] = (),
 ) -> SavedEntity:
+    texts = {"name": name, "entity_type": entity_type, "summary": summary, "attributes": attributes, "aliases": aliases}
+    name, entity_type, summary, attributes, aliases = (await library.admit(texts)).values()
+
     async def work(uow: UnitOfWork) -> SavedEntity:
         uow.name_argument = "aliases"
         (entity_id,) = await resolve(uow, [name], "name")
@@ -149,15 +155,22 @@ async def save(
 
 async def add(library: Library, fields: dict[str, Any]) -> Entity:
     """Unlike `save`, it refuses a name that is in use."""
+    fields = await library.admit(fields)
+
+    async def done(uow: UnitOfWork) -> Entity | None:
+        new = _with_distinct_aliases(Entity(**uow.draft() | fields))
+        same = (old for old in await uow.holders(Entity, new.name_keys[:1]) if repeats.is_same(old, new))
+        return next((old for old in same if repeats.is_recent(uow, old, old.created_at)), None)
 
     async def work(uow: UnitOfWork) -> Entity:
         return uow.add(_with_distinct_aliases(Entity(**uow.stamp("entity") | fields)))
 
-    return await library.write(work)
+    return await library.write(work, done=done)
 
 
 async def update(library: Library, entity_id: str, fields: dict[str, Any]) -> Saved[Entity]:
     """Unlike `save`, it replaces the aliases and attributes that it is given, and so can take some away."""
+    fields = await library.admit(fields)
 
     async def work(uow: UnitOfWork) -> Saved[Entity]:
         uow.name_argument = "aliases"

@@ -7,7 +7,7 @@ from attrs import evolve
 
 from memport.domain.services.conditions import dated, one_of
 from memport.domain.services.library import Library
-from memport.domain.services.records import entities, lookup
+from memport.domain.services.records import entities, lookup, repeats
 from memport.domain.services.records.lookup import Saved
 from memport.domain.services.unit_of_work import UnitOfWork
 from memport.ports import Episode
@@ -15,18 +15,36 @@ from memport.ports.filters import LIVE
 
 
 async def save(library: Library, fields: dict[str, Any], entity_refs: Sequence[str]) -> Episode:
-    async def work(uow: UnitOfWork) -> Episode:
+    fields = await library.admit(fields | {"entity_refs": entity_refs})
+    entity_refs = fields.pop("entity_refs")
+
+    def drafted(uow: UnitOfWork) -> Episode:
         defaults: dict[str, Any] = {"occurred_at": uow.now}
-        episode = Episode(**uow.stamp("episode") | defaults | fields)
+        return Episode(**uow.draft() | defaults | fields)
+
+    async def done(uow: UnitOfWork) -> Episode | None:
+        new = drafted(uow)
+        for old in await repeats.saying_the_same(library, uow, new):
+            dated = evolve(new, occurred_at=fields.get("occurred_at", old.created_at))
+            is_repeat = repeats.is_recent(uow, old, old.created_at) and repeats.is_same(old, dated)
+            if is_repeat and await repeats.mentions_all(uow, old, entity_refs):
+                return old
+        return None
+
+    async def work(uow: UnitOfWork) -> Episode:
+        episode = evolve(drafted(uow), id=uow.new_id(Episode.kind))
         uow.link(episode.id, await entities.resolve(uow, entity_refs))
         return uow.add(episode)
 
-    return await library.write(work)
+    return await library.write(work, done=done)
 
 
 async def update(
     library: Library, episode_id: str, fields: dict[str, Any], entity_refs: Sequence[str] | None = None
 ) -> Saved[Episode]:
+    fields = await library.admit(fields | {"entity_refs": entity_refs})
+    entity_refs = fields.pop("entity_refs")
+
     async def work(uow: UnitOfWork) -> Saved[Episode]:
         old = await lookup.require_live(uow.store, Episode, episode_id, "id")
         new = evolve(old, **fields)

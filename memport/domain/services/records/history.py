@@ -7,6 +7,7 @@ from attrs import evolve, frozen
 
 from memport.domain.model.errors import InvalidInput, NotFound
 from memport.domain.model.records import links_to
+from memport.domain.services.deleting.holders import holding_text_of
 from memport.domain.services.library import Library
 from memport.domain.services.records import adrs, entities, lookup
 from memport.domain.services.unit_of_work import UnitOfWork
@@ -24,6 +25,13 @@ class RecordDetails:
     links: Sequence[tuple[str, Record]] = ()
     # The records that point at it: an episode's memories, a memory's predecessors, an ADR's successors.
     backlinks: Sequence[Record] = ()
+
+
+@frozen
+class Forgotten:
+    id: str
+    # After a hard deletion, the other records that hold the same text. None if they could not be looked for.
+    holder_ids: Sequence[str] | None
 
 
 @frozen
@@ -88,18 +96,19 @@ async def details(libraries: Sequence[Library], reference: str) -> RecordDetails
 
 async def forget(
     library: Library, reference: str, *, hard: bool, field: str = "id", kind: type[Record] | None = None
-) -> str:
-    """Archive the record, or delete it with its versions, edges and the links to it. Returns its id."""
+) -> Forgotten:
+    """Archive the record, or delete it with its versions, edges and the links to it."""
 
-    async def work(uow: UnitOfWork) -> str:
+    async def work(uow: UnitOfWork) -> Record | Relation:
         record = await _find(uow.store, reference, field, kind)
         if hard:
             uow.batch.delete(record.id)
         elif not record.archived:
             uow.batch.put(evolve(record, archived=True, updated_at=uow.now))
-        return record.id
+        return record
 
-    return await library.write(work)
+    record = await library.write(work)
+    return Forgotten(record.id, await holding_text_of(library, [record]) if hard else ())
 
 
 async def restore(library: Library, reference: str) -> Restored:

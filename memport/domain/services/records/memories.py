@@ -8,7 +8,7 @@ from attrs import evolve, frozen
 
 from memport.domain.model.errors import InvalidInput
 from memport.domain.services.library import Library
-from memport.domain.services.records import entities, lookup
+from memport.domain.services.records import entities, lookup, repeats
 from memport.domain.services.records.lookup import Saved
 from memport.domain.services.search.replaceable import Replaceable, catch_up, replaceable
 from memport.domain.services.unit_of_work import UnitOfWork
@@ -20,32 +20,73 @@ class SavedMemory:
     memory: Memory
     # The closest first. They never keep a memory from being saved.
     may_replace: Sequence[Replaceable]
+    # False if it was stored already.
+    is_new: bool = True
 
 
 async def save(
     library: Library, fields: dict[str, Any], entity_refs: Sequence[str] = (), supersedes: str | None = None
 ) -> SavedMemory:
-    async def work(uow: UnitOfWork) -> Memory:
+    """What is stored already is said anew, and stays one record."""
+    fields = await library.admit(fields | {"entity_refs": entity_refs})
+    entity_refs = fields.pop("entity_refs")
+
+    async def stored(uow: UnitOfWork) -> tuple[Memory, Memory | None]:
+        new = Memory(**uow.draft() | fields)
+        same = [one for one in await repeats.saying_the_same(library, uow, new) if one.id != supersedes]
+        # What another episode brought up is a memory of that episode.
+        fitting = [one for one in same if not new.source_episode_id or one.source_episode_id is None]
+        return new, next(iter([one for one in same if one.source_episode_id == new.source_episode_id] or fitting), None)
+
+    async def done(uow: UnitOfWork) -> tuple[Memory, bool] | None:
+        new, old = await stored(uow)
+        if old is None or not repeats.is_recent(uow, old, old.updated_at) or _said_anew(old, new) != old:
+            return None
+        is_linked = await repeats.mentions_all(uow, old, entity_refs)
+        return (
+            (old, False) if is_linked and (not supersedes or await _has_superseded(uow, supersedes, old.id)) else None
+        )
+
+    async def work(uow: UnitOfWork) -> tuple[Memory, bool]:
         if episode_id := fields.get("source_episode_id"):
             uow.note(await lookup.require(uow.store, Episode, episode_id, "source_episode_id"))
-        memory = Memory(**uow.stamp("memory") | fields)
+        new, old = await stored(uow)
+        memory = _said_anew(old, new) if old else evolve(new, id=uow.new_id(Memory.kind))
         if supersedes:
             await _supersede(uow, supersedes, memory.id)
         uow.link(memory.id, await entities.resolve(uow, entity_refs))
-        return uow.add(memory)
+        if old is None:
+            return uow.add(memory), True
+        if memory != old:
+            await uow.revise(old, memory)
+        return uow.mark(memory, author=uow.author), False
 
     content = fields["content"]
     (vector,), _ = await asyncio.gather(library.ports.embedder.embed_passages([content]), catch_up(library))
     others = await replaceable(library, content, vector, library.ports.clock.now())
-    saved = await library.write(work, {content: vector})
+    saved, is_new = await library.write(work, {content: vector}, done)
     # Whoever names what it supersedes needs no guess, unless the same is there again.
     named = [one for one in others if not supersedes or (one.is_near_duplicate and one.memory.id != supersedes)]
-    return SavedMemory(saved, named)
+    shown = [evolve(one, memory=library.ports.masker.cleared(one.memory)) for one in named if one.memory.id != saved.id]
+    return SavedMemory(saved, shown, is_new)
+
+
+def _said_anew(old: Memory, new: Memory) -> Memory:
+    """A type or an importance that is left at its default does not undo one that was chosen."""
+    plain = Memory(id="", created_at="", updated_at="", content="")
+    names = ("memory_type", "importance", "source_episode_id")
+    chosen = {name: getattr(new, name) for name in names if getattr(new, name) != getattr(plain, name)}
+    return evolve(old, expires_at=new.expires_at, **chosen)
+
+
+async def _has_superseded(uow: UnitOfWork, old_id: str, new_id: str) -> bool:
+    return any(one.superseded_by == new_id for one in await uow.store.memories.get([old_id]))
 
 
 async def _supersede(uow: UnitOfWork, old_id: str, new_id: str) -> None:
-    old = uow.note(await lookup.require_live(uow.store, Memory, old_id, "supersedes"))
-    uow.mark(old, archived=True, superseded_by=new_id)
+    if not await _has_superseded(uow, old_id, new_id):
+        old = uow.note(await lookup.require_live(uow.store, Memory, old_id, "supersedes"))
+        uow.mark(old, archived=True, superseded_by=new_id)
 
 
 async def update(
@@ -55,6 +96,9 @@ async def update(
     entity_refs: Sequence[str] | None = None,
     supersedes: str | None = None,
 ) -> Saved[Memory]:
+    fields = await library.admit(fields | {"entity_refs": entity_refs})
+    entity_refs = fields.pop("entity_refs")
+
     async def work(uow: UnitOfWork) -> Saved[Memory]:
         old = await lookup.require_live(uow.store, Memory, memory_id, "memory_id")
         new = evolve(old, **fields)

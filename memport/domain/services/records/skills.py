@@ -8,7 +8,7 @@ from attrs import evolve, frozen
 from memport.domain.model.errors import NotFound, quoted
 from memport.domain.services.conditions import holding_names, one_of, tagged
 from memport.domain.services.library import Library
-from memport.domain.services.records import entities, lookup
+from memport.domain.services.records import entities, lookup, repeats
 from memport.domain.services.records.lookup import Saved
 from memport.domain.services.unit_of_work import UnitOfWork
 from memport.ports import Entity, LibraryStore, Skill
@@ -39,6 +39,12 @@ async def _details(store: LibraryStore, skill: Skill) -> SkillDetails:
 
 async def save(library: Library, fields: dict[str, Any], entity_refs: Sequence[str]) -> Saved[Skill]:
     """A name that is in use updates that skill."""
+    fields = await library.admit(fields | {"entity_refs": entity_refs})
+    entity_refs = fields.pop("entity_refs")
+
+    async def done(uow: UnitOfWork) -> Saved[Skill] | None:
+        skill = await _just_saved(uow, fields, entity_refs)
+        return Saved(skill) if skill else None
 
     async def work(uow: UnitOfWork) -> Saved[Skill]:
         entity_ids = await entities.resolve(uow, entity_refs)
@@ -49,11 +55,21 @@ async def save(library: Library, fields: dict[str, Any], entity_refs: Sequence[s
         uow.link(skill.id, entity_ids)
         return Saved(uow.add(skill))
 
-    return await library.write(work)
+    return await library.write(work, done=done)
+
+
+async def _just_saved(uow: UnitOfWork, fields: dict[str, Any], entity_refs: Sequence[str]) -> Skill | None:
+    for old in await uow.holders(Skill, [fields["name"]]):
+        is_repeat = repeats.is_recent(uow, old, old.updated_at) and evolve(old, **fields) == old
+        if is_repeat and await repeats.mentions_all(uow, old, entity_refs, only=True):
+            return old
+    return None
 
 
 async def add(library: Library, fields: dict[str, Any], entity_refs: Sequence[str] = ()) -> Skill:
     """Unlike `save`, it refuses a name that is in use."""
+    fields = await library.admit(fields | {"entity_refs": entity_refs})
+    entity_refs = fields.pop("entity_refs")
 
     async def work(uow: UnitOfWork) -> Skill:
         uow.name_argument = "name"
@@ -61,12 +77,15 @@ async def add(library: Library, fields: dict[str, Any], entity_refs: Sequence[st
         uow.link(skill.id, await entities.resolve(uow, entity_refs))
         return uow.add(skill)
 
-    return await library.write(work)
+    return await library.write(work, done=lambda uow: _just_saved(uow, fields, entity_refs))
 
 
 async def update(
     library: Library, skill_id: str, fields: dict[str, Any], entity_refs: Sequence[str] | None = None
 ) -> Saved[Skill]:
+    fields = await library.admit(fields | {"entity_refs": entity_refs})
+    entity_refs = fields.pop("entity_refs")
+
     async def work(uow: UnitOfWork) -> Saved[Skill]:
         uow.name_argument = "name"
         old = await lookup.require_live(uow.store, Skill, skill_id, "id")

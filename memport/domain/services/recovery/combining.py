@@ -37,6 +37,8 @@ class Outcome:
     lost_changes: int = 0
     # Whether records may be missing of which not even the id is known.
     may_lack_more: bool = False
+    # What was left out, since it had been deleted for good or, in the accounts, taken away.
+    left_deleted: int = 0
     # Broken invariants that were mended.
     mended: list[str] = Factory(list)
 

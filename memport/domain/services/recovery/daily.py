@@ -7,6 +7,7 @@ from memport.domain.model import times
 from memport.domain.services.registry import LibraryRegistry
 from memport.domain.services.snapshots import open_as_it_is
 from memport.domain.services.transfer import backups
+from memport.domain.services.vectors import Progress
 from memport.ports import SYSTEM_LIBRARY, Head
 from memport.ports.backups import BackupReader, BackupSeries
 
@@ -25,6 +26,13 @@ async def back_up_if_due(libraries: LibraryRegistry, series: BackupSeries, secon
         # Vectors are forty times the size of a short memory, and can be computed again.
         await backups.back_up(libraries, writer, earlier=intact, vectors=False)
     return True
+
+
+async def back_up_now(libraries: LibraryRegistry, series: BackupSeries, progress: Progress) -> str:
+    """Adds one that is read from the store alone, and returns its name."""
+    async with series.adding(libraries.ports.clock.now()) as writer:
+        await backups.back_up(libraries, writer, progress, vectors=False)
+    return (await asyncio.to_thread(series.newest_first))[0].name
 
 
 def age_seconds(backup: BackupReader, now: str) -> float:

@@ -13,6 +13,8 @@ from memport.domain.model import invariants
 from memport.domain.model.errors import Conflict, InvalidInput, Unavailable, quoted
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services import cancellation, integrity
+from memport.domain.services.accounts import withdrawals
+from memport.domain.services.deleting.deleted import Deleted, count_of, holding, items_of, without
 from memport.domain.services.recovery.accounts import readable_accounts, recover_accounts
 from memport.domain.services.recovery.combining import BackedUp, Outcome, combine
 from memport.domain.services.recovery.reading import Readable, read_readable
@@ -22,7 +24,17 @@ from memport.domain.services.snapshots import write_in_steps, write_whole
 from memport.domain.services.transfer.merging import Merge
 from memport.domain.services.unit_of_work import UnitOfWork
 from memport.domain.services.vectors import Progress, no_progress
-from memport.ports import AccountRecord, Batch, ControlStore, Head, LibraryStore, Record, StoreProvider
+from memport.ports import (
+    SYSTEM_LIBRARY,
+    AccountRecord,
+    Batch,
+    ControlStore,
+    Head,
+    LibraryStore,
+    LineageRow,
+    Record,
+    StoreProvider,
+)
 from memport.ports.backups import BackupReader
 from memport.ports.repair import KeepsFiles, Remains
 
@@ -41,12 +53,16 @@ class Repaired:
 
 
 async def repair(
-    libraries: LibraryRegistry, backups: Sequence[BackupReader], progress: Progress = no_progress
+    libraries: LibraryRegistry,
+    backups: Sequence[BackupReader],
+    progress: Progress = no_progress,
+    *,
+    revive: bool = False,
 ) -> Repaired:
     """Each library is filled in from the first of the backups that holds it intact."""
     provider = libraries.ports.provider
     verified = await verify(provider, libraries.ports.clock.now(), progress)
-    repairing = _Repair(libraries, backups, progress, Repaired(verified.problems))
+    repairing = _Repair(libraries, backups, progress, revive, Repaired(verified.problems))
     if isinstance(provider, KeepsFiles) and provider.damage:
         await libraries.aclose()
         repairing.result.kept.append(await provider.rebuild(repairing.fill))
@@ -61,6 +77,7 @@ class _Repair:
     _libraries: LibraryRegistry
     _backups: Sequence[BackupReader]
     _progress: Progress
+    _revive: bool
     result: Repaired
 
     async def fill(self, remains: Remains, target: StoreProvider) -> None:
@@ -117,12 +134,34 @@ class _Repair:
         else:
             found = Readable(Snapshot(library_id, now), has_head=False)
         snapshot, outcome = combine(found, backup, acknowledged, lost_files=remains.lost_files)
+        if not self._revive:
+            logged = await asyncio.to_thread(self._libraries.ports.deletions.read, library_id) if remains.is_own else ()
+            snapshot = self._without_deleted(snapshot, found.snapshot, saved, logged, outcome)
         outcome.mended = inconsistencies(snapshot)
         if outcome.mended:
             snapshot = await self._consistent(snapshot, target)
         outcome.records = len(snapshot.records)
         self.result.libraries.append(outcome)
         return found, snapshot
+
+    def _without_deleted(
+        self, whole: Snapshot, own: Snapshot, saved: Snapshot, logged: Sequence[LineageRow], outcome: Outcome
+    ) -> Snapshot:
+        """The files can have lost a deletion, and the backup can be older than it."""
+        deleted = Deleted.of([*logged, *saved.lineages, *own.lineages], {}, self._libraries.ports.masker)
+        readable = deleted.taken_from(own)[0]
+        kept = {key: one for key, one in items_of(readable).items() if key not in outcome.from_backup}
+        # Each row is judged by what its own source had heard of.
+        sound = items_of(evolve(deleted, current=kept).taken_from(saved)[0]) | kept
+        items = items_of(whole)
+        gone = items.keys() - sound.keys()
+        cleared = {key: sound[key] for key in items.keys() - gone if deleted.erased_parts(items[key], key)}
+        outcome.left_deleted = count_of(whole, gone) + len(cleared)
+        outcome.from_backup = [key for key in outcome.from_backup if key not in gone]
+        result = without(holding(whole, items | cleared), gone)
+        result.embeddings = {key: one for key, one in result.embeddings.items() if key not in cleared}
+        result.lineages = deleted.lineages_for(result)
+        return result
 
     async def _consistent(self, snapshot: Snapshot, store: LibraryStore) -> Snapshot:
         """What an import would make of it, since an import mends what it can."""
@@ -135,7 +174,13 @@ class _Repair:
         batch = Batch(Head(), clear=True)
         uow = UnitOfWork(store, batch, self._libraries.ports.ids, snapshot.taken_at, None)
         uow.knows_all = uow.keeps_namesakes = True
-        Merge(uow, Snapshot(snapshot.library_id, snapshot.taken_at), incoming, update=False).run()
+        Merge(
+            uow,
+            Snapshot(snapshot.library_id, snapshot.taken_at),
+            incoming,
+            Deleted(self._libraries.ports.masker),
+            update=False,
+        ).run()
         await integrity.enforce(uow)
         changed = {key for key, record in records.items() if batch.records.get(key) != record}
         changed |= {one.id for one in snapshot.relations if batch.relations.get(one.id) != one}
@@ -151,6 +196,9 @@ class _Repair:
 
     async def _recover_accounts(self, remains: Remains, backups: Sequence[BackupReader]) -> list[AccountRecord]:
         accounts, self.result.accounts = await recover_accounts(remains, backups[0] if backups else None)
+        if self.result.accounts and remains.is_own and not self._revive:
+            logged = await asyncio.to_thread(self._libraries.ports.deletions.read, SYSTEM_LIBRARY)
+            accounts, self.result.accounts.left_deleted = withdrawals.applied(accounts, logged)
         return accounts
 
 

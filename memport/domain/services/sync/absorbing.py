@@ -7,13 +7,21 @@ from typing import TypeVar
 
 from attrs import Factory, evolve, frozen
 
-from memport.domain.model.lineage import Entry, Lineage, wording
+from memport.domain.model import parts
+from memport.domain.model.lineage import Entry, Lineage, is_wording
 from memport.domain.model.passages import passages
 from memport.domain.services.library import Library
 from memport.domain.services.records.relations import identity
-from memport.domain.services.sync import adr_repairs, authorship, link_repairs, name_repairs, version_repairs
+from memport.domain.services.sync import (
+    adr_repairs,
+    authorship,
+    folded_texts,
+    link_repairs,
+    name_repairs,
+    version_repairs,
+)
 from memport.domain.services.sync.draft import Draft
-from memport.domain.services.sync.joining import Joined, join
+from memport.domain.services.sync.joining import Loss, join
 from memport.domain.services.sync.neighbours import Neighbours, named_by
 from memport.domain.services.unit_of_work import UnitOfWork
 from memport.domain.services.vectors import KnownVectors, Progress, no_progress
@@ -107,7 +115,9 @@ class _Merge:
         self._arrival = arrival
         self._draft = Draft(uow.now, max(uow.batch.last_adr_number, arrival.parcel.last_adr_number))
         self._neighbours = Neighbours(uow.store, self._draft)
-        self._losses: list[Joined] = []
+        self._losses: list[Loss] = []
+        # Merged entities, as each side had them.
+        self._duplicates: list[Entry] = []
 
     async def run(self) -> Absorbed:
         draft, arrival, neighbours = self._draft, self._arrival, self._neighbours
@@ -126,6 +136,9 @@ class _Merge:
             await neighbours.load(arrival.only_ours)
             await self._compute(lambda: name_repairs.merge_copies(draft, arrival.only_ours, only_theirs))
         await self._keep_losers()
+        if self._duplicates:
+            await neighbours.load_versions({draft.current(str(one.version_of)) for one in self._duplicates})
+            folded_texts.unfold_deleted(draft, self._duplicates)
         while draft.unexplored:
             await neighbours.explore()
             await self._compute(self._repair)
@@ -154,9 +167,10 @@ class _Merge:
         doubles = []
         for theirs in incoming:
             if ours := draft.entries.get(theirs.id):
-                joined = join(ours, theirs, our_versions.get(ours.id, ()), their_versions.get(ours.id, ()))
-                draft.put(joined.entry)
-                self._losses += [joined] if joined.loser else []
+                joined, losses = join(ours, theirs, our_versions.get(ours.id, ()), their_versions.get(ours.id, ()))
+                draft.put(joined)
+                self._losses += losses
+                self._duplicates += (one for one in (ours, theirs) if folded_texts.is_duplicate(one))
                 doubles += [(ours, theirs)] if ours.lineage.heir or theirs.lineage.heir else []
             else:
                 draft.put(theirs)
@@ -168,20 +182,28 @@ class _Merge:
             entry = self._draft.entries.get(key)
             if entry and entry.item and not entry.item.archived and entry.lineage.life == lineage.life:
                 archived = evolve(entry.item, archived=True)
-                clock = lineage.after(archived, "hand", is_reworded=False).changed
+                clock = lineage.after(archived, "hand", (), is_reworded=False).changed
                 # An edit that the file did not show yet is kept.
                 if clock > entry.lineage.changed and entry.lineage.worded == lineage.worded:
                     self._draft.put(entry.changed_to(archived, "repair", clock))
 
     async def _keep_losers(self) -> None:
+        """Makes a version of each state that loses a text which none holds yet."""
         draft, copies = self._draft, []
+        versions = _by_record(draft.entries.values()) if self._losses else {}
         for loss in self._losses:
-            assert loss.loser is not None
-            lost, kept = loss.loser.item, loss.entry.item
-            is_reworded = isinstance(lost, Record) and kept is not None and wording(lost) != wording(kept)
+            lost, by_hand = loss.loser.item, loss.winner.lineage.by_hand or loss.loser.lineage.by_hand
             # A captured conversation grows with every turn, and keeps no versions.
-            is_captured = isinstance(lost, Record) and lost.is_conversation
-            if is_reworded and (not is_captured or loss.entry.lineage.by_hand or loss.loser.lineage.by_hand):
+            if not isinstance(lost, Record) or (lost.is_conversation and not by_hand):
+                continue
+            held = [parts.marks_of(one.item) for one in versions.get(draft.current(lost.id), ()) if one.item]
+            # An edit by hand has kept no version of what it changed, whatever that was.
+            wanted = [
+                (part, mark)
+                for part, mark in loss.marks.items()
+                if (mark and parts.is_text(part)) or (loss.winner.lineage.by_hand and is_wording(part))
+            ]
+            if any(all(marks.get(part) != mark for marks in held) for part, mark in wanted):
                 copies.append(draft.copy_of(loss.loser))
         await self._neighbours.load(copy.id for copy in copies)
         for copy in copies:
@@ -203,19 +225,15 @@ class _Merge:
     def _note_conflicts(self) -> None:
         draft = self._draft
         for loss in self._losses:
-            assert loss.loser is not None
-            kept = draft.item(loss.entry.id)
-            copy = draft.item(draft.copy_of(loss.loser).id) if isinstance(kept, Record) else None
-            is_conflict = (
-                bool(copy) and not loss.entry.lineage.by_hand if loss.is_conflict is None else loss.is_conflict
-            )
-            if kept and is_conflict and not loss.entry.version_of:
-                ours = draft.stored.get(kept.id)
-                stands = (
-                    "The other side's" if ours and ours.lineage.changed != loss.entry.lineage.changed else "This side's"
-                )
+            joined = draft.entries.get(loss.loser.id)
+            if joined is None or joined.item is None or joined.version_of:
+                continue
+            copy = draft.item(draft.copy_of(loss.loser).id) if isinstance(joined.item, Record) else None
+            if bool(copy) and not loss.winner.lineage.by_hand if loss.is_conflict is None else loss.is_conflict:
+                ours = draft.stored.get(joined.id)
+                stands = "The other side's" if ours and ours.item == loss.loser.item else "This side's"
                 other = f", and the other is kept as the version {copy.id}" if copy else ""
-                draft.note("conflict", kept, f"was changed on both sides. {stands} change stands{other}")
+                draft.note("conflict", joined.item, f"was changed on both sides. {stands} change stands{other}")
 
     def _write(self) -> set[str]:
         uow, draft = self._uow, self._draft

@@ -1,57 +1,95 @@
-"""Joins two states of one record. The result does not depend on which is ours."""
+"""Joins two states of one record, part by part. The result does not depend on which is ours."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from attrs import evolve, frozen
 
-from memport.domain.model import times
+from memport.domain.model import parts, times
 from memport.domain.model.lineage import Entry, state, wording
 from memport.ports import Adr
 
 
 @frozen
-class Joined:
-    entry: Entry
-    # The other state, where it is another one of the same life.
-    loser: Entry | None = None
-    # Whether both sides changed it. None if that is too long ago to tell.
-    is_conflict: bool | None = False
+class Loss:
+    """One side's values that gave way to the other's."""
+
+    loser: Entry
+    winner: Entry
+    # Their marks, by part. One that was at its default has none. Those that were deleted for good are left out.
+    marks: Mapping[str, str | None]
+
+    @property
+    def is_conflict(self) -> bool | None:
+        """Whether both sides changed one of them. None if that is too long ago to tell."""
+        known = {self.winner.lineage.knows(self.loser.lineage.clock_of(part)) for part in self.marks}
+        return True if False in known else None if None in known else False
 
 
 def join(
     ours: Entry, theirs: Entry, our_versions: Sequence[Entry] = (), their_versions: Sequence[Entry] = ()
-) -> Joined:
+) -> tuple[Entry, list[Loss]]:
     if ours.mark == theirs.mark:
-        return Joined(ours)
+        return ours, []
     if ours.item is None or theirs.item is None or ours.lineage.life != theirs.lineage.life:
-        return Joined(max(ours, theirs, key=_rank_by_life))
+        latest = max(ours, theirs, key=_rank_by_life)
+        said = (mark for one in (ours, theirs) if one.lineage.life == latest.lineage.life for mark in one.lineage.said)
+        return evolve(latest, lineage=latest.lineage.saying(said)), []
     if _is_behind(ours, theirs, their_versions) != (they_are_behind := _is_behind(theirs, ours, our_versions)):
         if they_are_behind:
             ours = _ahead_of(ours, theirs, our_versions)
         else:
             theirs = _ahead_of(theirs, ours, their_versions)
-    erased = {*ours.lineage.erased, *theirs.lineage.erased}
-    loser, winner = sorted((ours, theirs), key=lambda one: (one.lineage.worded not in erased, _rank(one)))
-    assert winner.item is not None
-    assert loser.item is not None
-    item, mentions = winner.item, dict(winner.lineage.mentions)
-    for entity_id, count in loser.lineage.mentions.items():
-        mentions[entity_id] = max(count, mentions.get(entity_id, 0))
-    numbered = max(ours, theirs, key=_rank_by_number)
+    earlier, later = sorted((ours, theirs), key=_rank)
+    return _by_part(earlier, later)
+
+
+def _by_part(earlier: Entry, later: Entry) -> tuple[Entry, list[Loss]]:
+    """The later state, with each part that the earlier changed last."""
+    assert earlier.item is not None
+    assert later.item is not None
+    old, new = earlier.lineage, later.lineage
+    lineage = evolve(
+        new.erasing_too(old),
+        mentions=_highest(new.mentions, old.mentions),
+        apart=tuple(sorted({*new.apart, *old.apart})),
+    )
+    old_marks, new_marks = parts.marks_of(earlier.item), parts.marks_of(later.item)
+    old_erased, new_erased = (
+        lineage.erased_parts(one.item, one.lineage.worded) for one in (earlier, later) if one.item
+    )
+    differing = parts.differing(old_marks, new_marks)
+    taken = {
+        part
+        for part in differing
+        if (part not in old_erased, old.clock_of(part), old_marks.get(part, ""))
+        > (part not in new_erased, new.clock_of(part), new_marks.get(part, ""))
+    }
+    if earlier.version_of or later.version_of:
+        # An edit must not vanish into a version. Its record lives on, and is merged again if its name calls for that.
+        taken.discard(parts.STANDING)
+    clocks = {part: max(old.clock_of(part), new.clock_of(part)) for part in (*old.parts, *new.parts)}
+    clocks |= {part: (old if part in taken else new).clock_of(part) for part in differing}
+
+    item = parts.with_parts(later.item, earlier.item, taken)
+    numbered = max(earlier, later, key=_rank_by_number)
     if isinstance(item, Adr) and isinstance(numbered.item, Adr):
         item = evolve(item, number=numbered.item.number)
+    worded = (one.lineage.worded for one in (later, earlier) if one.item and wording(one.item) == wording(item))
     lineage = evolve(
-        winner.lineage,
-        mentions=mentions,
-        erased=tuple(sorted(erased)),
-        apart=tuple(sorted({*ours.lineage.apart, *theirs.lineage.apart})),
+        lineage.with_clocks(max(old.base, new.base), clocks),
+        worded=next(worded, max(old.worded, new.worded) + 1),
         renumbered=numbered.lineage.renumbered,
     )
-    if state(loser.item) == state(winner.item):
-        return Joined(Entry(ours.id, item, lineage))
-    descends = winner.lineage.descends_from(loser.lineage)
-    return Joined(Entry(ours.id, item, lineage), loser, None if descends is None else not descends)
+    losses = [
+        Loss(earlier, later, {part: old_marks.get(part) for part in differing - taken - old_erased}),
+        Loss(later, earlier, {part: new_marks.get(part) for part in taken - new_erased}),
+    ]
+    return Entry(later.id, item, lineage.knowing(old) if differing else lineage), [one for one in losses if one.marks]
+
+
+def _highest(one: Mapping[str, int], other: Mapping[str, int]) -> dict[str, int]:
+    return {key: max(one.get(key, 0), other.get(key, 0)) for key in (*one, *other)}
 
 
 def _rank_by_life(entry: Entry) -> tuple[Any, ...]:
@@ -84,7 +122,7 @@ def _is_behind(entry: Entry, other: Entry, its_versions: Sequence[Entry]) -> boo
     item, changed = entry.item, other.item
     assert item is not None
     assert changed is not None
-    if not entry.lineage.is_root or item.updated_at == changed.updated_at or other.lineage.descends_from(entry.lineage):
+    if not entry.lineage.is_root or item.updated_at == changed.updated_at or other.lineage.knows(entry.lineage.changed):
         return False
     is_untouched = item.updated_at == item.created_at == changed.created_at
     return is_untouched or _kept_as(entry, its_versions) is not None
@@ -94,12 +132,15 @@ def _ahead_of(entry: Entry, ancestor: Entry, versions: Sequence[Entry]) -> Entry
     """The entry with the lineage that its changes would have given it."""
     lineage, version = entry.lineage, _kept_as(ancestor, versions)
     removed = ancestor.lineage.mentioned & version.lineage.mentioned if version else set()
-    return evolve(
-        entry,
-        lineage=evolve(
-            lineage,
-            changed=max(lineage.changed, ancestor.lineage.changed + 1),
-            earlier=(*lineage.earlier[:3], ancestor.lineage.changed),
-            mentions=dict.fromkeys(removed, 2) | dict(lineage.mentions),
-        ),
+    assert entry.item is not None
+    assert ancestor.item is not None
+    after = ancestor.lineage.changed + 1
+    changes = parts.differing(parts.marks_of(entry.item), parts.marks_of(ancestor.item))
+    clocks = {**lineage.parts, **{part: max(lineage.clock_of(part), after) for part in changes}}
+    ahead = evolve(
+        lineage,
+        changed=max(lineage.changed, after),
+        earlier=(*lineage.earlier[:3], ancestor.lineage.changed),
+        mentions=dict.fromkeys(removed, 2) | dict(lineage.mentions),
     )
+    return evolve(entry, lineage=ahead.with_clocks(lineage.base if lineage.since else ahead.changed, clocks))

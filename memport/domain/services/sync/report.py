@@ -34,7 +34,8 @@ def move_to(entry: Entry, old: Entry | None, after: Mapping[str, Entry], *, is_n
     item, was = entry.item, old.item if old else None
     if item is None and old and old.version_of:
         # Versions also go with their record, and as needless copies.
-        is_asked_for = old.version_of in after and old.lineage.worded in after[old.version_of].lineage.erased
+        owner = after.get(old.version_of)
+        is_asked_for = owner and was and owner.lineage.erased_parts(was, old.lineage.worded)
         return Move("deleted", f"an earlier version of {old.version_of}") if is_asked_for else None
     if item is None:
         return None if is_new or (old and was is None) else Move("deleted", kind_of(entry.id))

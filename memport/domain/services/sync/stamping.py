@@ -6,19 +6,21 @@ from collections.abc import Mapping
 
 from attrs import evolve
 
-from memport.domain.model import times
+from memport.domain.model import parts, times
 from memport.domain.model.lineage import Entry, Item, Lineage, wording
+from memport.domain.model.masking import Masker
 from memport.domain.services.records.relations import touching
 from memport.domain.services.snapshots import pages
 from memport.domain.services.sync import reading
+from memport.domain.services.sync.erasing import note_erasures
 from memport.domain.services.unit_of_work import UnitOfWork
-from memport.ports import Adr, Entity, OneOf, Relation, kind_of
+from memport.ports import Adr, Entity, Relation, kind_of
 from memport.ports.lineages import lineages_of
 
 _INLINE_ENTRIES = 500
 
 
-async def stamp(uow: UnitOfWork) -> None:
+async def stamp(uow: UnitOfWork, masker: Masker) -> None:
     batch, table = uow.batch, lineages_of(uow.store)
     if table is None or uow.is_stamped:
         return
@@ -29,6 +31,8 @@ async def stamp(uow: UnitOfWork) -> None:
         batch.delete(*(one.id for one in await touching(uow.store, entity_ids)))
     relinked = (mention.record_id for mention in (*batch.linked, *batch.unlinked))
     ids = {*batch.records, *batch.relations, *batch.deleted, *relinked, *uow.arrived} - uow.new_ids
+    if uow.revives:
+        ids |= {one.version_of for one in batch.records.values() if one.version_of} - uow.new_ids
     if not ids:
         return
     rows = await reading.read_lineages(uow.store, ids)
@@ -38,8 +42,12 @@ async def stamp(uow: UnitOfWork) -> None:
     before = await reading.read_entries(uow.store, unread, uow.stored, rows) | uow.arrived
     stamps = _Stamps(uow, before, rows)
     after = await asyncio.to_thread(stamps.of, ids) if len(ids) > _INLINE_ENTRIES else stamps.of(ids)
-    await _erase_words(uow, before, after)
-    batch.lineages |= {row.id: row for row in (reading.to_row(*pair) for pair in after.items())}
+    await note_erasures(uow, masker, before, after)
+    for key, lineage in after.items():
+        row, old = reading.to_row(key, lineage), rows.get(key) or Lineage(changed=0)
+        batch.lineages[row.id] = row
+        if not lineage.heir and (lineage.life, lineage.struck, lineage.said) != (old.life, old.struck, old.said):
+            uow.tombstones.append(row)
 
 
 class _Stamps:
@@ -70,7 +78,16 @@ class _Stamps:
                 root = Lineage.root(version)
                 lineage = evolve(root, worded=kept.lineage.worded)
                 after |= {} if lineage == root else {key: lineage.mentioning(self._linked[key])}
+        if self._uow.revives:
+            self._unstrike_versions(after)
         return after
+
+    def _unstrike_versions(self, after: dict[str, Lineage]) -> None:
+        """Or the next sync would delete them again."""
+        for version in self._uow.batch.records.values():
+            owner = after.get(version.version_of or "") or self._rows.get(version.version_of or "")
+            if owner and owner.struck:
+                after[str(version.version_of)] = owner.unstriking(parts.text_marks_of(version).values())
 
     def _entry(self, key: str) -> Entry | None:
         uow, batch, old = self._uow, self._uow.batch, self._before.get(key)
@@ -106,18 +123,3 @@ def _edited(old: Entry, item: Item) -> Entry:
 
 def _is_implied(entry: Entry) -> bool:
     return entry.item is not None and entry.lineage == Lineage.root(entry.item).mentioning(entry.lineage.mentioned)
-
-
-async def _erase_words(uow: UnitOfWork, before: Mapping[str, Entry], after: dict[str, Lineage]) -> None:
-    """A peer may hold a deleted version's words as the record itself, so the record remembers them, by their clock."""
-    deleted = uow.batch.deleted
-    for key in sorted(deleted - uow.arrived.keys()):
-        version = before.get(key)
-        if version is None or version.version_of is None or version.version_of in deleted:
-            continue
-        others = await uow.store.records(kind_of(key)).find([OneOf("version_of", [version.version_of])])
-        family = await reading.read_entries(uow.store, {version.version_of, *(one.id for one in others)} - deleted)
-        if all(one.lineage.worded != version.lineage.worded for one in family.values()):
-            for owner in family.keys() & {version.version_of, version.lineage.origin}:
-                lineage = after.get(owner, family[owner].lineage)
-                after[owner] = evolve(lineage, erased=tuple(sorted({*lineage.erased, version.lineage.worded})))

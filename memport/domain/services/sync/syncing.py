@@ -4,20 +4,24 @@ Every step can be repeated, so a sync that was cut short is finished by running 
 """
 
 import asyncio
-from collections.abc import Callable, Mapping
+import heapq
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 
-from memport.domain.model.errors import NotFound, Unavailable, quoted
+from memport.domain.model.errors import InvalidInput, NotFound, Unavailable, quoted
 from memport.domain.model.lineage import Entry
 from memport.domain.services.library import Library
 from memport.domain.services.sync import reading, serving
 from memport.domain.services.sync.absorbing import Absorbed, Arrival, absorb
+from memport.domain.services.sync.draft import title
 from memport.domain.services.sync.report import Move, Report, move_to
 from memport.domain.services.vectors import Progress, no_progress
-from memport.ports import Head, LibraryStore
+from memport.ports import Head, LibraryStore, Record
 from memport.ports.sync import Bookmark, Differences, Note, Peer
 
 # Two are usual. More are needed only while others keep writing, and the next sync takes what is left.
 _ROUNDS = 6
+_NAMED = 3
 
 
 # Keeps a bookmark for next time. Without one, the sync is a dry run.
@@ -62,6 +66,8 @@ class _Sync:
                 code="unknown_library",
                 library_id=self._library.id,
             )
+        if found.other_library is not None:
+            self._refuse_to_publish(found.other_library, [ours[key] for key in found.wanted & ours.keys()])
         self.problems = list(found.notes)
         absorbed = await self._pull(found, head, is_first)
         theirs = {one.id: one for one in found.parcel.entries}
@@ -79,6 +85,20 @@ class _Sync:
         for key in changed & moves.keys():
             _note_move(self.report.pushed, key, moves[key])
         return bool(absorbed.changed or changed)
+
+    def _refuse_to_publish(self, other_id: str, entries: Sequence[Entry]) -> None:
+        records = [one.item for one in entries if isinstance(one.item, Record) and not one.version_of]
+        if not records:
+            return
+        counts = Counter(record.plural_label for record in records)
+        latest = heapq.nlargest(_NAMED, records, key=lambda record: (not record.is_bare_name, record.updated_at))
+        raise InvalidInput(
+            f"That folder belongs to {f'the library {quoted(other_id)}' if other_id else 'another library'}. "
+            f"Joining it would publish all that {quoted(self._library.id)} holds, with its history: "
+            f"{', '.join(f'{label}: {count:,}' for label, count in counts.most_common())}. Among them: "
+            f"{'; '.join(title(self._library.ports.masker.cleared(one)) for one in latest)}. Nothing was changed.",
+            code="other_librarys_folder",
+        )
 
     async def _compare(self, store: LibraryStore, head: Head) -> tuple[dict[str, Entry], Differences]:
         changed = await reading.changed_since(store, self._bookmark.cursor, head)

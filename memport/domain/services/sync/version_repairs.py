@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
+from memport.domain.model import parts
 from memport.domain.model.lineage import wording
 from memport.domain.services.sync.draft import Draft
 from memport.ports import Record
@@ -35,10 +36,22 @@ def break_cycles(draft: Draft) -> None:
 
 
 def drop_erased(draft: Draft) -> None:
+    """A version loses what was deleted for good, and goes if it then says nothing that its record does not."""
     for version in _versions(draft):
         lineage = draft.lineage(version)
-        owners = (draft.entries[key] for key in (version.version_of, lineage.origin) if key in draft.entries)
-        if any(lineage.worded in owner.lineage.erased for owner in owners if owner.id != version.id):
+        owners = [draft.entries[key] for key in (version.version_of, lineage.origin) if key in draft.entries]
+        gone = {part for owner in owners for part in owner.lineage.erased_parts(version, lineage.worded)}
+        if not gone:
+            continue
+        current = draft.item(version.version_of)
+        said = parts.text_marks_of(current) if current else {}
+        # A merged duplicate is a record of its own, which can leave again.
+        if lineage.origin == version.id or any(
+            part not in gone and said.get(part) != mark for part, mark in parts.text_marks_of(version).items()
+        ):
+            if (cleared := parts.with_parts(version, None, gone)) != version:
+                draft.put(draft.entries[version.id].changed_to(cleared, "repair"))
+        else:
             draft.delete(version)
 
 

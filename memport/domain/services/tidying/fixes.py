@@ -7,7 +7,6 @@ from attrs import evolve
 
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.records import MENTIONING_KINDS
-from memport.domain.model.secrets import FindSecrets
 from memport.domain.services.library import Library
 from memport.domain.services.records import entities, lookup
 from memport.domain.services.tidying import secrets
@@ -18,13 +17,13 @@ from memport.ports import RECORD_TYPES, Entity, Episode, Memory, Record, kind_of
 _KINDS = {"duplicate": MENTIONING_KINDS, "outdated": (Memory.kind,), "look-alike": (Entity.kind,)}
 
 
-async def apply(library: Library, problem: Problem, keep: str, marks: Mapping[str, str], find: FindSecrets) -> None:
+async def apply(library: Library, problem: Problem, keep: str, marks: Mapping[str, str]) -> None:
     """`marks` has the `freshness_mark` of each record of the finding, and `keep` names one of them."""
     others = [key for key in marks if key != keep]
     if keep not in marks:
         raise InvalidInput("must be one of the finding's records.", field="keep")
     if problem == "secret":
-        return await secrets.erase(library.expecting(marks), keep, find)
+        return await secrets.erase(library.expecting(marks), keep)
     if not others or kind_of(keep) not in _KINDS[problem] or any(kind_of(key) != kind_of(keep) for key in others):
         raise InvalidInput(f"must be two or more of one kind: {' or '.join(_KINDS[problem])}.", field="records")
     if problem == "look-alike":

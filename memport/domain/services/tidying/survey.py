@@ -9,12 +9,11 @@ from attrs import Factory, define, evolve
 
 from memport.domain.model.errors import Damaged, Unavailable
 from memport.domain.model.lineage import Item
+from memport.domain.model.masking import Masker, Secret
 from memport.domain.model.records import MENTIONING_KINDS
-from memport.domain.model.secrets import FindSecrets
 from memport.domain.services.library import Library
 from memport.domain.services.tidying import look_alikes, neighbours, statements
 from memport.domain.services.tidying.findings import Finding, Problem
-from memport.domain.services.tidying.secrets import Masker, Secret
 from memport.ports import RECORD_TYPES, Between, Entity, Filter, LibraryStore, OneOf, Record, Relation, Table
 from memport.ports.filters import LIVE
 
@@ -35,7 +34,7 @@ class Survey:
     notes: list[str] = Factory(list)
 
 
-async def survey(library: Library, find_secrets: FindSecrets, *, part: int = 1, limit: int = 50) -> Survey:
+async def survey(library: Library, *, part: int = 1, limit: int = 50) -> Survey:
     """Part 1 is the latest changed. `limit` holds for each problem."""
     store, result = await library.store(), Survey()
     tables: dict[str, Table[Item]] = {kind: store.records(kind) for kind in RECORD_TYPES}
@@ -48,7 +47,7 @@ async def survey(library: Library, find_secrets: FindSecrets, *, part: int = 1, 
         result.looked_at += len(items[kind])
         result.total += count
         result.parts = max(result.parts, -(-count // PART))
-    masker = Masker(find_secrets)
+    masker = library.ports.masker
     found = await _secrets(store, [item for own in items.values() for item in own], masker)
     for kind in MENTIONING_KINDS:
         found += await _repeats(library, _current(items[kind], library), result.notes)

@@ -6,12 +6,14 @@ from collections.abc import Callable, Sequence
 from attrs import frozen
 
 from memport.domain.model.errors import InvalidInput, quoted
+from memport.domain.services.accounts import withdrawals
 from memport.domain.services.consistent_reading import read_consistent
 from memport.domain.services.registry import LibraryRegistry
 from memport.domain.services.safety_copies import safety_copy
 from memport.domain.services.transfer import copying
 from memport.domain.services.transfer.importing import import_snapshot
 from memport.domain.services.vectors import Progress, no_progress
+from memport.ports import SYSTEM_LIBRARY
 from memport.ports.backups import BackupReader, BackupWriter
 from memport.ports.repair import check_files
 
@@ -22,6 +24,10 @@ class RestoredBackup:
     has_accounts: bool
     # Where what it replaced was kept.
     safety_copies: Sequence[str]
+    # What was left out, since it had been deleted for good.
+    left_deleted: int = 0
+    # Users, keys and grants whose access had been taken away since, and stays so.
+    left_withdrawn: int = 0
 
 
 async def back_up(
@@ -61,7 +67,12 @@ async def _in_thread(write: Callable[..., None], *arguments: object) -> None:
 
 
 async def restore(
-    libraries: LibraryRegistry, backup: BackupReader, *, overwrite: bool, progress: Progress = no_progress
+    libraries: LibraryRegistry,
+    backup: BackupReader,
+    *,
+    overwrite: bool,
+    revive: bool = False,
+    progress: Progress = no_progress,
 ) -> RestoredBackup:
     """Replaces the libraries and accounts that the backup has, and leaves any others alone."""
     ports, now, total = libraries.ports, libraries.ports.clock.now(), len(backup.library_ids)
@@ -74,16 +85,23 @@ async def restore(
     for done, library_id in enumerate(backup.library_ids, 1):
         await asyncio.to_thread(backup.library, library_id, now)
         progress("Checking", done, total)
-    copies = []
+    copies, left_deleted = [], 0
     for done, library_id in enumerate(backup.library_ids, 1):
         snapshot = await asyncio.to_thread(backup.library, library_id, now)
-        imported = await import_snapshot(libraries.open(library_id), snapshot, mode="overwrite", is_backup=True)
+        imported = await import_snapshot(
+            libraries.open(library_id), snapshot, mode="overwrite", revive=revive, is_backup=True
+        )
+        left_deleted += imported.counts.left_deleted
         copies.append(imported.safety_copy)
         progress("Restoring", done, total)
+    logged = await asyncio.to_thread(ports.deletions.read, SYSTEM_LIBRARY)
+    restored, withdrawn = (backup.accounts, 0) if revive else withdrawals.applied(backup.accounts, logged, accounts)
     with safety_copy(ports.safety_copies) as copy:
         if accounts:
             await copy.save_accounts(accounts, ports.clock.now())
         if backup.accounts:
-            await copying.replace_accounts(ports.provider.control, backup.accounts)
+            await copying.replace_accounts(ports.provider.control, restored)
+            await withdrawals.note(ports.deletions, restored, ())
     copies.append(copy.place)
-    return RestoredBackup(backup.library_ids, bool(backup.accounts), [place for place in copies if place])
+    kept = [place for place in copies if place]
+    return RestoredBackup(backup.library_ids, bool(backup.accounts), kept, left_deleted, withdrawn)

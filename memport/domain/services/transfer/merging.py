@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from attrs import define, evolve
+from attrs import asdict, define, evolve
 
 from memport.domain.model import attributes, invariants
 from memport.domain.model.records import UNTYPED, is_id
 from memport.domain.model.snapshot import Snapshot
+from memport.domain.services.deleting.deleted import Deleted, count_of, without
 from memport.domain.services.records.relations import identity
 from memport.domain.services.transfer import provenance
 from memport.domain.services.transfer.file_matching import id_in_library
@@ -28,11 +29,21 @@ class Counts:
     updated: int = 0
     skipped: int = 0
     conflicts: int = 0
+    # Secrets and private parts that were taken out.
+    masked: int = 0
+    # What was left out, since it had been deleted for good.
+    left_deleted: int = 0
+
+    def as_json(self) -> dict[str, int]:
+        return {name: count for name, count in asdict(self).items() if count or name not in ("masked", "left_deleted")}
 
 
 class Merge:
-    def __init__(self, uow: UnitOfWork, target: Snapshot, incoming: Snapshot, *, update: bool) -> None:
+    def __init__(
+        self, uow: UnitOfWork, target: Snapshot, incoming: Snapshot, deleted: Deleted, *, update: bool
+    ) -> None:
         self._uow = uow
+        self._deleted = deleted
         self._target = target
         self._incoming = incoming
         self._update = update
@@ -44,6 +55,8 @@ class Merge:
         # The entities that each record mentions, all by their ids in the library.
         self._stored_mentions = _by_record(target.mentions)
         self._counts = Counts()
+        # Incoming records whose match must not get their text.
+        self._barred: set[str] = set()
         self.notes: list[str] = []
         self._current_of = {one.id: one.version_of for one in incoming.records if one.version_of}
         # What the library's versions say, each with the id of its current record.
@@ -53,17 +66,36 @@ class Merge:
         return Matches(self._target, self._incoming, update=self._update)
 
     def run(self) -> Counts:
+        self._leave_out_deleted()
         current = [record for record in self._incoming.records if record.version_of is None]
         self._assign_ids(current)
         self._number_adrs()
         mentions = _by_record(Mention(one.record_id, self._linked(one.entity_id)) for one in self._incoming.mentions)
         for record in current:
-            self._merge(record, mentions.get(record.id, set()))
+            if record.id not in self._barred:
+                self._merge(record, mentions.get(record.id, set()))
         self._keep_one_skill_per_name()
         self._merge_versions(mentions)
         self._cut_cycles()
         self._merge_relations()
         return self._counts
+
+    def _leave_out_deleted(self) -> None:
+        if not self._deleted.lineages:
+            return
+        found = {one.id for one in self._incoming.records if self._is_deleted(one)}
+        self._counts.left_deleted += count_of(self._incoming, found)
+        self._barred = found & self._matches.of.keys()
+        self._incoming = without(self._incoming, found - self._barred)
+
+    def _is_deleted(self, record: Record) -> bool:
+        deleted, match = self._deleted, self._matches.of.get(record.version_of or record.id)
+        if deleted.has_text(record) or (match and deleted.erased_parts(record, match.id)):
+            return True
+        # Skills of one name get one id, whichever project they are from.
+        has_own_id = self._incoming.is_export or not isinstance(record, Skill)
+        is_new = match is None or bool(record.version_of)
+        return is_new and has_own_id and deleted.has_id(id_in_library(record, self._incoming))
 
     def _linked(self, incoming_id: str) -> str:
         """The id of the library's current record for an incoming one, which is what a link must name."""
@@ -74,10 +106,13 @@ class Merge:
         for record in records:
             if match := self._matches.of.get(record.id):
                 self._ids[record.id] = match.id
-            elif is_id(own := id_in_library(record, self._incoming), record.kind) and own not in self._existing:
+            elif is_id(own := id_in_library(record, self._incoming), record.kind) and self._is_free(own):
                 self._ids[record.id] = own
             else:
                 self._ids[record.id] = self._uow.new_id(record.kind)
+
+    def _is_free(self, record_id: str) -> bool:
+        return record_id not in self._existing and not self._deleted.has_id(record_id)
 
     def _number_adrs(self) -> None:
         """New ADRs follow the target's last. Into a library that never had one, they keep their numbers."""
@@ -203,9 +238,8 @@ class Merge:
     def _keep_one_skill_per_name(self) -> None:
         """Of the active skills of one name, `on_conflict` picks one, and the others become its versions."""
         skills = {key: one for key, one in self._merged().items() if isinstance(one, Skill)}
-        imported = {
-            self._ids[one.id]: one for one in self._incoming.records if isinstance(one, Skill) and not one.archived
-        }
+        live = (one for one in self._incoming.records if isinstance(one, Skill) and not one.archived)
+        imported = {self._ids[one.id]: one for one in live}
         preferred = imported if self._update else self._existing
         for rivals in invariants.name_clashes(skills).values():
             winner = max(
@@ -239,6 +273,9 @@ class Merge:
             if known := stored.get(key):
                 self._update_relation(known, relation)
                 continue
+            if self._deleted.has_id(relation.id) or self._deleted.has_text(relation):
+                self._counts.left_deleted += 1
+                continue
             if not is_id(relation.id, Relation.kind) or relation.id in taken:
                 relation = evolve(relation, id=self._uow.new_id(Relation.kind))
             taken.add(relation.id)
@@ -248,7 +285,9 @@ class Merge:
         # Some formats have no attributes, so their absence removes nothing.
         text = ours.attributes if theirs.attributes == attributes.NONE else theirs.attributes
         updated = evolve(ours, attributes=text, archived=theirs.archived)
-        if self._update and updated != ours:
+        if self._update and self._deleted.erased_parts(theirs, ours.id):
+            self._counts.left_deleted += 1
+        elif self._update and updated != ours:
             self._uow.batch.put(evolve(updated, updated_at=max(theirs.updated_at, ours.updated_at)))
 
 

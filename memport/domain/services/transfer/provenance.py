@@ -7,12 +7,12 @@ from attrs import asdict, evolve, frozen
 
 from memport.domain.model import attributes
 from memport.domain.model.names import digest
+from memport.domain.model.parts import PROVENANCE
 from memport.domain.model.snapshot import Project
 from memport.ports import Adr, Record
 
 R = TypeVar("R", bound=Record)
 
-_ATTRIBUTE = "imported_from"
 _DIGEST_CHARS = 16
 # The library decides these, or they change whenever a file is copied.
 _NOT_SAID = {"id", "created_at", "updated_at", "author", "archived", "version_of", "superseded_by", "number"}
@@ -42,10 +42,10 @@ class Provenance:
 
 
 def of(record: Record) -> Provenance | None:
-    if _ATTRIBUTE not in record.attributes:
+    if PROVENANCE not in record.attributes:
         return None
     try:
-        stored = attributes.load(record.attributes)[_ATTRIBUTE]
+        stored = attributes.load(record.attributes)[PROVENANCE]
         places = tuple(
             Place(
                 Project(**{name: str(value) for name, value in one["project"].items()}),
@@ -72,9 +72,9 @@ def stamped(record: R, provenance: Provenance | None) -> R:
     """The record with this provenance in place of its own."""
     own = attributes.load(record.attributes)
     if of(record):
-        del own[_ATTRIBUTE]
+        del own[PROVENANCE]
     if provenance:
-        own[_ATTRIBUTE] = asdict(provenance, filter=lambda field, value: value != field.default)
+        own[PROVENANCE] = asdict(provenance, filter=lambda field, value: value != field.default)
     return evolve(record, attributes=attributes.encode(own))
 
 

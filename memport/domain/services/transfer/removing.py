@@ -113,6 +113,7 @@ async def _empty(library: Library, head: Head) -> bool:
 
     store, provider = await library.store(), library.ports.provider
     batch = await store.transaction(clear)
+    await library.ports.deletions.note(library.id, ())
     await library.ports.index.observe(library.id, store, batch, ())
     if isinstance(provider, UnlistsLibraries):
         # The records are gone by now, and that must not seem to fail.

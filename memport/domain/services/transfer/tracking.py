@@ -7,6 +7,7 @@ from attrs import evolve
 
 from memport.domain.model.errors import quoted
 from memport.domain.model.snapshot import Snapshot
+from memport.domain.services.deleting.deleted import Deleted
 from memport.domain.services.transfer import provenance
 from memport.domain.services.transfer.matching import Matches
 from memport.domain.services.transfer.merging import Counts, Merge
@@ -19,10 +20,12 @@ from memport.ports import Adr, Entity, Memory, Mention, Record, Skill
 class TrackingMerge(Merge):
     """A source is compared with what it said last time, not with the record, so that edits in the library last."""
 
-    def __init__(self, uow: UnitOfWork, target: Snapshot, incoming: Snapshot, *, update: bool) -> None:
+    def __init__(
+        self, uow: UnitOfWork, target: Snapshot, incoming: Snapshot, deleted: Deleted, *, update: bool
+    ) -> None:
         self._sources = SourceMatches(target, incoming, incoming.origin) if incoming.origin else None
         # The base class merges only the entities, which never replace ours.
-        super().__init__(uow, target, incoming, update=False)
+        super().__init__(uow, target, incoming, deleted, update=False)
         self._follows = update
         self._earlier: dict[str, list[Record]] = defaultdict(list)
         for record in target.records:
@@ -44,6 +47,15 @@ class TrackingMerge(Merge):
             if match and match.kind == record.kind != Entity.kind and not (match.version_of or record.version_of):
                 matches.of[record.id] = match
         return matches
+
+    def _is_deleted(self, record: Record) -> bool:
+        """What a file held stays deleted even if the file is edited."""
+        if super()._is_deleted(record):
+            return True
+        if not (self._sources and record.id in self._sources.pieces) or record.id in self._matches.of:
+            return False
+        key = self._sources.pieces[record.id].key
+        return any(self._deleted.has_file(one.path, key * one.holds_rules) for one in self._sources.files[record.id])
 
     def run(self) -> Counts:
         counts = super().run()

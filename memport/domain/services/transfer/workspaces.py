@@ -30,7 +30,7 @@ async def move(accounts: Accounts, actor: str, old_id: str, new_id: str) -> None
         if old := await find(accounts, old_id):
             new = evolve(old, id=workspace_id(new_id), library_id=new_id)
             grants = await accounts.control.table(Grant).find([OneOf("workspace_id", [old.id])])
-            edit.delete += [old.id, *(grant.id for grant in grants)]
+            edit.delete += [old.id, *(grant.id for grant in grants), *await accounts.connections_to(old_id)]
             moved = (evolve(grant, id=grant_id(grant.user_id, new), workspace_id=new.id) for grant in grants)
             edit.put += [new, *moved]
             edit.audit.append(("renamed workspace", f"{old_id} to {new_id}"))

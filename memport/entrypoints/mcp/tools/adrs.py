@@ -21,13 +21,13 @@ from memport.entrypoints.arguments import (
 )
 from memport.entrypoints.calls import Call
 from memport.entrypoints.mcp.replies import Reply, listing, whole
-from memport.entrypoints.mcp.tool import ReadingTool, RecordTool, RoutedTool, hard_delete, page_number
+from memport.entrypoints.mcp.tool import ReadingTool, RecordTool, RoutedTool, SavingTool, hard_delete, page_number
 from memport.entrypoints.mcp.tools.records import forgotten, updated
 from memport.entrypoints.mcp.tools.searching import SearchTool
 
 
 @frozen(kw_only=True)
-class SaveAdr(RoutedTool):
+class SaveAdr(SavingTool):
     """Record a significant technical decision with its reasons, as a numbered ADR. To reverse an earlier
     decision, supersede its ADR."""
 
@@ -119,7 +119,7 @@ class GetAdr(RecordTool, RoutedTool):
 
 
 @frozen(kw_only=True)
-class UpdateAdr(RoutedTool):
+class UpdateAdr(SavingTool):
     """Accept or deprecate an ADR, or amend one that is still proposed. Give only what changes."""
 
     tool_name = "update_adr"
@@ -157,5 +157,5 @@ class ForgetAdr(RoutedTool):
     hard: bool = hard_delete()
 
     async def run(self, call: Call) -> Reply:
-        record_id = await history.forget(call.library, self.adr_id, hard=self.hard, field="adr_id", kind=Adr)
-        return forgotten(record_id, hard=self.hard)
+        gone = await history.forget(call.library, self.adr_id, hard=self.hard, field="adr_id", kind=Adr)
+        return forgotten(gone, hard=self.hard)

@@ -12,7 +12,7 @@ from memport.entrypoints import rows
 from memport.entrypoints.arguments import Attributes, Name, Note, Reference, argument, page_offset
 from memport.entrypoints.calls import Call
 from memport.entrypoints.mcp.replies import Reply, whole
-from memport.entrypoints.mcp.tool import RecordTool, RoutedTool, page_number
+from memport.entrypoints.mcp.tool import RecordTool, RoutedTool, SavingTool, page_number
 from memport.entrypoints.rows import Row
 from memport.ports import RECORD_TYPES, Entity
 
@@ -90,7 +90,7 @@ def _neighbour(edge: Edge, other: Entity) -> Row:
 
 
 @frozen(kw_only=True)
-class RelateEntities(RoutedTool):
+class RelateEntities(SavingTool):
     """Record how two entities relate. Missing entities are created, and a repeat updates the relation."""
 
     tool_name = "relate_entities"
@@ -112,7 +112,7 @@ class RelateEntities(RoutedTool):
 
 
 @frozen(kw_only=True)
-class SaveEntity(RoutedTool):
+class SaveEntity(SavingTool):
     """Describe an entity, give it other names, or fold duplicates into it. What you leave out stays as it is."""
 
     tool_name = "save_entity"

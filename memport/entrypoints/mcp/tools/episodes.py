@@ -18,12 +18,12 @@ from memport.entrypoints.arguments import (
 )
 from memport.entrypoints.calls import Call
 from memport.entrypoints.mcp.replies import Reply, listing
-from memport.entrypoints.mcp.tool import ReadingTool, RoutedTool
+from memport.entrypoints.mcp.tool import ReadingTool, SavingTool
 from memport.entrypoints.time_bounds import time_bounds
 
 
 @frozen(kw_only=True)
-class SaveEpisode(RoutedTool):
+class SaveEpisode(SavingTool):
     """Record what happened in a piece of work, a meeting or an incident. Then save its lasting facts as
     memories with source_episode_id."""
 

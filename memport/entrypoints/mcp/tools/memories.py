@@ -9,14 +9,14 @@ from memport.domain.services.records import history, memories
 from memport.entrypoints.arguments import Expiry, Name, Reference, Text, argument
 from memport.entrypoints.calls import Call
 from memport.entrypoints.mcp.replies import Reply
-from memport.entrypoints.mcp.tool import RoutedTool, hard_delete
+from memport.entrypoints.mcp.tool import RoutedTool, SavingTool, hard_delete
 from memport.entrypoints.mcp.tools.records import forgotten, updated
 from memport.entrypoints.mcp.tools.searching import SearchTool
 from memport.entrypoints.requests import SaveMemoryRequest, memory_fields
 
 
 @frozen(kw_only=True)
-class SaveMemory(SaveMemoryRequest, RoutedTool):
+class SaveMemory(SaveMemoryRequest, SavingTool):
     """Save one fact, preference, decision, task or reference that will matter in a later conversation. Save it
     when you learn it, without being asked. Never save secrets."""
 
@@ -55,7 +55,7 @@ class SearchMemory(SearchTool):
 
 
 @frozen(kw_only=True)
-class UpdateMemory(RoutedTool):
+class UpdateMemory(SavingTool):
     """Correct a memory in place. Its id stays and the old version is kept. Give only what changes."""
 
     tool_name = "update_memory"
@@ -94,5 +94,5 @@ class ForgetMemory(RoutedTool):
     hard: bool = hard_delete()
 
     async def run(self, call: Call) -> Reply:
-        record_id = await history.forget(call.library, self.memory_id, hard=self.hard, field="memory_id", kind=Memory)
-        return forgotten(record_id, hard=self.hard)
+        gone = await history.forget(call.library, self.memory_id, hard=self.hard, field="memory_id", kind=Memory)
+        return forgotten(gone, hard=self.hard)

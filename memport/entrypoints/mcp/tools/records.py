@@ -6,12 +6,14 @@ from memport.domain.model import limits
 from memport.domain.model.errors import quoted
 from memport.domain.model.records import Record
 from memport.domain.services.records import history
+from memport.domain.services.records.history import Forgotten
 from memport.entrypoints import rows
 from memport.entrypoints.arguments import Reference, argument
 from memport.entrypoints.calls import Call
 from memport.entrypoints.mcp.replies import Reply, listing, whole
 from memport.entrypoints.mcp.tool import ReadingTool, RecordTool, RoutedTool, hard_delete, page_number
 from memport.entrypoints.requests import RecallRequest
+from memport.entrypoints.safety_notes import holder_notes
 
 
 @frozen(kw_only=True)
@@ -61,8 +63,9 @@ class Forget(RoutedTool):
         return forgotten(await history.forget(call.library, self.id, hard=self.hard), hard=self.hard)
 
 
-def forgotten(record_id: str, *, hard: bool) -> Reply:
-    return Reply(f"{'Permanently deleted' if hard else 'Archived'} {record_id}")
+def forgotten(gone: Forgotten, *, hard: bool) -> Reply:
+    notes = holder_notes(gone.holder_ids)
+    return Reply(f"{'Permanently deleted' if hard else 'Archived'} {gone.id}", notes, alerts=notes)
 
 
 def updated(what: str, version: Record | None) -> Reply:

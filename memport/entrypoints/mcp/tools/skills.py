@@ -9,14 +9,14 @@ from memport.entrypoints import rows
 from memport.entrypoints.arguments import Name, Reference, Text, argument, entity_refs, given_except, page_offset
 from memport.entrypoints.calls import Call
 from memport.entrypoints.mcp.replies import Reply, listing, whole
-from memport.entrypoints.mcp.tool import ReadingTool, RecordTool, RoutedTool, hard_delete, page_number
+from memport.entrypoints.mcp.tool import ReadingTool, RecordTool, RoutedTool, SavingTool, hard_delete, page_number
 from memport.entrypoints.mcp.tools.records import forgotten, updated
 from memport.entrypoints.mcp.tools.searching import SearchTool
 from memport.ports import Skill
 
 
 @frozen(kw_only=True)
-class SaveSkill(RoutedTool):
+class SaveSkill(SavingTool):
     """Save a procedure that worked and will be needed again. The same name updates the skill and keeps the old
     version."""
 
@@ -103,5 +103,5 @@ class ForgetSkill(RoutedTool):
     hard: bool = hard_delete()
 
     async def run(self, call: Call) -> Reply:
-        record_id = await history.forget(call.library, self.skill_id, hard=self.hard, field="skill_id", kind=Skill)
-        return forgotten(record_id, hard=self.hard)
+        gone = await history.forget(call.library, self.skill_id, hard=self.hard, field="skill_id", kind=Skill)
+        return forgotten(gone, hard=self.hard)

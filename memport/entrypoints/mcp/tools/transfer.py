@@ -6,10 +6,9 @@ from urllib.parse import urlencode
 
 from attrs import asdict, frozen
 
-from memport.adapters.export_folder import add_export
-from memport.adapters.formats.bundle_reader import read_bundle
+from memport.adapters.export_folder import FOLDER, LEDGER, add_export
 from memport.adapters.formats.bundle_writer import summary
-from memport.adapters.formats.detection import read_path
+from memport.adapters.formats.detection import read_document, read_path
 from memport.adapters.formats.reading import Reading
 from memport.domain.model.errors import InvalidInput
 from memport.entrypoints.arguments import Document, Words, argument
@@ -40,8 +39,8 @@ class ExportLibrary(ExportRequest, Tool):
                 ["Download it with your key in the Authorization header.", *report.notes],
             )
         data_dir = call.memport.settings.data_dir
-        path = data_dir / "exports" / export_name(snapshot.library_id, snapshot.taken_at)
-        await asyncio.to_thread(add_export, snapshot, path, data_dir / "exports.json")
+        path = data_dir / FOLDER / export_name(snapshot.library_id, snapshot.taken_at)
+        await asyncio.to_thread(add_export, snapshot, path, data_dir / LEDGER)
         return Reply(f"Exported {summary(snapshot)} to {path}", report.notes)
 
 
@@ -57,16 +56,17 @@ class ImportLibrary(ImportRequest, RoutedTool):
 
     async def run(self, call: Call) -> Reply:
         report = await self.execute(call, await self._read(call))
-        return whole(asdict(report.counts), report.notes)
+        return whole(report.counts.as_json(), report.notes)
 
     async def _read(self, call: Call) -> Reading:
         now = call.memport.ports.clock.now()
-        if self.bundle_path is not None and call.caller.remote_url:
+        if self.bundle_path is not None and not call.caller.names_paths:
             raise InvalidInput(
-                "is refused on a shared daemon. Send bundle, or run mem-port import --url.", field="bundle_path"
+                "is refused on a shared daemon, but for its owner. Send bundle, or run mem-port import --url.",
+                field="bundle_path",
             )
         if self.bundle is not None and self.bundle_path is None:
-            return await asyncio.to_thread(read_bundle, self.bundle, now)
+            return await asyncio.to_thread(read_document, self.bundle, now)
         if self.bundle is not None or self.bundle_path is None:
             raise InvalidInput("Give either bundle_path or bundle.")
         try:

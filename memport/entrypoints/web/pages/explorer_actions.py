@@ -61,9 +61,11 @@ async def _delete_form(request: ExplorerRequest) -> Response:
 
 
 async def _delete(request: ExplorerRequest, record_id: str) -> Response:
-    await history.forget(as_seen(request, record_id), record_id, hard=True)
+    gone = await history.forget(as_seen(request, record_id), record_id, hard=True)
     back = request.field("back")
-    return request.go_to("record" if back else "library", id=back, done="deleted")
+    return request.go_to(
+        "record" if back else "library", id=back, done="deleted", held=" ".join((gone.holder_ids or [])[:20])
+    )
 
 
 async def _set_status(request: ExplorerRequest, adr_id: str) -> Response:

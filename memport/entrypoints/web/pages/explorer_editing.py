@@ -6,6 +6,7 @@ from typing import Any
 from starlette.responses import Response
 
 from memport.domain.model.errors import InvalidInput, MemportError, NotFound, Unavailable, quoted
+from memport.domain.model.names import name_key
 from memport.domain.model.records import KINDS, kind_of
 from memport.domain.services.library import Library
 from memport.domain.services.records import adrs, editing, entities, episodes, lookup, memories, skills
@@ -51,6 +52,7 @@ def _form(
         texts={field.name: texts.get(field.name, field.initial) for field in FIELDS[kind]},
         at_fault=error and error.field,
         marks=seen(record, older),
+        keeps_secrets=request.screening.keeps_secrets,
         **values,
     )
 
@@ -136,6 +138,8 @@ async def _edit(request: ExplorerRequest) -> Response:
     stored = texts_of(record, details.entities)
     typed = stored | {name: text for name, text in request.form.items() if name in stored}
     if seen(record) != request.field("seen"):
+        if await _says_already(request, record, typed, stored):
+            return request.go_to("record", id=record.id, done="saved")
         problem = f"{OUT_OF_DATE} The record has changed since you opened it. What you typed is kept below."
         conflict = await changes(record.kind, stored, typed)
         stale = InvalidInput(code="stale")
@@ -149,6 +153,22 @@ async def _edit(request: ExplorerRequest) -> Response:
             return await _edit(request)
         return _form(request, record.kind, typed, error, record=record)
     return request.go_to("record", id=record.id, done="saved" if saved.version else "unchanged")
+
+
+async def _says_already(
+    request: ExplorerRequest, record: Record, typed: dict[str, str], stored: dict[str, str]
+) -> bool:
+    """As after a first click on Save."""
+    try:
+        fields = changed(FIELDS[record.kind], typed, stored)
+        values = await request.library.admit(read(fields, typed))
+        return _unordered(values) == _unordered(read(fields, stored))
+    except InvalidInput:
+        return False
+
+
+def _unordered(values: dict[str, Any]) -> dict[str, Any]:
+    return values | {MENTIONS: set(map(name_key, values.get(MENTIONS, ())))}
 
 
 async def _updated(library: Library, record: Record, values: dict[str, Any], mentioned: Sequence[Entity]) -> Saved[Any]:

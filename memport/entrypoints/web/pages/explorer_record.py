@@ -14,7 +14,9 @@ from memport.domain.model.errors import InvalidInput
 from memport.domain.model.records import is_id
 from memport.domain.services.records import adrs, graph, history, lookup, skills
 from memport.domain.services.records.history import RecordDetails
-from memport.entrypoints import prose, rows, secret_warnings
+from memport.domain.services.screening import Screening
+from memport.entrypoints import prose, rows
+from memport.entrypoints.safety_notes import notes_on
 from memport.entrypoints.web.pages import explorer_fields
 from memport.entrypoints.web.pages.differences import Piece, differences
 from memport.entrypoints.web.pages.explorer_marks import seen
@@ -41,6 +43,9 @@ async def record_page(
     fields, done = rows.full(record), request.query("done")
     kept = {"id": record.id} | {name: request.query(name) for name in _LISTS}
     alike = [key for key in request.query("like").split()[:3] if is_id(key, "memory") and key != record.id]
+    taken_out = Screening(
+        masked=["a secret"] * bool(request.query("masked")), left_out_private=bool(request.query("private"))
+    )
     values: dict[str, Any] = {
         "record": record,
         "details": details,
@@ -50,7 +55,7 @@ async def record_page(
         "backlinks": Paging(request, "record", kept).cut(details.backlinks),
         "versions": Paging(request, "record", kept, "versions", 10).cut(details.versions),
         "done": done,
-        "warning": await secret_warnings.warning(fields) if done in ("added", "saved") else None,
+        "masking": notes_on(taken_out, "edit the record, and tick “Keep what looks like a secret”"),
         "alike": [one for one in await (await library.store()).memories.get(sorted(set(alike))) if not one.archived],
     }
     if isinstance(record, Entity):

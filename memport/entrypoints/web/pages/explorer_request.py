@@ -9,7 +9,9 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from memport.domain.model.errors import Forbidden, NotFound
+from memport.domain.model.records import is_id
 from memport.domain.services.library import Library
+from memport.domain.services.screening import Screening
 from memport.entrypoints import prose
 from memport.entrypoints.bootstrap import Memport
 from memport.entrypoints.web.gate import base_url
@@ -30,6 +32,7 @@ class ExplorerRequest:
     form: Mapping[str, str] = Factory(dict)
     # None where keys are off.
     user_name: str | None = None
+    screening: Screening = Factory(lambda self: Screening("keep_secrets" in self.form), takes_self=True)
 
     def query(self, name: str) -> str:
         return self.http.query_params.get(name, "")
@@ -39,7 +42,8 @@ class ExplorerRequest:
 
     @property
     def library(self) -> Library:
-        library = self.memport.libraries.open(self.field("library") or self.query("library"), self.user_name)
+        library_id = self.field("library") or self.query("library")
+        library = self.memport.libraries.open(library_id, self.user_name, self.screening)
         if library.id not in self.grants:
             raise (
                 Forbidden("You have no grant on that workspace.")
@@ -69,6 +73,7 @@ class ExplorerRequest:
             "now": self.memport.ports.clock.now(),
             "excerpt_of": prose.excerpt,
             "command": self._command,
+            "holder_ids": [key for key in self.query("held").split() if is_id(key)],
         }
         return page(template, status, **self.values | shared | values)
 
@@ -77,7 +82,8 @@ class ExplorerRequest:
         return link(f"{self.base}/{path}", library=self.library.id, **query)
 
     def go_to(self, path: str, **query: object) -> Response:
-        return RedirectResponse(self.href(path, **query), 303)
+        taken_out = {"masked": self.screening.masked, "private": self.screening.left_out_private}
+        return RedirectResponse(self.href(path, **query, **{name: 1 for name, was in taken_out.items() if was}), 303)
 
     def _command(self, name: str, library_id: str, rest: str) -> str:
         """It names this daemon, so that it works whatever the settings of the shell that runs it."""

@@ -102,7 +102,9 @@ async def remove(request: PanelRequest) -> Response:
 async def invite(request: PanelRequest) -> Response:
     receipt = secrets.token_urlsafe(16)
     token = _invitation_token(request, receipt)
-    await Invitations(accounts_as_seen(request)).invite(request.user.name, request.field("user"), token)
+    await Invitations(accounts_as_seen(request)).invite(
+        request.user.name, request.field("user"), token, by=request.user.id
+    )
     return go_to(link("/admin/invited", receipt=receipt))
 
 

@@ -10,10 +10,11 @@ from attrs import frozen
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
+from memport.domain.model import limits
 from memport.domain.model.errors import Forbidden, MemportError
 from memport.domain.services.accounts.sign_ins import SignIns
 from memport.entrypoints.bootstrap import Memport
-from memport.entrypoints.web.guards import limited_body
+from memport.entrypoints.web.guards import TooLarge, limited_body
 from memport.entrypoints.web.pages import cookies
 from memport.entrypoints.web.pages.rendering import link, page, problem_page
 from memport.ports import SignIn, User
@@ -66,6 +67,8 @@ def go_to(path: str) -> Response:
 
 async def checked_form(request: Request, token: str, most_bytes: int = _FORM_BYTES) -> dict[str, str]:
     body = b"".join([chunk async for chunk in limited_body(request, most_bytes)])
+    if body.count(b"&") > limits.LIST_ITEMS * 10:
+        raise TooLarge("The form has too many fields. Go back, reload the page and try again.")
     form = dict(parse_qsl(body.decode(errors="replace"), keep_blank_values=True))
     if not token or not hmac.compare_digest(form.get("csrf", "").encode(), token.encode()):
         raise Forbidden("This form is out of date. Go back, reload the page and try again.")

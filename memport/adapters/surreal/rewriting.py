@@ -1,0 +1,106 @@
+"""Copies the embedded store into fresh files, while calls go on. Nothing else rids it of deleted bytes.
+
+The engine cannot be told to compact, and keeps a long value's bytes until all its neighbours in a file are dead.
+"""
+
+import asyncio
+import shutil
+from contextlib import aclosing
+from typing import Any
+
+from memport.adapters.surreal.database import Access, failures
+from memport.adapters.surreal.disk import replacing, room
+from memport.adapters.surreal.engine import EmbeddedConnection, Journal, encode
+from memport.ports import Unavailable
+
+# Rows run from a few bytes to megabytes, so a page grows or shrinks towards this size.
+_PAGE_BYTES, _MOST_ROWS = 2**20, 2_000
+# Calls are held back while the last of the writes that came meanwhile are made again.
+_LAST_WRITES, _ROUNDS = 20, 10
+
+
+async def rewrite(engine: EmbeddedConnection) -> None:
+    directory = engine.directory
+    work = directory / replacing.WORK
+    room.require(directory, replacing.size_of(directory), is_essential=False)
+    try:
+        async with engine.journalled_from_a_copy(work / "copy") as journal:
+            (work / "fresh").mkdir()
+            async with aclosing(EmbeddedConnection(work / "fresh", None)) as fresh:
+                async with aclosing(EmbeddedConnection(work / "copy", None)) as copy:
+                    await _copy(copy, fresh)
+                for _ in range(_ROUNDS):
+                    if len(journal) > _LAST_WRITES:
+                        await _replay(journal, fresh)
+                await asyncio.to_thread(shutil.rmtree, work / "copy")
+                await _swap(engine, journal, fresh)
+    finally:
+        shutil.rmtree(work, ignore_errors=True)
+
+
+async def _swap(engine: EmbeddedConnection, journal: Journal, fresh: EmbeddedConnection) -> None:
+    async with engine.replacing_files():
+        if engine.damage:
+            raise engine.damage
+        await _replay(journal, fresh)
+        await fresh.close()
+        if fresh.damage:
+            raise Unavailable("The fresh copy of the store did not read back as it was written. Check that disk.")
+        fresh.witness.take_over_from(engine.witness)
+        replacing.replace(engine.directory, fresh.directory, keep_old=False)
+
+
+async def _replay(journal: Journal, fresh: EmbeddedConnection) -> None:
+    """In the order of sending. A commit names the revision that it follows, so one out of order would fail."""
+    for _ in range(len(journal)):
+        request, has_committed = journal.popleft()
+        if await has_committed:
+            _result(await fresh.send(request, "write"))
+
+
+def _result(response: dict[str, Any]) -> Any:
+    if failures(response):
+        raise Unavailable("The engine refused a step of copying its store. The store is as it was.")
+    return response["result"][-1]["result"]
+
+
+async def _ask(engine: EmbeddedConnection, text: str, access: Access = "read", **values: Any) -> Any:
+    return _result(await engine.query(text, values, access))
+
+
+async def _copy(source: EmbeddedConnection, target: EmbeddedConnection) -> None:
+    for namespace in (await _ask(source, "INFO FOR ROOT"))["namespaces"]:
+        for database in (await _ask(source, f"USE NS `{namespace}`; INFO FOR NS"))["databases"]:
+            await _copy_database(source, target, f"USE NS `{namespace}` DB `{database}`;")
+
+
+async def _copy_database(source: EmbeddedConnection, target: EmbeddedConnection, use: str) -> None:
+    async def define(*statements: str) -> None:
+        await _ask(target, ";\n".join([f"{use} BEGIN", *statements, "COMMIT"]), "write")
+
+    database = await _ask(source, f"{use} INFO FOR DB")
+    tables = {name: await _ask(source, f"{use} INFO FOR TABLE `{name}`") for name in database["tables"]}
+    indexes = (text for table in tables.values() for text in table["indexes"].values())
+    await define(*database["tables"].values(), *database["params"].values(), *indexes)
+    for name, definition in database["tables"].items():
+        await _copy_rows(source, target, use, name, is_edge=" TYPE RELATION" in definition)
+    # Last, or copying a row would set them off.
+    await define(*(text for table in tables.values() for text in table["events"].values()))
+
+
+async def _copy_rows(
+    source: EmbeddedConnection, target: EmbeddedConnection, use: str, table: str, *, is_edge: bool
+) -> None:
+    insert = f"{use} INSERT {'RELATION ' * is_edge}INTO `{table}` $rows RETURN NONE"
+    following = f"type::record('{table}', record::id($last)>..)"
+    limit, last, copied = 50, None, 0
+    while rows := await _ask(
+        source, f"{use} SELECT * FROM {following if last else f'`{table}`'} LIMIT {limit}", last=last
+    ):
+        request = encode(insert, {"rows": rows})
+        _result(await target.send(request, "write"))
+        copied, last = copied + len(rows), rows[-1]["id"]
+        limit = min(max(len(rows) * _PAGE_BYTES // len(request), 1), _MOST_ROWS)
+    groups = await _ask(source, f"{use} SELECT count() FROM `{table}` GROUP ALL")
+    if copied != sum(group["count"] for group in groups):
+        raise Unavailable("Copying the store missed some rows. The store is as it was.")

@@ -1,0 +1,48 @@
+"""The digests by which a tombstone knows its text again under another id. They are a stored format."""
+
+from memport.domain.model.lineage import Item, Lineage
+from memport.domain.model.masking import Masker
+from memport.domain.model.parts import short_digest
+from memport.domain.services.transfer import provenance
+from memport.ports import Entity, Record, Relation
+
+# A mark starts with what it is of: a text, the file that held a record, or the name of an entity that went whole.
+_TEXT, _FILE, _NAME = "t", "f", "n"
+
+
+def _mark(sort: str, *values: object) -> str:
+    return sort + short_digest(*values)[:12]
+
+
+def text_of(item: Item) -> tuple[str, ...]:
+    if isinstance(item, Relation):
+        return item.from_id, item.to_id, item.relation_type
+    return item.kind, " ".join(item.main_text.split()), " ".join(item.extra_text.split())
+
+
+def of_text(item: Item, masker: Masker) -> str:
+    """It is of the masked text, so it helps nobody to guess a password, and it fits an import that masks one."""
+    return _mark(_TEXT, text_of(masker.cleared(item) if isinstance(item, Record) else item))
+
+
+def of_file(path: str, rule_key: str) -> str:
+    """For a rule, its place in the file too."""
+    return _mark(_FILE, path, rule_key)
+
+
+def of_name(entity: Entity) -> str:
+    return _mark(_NAME, entity.name_keys[0])
+
+
+def of_deleted(item: Item, masker: Masker) -> list[str]:
+    found = [of_text(item, masker)]
+    if isinstance(item, Record) and not item.version_of:
+        found += [of_name(item)] if isinstance(item, Entity) else []
+        if known := provenance.of(item):
+            found += [of_file(place.path, known.key if known.is_rule else "") for place in known.places[:4]]
+    return found
+
+
+def is_of_whole_entity(tombstone: Lineage) -> bool:
+    """If not, whoever deleted it had seen it become a version of another."""
+    return any(mark.startswith(_NAME) for mark in tombstone.said)
