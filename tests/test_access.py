@@ -5,9 +5,9 @@ import re
 
 import pytest
 
+from memport.adapters.sync import wire as sync_wire
 from memport.entrypoints.hooks import trouble
 from memport.entrypoints.mcp.tools import TOOLS
-from memport.adapters.sync import wire as sync_wire
 from tests.support.daemon import Daemon, ToolError, run
 from tests.support.panel import PASSWORD, SETTINGS, Panel
 from tests.support.parts import SAMPLES, wait_for

@@ -17,9 +17,8 @@ from memport.adapters.postgres import schema as postgres_schema
 from memport.adapters.surreal import schema as surreal_schema
 from memport.ports import Conflict, Misconfigured, Unavailable, upgrade
 from tests.conftest import slow
-from tests.support.parts import ROOT
 from tests.support.daemon import Daemon, ToolError, run
-from tests.support.parts import free_port, wait_for
+from tests.support.parts import ROOT, free_port, wait_for
 from tests.support.proxy import CuttingProxy
 from tests.support.stores import own_server, refusal
 from tests.support.tools import Tools

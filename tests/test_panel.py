@@ -83,12 +83,13 @@ def test_commands_invite_and_restore_admin_rights(team, panel):
 
 
 @pytest.mark.slow
-def test_commands_warn_of_earlier_data_and_refuse_a_short_first_password(tmp_path):
+def test_commands_ask_before_handing_over_earlier_data_and_refuse_a_short_first_password(tmp_path):
     refused = run(tmp_path, "serve", **SETTINGS | {"admin_password": "x"})
     assert refused.returncode and "MEM_PORT_ADMIN_PASSWORD must have from 8" in refused.stderr
     run(tmp_path, "save", "kept", "--library-id", "old")
-    added = run(tmp_path, "admin", "add-workspace", "old")
-    assert added.returncode == 0 and "Warning: 'old' already holds 1 record" in added.stderr
+    asked = run(tmp_path, "admin", "add-workspace", "old")
+    assert asked.returncode and "'old' already holds 1 record" in asked.stderr and "--adopt" in asked.stderr
+    assert run(tmp_path, "admin", "add-workspace", "old", "--adopt").returncode == 0
 
 
 def test_the_last_admin_stays(panel):

@@ -11,6 +11,7 @@ from attrs import evolve
 
 from memport.adapters.formats.chats.cleaning import clean
 from memport.adapters.formats.chats.conversation import Conversation, Turn
+from memport.adapters.formats.chats.draft import Draft
 from memport.adapters.formats.chats.summary import CONTENT_CHARS, episode_fields
 from memport.adapters.formats.chats.transcripts import read_transcript
 from memport.domain.model.errors import InvalidInput
@@ -214,3 +215,39 @@ def test_a_hook_loads_nothing_heavy():
         "print({'numpy', 'memport.ports', 'detect_secrets', 'ijson'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "set()\n"
+
+
+def chat(*texts):
+    draft = Draft("codex")
+    for question, answer in zip(texts[::2], texts[1::2], strict=True):
+        draft.ask(question)
+        draft.say(answer)
+    return draft.conversation("")
+
+
+def test_a_masked_value_is_masked_wherever_the_conversation_repeats_it():
+    secret = "Zr8mWq41tHb6"
+    talk = chat(f"Is {secret} any good?", "Yes.", f"Then DB_PASSWORD={secret}", "")
+    talk = talk.with_last_answer(f"I have set it to {secret}.")
+    assert talk.turns == (
+        Turn("Is [masked] any good?", "Yes."),
+        Turn("Then DB_PASSWORD=[masked]", "I have set it to [masked]."),
+    )
+
+
+@pytest.mark.parametrize(
+    ("private", "repeat"),
+    [
+        ("We can go up to 1,900.", "Offer 1900 at most."),
+        ("We can go up to 1900.", "Your ceiling is €1,900.00"),
+        ("It is for the lymphoma clinic", "Say it is about LYMPHOMA."),
+        ("Bob is leaving", "Tell the landlord about Bob."),
+        ("I do not want to stay here", "Since you do not want to stay, be brief."),
+        ("我下个月要辞职了", "既然你下个月要辞职，就写短一点。"),
+    ],
+)
+def test_an_answer_that_repeats_something_private_is_left_out(private, repeat):
+    question, plain = f"Write to the landlord. <private>{private} landlord</private>", "I wrote to the landlord."
+    talk = chat(question, repeat, "Shorter, please.", plain, f"As I said: {repeat}", "")
+    assert [one.answer for one in talk.with_last_answer(repeat).turns] == ["", plain, ""]
+    assert "[masked]" in talk.turns[2].question and talk.hidden.private_parts == 1

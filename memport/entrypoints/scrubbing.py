@@ -67,7 +67,9 @@ async def _scrub(memport: Memport, also: set[str]) -> None:
             for library_id in sorted((due | also) & export_folder.library_ids(data_dir)):
                 await _scrub_exports(memport, library_id)
             if isinstance(ports.provider, KeepsFiles):
+                started = time.monotonic()
                 await ports.provider.scrub()
+                log.info("Rewrote the store without what was deleted, in %.1f s", time.monotonic() - started)
 
 
 async def _scrub_exports(memport: Memport, library_id: str) -> None:

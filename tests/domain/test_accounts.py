@@ -277,3 +277,25 @@ async def test_a_short_first_password_is_refused_only_while_there_is_no_admin(to
     for password in (PASSWORD, "x"):
         await accounts.ensure_first_admin("root", password)
     assert await outcome(SignIns(accounts, 1), "root", PASSWORD) == "ok"
+
+
+@pytest.mark.parametrize("by_an_earlier_release", [False, True])
+@pytest.mark.parametrize(
+    "change", [None, {"disabled": True}, {"is_admin": False}, {"password": "another password"}], ids=str
+)
+async def test_an_invitation_ends_with_the_admin_who_made_it(tools, change, by_an_earlier_release):
+    accounts = tools.harness.memport.accounts
+    for name in ("leaving", "invited", "other"):
+        await accounts.add_user("test", name, admin_password="a long password")
+    invitations, leaving = Invitations(accounts), await accounts.user("leaving")
+    void, good = (
+        await invitations.invite("leaving", "invited", by=leaving.id),
+        await invitations.invite("test", "other"),
+    )
+    if by_an_earlier_release:
+        ticket = evolve((await invitations.look_up(void))[0], data="{}")
+        await accounts.control.commit(await accounts.control.revision(), [ticket])
+    await (accounts.change_user("test", "leaving", **change) if change else accounts.remove_user("test", "leaving"))
+    with pytest.raises(NotFound):
+        await invitations.accept(void, "a stolen password")
+    assert await invitations.look_up(good)

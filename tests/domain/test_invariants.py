@@ -1,7 +1,6 @@
 """Each invariant, whichever kind of write would break it."""
 
 import asyncio
-
 import itertools
 
 import pytest

@@ -269,7 +269,10 @@ async def test_an_adr_number_taken_twice_stays_with_the_older_and_the_report_say
 
 
 async def test_superseding_each_other_leaves_one_standing(a, b):
-    adrs, memories = [await a.tools.adr("One"), await a.tools.adr("Two")], [await shared(a, content="One"), await shared(a, b)]
+    adrs, memories = (
+        [await a.tools.adr("One"), await a.tools.adr("Two")],
+        [await shared(a, content="One"), await shared(a, b)],
+    )
     for one, order in ((a, 1), (b, -1)):
         await one.tools("update_adr", **dict(zip(("adr_id", "supersedes"), adrs[::order], strict=True)))
         await one.tools("update_memory", **dict(zip(("memory_id", "supersedes"), memories[::order], strict=True)))

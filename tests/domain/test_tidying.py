@@ -157,7 +157,14 @@ async def test_a_secret_is_found_wherever_it_is_never_shown_and_really_removed(t
     await tools("forget", id=archived)
     await tools.adr("Keys", alternatives=LEAK, status="accepted", keep_secrets=True)
     await tools("save_entity", name="Vault", attributes={"db": {"password": SECRET, "port": 5432}}, keep_secrets=True)
-    await tools("relate_entities", from_entity="a", to_entity="b", relation_type="r", attributes={"note": LEAK}, keep_secrets=True)
+    await tools(
+        "relate_entities",
+        from_entity="a",
+        to_entity="b",
+        relation_type="r",
+        attributes={"note": LEAK},
+        keep_secrets=True,
+    )
     for name in ("one", "two"):
         await tools("save_skill", name=f"password={SECRET}{name}", description=name, content=name, keep_secrets=True)
     before = await report(tools)
@@ -213,7 +220,9 @@ async def test_a_fix_needs_write_access_and_records_that_are_as_they_were_shown(
 async def test_a_large_library_is_looked_at_in_parts_that_miss_no_pair(tools, monkeypatch):
     monkeypatch.setattr(survey, "PART", 2)
     monkeypatch.setattr(neighbours, "_BLOCK", 2)
-    ids = [await tools.planted(content=text) for text in (LEAK, "alpha beta", "gamma delta", "gamma delta", "alpha beta")]
+    ids = [
+        await tools.planted(content=text) for text in (LEAK, "alpha beta", "gamma delta", "gamma delta", "alpha beta")
+    ]
     first = await report(tools)
     assert (first["parts"], first["looked_at"], first["total"]) == (3, 2, 5)
     assert [await found(tools, part=part) for part in (1, 2, 3)] == [

@@ -34,7 +34,7 @@ class MarkdownFile:
         # Before it is parsed, since a private part can span many rules, and hold links and tags.
         text, modified_at = read_text(path), times.from_nanoseconds(path.stat().st_mtime_ns)
         if has_unclosed_private(text):
-            note = f"{name}: a <private> tag is never closed, so all that follows it was left out"
+            note = f"{name}: a `<private>` tag is never closed, so all that follows it was left out"
             reading.notes.append(note)
         reading.masked += len(private_parts(text))
         return cls(name, markdown.parse(without_private(text)), modified_at)

@@ -21,7 +21,7 @@ _TOKEN_HINTS = ("token", "secret", "key")
 VALUE = (
     r"""(?:[NEbr](?=["']))?(?P<quote>\\?["'`]|[“‘]|\*\*)?(?P<value>(?(quote)"""
     r"""(?:(?!(?P=quote))[^\s”’]){1,4000}+(?: (?:(?!(?P=quote))[^\s”’]){1,40}+){0,7}+(?=(?P=quote)|[”’])"""
-    r"""|(?:[^\s"'`,;.&)\\]|[,.)](?=[^\s"'`,;.)\\])|[;&](?=[\w!@#$%^*]{1,40}+(?![= ]*=)))++))"""
+    r"""|(?:[^\s"'`,;.&)\\]|[,.)](?=[^\s"'`,;.)\]\\])|[;&](?=[\w!@#$%^*]{1,40}+(?![= ]*=)))++))"""
 )
 _ASSIGNED = (
     rf"""(?:\\?["'`]\]?|\*\*)?(?P<sign>[ \t]{{0,20}}(?:=>|:=|=(?!=)|:(?!:)(?:\*\*(?= ))?)[ \t]{{0,20}}){VALUE}"""
@@ -98,8 +98,9 @@ def _is_directive_value(match: re.Match[str]) -> bool:
     is_last = re.match(r"[;`]?[ \t]*(?:\n|$)", match.string[match.end() : match.end() + 20])
     starts_setting = re.search(r"(?:^\s*|\b(?:ENV|setx?|setenv) |\blogin \S+ +|\bconfig set )[\w.-]*$", line)
     is_setting = is_last and starts_setting and not match["name"].istitle() and _is_flag_value(match)
-    is_sql = match["quote"] in ("'", '"') and (match["name"].isupper() or starts_setting or " with " in line.lower())
-    return _is_chosen(match) or bool(is_setting or (is_sql and _is_password(match)))
+    is_quoted = match["quote"] in ("'", '"') and _is_password(match) and not is_common(match["value"])
+    is_jotted = is_last and match["name"].lower() in ("pw", "pwd") and _is_flag_value(match)
+    return _is_chosen(match) or bool(is_setting or is_quoted or is_jotted)
 
 
 def _is_paired_password(match: re.Match[str]) -> bool:

@@ -4,7 +4,7 @@ import re
 
 _PLACEHOLDER = re.compile(
     r"""
-    ^(?:\$[A-Za-z_]+\d?$ | \$[A-Z_][A-Z\d_]+\b | \$[({] | \$\w+[.:\[-] | \$\d$ | [<{\[(] | %[\w(]+[%)]?s?$ | \#\{)
+    ^(?:\$[A-Za-z_]+\d?$ | \$[A-Z_][A-Z\d_]+\b | \$[({] | \$\w+[.:\[-] | \$\d$ | [<{\[(] | %[\w(]+[%)]?s?$ | \#\{ | &(?:mut|str|\[|'))
     | \$\{ | \{\{ | \*\*\* | \.\.\. | … | ••• | (?i:xxxx | your[-_ ] | ^your | ^example | ^redacted | placeholder)
     """,
     re.VERBOSE,
@@ -12,7 +12,7 @@ _PLACEHOLDER = re.compile(
 _REFERENCE = re.compile(
     r"""
     ^(?:[A-Za-z_][\w.:]*[(\[<](?:\W|[A-Za-z_.]*(?:\W|$))       # a call, a subscript or a generic type
-    | [A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_][A-Za-z_\d]{0,30})+!?$  # an attribute, a file or a host
+    | [A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_][A-Za-z_\d]{0,30})+(?<!\d\d)!?$  # an attribute, a file or a host
     | [A-Z][A-Z\d]*(?:_[A-Z\d]+)+$                             # a variable's name
     | (?:~|\.\.?)/ | (?:/[a-z_.-]+\d?){2} | [A-Z]:\\ | [a-z]+:// | arn:
     | (?:memory|episode|skill|adr|entity):[a-z\d]{20}$)

@@ -24,4 +24,6 @@ def _common() -> frozenset[str]:
 def is_common(word: str) -> bool:
     word = word.lower()
     stem = re.sub(r"(?:'s|e?s|ed|ing|ly|er)$", "", word)
-    return not _common().isdisjoint((word, stem, f"{stem}e", stem[:-1]))
+    # As in leaving and stopped.
+    stems = (stem, f"{stem}e", re.sub(r"(.)\1$", r"\1", stem)) if stem != word and len(stem) > 2 else ()
+    return not _common().isdisjoint((word, *stems))

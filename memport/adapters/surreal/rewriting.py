@@ -5,6 +5,7 @@ The engine cannot be told to compact, and keeps a long value's bytes until all i
 
 import asyncio
 import shutil
+from collections.abc import AsyncIterator
 from contextlib import aclosing
 from typing import Any
 
@@ -14,9 +15,9 @@ from memport.adapters.surreal.engine import EmbeddedConnection, Journal, encode
 from memport.ports import Unavailable
 
 # Rows run from a few bytes to megabytes, so a page grows or shrinks towards this size.
-_PAGE_BYTES, _MOST_ROWS = 2**20, 2_000
+_PAGE_BYTES, _FIRST_ROWS, _MOST_ROWS = 2**20, 50, 2_000
 # Calls are held back while the last of the writes that came meanwhile are made again.
-_LAST_WRITES, _ROUNDS = 20, 10
+_LAST_WRITES, _ROUNDS = 20, 3
 
 
 async def rewrite(engine: EmbeddedConnection) -> None:
@@ -75,32 +76,33 @@ async def _copy(source: EmbeddedConnection, target: EmbeddedConnection) -> None:
 
 
 async def _copy_database(source: EmbeddedConnection, target: EmbeddedConnection, use: str) -> None:
-    async def define(*statements: str) -> None:
-        await _ask(target, ";\n".join([f"{use} BEGIN", *statements, "COMMIT"]), "write")
+    """In few requests, since on a busy daemon each waits its turn."""
+
+    async def define(statements: list[str]) -> None:
+        if statements:
+            await _ask(target, ";\n".join([f"{use} BEGIN", *statements, "COMMIT"]), "write")
 
     database = await _ask(source, f"{use} INFO FOR DB")
-    tables = {name: await _ask(source, f"{use} INFO FOR TABLE `{name}`") for name in database["tables"]}
-    indexes = (text for table in tables.values() for text in table["indexes"].values())
-    await define(*database["tables"].values(), *database["params"].values(), *indexes)
-    for name, definition in database["tables"].items():
-        await _copy_rows(source, target, use, name, is_edge=" TYPE RELATION" in definition)
+    definitions = database["tables"]
+    questions = (f"[(INFO FOR TABLE `{name}`), (SELECT count() FROM `{name}` GROUP ALL)]" for name in definitions)
+    answers = await _ask(source, f"{use} RETURN [{', '.join(questions)}]")
+    indexes = (text for table, _ in answers for text in table["indexes"].values())
+    await define([*definitions.values(), *database["params"].values(), *indexes])
+    for (name, definition), (_, groups) in zip(definitions.items(), answers, strict=True):
+        insert = f"{use} INSERT {'RELATION ' * (' TYPE RELATION' in definition)}INTO `{name}` $rows RETURN NONE"
+        async for request in _pages(source, use, name, sum(group["count"] for group in groups), insert):
+            _result(await target.send(request, "write"))
     # Last, or copying a row would set them off.
-    await define(*(text for table in tables.values() for text in table["events"].values()))
+    await define([text for table, _ in answers for text in table["events"].values()])
 
 
-async def _copy_rows(
-    source: EmbeddedConnection, target: EmbeddedConnection, use: str, table: str, *, is_edge: bool
-) -> None:
-    insert = f"{use} INSERT {'RELATION ' * is_edge}INTO `{table}` $rows RETURN NONE"
-    following = f"type::record('{table}', record::id($last)>..)"
-    limit, last, copied = 50, None, 0
-    while rows := await _ask(
-        source, f"{use} SELECT * FROM {following if last else f'`{table}`'} LIMIT {limit}", last=last
-    ):
+async def _pages(source: EmbeddedConnection, use: str, table: str, count: int, insert: str) -> AsyncIterator[bytes]:
+    """The requests that insert the table's rows."""
+    rest, limit, last = f"`{table}`", _FIRST_ROWS, None
+    while count > 0:
+        if not (rows := await _ask(source, f"{use} SELECT * FROM {rest} LIMIT {limit}", last=last)):
+            raise Unavailable("Copying the store missed some rows. The store is as it was.")
         request = encode(insert, {"rows": rows})
-        _result(await target.send(request, "write"))
-        copied, last = copied + len(rows), rows[-1]["id"]
+        yield request
+        rest, last, count = f"type::record('{table}', record::id($last)>..)", rows[-1]["id"], count - len(rows)
         limit = min(max(len(rows) * _PAGE_BYTES // len(request), 1), _MOST_ROWS)
-    groups = await _ask(source, f"{use} SELECT count() FROM `{table}` GROUP ALL")
-    if copied != sum(group["count"] for group in groups):
-        raise Unavailable("Copying the store missed some rows. The store is as it was.")

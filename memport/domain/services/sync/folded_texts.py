@@ -44,7 +44,7 @@ def _unfold(draft: Draft, duplicate: Entity, gone: set[str]) -> None:
             aliases=tuple(alias for alias in entity.aliases if name_key(alias) not in keys),
             attributes=attributes.encode({key: own[key] for key in own if parts.attribute_part(key) not in copied}),
         )
-        struck |= {marks["summary"]} if summary != entity.summary else set()
-    # So that a stale copy of the joined summary is not kept as a version.
+        struck |= set(marks.values()) - set(parts.text_marks_of(draft.item(entity.id) or entity).values())
+    # So that a stale copy of the joined entity does not keep it as a version.
     if struck and (holder := draft.item(holder_id)):
         draft.amend(holder, struck=draft.lineage(holder).striking(struck).struck)
