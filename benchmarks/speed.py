@@ -1,6 +1,7 @@
 """How fast the real daemon answers over HTTP, as ratios within one run."""
 
 import argparse
+import itertools
 import json
 import re
 import statistics
@@ -47,12 +48,16 @@ def floor(wire):
     return empty_call_and_embedding
 
 
+_SAVES = itertools.count()
+
+
 def searching(wire):
     return lambda text: wire("search_memory", query=text)
 
 
 def saving(wire):
-    return lambda text: wire("save_memory", content=text)
+    """Each text is new, since a repeat would cost less."""
+    return lambda text: wire("save_memory", content=f"{text} {next(_SAVES)}")
 
 
 def upload(daemon, library, path):
@@ -92,7 +97,7 @@ def at_ten_times(folder):
             report.row(f"A skill of {kilobytes} kB", "embedded", f"{taken:.2f} s", f"peak {peak_megabytes(daemon)}")
         for count in (100, 1_000):
             names = [f"entity {count} {number}" for number in range(count)]
-            taken = seconds(partial(wire, "save_memory", content="many", entity_refs=names))
+            taken = seconds(partial(wire, "save_memory", content=f"many {next(_SAVES)}", entity_refs=names))
             report.row(f"{count:,} new entity_refs", "save", f"{taken:.2f} s", f"peak {peak_megabytes(daemon)}")
 
 

@@ -104,4 +104,4 @@ def test_a_socket_is_ours_only_while_we_hold_it(ask):
             ends = client.getsockname(), server
             assert ask(*ends) == "owner"
         # The kernel gives a closed socket to root.
-        assert ask(*ends) == ask(server, ends[0][:1] + (1,)) == "unknown"
+        assert ask(*ends) == ask(server, (server[0], 1)) == "unknown"

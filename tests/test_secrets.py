@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from memport.adapters.secrets import kinds_in, mask
+from tests.support.parts import SAMPLES
 
 
 def made_up(length, alphabet=string.ascii_letters + string.digits):
@@ -84,6 +85,13 @@ def test_a_key_is_known_by_its_shape_and_masked_whole(kind, key):
         ("JWT_SECRET={}", "verylongsecretwords"),
         ("MAPS_KEY={}", made_up(30)),
         ("The API key is {}.", made_up(32, HEX)),
+        ("CREATE USER app WITH PASSWORD '{}';", "swordfish"),
+        ("CREATE USER app IDENTIFIED BY '{}';", "swordfish"),
+        ("docker login -u ci -p {} registry.example.com", "swordfish"),
+        ("<server><password>{}</password></server>", "swordfish"),
+        ("machine example.com login ci password {}\n", "swordfish"),
+        ("- name: DB_PASSWORD\n  value: {}\n", "swordfish"),
+        ("My password is {}.", "swordfish"),
         ("vault login --token {}", made_up(24)),
     ],
     ids=lambda value: value if "{" in value else "",
@@ -113,6 +121,9 @@ def test_a_private_key_is_masked_whole_even_if_cut_short(line_end):
         'password = os.environ["DB_PASSWORD"]',
         "connect(password=password, token=self.token2)",
         "password = getpass()",
+        "password = self.config.password",
+        "The password is wrong. The password was rotated.",
+        "docker run -p 3306:3306 mysql:8 && mkdir -p logs",
         "password: str | None = None",
         "secret: Optional[str]",
         "Authorization: Bearer $TOKEN",
@@ -143,6 +154,34 @@ def test_the_benchmark_library_raises_no_alarm():
 
 
 def test_a_secret_is_found_after_a_long_text_that_almost_matches():
-    near_misses = ("eyJ", "password is ", "://a:", 'token="', "-----BEGIN PRIVATE" + " KEY-----\n")
+    near_misses = (
+        "eyJ",
+        "password is ",
+        "://a:",
+        "login(",
+        " -p",
+        "password\n",
+        "a:1234:",
+        'token="',
+        "-----BEGIN PRIVATE" + " KEY-----\n",
+    )
     text = "\n\n".join(piece * (30_000 // len(piece)) for piece in near_misses)
     assert mask(f"{text}\n\nMy password is hunter2") == f"{text}\n\nMy password is [masked]"
+
+
+GATHERED = json.loads((SAMPLES / "passwords.json").read_text("utf-8"))
+
+
+def test_the_ways_in_which_tools_take_a_password_are_masked():
+    def shows(one):
+        """Any four of its characters in a row, which the text does not hold elsewhere."""
+        pieces = (one["secret"][at : at + 4] for at in range(len(one["secret"]) - 3))
+        return any(
+            piece in mask(one["text"]) for piece in pieces if piece not in one["text"].replace(one["secret"], "")
+        )
+
+    assert [one["tool"] for one in GATHERED["passwords"] if shows(one)] == []
+
+
+def test_ordinary_records_are_left_as_they_are():
+    assert [text for text in GATHERED["ordinary"] if mask(text) != text] == []

@@ -129,7 +129,7 @@ async def test_another_library_that_holds_records_joins_only_when_told_to(a, b, 
     tools = b.tools.in_library("personal")
     await tools.remember("My salary is up")
     before = files(folder), await tools.revision()
-    with pytest.raises(InvalidInput, match="'personal' holds.*memories: 1.*My salary is up") as refused:
+    with pytest.raises(InvalidInput, match=r"'personal' holds.*memories: 1.*My salary is up") as refused:
         await b.sync(folder)
     assert ("the library 'main'" in str(refused.value)) == says_whose
     assert (files(folder), await tools.revision()) == before

@@ -19,6 +19,10 @@ from memport.ports import RECORD_TYPES, Embedding, Mention, Record, Relation, Sk
 _REQUIRED_SECTIONS = ("entities", "episodes", "memories", "edges")
 
 
+class _AnyObject(msgspec.Struct, gc=False):
+    pass
+
+
 def read_bundle(document: Mapping[str, Any], now: str) -> Reading:
     """Reads a bundle's members. Values may be `msgspec.Raw`, so that a large file is decoded one record at a time."""
     reader = _Reader(loosened(document), now)
@@ -81,6 +85,8 @@ class _Reader:
 
     def _rows(self, part: dict[str, Any], prefix: str, section: str) -> Iterator[dict[str, Any]]:
         self.place = prefix + section
+        # A first pass that keeps nothing, so that millions of values which are no rows cost no memory.
+        _decoded(part.get(section), list[_AnyObject] | None)
         rows = _decoded(part.get(section), list[msgspec.Raw] | None)
         if rows is None and (prefix or section not in _REQUIRED_SECTIONS):
             return

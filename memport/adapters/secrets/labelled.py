@@ -113,6 +113,9 @@ def _is_paired_sql_password(match: re.Match[str]) -> bool:
 
 
 def _is_assigned_password(match: re.Match[str]) -> bool:
+    # Words with dots between them name an attribute only if one of them says what that holds.
+    if re.fullmatch(r"[a-z]{4,}(?:\.[a-z]{4,}){2,}", match["value"]):
+        return not re.search("pass|secret|self|this|conf|env|cred|value|data|text|hash|setting|user", match["value"])
     return _is_password(match) or (not match["quote"] and _is_setting(match) and is_literal(match["value"]))
 
 
@@ -154,7 +157,7 @@ RULES = (
     Rule("a password", ("identified",), rf"{_IDENTIFIED}{VALUE}", _is_paired_sql_password),
     Rule("a password", ("login", "cred", "user", "sign in", "log in"), rf"{_ACCOUNT}{VALUE}", _is_chosen),
     Rule("a key or token", _TOKEN_HINTS, rf"(?P<name>{_TOKEN}){_ASSIGNED}", _is_assigned_token),
-    Rule("a key or token", ("_key",), rf"(?<!PUBLIC)(?<!PUBLISHABLE)_KEY{_ASSIGNED}", _is_token),
+    Rule("a key or token", ("_key", "_auth"), rf"(?<!PUBLIC)(?<!PUBLISHABLE)_(?:KEY|AUTH){_ASSIGNED}", _is_token),
     Rule("a key or token", _TOKEN_HINTS, rf"{_TOKEN}{_STATED}", _is_token),
     Rule("a key or token", ("--",), rf"--(?:[a-z]{{1,20}}-)?{_TOKEN} +(?!-){VALUE}", _is_token),
 )

@@ -4,7 +4,8 @@ import re
 
 _PLACEHOLDER = re.compile(
     r"""
-    ^(?:\$[A-Za-z_]+\d?$ | \$[A-Z_][A-Z\d_]+\b | \$[({] | \$\w+[.:\[-] | \$\d$ | [<{\[(] | %[\w(]+[%)]?s?$ | \#\{ | &(?:mut|str|\[|'))
+    ^(?:\$[A-Za-z_]+\d?$ | \$[A-Z_][A-Z\d_]+\b | \$[({] | \$\w+[.:\[-] | \$\d$ | [<{\[(] | %[\w(]+[%)]?s?$ | \#\{)
+    | ^&(?:mut|str|\[|')
     | \$\{ | \{\{ | \*\*\* | \.\.\. | … | ••• | (?i:xxxx | your[-_ ] | ^your | ^example | ^redacted | placeholder)
     """,
     re.VERBOSE,

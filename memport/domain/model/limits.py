@@ -10,7 +10,7 @@ ALSO_LIBRARIES = 16
 REQUEST_BYTES = 64 * 2**20
 # Of JSON, where a key counts as one, and a list or an object as four. An upload or a sync may instead have one for
 # every so many of its bytes, which is denser than any library's records are.
-REQUEST_VALUES, BYTES_PER_VALUE = 1_000_000, 6
+REQUEST_VALUES, BYTES_PER_VALUE = 1_000_000, 5
 BUNDLE_BYTES = 2 * 2**30
 # Past any real count, and within every engine's integers.
 LARGEST_NUMBER = 1_000_000_000
