@@ -37,8 +37,8 @@ def holders(folder):
         return ["files that are being replaced"]
 
 
-async def whole(provider):
-    store = await provider.open("main")
+async def whole(provider, library_id="main"):
+    store = await provider.open(library_id)
     return await read_whole(store, "main", "", lineages=True), await store.bulk.log(1, 1_000), await store.bulk.head()
 
 
@@ -70,6 +70,8 @@ async def test_a_rewrite_drops_deleted_bytes_and_keeps_all_else_with_what_is_sav
         while not scrubbing.done():
             saved += await asyncio.gather(*(tools.in_library(one).remember(f"Late {len(saved)}") for one in "ab"))
         await scrubbing
+        late = await whole(provider, "a")
+        assert late[2].revision == len(late[1]) == len(late[0].embeddings) == len(saved) // 2
     async with open_harness(embedded_engine, data_dir=tmp_path) as harness:
         listed = [await Tools(harness, one)("recall", limit=100, max_chars=10**6) for one in "ab"]
         assert len(saved) > 4 and {row["id"] for rows in listed for row in rows} == set(saved[-200:])

@@ -30,6 +30,11 @@ def encode(text: str, values: dict[str, Any]) -> bytes:
     return cbor2.dumps({"id": "1", "method": "query", "params": [text, values]})
 
 
+def decode(request: bytes) -> tuple[str, dict[str, Any]]:
+    text, values = cbor2.loads(request)["params"]
+    return text, values
+
+
 class EmbeddedConnection:
     def __init__(self, directory: Path, spare_witness: Path | None) -> None:
         self.directory = directory

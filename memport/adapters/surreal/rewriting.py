@@ -11,7 +11,7 @@ from typing import Any
 
 from memport.adapters.surreal.database import Access, failures
 from memport.adapters.surreal.disk import replacing, room
-from memport.adapters.surreal.engine import EmbeddedConnection, Journal, encode
+from memport.adapters.surreal.engine import EmbeddedConnection, Journal, decode, encode
 from memport.ports import Unavailable
 
 # Rows run from a few bytes to megabytes, so a page grows or shrinks towards this size.
@@ -52,11 +52,25 @@ async def _swap(engine: EmbeddedConnection, journal: Journal, fresh: EmbeddedCon
 
 
 async def _replay(journal: Journal, fresh: EmbeddedConnection) -> None:
-    """In the order of sending. A commit names the revision that it follows, so one out of order would fail."""
-    for _ in range(len(journal)):
-        request, has_committed = journal.popleft()
-        if await has_committed:
-            _result(await fresh.send(request, "write"))
+    """In the order of sending. A commit names the revision that it follows, so one out of order would fail.
+
+    Many go in one request, or a busy daemon would add writes faster than they are made again.
+    """
+    left = len(journal)
+    while left:
+        texts: list[str] = []
+        writes: list[dict[str, Any]] = []
+        size = 0
+        while left and size < _PAGE_BYTES:
+            (request, has_committed), left = journal.popleft(), left - 1
+            if await has_committed:
+                text, values = decode(request)
+                use, _, statements = text.partition(";")
+                texts += [use, *(f"LET ${name} = $replayed[{len(writes)}].`{name}`" for name in values), statements]
+                writes.append(values)
+                size += len(request)
+        if writes:
+            await _ask(fresh, ";\n".join(texts), "write", replayed=writes)
 
 
 def _result(response: dict[str, Any]) -> Any:

@@ -1,5 +1,6 @@
 """Finds the records that still hold a text which was just deleted."""
 
+import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 
@@ -37,9 +38,12 @@ async def _holders(library: Library, deleted: Sequence[Item]) -> list[str]:
         return any(one == text or (len(one) >= _FEWEST_CHARS and one in text) for one in sought)
 
     found: dict[str, str | None] = {}
-    for kind in RECORD_TYPES if sought else ():
+
+    async def look_through(kind: str) -> None:
         async for records in _candidates(library, kind, sought):
-            found |= {record.id: record.version_of for record in records if any(map(holds, _texts(record)))}
+            found.update({record.id: record.version_of for record in records if any(map(holds, _texts(record)))})
+
+    await asyncio.gather(*map(look_through, RECORD_TYPES if sought else ()))
     # A record stands for its versions.
     return sorted(key for key, current in found.items() if current not in found)
 
