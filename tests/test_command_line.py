@@ -1,6 +1,7 @@
 """Commands, settings, and the Python API."""
 
 import json
+import shlex
 import socket
 import subprocess
 from pathlib import Path
@@ -149,3 +150,11 @@ def test_json_logs_are_json(tmp_path):
     assert [(event["tool"], event["library"], event["outcome"]) for event in events if "tool" in event] == [
         ("list_adrs", 'a\\"b', "ok")
     ]
+
+
+def test_a_save_says_what_it_masked_and_its_advice_keeps_a_false_alarm(daemon):
+    text = "The staging password is tr0ub4dor&3"
+    said = daemon.run("save", "--library-id", "my secrets", text).stdout
+    assert [row["excerpt"] for row in daemon.wire("my secrets")("recall")] == ["The staging password is [masked]"]
+    daemon.run(*shlex.split(said.partition("run: mem-port ")[2])[:-1], text)
+    assert [row["excerpt"] for row in daemon.wire("my secrets")("recall")] == [text]

@@ -79,6 +79,24 @@ async def test_replicas_can_start_together_on_an_empty_database(server_url, tmp_
     await asyncio.gather(*(provider.close() for provider in providers))
 
 
+def test_the_same_save_on_two_daemons_at_once_is_one_record(server_url, tmp_path):
+    settings = {"db_url": server_url, "db_prefix": uuid.uuid4().hex[:8]}
+    saves = {
+        "save_memory": {"content": "Once"},
+        "save_episode": {"title": "t", "content": "c", "source": "s"},
+        "save_adr": {"title": "t", "context": "c", "decision": "d"},
+        "save_skill": {"name": "n", "description": "d", "content": "c"},
+    }
+    with (
+        Daemon(tmp_path / "a", **settings) as a,
+        Daemon(tmp_path / "b", **settings) as b,
+        ThreadPoolExecutor(6) as pool,
+    ):
+        for tool, arguments in saves.items():
+            sent = [pool.submit(one.wire(), tool, **arguments) for one in (a, b) * 3]
+            assert len({one.result() for one in sent}) == 1, tool
+
+
 def test_two_daemons_see_each_others_changes_on_the_next_call(server_url, tmp_path):
     settings = {"db_url": server_url, "db_prefix": uuid.uuid4().hex[:8], "auth": "required"}
     with Daemon(tmp_path / "a", **settings) as first, Daemon(tmp_path / "b", **settings) as second:

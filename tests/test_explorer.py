@@ -181,3 +181,40 @@ def test_editing_follows_grants_and_names_the_author(tmp_path):
             for action in ("new", "edit", "archive", "restore", "delete", "status", "supersede", "relate", "merge"):
                 assert ours.post(action, form, library=library, content="x").status_code == 403
         assert team.wire("theirs", key)("recall") == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "typed"),
+    [
+        ("memory", {"content": "Twice", "memory_type": "fact", "importance": "0.5", "entities": "db"}),
+        ("episode", {"title": "Twice", "content": "c", "source": "s"}),
+        ("skill", {"name": "twice", "description": "d", "content": "c"}),
+        ("adr", {"title": "Twice", "context": "c", "decision": "d", "status": "proposed"}),
+        ("entity", {"name": "Twice", "entity_type": "tool"}),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_two_clicks_on_save_add_one_record(explorer, kind, typed):
+    form = explorer.form("new", kind=kind)
+    first, second = (explorer.post("new", form, **typed) for _ in range(2))
+    assert (first.status_code, second.status_code, second.headers["location"]) == (303, 303, first.headers["location"])
+
+
+def test_two_clicks_edit_or_supersede_once_and_mask_unless_told_otherwise(explorer):
+    text, fields = "DB_PASSWORD=Zr8mWq41tHb6", {"memory_type": "fact", "importance": "0.5"}
+    form = explorer.form("edit", id=explorer.memory)
+    for _ in range(2):
+        assert (
+            "[masked] in place of"
+            in explorer.http.get(explorer.post("edit", form, content=text).headers["location"]).text
+        )
+    assert len(explorer.wire("get_record", id=explorer.memory)["versions"]) == 1
+    form = explorer.form("new", supersedes=explorer.memory) | fields | {"keep_secrets": "on"}
+    assert [explorer.post("new", form, content=text).status_code for _ in range(2)] == [303, 303]
+    assert [row["excerpt"] for row in explorer.wire("recall", kinds=["memory"])] == [text]
+
+
+def test_a_deletion_names_what_still_holds_the_text(explorer):
+    quoting = explorer.save("save_episode", title="t", content="They say: We run Postgres 15.", source="s")
+    deleted = explorer.post("delete", explorer.form("delete", id=explorer.memory))
+    assert re.search(f"still in <a .*{quoting}</a>", explorer.http.get(deleted.headers["location"]).text)

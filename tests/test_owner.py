@@ -105,3 +105,13 @@ def test_a_socket_is_ours_only_while_we_hold_it(ask):
             assert ask(*ends) == "owner"
         # The kernel gives a closed socket to root.
         assert ask(*ends) == ask(server, (server[0], 1)) == "unknown"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="These are Linux's means")
+@pytest.mark.parametrize("ask", [socket_owners.asked_of_the_kernel, socket_owners.read_in_the_table])
+@pytest.mark.parametrize("family", [socket.AF_INET, socket.AF_INET6], ids=["IPv4", "IPv4 on an IPv6 socket"])
+def test_both_of_linuxs_means_find_the_clients_own_socket(ask, family):
+    with socket.create_server(("127.0.0.1", 0)) as listener, socket.socket(family) as client:
+        host, port = listener.getsockname()
+        client.connect((host if family == socket.AF_INET else f"::ffff:{host}", port))
+        assert ask((host, client.getsockname()[1]), (host, port)) == (os.geteuid(), os.fstat(client.fileno()).st_ino)

@@ -9,6 +9,7 @@ import zipfile
 import pytest
 
 from contract_tests.harness import open_harness
+from memport import Unavailable
 from memport.adapters.deletion_log import DeletionFiles
 from memport.adapters.surreal import rewriting
 from memport.adapters.surreal.disk import replacing
@@ -68,6 +69,7 @@ async def test_a_rewrite_drops_deleted_bytes_and_keeps_all_else_with_what_is_sav
 
         scrubbing = asyncio.create_task(provider.scrub())
         while not scrubbing.done():
+            await provider.check_files()
             saved += await asyncio.gather(*(tools.in_library(one).remember(f"Late {len(saved)}") for one in "ab"))
         await scrubbing
         late = await whole(provider, "a")
@@ -80,21 +82,25 @@ async def test_a_rewrite_drops_deleted_bytes_and_keeps_all_else_with_what_is_sav
 
 
 @pytest.mark.anyio
-@pytest.mark.parametrize("renames", range(0, 10, 3))
-async def test_a_crash_while_the_files_change_places_loses_nothing(embedded_engine, tmp_path, monkeypatch, renames):
+@pytest.mark.parametrize("renames", [1, 3, 8])
+@pytest.mark.parametrize("goes_on", [False, True])
+async def test_a_failure_as_files_change_places_loses_nothing(embedded_engine, tmp_path, monkeypatch, renames, goes_on):
     left, rename = iter(range(renames)), replacing._rename
 
     def crashing(source, target):
         if next(left, None) is None:
-            raise KeyboardInterrupt
+            raise OSError(5, "Input/output error")
         rename(source, target)
 
     async with open_harness(embedded_engine, data_dir=tmp_path) as harness:
         await fill(Tools(harness))
         before = await whole(harness.memport.ports.provider)
-        with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
+        with monkeypatch.context() as patched, pytest.raises(Unavailable):
             patched.setattr(replacing, "_rename", crashing)
             await harness.memport.ports.provider.scrub()
+        if goes_on:
+            await Tools(harness).remember("Saved after the failure")
+            before = await whole(harness.memport.ports.provider)
     async with open_harness(embedded_engine, data_dir=tmp_path) as harness:
         assert await whole(harness.memport.ports.provider) == before and not list(tmp_path.glob("store/damaged*"))
 

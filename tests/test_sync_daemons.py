@@ -327,3 +327,10 @@ def test_three_engines_converge_through_git_and_each_other_despite_kills(tmp_pat
         assert hosted.wire()("get_skill", name="release")["content"] == "Step 1."
         for daemon in (embedded, postgres, hosted):
             assert daemon.run("verify").returncode == 0
+
+
+def test_a_peer_that_is_too_old_is_told_to_upgrade(daemon):
+    question = {"protocol": wire.PROTOCOL - 1, "cursor": None, "marks": {}, "is_whole": True}
+    with daemon.http(params={"library-id": "old-peer"}) as http:
+        answer = http.post("/sync/differences", json=question)
+    assert (answer.status_code, answer.json()["details"]["code"]) == (400, "older_peer")

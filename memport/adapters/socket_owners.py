@@ -6,6 +6,7 @@ import socket
 import struct
 import sys
 from contextlib import suppress
+from pathlib import Path
 from typing import Literal
 
 import psutil
@@ -17,35 +18,57 @@ Whose = Literal["owner", "other", "unknown"]
 _NETLINK_SOCK_DIAG, _BY_FAMILY, _REQUEST, _ANY = 4, 20, 1, 0xFFFFFFFF
 _HEADER, _QUERY, _ENDS = struct.Struct("=IHHII"), struct.Struct("=BBBxI"), struct.Struct("!HH16s16s")
 _USER_AND_INODE = struct.Struct("=64xII")
+# Starts an IPv4 address on an IPv6 socket.
+_MAPPED = bytes(10) + b"\xff\xff"
 _WINDOWS_SYSTEM = "NT AUTHORITY\\SYSTEM"
 
 
 def whose(client: Endpoint, server: Endpoint) -> Whose:
     """`owner` is this process's user, or root. It blocks."""
     with suppress(OSError, struct.error, psutil.Error):
-        return by_kernel(client, server) if sys.platform == "linux" else by_process(client, server)
+        if sys.platform != "linux":
+            return by_process(client, server)
+        # Reading the table takes a hundred times as long, but not every kernel can be asked.
+        user, inode = asked_of_the_kernel(client, server) or read_in_the_table(client, server) or (0, 0)
+        # A socket that was closed at once has no inode, and shows root whoever made it.
+        if inode and user == os.geteuid():
+            return "owner"
+        # Under WSL, root relays the connections of every Windows account.
+        if inode and (user or "microsoft" not in platform.release().lower()):
+            return "other" if user else "owner"
     return "unknown"
 
 
-def by_kernel(client: Endpoint, server: Endpoint) -> Whose:
-    family = socket.AF_INET6 if ":" in client[0] else socket.AF_INET
-    ends = _ENDS.pack(client[1], server[1], *(socket.inet_pton(family, end[0]) for end in (client, server)))
-    query = _QUERY.pack(family, socket.IPPROTO_TCP, 0, _ANY) + ends + struct.pack("=III", 0, _ANY, _ANY)
-    with socket.socket(socket.AF_NETLINK, socket.SOCK_DGRAM, _NETLINK_SOCK_DIAG) as kernel:
+def _family(end: Endpoint) -> socket.AddressFamily:
+    return socket.AF_INET6 if ":" in end[0] else socket.AF_INET
+
+
+def asked_of_the_kernel(client: Endpoint, server: Endpoint) -> tuple[int, int] | None:
+    """The user and the inode of the client's socket."""
+    ends = _ENDS.pack(client[1], server[1], *(socket.inet_pton(_family(end), end[0]) for end in (client, server)))
+    query = _QUERY.pack(_family(client), socket.IPPROTO_TCP, 0, _ANY) + ends + struct.pack("=III", 0, _ANY, _ANY)
+    with suppress(OSError), socket.socket(socket.AF_NETLINK, socket.SOCK_DGRAM, _NETLINK_SOCK_DIAG) as kernel:
         kernel.send(_HEADER.pack(_HEADER.size + len(query), _BY_FAMILY, _REQUEST, 1, 0) + query)
         answer = kernel.recv(4096)
-    found = answer[_HEADER.size :]
-    # With no such connection, the kernel answers with an error, or with a listener on the client's port.
-    if _HEADER.unpack_from(answer)[1] != _BY_FAMILY or found[4:8] != ends[:4]:
-        return "unknown"
-    user, inode = _USER_AND_INODE.unpack_from(found)
-    # A socket that was closed at once has no inode, and shows root whoever made it.
-    if not inode:
-        return "unknown"
-    if user == os.geteuid():
-        return "owner"
-    # Under WSL, root relays the connections of every Windows account.
-    return "other" if user else "unknown" if "microsoft" in platform.release().lower() else "owner"
+        found = answer[_HEADER.size :]
+        # With no such connection, it answers with an error, or with a listener on the client's port.
+        if _HEADER.unpack_from(answer)[1] == _BY_FAMILY and found[4:8] == ends[:4]:
+            return _USER_AND_INODE.unpack_from(found)
+    return None
+
+
+def read_in_the_table(client: Endpoint, server: Endpoint) -> tuple[int, int] | None:
+    def spelt(end: Endpoint, table: str) -> str:
+        address = socket.inet_pton(_family(end), end[0])
+        address = _MAPPED + address if table == "tcp6" and len(address) == 4 else address
+        return "".join(f"{word:08X}" for (word,) in struct.iter_unpack("=I", address)) + f":{end[1]:04X}"
+
+    for table in ("tcp", "tcp6"):
+        wanted = f" {spelt(client, table)} {spelt(server, table)} "
+        with Path("/proc/net", table).open(encoding="ascii") as lines:
+            for fields in (line.split() for line in lines if wanted in line):
+                return int(fields[7]), int(fields[9])
+    return None
 
 
 def by_process(client: Endpoint, server: Endpoint) -> Whose:

@@ -135,6 +135,16 @@ async def test_a_restore_leaves_it_out_and_counts_it(tools, is_library_lost):
     assert await holds(tools)
 
 
+async def test_a_new_library_of_a_deleted_ones_name_keeps_what_it_saved_itself(tools):
+    memport = tools.harness.memport
+    await tools("forget", id=await tools.remember(GONE), hard=True)
+    await operations.delete_library(memport, no_progress, "main")
+    await tools.remember(GONE)
+    path = (await operations.backup(memport, no_progress, None))["path"]
+    await operations.delete_library(memport, no_progress, "main")
+    assert (await operations.restore(memport, no_progress, path, True))["left_deleted"] == 0 and await holds(tools)
+
+
 async def test_what_a_restore_revives_outlasts_the_next_sync(tmp_path):
     async with open_machines(tmp_path, [0, 0]) as (a, b):
         gone, edited = await a.tools.remember(GONE), await a.tools.remember("Plums are ripe")

@@ -86,7 +86,9 @@ async def test_an_import_masks_and_counts_and_leaves_the_files_alone(tools, tmp_
     reply = await tools.reply("import_library", bundle_path=str(repository))
     stored = json.dumps(await tools.bundle())
     assert reply.data["masked"] == 5 and "open.md: a `<private>` tag is never closed" in reply.notes[0]
-    assert [word for word in (SECRET, "1,900", "Quillon", "Friday") if word in stored] == [] and "Be brief" in stored
+    assert [
+        word for word in (SECRET[-6:], "1,900", "Quillon", "Friday") if word in stored
+    ] == [] and "Be brief" in stored
     assert {name: (repository / name).read_text() for name in texts} == texts
     assert (await tools("import_library", bundle_path=str(repository)))["updated"] == 0
 

@@ -7,6 +7,7 @@ from attrs import Factory, define
 
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.masking import Masker
+from memport.domain.model.names import digest
 from memport.domain.model.snapshot import Snapshot
 from memport.ports import Entity, Mention
 
@@ -64,7 +65,8 @@ class Reading:
 
     def entity(self, name: str, **fields: Any) -> str:
         """The ref of the entity of that name, which the first call adds."""
-        ref = f"entity {name}"
+        # A ref is never masked, so it must not spell the name out.
+        ref = f"entity {digest(name)[:16]}"
         if name not in self._entities:
             self._entities.add(name)
             self.snapshot.records.append(Entity(name=name, **fields, **self.stamp(ref)))

@@ -41,6 +41,8 @@ class EmbeddedConnection:
         self._spare_witness = spare_witness
         self._engine: AsyncEmbeddedDB | None = None
         self._gate = asyncio.Lock()
+        # Files that are replaced while they are checked would look damaged.
+        self._same_files = asyncio.Lock()
         self._running: set[asyncio.Future[bytes]] = set()
         self._closed = False
         self._writing = 0
@@ -103,15 +105,16 @@ class EmbeddedConnection:
             log.error("%s Run: mem-port repair", damage)
 
     async def check_files(self) -> None:
-        if not self.damage and (found := await asyncio.to_thread(self._faults, thorough=True)):
-            self._found(found)
+        async with self._same_files:
+            if not self.damage and (found := await asyncio.to_thread(self._faults, thorough=True)):
+                self._found(found)
         if self.damage:
             raise self.damage.with_traceback(None)
 
     @asynccontextmanager
     async def replacing_files(self) -> AsyncIterator[None]:
         """Holds calls back, with the engine closed, and then starts on whatever files are there."""
-        async with self._gate:
+        async with self._same_files, self._gate:
             await self._close_engine()
             yield
             self._load()
@@ -189,6 +192,9 @@ class EmbeddedConnection:
         return self._engine
 
     async def _open_engine(self) -> None:
+        # After a step of a replacement has failed. What the old files took now would be lost when it is finished.
+        if replacing.is_unfinished(self.directory):
+            self._load()
         is_first = not self._is_inspected
         if found := await asyncio.to_thread(self._faults, thorough=is_first):
             raise self._found(found)

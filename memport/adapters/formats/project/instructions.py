@@ -8,6 +8,7 @@ from memport.adapters.formats.project import phrasing
 from memport.adapters.formats.project.identity import short_digest
 from memport.adapters.formats.project.splitting import Statement, split
 from memport.adapters.formats.reading import Reading
+from memport.adapters.secrets import mask
 from memport.domain.model import attributes
 from memport.domain.model.records import MemoryType
 from memport.domain.model.snapshot import Piece
@@ -48,7 +49,9 @@ def read_rules(
         stands_alone = (
             repeats[text] == 1 and len(text.split()) >= _WORDS_OF_A_RULE and phrasing.is_order(statement.text)
         )
-        key = short_digest(f"{scope}\n{_folded(statement.lead_in if stands_alone else context)}\n{text}")
+        # Masked, or the digest would let a password be guessed.
+        said = (_folded(mask(one)) for one in (statement.lead_in if stands_alone else context, statement.text))
+        key = short_digest("\n".join([scope, *said]))
         memory_type = _memory_type(statement, note_type)
         emphasis = "\n".join([*statement.headings[-1:], statement.lead_in, statement.text])
         memory = Memory(

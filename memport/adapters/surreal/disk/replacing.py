@@ -46,6 +46,10 @@ def replace(directory: Path, fresh: Path, *, keep_old: bool = True) -> Path:
     return finish(directory) or directory
 
 
+def is_unfinished(directory: Path) -> bool:
+    return (directory / _SET_ASIDE).is_dir() or (directory / _MOVE_IN).is_dir()
+
+
 def finish(directory: Path) -> Path | None:
     kept = None
     if (directory / _SET_ASIDE).is_dir():

@@ -8,7 +8,7 @@ from typing import Any
 
 from attrs import Factory, evolve, frozen
 
-from memport.domain.model import parts
+from memport.domain.model import parts, times
 from memport.domain.model.lineage import Item, Lineage
 from memport.domain.model.masking import Masker
 from memport.domain.model.snapshot import Snapshot
@@ -69,8 +69,10 @@ class Deleted:
         return evolve(self, lineages={key: evolve(one, said=()) if key in held else one for key, one in news.items()})
 
     @cached_property
-    def _said(self) -> set[str]:
-        return {mark for lineage in self.lineages.values() for mark in lineage.said}
+    def _said(self) -> dict[str, int]:
+        """By mark, when it was last deleted."""
+        tombstones = sorted(self.lineages.values(), key=lambda lineage: lineage.changed)
+        return {mark: lineage.changed for lineage in tombstones for mark in lineage.said}
 
     @cached_property
     def _held(self) -> set[tuple[str, ...]]:
@@ -83,12 +85,14 @@ class Deleted:
     def has_id(self, key: str) -> bool:
         return key in self.lineages and self.lineages[key].is_deleted
 
-    def has_text(self, item: Item) -> bool:
+    def has_text(self, item: Item, saved_at: str | None = None) -> bool:
+        """`saved_at` is when a library saved it, where that is known. What was saved after the deletion stays."""
         if not self._said or marks.text_of(item) in self._held:
             return False
-        if isinstance(item, Entity) and item.name_keys[0] not in self._held_names and marks.of_name(item) in self._said:
-            return True
-        return marks.of_text(item, self.masker) in self._said
+        own = [marks.of_text(item, self.masker)]
+        own += [marks.of_name(item)] if isinstance(item, Entity) and item.name_keys[0] not in self._held_names else []
+        clocks = [self._said[mark] for mark in own if mark in self._said]
+        return bool(clocks) and not (saved_at and times.to_nanoseconds(saved_at) > max(clocks))
 
     def has_file(self, path: str, rule_key: str) -> bool:
         return marks.of_file(path, rule_key) in self._said
@@ -121,16 +125,16 @@ class Deleted:
 
     def _ids_in(self, snapshot: Snapshot) -> set[str]:
         """What a library's own snapshot must lose."""
-        return {
-            key
-            for key, item in items_of(snapshot).items()
-            if key
-            and (
-                self.has_id(key)
-                or self.has_text(item)
-                or self.erased_parts(item, getattr(item, "version_of", "") or "")
+
+        def is_deleted(item: Item) -> bool:
+            # mem-port dates its records by their export.
+            saved_at = item.updated_at if item.updated_at != snapshot.taken_at else None
+            owner_id = item.version_of if isinstance(item, Record) else None
+            return (
+                self.has_id(item.id) or self.has_text(item, saved_at) or bool(self.erased_parts(item, owner_id or ""))
             )
-        }
+
+        return {key for key, item in items_of(snapshot).items() if key and is_deleted(item)}
 
     def taken_from(self, snapshot: Snapshot) -> tuple[Snapshot, int]:
         """A library's own snapshot without what was deleted, and how many records or relations that touched."""

@@ -20,8 +20,6 @@ class SavedMemory:
     memory: Memory
     # The closest first. They never keep a memory from being saved.
     may_replace: Sequence[Replaceable]
-    # False if it was stored already.
-    is_new: bool = True
 
 
 async def save(
@@ -31,44 +29,49 @@ async def save(
     fields = await library.admit(fields | {"entity_refs": entity_refs})
     entity_refs = fields.pop("entity_refs")
 
-    async def stored(uow: UnitOfWork) -> tuple[Memory, Memory | None]:
-        new = Memory(**uow.draft() | fields)
-        same = [one for one in await repeats.saying_the_same(library, uow, new) if one.id != supersedes]
-        # What another episode brought up is a memory of that episode.
-        fitting = [one for one in same if not new.source_episode_id or one.source_episode_id is None]
-        return new, next(iter([one for one in same if one.source_episode_id == new.source_episode_id] or fitting), None)
+    # Each try of the write looks for it first, and its work goes on from that.
+    old: Memory | None = None
 
-    async def done(uow: UnitOfWork) -> tuple[Memory, bool] | None:
-        new, old = await stored(uow)
+    async def done(uow: UnitOfWork) -> Memory | None:
+        nonlocal old
+        new = Memory(**uow.draft() | fields)
+        old = _said_before(
+            new, [one for one in await repeats.saying_the_same(library, uow, new) if one.id != supersedes]
+        )
         if old is None or not repeats.is_recent(uow, old, old.updated_at) or _said_anew(old, new) != old:
             return None
         is_linked = await repeats.mentions_all(uow, old, entity_refs)
-        return (
-            (old, False) if is_linked and (not supersedes or await _has_superseded(uow, supersedes, old.id)) else None
-        )
+        return old if is_linked and (not supersedes or await _has_superseded(uow, supersedes, old.id)) else None
 
-    async def work(uow: UnitOfWork) -> tuple[Memory, bool]:
+    async def work(uow: UnitOfWork) -> Memory:
         if episode_id := fields.get("source_episode_id"):
             uow.note(await lookup.require(uow.store, Episode, episode_id, "source_episode_id"))
-        new, old = await stored(uow)
+        new = Memory(**uow.draft() | fields)
         memory = _said_anew(old, new) if old else evolve(new, id=uow.new_id(Memory.kind))
         if supersedes:
             await _supersede(uow, supersedes, memory.id)
         uow.link(memory.id, await entities.resolve(uow, entity_refs))
         if old is None:
-            return uow.add(memory), True
+            return uow.add(memory)
         if memory != old:
             await uow.revise(old, memory)
-        return uow.mark(memory, author=uow.author), False
+        return uow.mark(memory, author=uow.author)
 
     content = fields["content"]
     (vector,), _ = await asyncio.gather(library.ports.embedder.embed_passages([content]), catch_up(library))
     others = await replaceable(library, content, vector, library.ports.clock.now())
-    saved, is_new = await library.write(work, {content: vector}, done)
+    saved = await library.write(work, {content: vector}, done)
     # Whoever names what it supersedes needs no guess, unless the same is there again.
     named = [one for one in others if not supersedes or (one.is_near_duplicate and one.memory.id != supersedes)]
     shown = [evolve(one, memory=library.ports.masker.cleared(one.memory)) for one in named if one.memory.id != saved.id]
-    return SavedMemory(saved, shown, is_new)
+    return SavedMemory(saved, shown)
+
+
+def _said_before(new: Memory, same: Sequence[Memory]) -> Memory | None:
+    """What another episode brought up is a memory of that episode."""
+    of_its_episode = [one for one in same if one.source_episode_id == new.source_episode_id]
+    fitting = [one for one in same if None in (one.source_episode_id, new.source_episode_id)]
+    return next(iter(of_its_episode or fitting), None)
 
 
 def _said_anew(old: Memory, new: Memory) -> Memory:
