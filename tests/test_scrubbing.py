@@ -82,6 +82,18 @@ async def test_a_rewrite_drops_deleted_bytes_and_keeps_all_else_with_what_is_sav
 
 
 @pytest.mark.anyio
+async def test_a_rewrite_that_is_cancelled_leaves_the_store_as_it_was(embedded_engine, tmp_path):
+    async with open_harness(embedded_engine, data_dir=tmp_path) as harness:
+        await fill(Tools(harness))
+        provider = harness.memport.ports.provider
+        before, scrubbing = await whole(provider), asyncio.create_task(provider.scrub())
+        await asyncio.to_thread(wait_for, lambda: list(tmp_path.glob("store/repair/fresh")), "the copy to begin")
+        scrubbing.cancel()
+        await asyncio.wait([scrubbing])
+        assert (scrubbing.cancelled(), await whole(provider), list(tmp_path.glob("store/repair"))) == (True, before, [])
+
+
+@pytest.mark.anyio
 @pytest.mark.parametrize("renames", [1, 3, 8])
 @pytest.mark.parametrize("goes_on", [False, True])
 async def test_a_failure_as_files_change_places_loses_nothing(embedded_engine, tmp_path, monkeypatch, renames, goes_on):

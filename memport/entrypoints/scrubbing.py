@@ -19,8 +19,8 @@ from memport.ports.repair import KeepsFiles
 log = logging.getLogger("memport")
 
 _SECONDS_BETWEEN_LOOKS, _SECONDS_AFTER_FAILURE = 3, 600
-# However often something is deleted, this takes a twentieth of the time at most.
-_REST_PER_SECOND = 20
+# So that it takes little of the time, however often something is deleted.
+_REST_PER_SECOND, _LONGEST_REST_SECONDS = 20, 1_800
 # A command that ends waits for a store of this size. A larger one is left to the daemon, or to a purge.
 _MOST_BYTES_AT_EXIT = 64 * 2**20
 
@@ -31,7 +31,8 @@ async def keep_scrubbing(memport: Memport) -> None:
         await asyncio.sleep(max(pause, _SECONDS_BETWEEN_LOOKS))
         started = time.monotonic()
         is_done = await scrub_if_due(memport)
-        pause = (time.monotonic() - started) * _REST_PER_SECOND if is_done else _SECONDS_AFTER_FAILURE
+        rest = min((time.monotonic() - started) * _REST_PER_SECOND, _LONGEST_REST_SECONDS)
+        pause = rest if is_done else _SECONDS_AFTER_FAILURE
 
 
 async def scrub_before_exit(memport: Memport) -> None:

@@ -5,8 +5,10 @@ The engine cannot be told to compact, and keeps a long value's bytes until all i
 
 import asyncio
 import shutil
+import threading
 from collections.abc import AsyncIterator
 from contextlib import aclosing
+from pathlib import Path
 from typing import Any
 
 from memport.adapters.surreal.database import Access, failures
@@ -26,14 +28,11 @@ async def rewrite(engine: EmbeddedConnection) -> None:
     room.require(directory, replacing.size_of(directory), is_essential=False)
     try:
         async with engine.journalled_from_a_copy(work / "copy") as journal:
-            (work / "fresh").mkdir()
+            await _copy_in_a_thread(work / "copy", work / "fresh")
             async with aclosing(EmbeddedConnection(work / "fresh", None)) as fresh:
-                async with aclosing(EmbeddedConnection(work / "copy", None)) as copy:
-                    await _copy(copy, fresh)
                 for _ in range(_ROUNDS):
                     if len(journal) > _LAST_WRITES:
                         await _replay(journal, fresh)
-                await asyncio.to_thread(shutil.rmtree, work / "copy")
                 await _swap(engine, journal, fresh)
     finally:
         shutil.rmtree(work, ignore_errors=True)
@@ -83,15 +82,30 @@ async def _ask(engine: EmbeddedConnection, text: str, access: Access = "read", *
     return _result(await engine.query(text, values, access))
 
 
-async def _copy(source: EmbeddedConnection, target: EmbeddedConnection) -> None:
-    for namespace in (await _ask(source, "INFO FOR ROOT"))["namespaces"]:
-        for database in (await _ask(source, f"USE NS `{namespace}`; INFO FOR NS"))["databases"]:
-            await _copy_database(source, target, f"USE NS `{namespace}` DB `{database}`;")
+async def _copy_in_a_thread(source: Path, target: Path) -> None:
+    """With an event loop of its own. On a busy daemon's, each of its many requests would wait for all calls."""
+
+    async def copy() -> None:
+        target.mkdir()
+        async with aclosing(EmbeddedConnection(source, None)) as old, aclosing(EmbeddedConnection(target, None)) as new:
+            for namespace in (await _ask(old, "INFO FOR ROOT"))["namespaces"]:
+                for database in (await _ask(old, f"USE NS `{namespace}`; INFO FOR NS"))["databases"]:
+                    await _copy_database(old, new, f"USE NS `{namespace}` DB `{database}`;", stop)
+        shutil.rmtree(source)
+
+    stop = threading.Event()
+    copying = asyncio.ensure_future(asyncio.to_thread(lambda: asyncio.run(copy())))
+    try:
+        await asyncio.shield(copying)
+    finally:
+        # Its files must not be deleted under it.
+        stop.set()
+        await asyncio.gather(copying, return_exceptions=True)
 
 
-async def _copy_database(source: EmbeddedConnection, target: EmbeddedConnection, use: str) -> None:
-    """In few requests, since on a busy daemon each waits its turn."""
-
+async def _copy_database(
+    source: EmbeddedConnection, target: EmbeddedConnection, use: str, stop: threading.Event
+) -> None:
     async def define(statements: list[str]) -> None:
         if statements:
             await _ask(target, ";\n".join([f"{use} BEGIN", *statements, "COMMIT"]), "write")
@@ -105,6 +119,8 @@ async def _copy_database(source: EmbeddedConnection, target: EmbeddedConnection,
     for (name, definition), (_, groups) in zip(definitions.items(), answers, strict=True):
         insert = f"{use} INSERT {'RELATION ' * (' TYPE RELATION' in definition)}INTO `{name}` $rows RETURN NONE"
         async for request in _pages(source, use, name, sum(group["count"] for group in groups), insert):
+            if stop.is_set():
+                raise asyncio.CancelledError
             _result(await target.send(request, "write"))
     # Last, or copying a row would set them off.
     await define([text for table, _ in answers for text in table["events"].values()])
