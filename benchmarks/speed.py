@@ -157,7 +157,7 @@ def variants(folder, postgres_url):
             daemon, key = stack.enter_context(Daemon(folder / name, backup_hours=0, **own)), None
             upload(daemon, "main", path)
             if "auth" in own:
-                for command in ("add-workspace main", "add-user bench", "grant bench main", "issue-key bench"):
+                for command in ("add-workspace main --adopt", "add-user bench", "grant bench main", "issue-key bench"):
                     key = daemon.run("admin", *command.split()).stdout.strip()
             wires[name] = daemon.wire(key=key)
         versus(

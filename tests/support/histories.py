@@ -43,6 +43,8 @@ class History:
         self.places = [*machines, *[folder] * (seed % 3 == 0)]
         self.numbers, self.heard, self.changes = itertools.count(1), defaultdict(set), defaultdict(list)
         self.deleted_texts, self.deleted_ids, self.exports = set(), set(), []
+        # Texts of which someone deleted a copy. Others may have deleted the other copies.
+        self.thinned = set()
 
     def text(self):
         return f"text{next(self.numbers)}x"
@@ -72,6 +74,7 @@ class History:
             self.note(machine, key, fields_of(before[key].item), fields_of(after[key].item))
         self.deleted_ids |= {key} if before[key].item and not after[key].item else set()
         self.deleted_texts |= texts_in(before) - texts_in(after)
+        self.thinned |= texts_in({key: one for key, one in before.items() if not after[key].item})
 
     async def meet(self, machine, other):
         with suppress(NotFound):
@@ -156,7 +159,7 @@ class History:
             # Each machine deleted the text that the other went on with. A record must say something.
             standing |= {value} if latest <= self.deleted_texts else set()
             texts = {one.value for one in changes if TOKEN.fullmatch(str(one.value))}
-            found += [f"{text} is lost" for text in texts - said - self.deleted_texts]
+            found += [f"{text} is lost" for text in texts - said - self.deleted_texts - self.thinned]
         written = {text for data in files(self.folder).values() for text in TOKEN.findall(data.decode())}
         return found + [f"{text} is back" for text in (said | written) & self.deleted_texts - standing]
 

@@ -30,8 +30,11 @@ _NOT_WORDS = _NOT_STATE | {
     *("id", "archived", "status", "decided_at", "occurred_at", "expires_at"),
     *("version_of", "superseded_by", "supersedes", "source_episode_id", "from_id", "to_id"),
 }
-# The least step of the clock, in nanoseconds. A person's change outruns any repair of the same state.
-STEPS: dict[Cause, int] = {"repair": 2**10, "edit": 2**16, "hand": 2**20}
+# The least step of the clock, in nanoseconds. A person's change outruns any repair of the same state. Machines that
+# read a file between different edits by hand give those edits clocks a few steps apart, so an edit outruns those too.
+STEPS: dict[Cause, int] = {"repair": 2**10, "hand": 2**20, "edit": 2**25}
+# Repairs leave a clock no further than this from that of the change which they mend.
+_REPAIRS_REACH = 2**16
 _FIRST_REAL_CLOCK = 2**50
 _REMEMBERED_ANCESTORS = 4
 # So many still fit in a file's name.
@@ -171,7 +174,7 @@ class Lineage:
 
     def knows(self, clock: int) -> bool | None:
         """Whether it descends from the change with that clock, or from what that repaired. None if too long ago."""
-        if any(0 <= clock - one < STEPS["edit"] for one in (self.since, *self.earlier) if one):
+        if any(0 <= clock - one < _REPAIRS_REACH for one in (self.since, *self.earlier) if one):
             return True
         return None if len(self.earlier) == _REMEMBERED_ANCESTORS and clock < min(self.earlier) else False
 

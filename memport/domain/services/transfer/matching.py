@@ -48,7 +48,7 @@ class Matches:
     def _match_by_id(self, records: list[Record]) -> None:
         for record in records:
             same_id = self.existing.get(record.id)
-            if same_id and (same_id.content_hash == record.content_hash or edited_apart(same_id, record)):
+            if same_id and (same_id.content_hash == record.content_hash or _are_one(same_id, record)):
                 self.of[record.id] = same_id
 
     def _match_by_content(self, records: list[Record]) -> None:
@@ -95,6 +95,12 @@ class Matches:
         if not isinstance(claim, Entity):
             return False
         return self._update or (not claim.archived and name in (claim.name, *claim.aliases))
+
+
+def _are_one(ours: Record, theirs: Record) -> bool:
+    """A sync that merges two changes keeps the later's date, so an edited record can change again under one date."""
+    is_edited = ours.version_of is None and ours.created_at == theirs.created_at != theirs.updated_at
+    return edited_apart(ours, theirs) or is_edited
 
 
 def edited_apart(one: Record, other: Record) -> bool:
