@@ -16,6 +16,7 @@ from memport.adapters.surreal.disk import replacing
 from memport.domain.services.snapshots import read_whole
 from memport.domain.services.vectors import no_progress
 from memport.entrypoints import operations
+from memport.entrypoints.scrubbing import scrub_if_due
 from tests.support.daemon import Daemon, run
 from tests.support.parts import wait_for
 from tests.support.tools import Tools
@@ -136,6 +137,23 @@ async def test_a_repair_from_an_older_backup_leaves_it_deleted(embedded_engine, 
         stored = json.dumps(await Tools(harness).bundle())
         assert (outcome["left_deleted"], WORD in stored, "Pears keep" in stored) == (0 if revive else 2, revive, True)
         assert (await harness.memport.accounts.user("member")).disabled != revive
+
+
+@pytest.mark.anyio
+async def test_a_rewrite_that_fails_is_reported_and_tried_again(embedded_engine, tmp_path, monkeypatch):
+    async def fail():
+        raise Unavailable("The disk is full.")
+
+    wiring = {"deletions": DeletionFiles(tmp_path / "log", tmp_path / "due")}
+    async with open_harness(embedded_engine, data_dir=tmp_path, wiring=wiring) as harness:
+        tools, memport = Tools(harness), harness.memport
+        await tools("forget", id=await tools.remember(WORD), hard=True)
+        with monkeypatch.context() as patched:
+            patched.setattr(memport.ports.provider, "scrub", fail)
+            assert not await scrub_if_due(memport)
+        assert (await operations.condition(memport, no_progress))["scrub_trouble"] == "The disk is full."
+        assert await scrub_if_due(memport) and holders(tmp_path) == []
+        assert (await operations.condition(memport, no_progress))["scrub_trouble"] is None
 
 
 def test_the_daemon_clears_its_own_files_by_itself_and_a_purge_clears_the_rest(tmp_path):

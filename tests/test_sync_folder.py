@@ -109,14 +109,25 @@ async def test_an_edited_file_updates_its_record_keeps_the_old_version_and_is_le
     await b.sync(folder)
     edit(path, "RabbitMQ.", "Kafka.")
     edit(path, "importance: 0.5", "importance: 0.9 # it matters\ncolour: red")
-    typed = path.read_bytes()
+    typed = [line for line in path.read_bytes().split(b"\n") if not line.startswith((b"memport_sync", b"updated_at"))]
     for one in (a, b):
         assert (await one.sync(folder)).notes == []
         record = await one.record(key)
         assert await said(one, key) == ("The queue is Kafka.", [FACT])
         assert (record.importance, record.attributes) == (0.9, '{"colour":"red"}')
-    assert path.read_bytes() == typed
+    assert [line for line in path.read_bytes().split(b"\n") if not line.startswith(b"memport_sync")] == typed
     assert (await a.tools.found("The queue is Kafka."))[0] == key
+
+
+@pytest.mark.parametrize(("first", "second"), [("0.1", "0.2"), ("0.2", "0.1"), ("0.1", "0.5")])
+async def test_a_second_edit_by_hand_stands_though_its_reader_missed_the_first(a, b, folder, key, path, first, second):
+    await b.sync(folder)
+    edit(path, "importance: 0.5", f"importance: {first}")
+    await a.sync(folder)
+    edit(path, f"importance: {first}", f"importance: {second}")
+    await b.sync(folder)
+    await a.sync(b)
+    assert (await a.record(key)).importance == float(second)
 
 
 async def test_an_editor_that_keeps_the_file_open_across_syncs_always_wins_with_its_last_save(a, folder, key, path):

@@ -106,6 +106,7 @@ async def condition(memport: Memport, progress: Progress) -> dict[str, Any]:
     provider, last = memport.ports.provider, next(iter(await asyncio.to_thread(memport.backups.all_newest_first)), None)
     found: dict[str, Any] = {"damage": None, "libraries": 0, "is_backed_up": False, "backup": None}
     found |= {"backup_hours": memport.settings.hours_between_backups, "backup_trouble": memport.troubles.get("backup")}
+    found["scrub_trouble"] = memport.troubles.get("scrub")
     try:
         await check_files(provider)
         found["libraries"] = len(await provider.library_ids())

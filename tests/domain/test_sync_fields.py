@@ -5,6 +5,7 @@ import json
 import pytest
 
 from memport.domain.services.tidying import secrets, versions
+from memport.domain.services.transfer.importing import import_snapshot
 from tests.support.machines import DAY, edit, file_of, files, open_machines
 
 pytestmark = pytest.mark.anyio
@@ -127,3 +128,17 @@ async def test_an_edit_by_hand_and_a_copilots_change_of_another_field_both_stand
         await a.tools("update_memory", memory_id=key, importance=0.9)
         assert (await a.sync(folder)).notes == []
         assert ((await a.record(key)).content, (await a.record(key)).importance) == ("We run Postgres 17", 0.9)
+
+
+async def test_an_export_from_before_a_merge_brings_no_deleted_text_back(pair):
+    a, b, meet = pair
+    key = await a.tools.remember("We run Postgres 16")
+    await a.tools("update_memory", memory_id=key, content="We run Postgres 17")
+    await meet()
+    (version,) = await a.versions(key)
+    await b.tools("restore", id=version.id)
+    exported = await b.snapshot()
+    await a.tools("forget", id=version.id, hard=True)
+    await meet()
+    await import_snapshot(b.library, exported)
+    assert {one.content for one in (await b.snapshot()).records} == {"We run Postgres 17"}

@@ -30,8 +30,8 @@ _NOT_WORDS = _NOT_STATE | {
     *("id", "archived", "status", "decided_at", "occurred_at", "expires_at"),
     *("version_of", "superseded_by", "supersedes", "source_episode_id", "from_id", "to_id"),
 }
-# The least step of the clock, in nanoseconds. A person's change outruns any repair of the same state. Machines that
-# read a file between different edits by hand give those edits clocks a few steps apart, so an edit outruns those too.
+# The least step of the clock, in nanoseconds. A person's change outruns any repair of the same state, and a
+# copilot's outruns a few edits by hand, which no machine's clock dates.
 STEPS: dict[Cause, int] = {"repair": 2**10, "hand": 2**20, "edit": 2**25}
 # Repairs leave a clock no further than this from that of the change which they mend.
 _REPAIRS_REACH = 2**16

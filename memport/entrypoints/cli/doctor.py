@@ -92,6 +92,8 @@ async def _store(settings: Settings, daemon: Address | None) -> list[tuple[str, 
     except MemportError as error:
         return [("store", (FAIL, explain(error)))]
     store = OK, f"{'The daemon reaches it' if owned else 'It opens'}, with {found['libraries']} libraries."
+    if problem := found.get("scrub_trouble"):
+        store = WARN, f"What was deleted is still in its files: {problem} Then run: mem-port purge"
     if found["damage"]:
         store = FAIL, f"{found['damage']} Run: mem-port repair"
     return [

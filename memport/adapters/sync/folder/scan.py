@@ -199,10 +199,9 @@ class Scan:
             assert stamped is not None
             parent, is_spare = stamped, is_spare and home is not None
         entry = parent.admit(item, mentioned)
-        # Left as it is, an edited file must mean the same to a machine that has not seen the edits before it.
-        is_plain = stamped is not None and stamped.entry_for(item, mentioned).lineage == entry.lineage
-        holds_old_text = is_edited and stamp is not None and any(how == "instead" for how, *_ in stamp.exact.values())
-        is_stale = is_spare or not is_plain or holds_old_text or self._names_anew(entry, document)
+        # The sync line must note an edit. Else a machine that missed it could not tell that the next one came later.
+        is_stale = is_spare or stamped is None or is_edited or stamped.lineage != entry.lineage
+        is_stale |= self._names_anew(entry, document)
         is_stale |= layout.shows_secret(path, item)
         return self._keep(path, document, entry, is_extra=home is not None, is_stale=is_stale)
 
