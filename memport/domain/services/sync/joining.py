@@ -72,6 +72,9 @@ def _by_part(earlier: Entry, later: Entry) -> tuple[Entry, list[Loss]]:
     clocks |= {part: (old if part in taken else new).clock_of(part) for part in differing}
 
     item = parts.with_parts(later.item, earlier.item, taken)
+    if old.changed == new.changed and old.by_hand and new.by_hand:
+        # Each reader dates an edit by its own copy of the file.
+        item = evolve(item, updated_at=min(item.updated_at, earlier.item.updated_at))
     numbered = max(earlier, later, key=_rank_by_number)
     if isinstance(item, Adr) and isinstance(numbered.item, Adr):
         item = evolve(item, number=numbered.item.number)
