@@ -71,7 +71,7 @@ def test_a_memory_is_added_edited_compared_superseded_restored_and_deleted_witho
         click(page, "We run Postgres 14", "link")
         expect(title).to_have_text(re.compile(r"superseded\s+Superseded by We run Postgres 17"))
         click(page, "Delete for good", "link")
-        expect(page.locator("main")).to_contain_text("Backups and exports made before now keep the text")
+        expect(page.locator("main")).to_contain_text("Automatic backups keep the text until they expire")
         click(page, "Delete for good")
         expect(page.get_by_role("status")).to_contain_text("Deleted for good")
     with pytest.raises(ToolError, match="has no"):

@@ -90,20 +90,17 @@ async def test_bridges_that_start_together_share_one_daemon_and_start_it_again(t
     data, port = tmp_path / "data", free_port()
     settings = {"port": port, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 
-    async def save(mode):
+    async def save(number, mode):
         async with bridge(data, "--library-id", "año", mode=mode, **settings) as client:
-            await call(client, "save_memory", content=f"año {mode} 東京")
+            await call(client, "save_memory", content=f"año {number} 東京")
 
     with started_by_bridges(data, port) as stop:
-        await asyncio.gather(*map(save, ("auto", "legacy", "auto")))
+        await asyncio.gather(*map(save, range(3), ("auto", "legacy", "auto")))
         assert (data / "daemon.log").read_text() == ""
         async with bridge(data, "--library-id", "año", port=port) as client:
             stop()
-            assert sorted(row["excerpt"] for row in await call(client, "recall")) == [
-                "año auto 東京",
-                "año auto 東京",
-                "año legacy 東京",
-            ]
+            found = sorted(row["excerpt"] for row in await call(client, "recall"))
+            assert found == ["año 0 東京", "año 1 東京", "año 2 東京"]
 
 
 def test_the_bridge_writes_protocol_only_even_for_nonsense(daemon):

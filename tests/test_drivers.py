@@ -172,8 +172,8 @@ def test_a_database_that_is_down_or_paused_gives_clear_errors_and_the_daemon_rec
             assert (daemon.get("/readyz").status_code, daemon.get("/healthz").status_code) == (503, 200)
             mend()
             wait_for(lambda: daemon.get("/readyz").is_success, "the daemon to recover")
-            wire("save_memory", content="after")
-        assert [row["excerpt"] for row in wire("recall")] == ["after", "after", "before"]
+            wire("save_memory", content=f"after {fail.__name__}")
+        assert [row["excerpt"] for row in wire("recall")] == ["after pause", "after stop", "before"]
         assert "secret" not in daemon.log
 
 

@@ -155,6 +155,9 @@ def test_backup_and_restore_cover_libraries_and_accounts_while_the_daemon_runs(t
         (tmp_path / "cut.zip").write_bytes(backup.read_bytes()[:-100])
         assert "not a whole memport backup" in daemon.run("restore", "--in", tmp_path / "cut.zip", "--overwrite").stderr
         assert daemon.run("restore", "--in", backup, "--overwrite").stdout.count("What was replaced is saved in") == 3
+        with pytest.raises(ToolError, match="A valid key is required"):
+            wire("recall")
+        assert daemon.run("restore", "--in", backup, "--overwrite", "--revive").returncode == 0
         assert wire("recall", limit=100) == before
     assert run(tmp_path / "elsewhere", "restore", "--in", backup).returncode == 0
     listed = json.loads(run(tmp_path / "elsewhere", "libraries", "--json").stdout)

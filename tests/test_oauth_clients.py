@@ -71,9 +71,10 @@ def test_a_client_signs_in_saves_and_recalls_until_its_grant_is_revoked(site, br
         expect(page.locator(".rows")).to_contain_text(f"{NAME} in {WORKSPACE} read-write")
 
         site.change("revoke", user_name=language, workspace_name=WORKSPACE)
-        assert call("recall", query="deploy").startswith("Failed")
-        page.on("dialog", lambda dialog: dialog.accept())
-        page.get_by_role("button", name="Revoke").click()
+        print(json.dumps(["recall", {}]), file=client.stdin)
+        # In place of an answer, the client gives the URL to sign in again.
+        assert client.stdout.readline().startswith("http")
+        page.reload()
         expect(page.locator("main")).to_contain_text("No app is connected.")
     finally:
         page.close()

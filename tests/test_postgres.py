@@ -86,8 +86,8 @@ async def test_replicas_race_safely_under_any_default_isolation_level(own_databa
 
     async def replica(seed):
         async with open_harness(engine, seed=seed) as opened:
-            for _ in range(8):
-                await Tools(opened).adr("raced")
+            for number in range(8):
+                await Tools(opened).adr(f"raced {seed} {number}")
 
     await asyncio.gather(*map(replica, range(3)))
     async with open_harness(engine) as opened:

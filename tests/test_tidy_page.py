@@ -28,8 +28,11 @@ def test_each_sort_of_finding_is_fixed_once_confirmed_and_markup_stays_text(brow
     def remember(content, **more):
         return wire("save_memory", content=content, **more).split()[2]
 
-    leak = wire("save_episode", title=MARKUP, content=f"{MARKUP} password={SECRET}", source=MARKUP).split()[2]
-    twins = [remember(f"Invoices go out on Fridays {MARKUP}", entity_refs=[name]) for name in ("Billing", "Finance")]
+    leaking = {"content": f"{MARKUP} password={SECRET}", "keep_secrets": True}
+    leak = wire("save_episode", title=MARKUP, source=MARKUP, **leaking).split()[2]
+    twins = [remember(name, entity_refs=[name]) for name in ("Billing", "Finance")]
+    for twin in twins:
+        wire("update_memory", memory_id=twin, content=f"Invoices go out on Fridays {MARKUP}")
     old, new = (remember(f"Stand-up is at {time} every morning.") for time in ("9:30", "11:15"))
     for name in (f"web hook {MARKUP}", f"webhook {MARKUP}"):
         wire("save_entity", name=name, summary=MARKUP, aliases=[f"{name} 2"])

@@ -80,7 +80,8 @@ def test_the_record_commands_follow_grants(tmp_path):
         panel = Panel(team)
         panel.do("workspaces/add", name="ours")
         writer, reader = panel.member("writer", ours="read-write"), panel.member("reader", ours="read-only")
-        memory = remember(team.wire("ours", writer), f"The password is {SECRET}")
+        saved = team.wire("ours", writer)("save_memory", content=f"The password is {SECRET}", keep_secrets=True)
+        memory = saved.split()[2]
 
         def remote(key, *arguments):
             return run(tmp_path / "elsewhere", *arguments, "--library-id", "ours", "--url", team.url, "--key", key)
