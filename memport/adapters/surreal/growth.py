@@ -4,11 +4,11 @@ It sizes its write buffer and read cache from the machine's memory, takes no set
 when it closes. No reply shows how much a scan has cached, so it is the process's own size that is watched.
 """
 
+import ctypes
+import sys
 import time
 
 import psutil
-
-from memport.adapters.surreal.allocator import return_freed_memory
 
 # Every fourth reopening compacts the store, so a larger store is allowed more.
 _LEAST_BYTES, _MOST_BYTES, _BYTES_PER_STORED_BYTE = 16 * 2**20, 96 * 2**20, 0.25
@@ -22,7 +22,7 @@ class Growth:
 
     def __init__(self, stored_bytes: int, compacted_bytes: int) -> None:
         # Opening may compact the store, which takes as much memory as the store is large.
-        return_freed_memory()
+        _return_freed_memory()
         self.work_seconds = 0.0
         self._allowed = min(max(stored_bytes * _BYTES_PER_STORED_BYTE, _LEAST_BYTES), _MOST_BYTES)
         self._process = psutil.Process()
@@ -39,3 +39,9 @@ class Growth:
         if resident < self._least or self.work_seconds < _LEAST_WORK_SECONDS:
             self._least = resident
         return resident - self._least >= self._allowed
+
+
+def _return_freed_memory() -> None:
+    """Asks glibc to give freed pages back to the system, which it does not do by itself."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

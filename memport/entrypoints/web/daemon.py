@@ -16,7 +16,7 @@ from pathlib import Path
 import hypercorn.asyncio
 from attrs import evolve
 
-from memport.adapters.surreal import allocator
+from memport.adapters import allocator
 from memport.domain.model.errors import InvalidInput, Misconfigured
 from memport.domain.model.release import VERSION
 from memport.entrypoints import event_loop
