@@ -281,7 +281,7 @@ async def test_all_converge_and_lose_no_text_and_nothing_deleted_returns(tmp_pat
     assert in_folder == said
 
 
-@pytest.mark.parametrize("seed", [*range(12), 675, 1_176, 1_391])
+@pytest.mark.parametrize("seed", [*range(12), 675, 1_176, 1_391, 3_525])
 async def test_no_change_of_a_field_is_lost_and_no_deleted_text_returns(tmp_path, seed):
     """benchmarks.histories runs thousands. The high seeds are cases that few others reach."""
     assert await faults_in(seed, tmp_path) == []

@@ -33,6 +33,7 @@ T = TypeVar("T")
 # Each may rely on those before it having nothing left to do.
 _REPAIRS = (
     version_repairs.break_cycles,
+    version_repairs.replace_erased,
     version_repairs.drop_erased,
     version_repairs.settle_orphans,
     version_repairs.flatten,

@@ -35,6 +35,18 @@ def break_cycles(draft: Draft) -> None:
         draft.change(record, version_of=None, archived=False)
 
 
+def replace_erased(draft: Draft) -> None:
+    """Each side deleted the text that the other went on with. The latest version that nobody deleted stands in."""
+    for version in sorted(_versions(draft), key=lambda one: (draft.lineage(one).changed, one.id), reverse=True):
+        owner = draft.entries.get(version.version_of or "")
+        if owner is None or not isinstance(owner.item, Record) or draft.lineage(version).origin:
+            continue
+        gone = owner.lineage.erased_parts(owner.item, owner.lineage.worded)
+        sound = parts.text_marks_of(version).keys() - owner.lineage.erased_parts(version, draft.lineage(version).worded)
+        if replaced := gone & sound:
+            draft.put(owner.changed_to(parts.with_parts(owner.item, version, replaced), "repair"))
+
+
 def drop_erased(draft: Draft) -> None:
     """A version loses what was deleted for good, and goes if it then says nothing that its record does not."""
     for version in _versions(draft):
