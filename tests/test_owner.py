@@ -77,6 +77,7 @@ def test_where_the_system_cannot_tell_the_data_directorys_token_lets_a_client_or
         assert opened.is_success and token not in str(opened.url)
 
 
+@pytest.mark.slow
 def test_connect_and_hooks_use_the_token_where_it_is_needed(tmp_path):
     """The stand-in for WSL is a system that can tell nothing."""
     start = "import memport.adapters.socket_owners as o; o.whose = lambda *_: 'unknown'; import memport.__main__"

@@ -156,6 +156,7 @@ async def test_a_rewrite_that_fails_is_reported_and_tried_again(embedded_engine,
         assert (await operations.condition(memport, no_progress))["scrub_trouble"] is None
 
 
+@pytest.mark.slow
 def test_the_daemon_clears_its_own_files_by_itself_and_a_purge_clears_the_rest(tmp_path):
     data = tmp_path / "data"
     with Daemon(data, backup_hours=0.0002) as daemon:
