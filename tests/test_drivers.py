@@ -217,7 +217,7 @@ async def test_libraries_past_the_open_limit_are_closed_and_open_again(engine):
 
 async def test_calls_go_on_while_the_embedded_engine_is_reopened(embedded_engine, monkeypatch):
     engine = embedded_engine
-    monkeypatch.setattr("memport.adapters.surreal.growth._MOST_BYTES", 0)
+    monkeypatch.setattr("memport.adapters.surreal.growth.Growth.is_too_much", lambda _: True)
     async with open_harness(engine) as opened:
         tools = Tools(opened)
         # Every query reopens it, so these few already make for many compactions.

@@ -47,7 +47,7 @@ class EmbeddedProvider(SurrealProvider):
             directory.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._lock.acquire(blocking=False)
             spare = config.data_dir / "store.witness" if config.data_dir and is_default else None
-            self._engine = EmbeddedConnection(directory, spare)
+            self._engine = EmbeddedConnection(directory, spare, serves_clients=True)
         except Timeout:
             raise Misconfigured(
                 f"{directory} is in use by another mem-port. Stop that one, or choose another --data-dir."

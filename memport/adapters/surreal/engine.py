@@ -36,8 +36,9 @@ def decode(request: bytes) -> tuple[str, dict[str, Any]]:
 
 
 class EmbeddedConnection:
-    def __init__(self, directory: Path, spare_witness: Path | None) -> None:
+    def __init__(self, directory: Path, spare_witness: Path | None = None, *, serves_clients: bool = False) -> None:
         self.directory = directory
+        self._serves_clients = serves_clients
         self._spare_witness = spare_witness
         self._engine: AsyncEmbeddedDB | None = None
         self._gate = asyncio.Lock()
@@ -206,7 +207,8 @@ class EmbeddedConnection:
         await asyncio.to_thread(self.witness.renew)
         self._is_inspected = True
         compacted_bytes = sum(size for path, size in tables.items() if not path.exists())
-        self._growth = Growth(sum(file.size for file in self.witness.seal.files.values()), compacted_bytes)
+        stored_bytes = sum(file.size for file in self.witness.seal.files.values())
+        self._growth = Growth(stored_bytes, compacted_bytes, serves_clients=self._serves_clients)
         self._is_full = False
 
     async def _close_engine(self) -> None:

@@ -29,7 +29,7 @@ async def rewrite(engine: EmbeddedConnection) -> None:
     try:
         async with engine.journalled_from_a_copy(work / "copy") as journal:
             await _copy_in_a_thread(work / "copy", work / "fresh")
-            async with aclosing(EmbeddedConnection(work / "fresh", None)) as fresh:
+            async with aclosing(EmbeddedConnection(work / "fresh")) as fresh:
                 for _ in range(_ROUNDS):
                     if len(journal) > _LAST_WRITES:
                         await _replay(journal, fresh)
@@ -87,7 +87,7 @@ async def _copy_in_a_thread(source: Path, target: Path) -> None:
 
     async def copy() -> None:
         target.mkdir()
-        async with aclosing(EmbeddedConnection(source, None)) as old, aclosing(EmbeddedConnection(target, None)) as new:
+        async with aclosing(EmbeddedConnection(source)) as old, aclosing(EmbeddedConnection(target)) as new:
             for namespace in (await _ask(old, "INFO FOR ROOT"))["namespaces"]:
                 for database in (await _ask(old, f"USE NS `{namespace}`; INFO FOR NS"))["databases"]:
                     await _copy_database(old, new, f"USE NS `{namespace}` DB `{database}`;", stop)
