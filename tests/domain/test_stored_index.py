@@ -195,6 +195,17 @@ async def test_a_large_import_ends_with_its_index_stored(site, monkeypatch):
         assert "memory" not in site.built
 
 
+async def test_the_index_of_a_small_library_does_not_grow_with_what_it_has_deleted(tools):
+    index, sizes = tools.harness.memport.ports.index, []
+    kept = await tools.remember("The vault is shut.")
+    for text in corpus.sentences(80):
+        await tools("forget", id=await tools.remember(text), hard=True)
+        await index.flush()
+        sizes.append(index.size_bytes)
+    assert max(sizes[40:]) < 1.25 * max(sizes[:40])
+    assert await tools.found("vault") == [kept]
+
+
 @pytest.mark.parametrize("seed", range(2))
 async def test_after_any_writes_the_answers_are_those_of_a_fresh_index(site, monkeypatch, seed):
     for name, value in {"_LEAST_CHANGES": 4, "_PAUSE_SECONDS": 0}.items():

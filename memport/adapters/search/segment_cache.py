@@ -23,6 +23,8 @@ _LEAST_STORED_PASSAGES = 200
 # A file is written anew before catching it up would delay a start, and well before the log loses sight of it.
 _LEAST_CHANGES, _ROWS_PER_CHANGE = 1_000, 250
 _MOST_COMMITS = LOG_LENGTH // 3
+# However small a segment, it sheds its dead passages once they outnumber the live ones by so many.
+_SPARE_DEAD_PASSAGES = 10
 # So that a burst of deletions costs one writing.
 _PAUSE_SECONDS = 2
 # A commit of this many records may be too large for the log to list.
@@ -153,9 +155,11 @@ class SegmentCache:
 
     def _is_due(self, key: Key) -> bool:
         segment = self._segments.get(key)
-        if segment is None or not segment.has_vectors or len(segment.owners) < _LEAST_STORED_PASSAGES:
+        if segment is None or not segment.has_vectors:
             return False
-        return (
+        if len(segment.owners) > 2 * segment.live_passages + _SPARE_DEAD_PASSAGES:
+            return True
+        return len(segment.owners) >= _LEAST_STORED_PASSAGES and (
             segment.compacted_at is None
             or segment.changes >= max(_LEAST_CHANGES, segment.size // _ROWS_PER_CHANGE)
             or segment.head.revision - segment.compacted_at.revision >= _MOST_COMMITS
