@@ -11,6 +11,7 @@ from contract_tests.obligations import LARGE
 from memport.entrypoints.bootstrap import make_embedder
 from memport.entrypoints.settings import Settings
 from tests.support.daemon import Daemon
+from tests.support.machines import open_machines
 from tests.support.parts import MODELS, missing
 from tests.support.relay import Relay
 from tests.support.surreal import SurrealServer
@@ -121,6 +122,22 @@ def embedded_engine(tmp_path):
 async def tools(engine, embedder, tmp_path):
     async with open_harness(engine, embedder, data_dir=tmp_path / "data") as opened:
         yield Tools(opened)
+
+
+@pytest.fixture
+async def machines(tmp_path):
+    async with open_machines(tmp_path, [0, 0]) as opened:
+        yield opened
+
+
+@pytest.fixture
+def a(machines):
+    return machines[0]
+
+
+@pytest.fixture
+def b(machines):
+    return machines[1]
 
 
 @pytest.fixture(scope="session")

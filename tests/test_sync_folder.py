@@ -15,28 +15,12 @@ from memport.adapters.sync.folder.disk import Disk
 from memport.domain.model import attributes
 from memport.domain.model.lineage import Entry, Lineage
 from memport.ports import Adr, Entity, Episode, Memory, Skill
-from tests.support.machines import edit, file_of, files, open_machines
+from tests.support.machines import edit, file_of, files
 from tests.support.parts import ROOT
 
 pytestmark = pytest.mark.anyio
 
 FACT = "The queue is RabbitMQ."
-
-
-@pytest.fixture
-async def machines(tmp_path):
-    async with open_machines(tmp_path, [0, 0]) as opened:
-        yield opened
-
-
-@pytest.fixture
-def a(machines):
-    return machines[0]
-
-
-@pytest.fixture
-def b(machines):
-    return machines[1]
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import subprocess
 import pytest
 
 from memport import InvalidInput
-from tests.support.machines import edit, file_of, files, open_machines
+from tests.support.machines import edit, file_of, files
 
 pytestmark = pytest.mark.anyio
 
@@ -28,22 +28,6 @@ TYPED = [
     "importance: 0.80 # high",
     "description: Use when: posting",
 ]
-
-
-@pytest.fixture
-async def machines(tmp_path):
-    async with open_machines(tmp_path, [0, 0]) as opened:
-        yield opened
-
-
-@pytest.fixture
-def a(machines):
-    return machines[0]
-
-
-@pytest.fixture
-def b(machines):
-    return machines[1]
 
 
 @pytest.fixture

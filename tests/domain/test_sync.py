@@ -23,16 +23,6 @@ async def machines(tmp_path):
 
 
 @pytest.fixture
-def a(machines):
-    return machines[0]
-
-
-@pytest.fixture
-def b(machines):
-    return machines[1]
-
-
-@pytest.fixture
 def c(machines):
     return machines[2]
 
