@@ -8,8 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from memport.adapters.secrets import kinds_in, mask
+from memport.adapters.secrets import find_all, mask
 from tests.support.parts import SAMPLES
+
+
+def kinds_in(text):
+    return list(dict.fromkeys(found.kind for found in find_all(text)))
 
 
 def made_up(length, alphabet=string.ascii_letters + string.digits):

@@ -12,11 +12,6 @@ def mask(text: str) -> str:
     return masked(text, find_all)
 
 
-def kinds_in(text: str) -> list[str]:
-    """What the text seems to hold, such as "an AWS access key", in order and each once. No value is given away."""
-    return list(dict.fromkeys(found.kind for found in _findings(text)))
-
-
 def find_all(text: str) -> list[Finding]:
     """Implements `FindSecrets`."""
     return list(_findings(text))

@@ -37,6 +37,11 @@ class Library:
         """Every text that is saved directly passes here first."""
         return await self.screening.admit(self.ports.masker, values)
 
+    async def admit_with_mentions(self, fields: Mapping[str, Any], entity_refs: T) -> tuple[dict[str, Any], T]:
+        """Together, since an entity can be named for a value that only a field shows to be a secret."""
+        admitted = await self.admit({**fields, "entity_refs": entity_refs})
+        return admitted, admitted.pop("entity_refs")
+
     def expecting(self, marks: Mapping[str, str]) -> "Library":
         """The same library, for one write that changes nothing unless these records are still as they were seen."""
         return evolve(self, expected=marks)

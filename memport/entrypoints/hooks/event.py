@@ -9,7 +9,7 @@ from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.secrets import without_private
 
-# Our own text, which Gemini CLI hands back, and what the user wants kept out. An unclosed tag hides the rest.
+# Our own text, which Gemini CLI hands back. An unclosed tag hides the rest.
 _NOT_ASKED = re.compile(r"<(hook_context|stored-memory)>(?:.*</\1>|.*)", re.DOTALL | re.IGNORECASE)
 # Gemini CLI appends the files that a prompt names.
 _ATTACHED = "--- Content from referenced "

@@ -57,6 +57,8 @@ async def sections(libraries: Sequence[Library], topic: str | None, most: int) -
     """Each with up to `most` items."""
     # An empty library is briefed without waiting for the model, which a first start has yet to download.
     libraries = [one for one in libraries if (await (await one.store()).bulk.head()).revision]
+    if not libraries:
+        return []
     for library in libraries:
         model, kinds = await library.ports.embedder.model(), (Memory.kind, Adr.kind, Episode.kind)
         await library.ports.index.catch_up(library.id, await library.store(), model, kinds)
@@ -66,14 +68,12 @@ async def sections(libraries: Sequence[Library], topic: str | None, most: int) -
     ]
     found = [
         await _section("standing", libraries, _STANDING, most),
-        Section("topic", await about(libraries, topic) if topic and libraries else []),
+        Section("topic", await about(libraries, topic) if topic else []),
         await _section("tasks", libraries, _TASKS, most),
         await _section("decisions", libraries, _DECISIONS, most),
         Section("episodes", sorted(episodes, key=lambda one: stated_at(one.record), reverse=True)),
     ]
-    return [
-        evolve(one, items=await without_secrets(own.ports.masker, one.items)) for own in libraries[:1] for one in found
-    ]
+    return [evolve(one, items=await without_secrets(libraries[0].ports.masker, one.items)) for one in found]
 
 
 def stated_at(record: Record) -> str:

@@ -101,8 +101,7 @@ async def _successors(store: LibraryStore, adr: Adr) -> list[Adr]:
 
 
 async def save(library: Library, fields: dict[str, Any], supersedes: str | None, entity_refs: Sequence[str]) -> Adr:
-    fields = await library.admit(fields | {"entity_refs": entity_refs})
-    entity_refs = fields.pop("entity_refs")
+    fields, entity_refs = await library.admit_with_mentions(fields, entity_refs)
 
     def drafted(uow: UnitOfWork) -> Adr:
         defaults: dict[str, Any] = {"number": uow.batch.last_adr_number + 1, "decided_at": uow.now}
@@ -136,8 +135,7 @@ async def save(library: Library, fields: dict[str, Any], supersedes: str | None,
 async def update(
     library: Library, reference: str, fields: dict[str, Any], supersedes: str | None, entity_refs: Sequence[str] | None
 ) -> Saved[Adr]:
-    fields = await library.admit(fields | {"entity_refs": entity_refs})
-    entity_refs = fields.pop("entity_refs")
+    fields, entity_refs = await library.admit_with_mentions(fields, entity_refs)
 
     async def work(uow: UnitOfWork) -> Saved[Adr]:
         old = await find(uow.store, reference, "adr_id")

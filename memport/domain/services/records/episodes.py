@@ -15,8 +15,7 @@ from memport.ports.filters import LIVE
 
 
 async def save(library: Library, fields: dict[str, Any], entity_refs: Sequence[str]) -> Episode:
-    fields = await library.admit(fields | {"entity_refs": entity_refs})
-    entity_refs = fields.pop("entity_refs")
+    fields, entity_refs = await library.admit_with_mentions(fields, entity_refs)
 
     def drafted(uow: UnitOfWork) -> Episode:
         defaults: dict[str, Any] = {"occurred_at": uow.now}
@@ -42,8 +41,7 @@ async def save(library: Library, fields: dict[str, Any], entity_refs: Sequence[s
 async def update(
     library: Library, episode_id: str, fields: dict[str, Any], entity_refs: Sequence[str] | None = None
 ) -> Saved[Episode]:
-    fields = await library.admit(fields | {"entity_refs": entity_refs})
-    entity_refs = fields.pop("entity_refs")
+    fields, entity_refs = await library.admit_with_mentions(fields, entity_refs)
 
     async def work(uow: UnitOfWork) -> Saved[Episode]:
         old = await lookup.require_live(uow.store, Episode, episode_id, "id")

@@ -26,8 +26,7 @@ async def save(
     library: Library, fields: dict[str, Any], entity_refs: Sequence[str] = (), supersedes: str | None = None
 ) -> SavedMemory:
     """What is stored already is said anew, and stays one record."""
-    fields = await library.admit(fields | {"entity_refs": entity_refs})
-    entity_refs = fields.pop("entity_refs")
+    fields, entity_refs = await library.admit_with_mentions(fields, entity_refs)
 
     # Each try of the write looks for it first, and its work goes on from that.
     old: Memory | None = None
@@ -99,8 +98,7 @@ async def update(
     entity_refs: Sequence[str] | None = None,
     supersedes: str | None = None,
 ) -> Saved[Memory]:
-    fields = await library.admit(fields | {"entity_refs": entity_refs})
-    entity_refs = fields.pop("entity_refs")
+    fields, entity_refs = await library.admit_with_mentions(fields, entity_refs)
 
     async def work(uow: UnitOfWork) -> Saved[Memory]:
         old = await lookup.require_live(uow.store, Memory, memory_id, "memory_id")

@@ -39,8 +39,7 @@ async def _details(store: LibraryStore, skill: Skill) -> SkillDetails:
 
 async def save(library: Library, fields: dict[str, Any], entity_refs: Sequence[str]) -> Saved[Skill]:
     """A name that is in use updates that skill."""
-    fields = await library.admit(fields | {"entity_refs": entity_refs})
-    entity_refs = fields.pop("entity_refs")
+    fields, entity_refs = await library.admit_with_mentions(fields, entity_refs)
 
     async def done(uow: UnitOfWork) -> Saved[Skill] | None:
         skill = await _just_saved(uow, fields, entity_refs)
@@ -68,8 +67,7 @@ async def _just_saved(uow: UnitOfWork, fields: dict[str, Any], entity_refs: Sequ
 
 async def add(library: Library, fields: dict[str, Any], entity_refs: Sequence[str] = ()) -> Skill:
     """Unlike `save`, it refuses a name that is in use."""
-    fields = await library.admit(fields | {"entity_refs": entity_refs})
-    entity_refs = fields.pop("entity_refs")
+    fields, entity_refs = await library.admit_with_mentions(fields, entity_refs)
 
     async def work(uow: UnitOfWork) -> Skill:
         uow.name_argument = "name"
@@ -83,8 +81,7 @@ async def add(library: Library, fields: dict[str, Any], entity_refs: Sequence[st
 async def update(
     library: Library, skill_id: str, fields: dict[str, Any], entity_refs: Sequence[str] | None = None
 ) -> Saved[Skill]:
-    fields = await library.admit(fields | {"entity_refs": entity_refs})
-    entity_refs = fields.pop("entity_refs")
+    fields, entity_refs = await library.admit_with_mentions(fields, entity_refs)
 
     async def work(uow: UnitOfWork) -> Saved[Skill]:
         uow.name_argument = "name"
