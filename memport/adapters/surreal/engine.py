@@ -21,6 +21,8 @@ from memport.ports import Damaged, Unavailable
 log = logging.getLogger("memport")
 
 _SCAN_SECONDS = 0.1
+# The engine starts a thread for each reply that waits for the interpreter, and under load none of them ever ends.
+_MOST_AT_ONCE = 16
 # Each write's request, and whether it committed.
 Journal = deque[tuple[bytes, asyncio.Future[bool]]]
 
@@ -42,6 +44,7 @@ class EmbeddedConnection:
         self._spare_witness = spare_witness
         self._engine: AsyncEmbeddedDB | None = None
         self._gate = asyncio.Lock()
+        self._turns = asyncio.Semaphore(_MOST_AT_ONCE)
         # Files that are replaced while they are checked would look damaged.
         self._same_files = asyncio.Lock()
         self._running: set[asyncio.Future[bytes]] = set()
@@ -61,7 +64,8 @@ class EmbeddedConnection:
         self._is_inspected = False
 
     async def query(self, text: str, values: dict[str, Any], access: Access) -> dict[str, Any]:
-        return await self.send(encode(text, values), access)
+        async with self._turns:
+            return await self.send(encode(text, values), access)
 
     async def send(self, request: bytes, access: Access) -> dict[str, Any]:
         writes = access != "read"
