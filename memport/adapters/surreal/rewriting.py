@@ -16,8 +16,9 @@ from memport.adapters.surreal.disk import replacing, room
 from memport.adapters.surreal.engine import EmbeddedConnection, Journal, decode, encode
 from memport.ports import Unavailable
 
-# Rows run from a few bytes to megabytes, so a page grows or shrinks towards this size.
-_PAGE_BYTES, _FIRST_ROWS, _MOST_ROWS = 2**20, 50, 2_000
+# Rows run from a few bytes to megabytes, so a page grows or shrinks towards this size. It is small, since Python
+# keeps the room that a parsed page took.
+_PAGE_BYTES, _FIRST_ROWS, _MOST_ROWS = 2**18, 50, 500
 # Calls are held back while the last of the writes that came meanwhile are made again.
 _LAST_WRITES, _ROUNDS = 20, 3
 
@@ -25,6 +26,8 @@ _LAST_WRITES, _ROUNDS = 20, 3
 async def rewrite(engine: EmbeddedConnection) -> None:
     directory = engine.directory
     work = directory / replacing.WORK
+    # In case the last rewrite could not clear up.
+    await asyncio.to_thread(shutil.rmtree, work, ignore_errors=True)
     room.require(directory, replacing.size_of(directory), is_essential=False)
     try:
         async with engine.journalled_from_a_copy(work / "copy") as journal:
@@ -58,18 +61,19 @@ async def _replay(journal: Journal, fresh: EmbeddedConnection) -> None:
     left = len(journal)
     while left:
         texts: list[str] = []
-        writes: list[dict[str, Any]] = []
+        replayed: dict[str, Any] = {}
         size = 0
         while left and size < _PAGE_BYTES:
             (request, has_committed), left = journal.popleft(), left - 1
             if await has_committed:
                 text, values = decode(request)
                 use, _, statements = text.partition(";")
-                texts += [use, *(f"LET ${name} = $replayed[{len(writes)}].`{name}`" for name in values), statements]
-                writes.append(values)
+                # Each has a name of its own, since the engine would copy a list of all whenever it took one out.
+                texts += [use, *(f"LET ${name} = $write{left}_{name}" for name in values), statements]
+                replayed |= {f"write{left}_{name}": value for name, value in values.items()}
                 size += len(request)
-        if writes:
-            await _ask(fresh, ";\n".join(texts), "write", replayed=writes)
+        if texts:
+            await _ask(fresh, ";\n".join(texts), "write", **replayed)
 
 
 def _result(response: dict[str, Any]) -> Any:

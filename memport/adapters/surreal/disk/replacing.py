@@ -26,7 +26,6 @@ def size_of(directory: Path) -> int:
 
 
 def copy(directory: Path, target: Path) -> None:
-    shutil.rmtree(target.parent, ignore_errors=True)
     target.mkdir(parents=True)
     for part in _PARTS:
         if (directory / part).exists():
