@@ -9,6 +9,7 @@ from attrs import frozen
 from numpy.typing import NDArray
 
 from memport.adapters.search.columns import Array, Arrays, Column, spans
+from memport.adapters.search.terms import CACHED_WORDS
 from memport.ports.index import Rows
 
 # An entry is a place and, in its low bits, a count. BM25 has levelled off well before the largest count.
@@ -22,7 +23,7 @@ def digest(text: str) -> int:
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest())
 
 
-key_of = lru_cache(maxsize=2**15)(digest)
+key_of = lru_cache(maxsize=CACHED_WORDS)(digest)
 
 
 @frozen

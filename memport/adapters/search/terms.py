@@ -15,6 +15,8 @@ from memport.ports.index import Identifier
 
 WHOLE = "="
 PIECE = "~"
+# Enough for the common words. Ids and rare words seldom come again, and each costs some 600 bytes to keep.
+CACHED_WORDS = 2**13
 
 # Han, kana, Hangul, Thai, Lao, Myanmar and Khmer: words there are not, or not reliably, set off by spaces.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\U00020000-\U0003134f"
@@ -38,7 +40,7 @@ class StemmingAnalyzer:
         self._stemming = stemming_for(language)
         # Other languages' stemmers need the accents to tell an ending.
         self._normal = unaccented if language == ENGLISH else composed
-        self._token_terms = lru_cache(maxsize=50_000)(self._read_token)
+        self._token_terms = lru_cache(maxsize=CACHED_WORDS)(self._read_token)
         # It changes whenever the terms could.
         self.name = f"{self._stemming.name}-unicode{unicodedata.unidata_version}-r{_REVISION}"
 
