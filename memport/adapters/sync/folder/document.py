@@ -102,7 +102,7 @@ def own_keys(item_type: type[Any]) -> set[str]:
 
 def _scalar(text: str) -> str:
     """Quoted where another reader of YAML would take it for a number, a date or a boolean."""
-    if _PLAIN.fullmatch(text) and _RESOLVER.resolve(yaml.ScalarNode, text, (True, False)).endswith(":str"):  # type: ignore[no-untyped-call]
+    if _PLAIN.fullmatch(text) and _RESOLVER.resolve(yaml.ScalarNode, text, (True, False)).endswith(":str"):
         return text
     return _escaped(json.dumps(text, ensure_ascii=False))
 
