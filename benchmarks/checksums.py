@@ -10,7 +10,7 @@ from benchmarks.speed import NEW_MEMORIES, QUESTIONS, medians, saving, searching
 from tests.support.daemon import Daemon
 
 UNCHECKED = """
-from memport.adapters.surreal import engine, tables, writes
+from memport.adapters.storage.surreal import engine, tables, writes
 from memport.ports import from_row
 
 tables.from_checked_row = from_row

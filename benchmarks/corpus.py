@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from memport.adapters.embedding import onnx
-from memport.adapters.formats.bundle_writer import write_bundle
+from memport.adapters.exporters.bundle import write_bundle
+from memport.adapters.models import onnx
 from memport.domain.model import times
 from memport.domain.model.snapshot import Snapshot
 from memport.ports import Embedding, Memory

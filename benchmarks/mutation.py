@@ -16,7 +16,7 @@ from benchmarks import report
 from contract_tests.engine import Engine
 from contract_tests.obligations import LARGE, OBLIGATIONS, check
 from memport import ports
-from memport.adapters import memory
+from memport.adapters.storage import memory
 
 # The driver, and the functions of the kit that do part of its work.
 TARGETS = {
@@ -32,14 +32,14 @@ EXPLAINED = {
     "upgrade: await asyncio.sleep(_PAUSE_SECONDS * tried) → pass": "Only the pause between tries differs",
     "upgrade: _PAUSE_SECONDS * tried → _PAUSE_SECONDS": "Only the pause between tries differs",
     "upgrade: raise Unavailable('Another replica is preparing the store. Try again.') → pass": (
-        "No driver can be made to conflict for good. tests/test_drivers.py covers it"
+        "No driver can be made to conflict for good. tests/integration/adapters/storage/test_drivers.py covers it"
     ),
     **dict.fromkeys(
         (
             "connect: (config.url, config.namespace, config.prefix) → (config.namespace, config.prefix)",
             "connect: (config.url, config.namespace, config.prefix) → (config.url, config.prefix)",
         ),
-        "The suite is given one URL and one namespace. tests/test_drivers.py covers it",
+        "The suite is given one URL and one namespace. tests/integration/adapters/storage/test_drivers.py covers it",
     ),
 }
 

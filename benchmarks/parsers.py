@@ -14,8 +14,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from benchmarks.report import row
-from memport.adapters.clients import jsonc, toml
-from memport.adapters.formats.detection import read_path
+from memport.adapters.copilots import jsonc, toml
+from memport.adapters.importers.detection import read_path
 from memport.domain.model import times
 from memport.domain.model.errors import InvalidInput
 

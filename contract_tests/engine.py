@@ -3,7 +3,7 @@
 import uuid
 from contextlib import asynccontextmanager
 
-from memport.adapters import drivers
+from memport.adapters.storage import drivers
 from memport.ports import StoreConfig
 
 

@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 from attrs import evolve
 
-from memport.adapters.system import RandomIds
+from memport.adapters.system.clock import RandomIds
+from memport.bootstrap import assemble
+from memport.config.settings import Settings
 from memport.domain.model import times
-from memport.entrypoints.bootstrap import assemble
-from memport.entrypoints.calls import Call, Caller
-from memport.entrypoints.error_json import CRASHED
-from memport.entrypoints.mcp.toolbox import answer
-from memport.entrypoints.settings import Settings
+from memport.entrypoints.commands.calls import Call, Caller
+from memport.entrypoints.commands.dispatch import answer
+from memport.entrypoints.presenters.error_json import CRASHED
 from memport.ports.models import CosineScale, EmbeddedQuery, ModelId
 
 

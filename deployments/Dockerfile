@@ -40,7 +40,7 @@ FROM ${PYTHON_IMAGE}
 RUN useradd --uid 10001 --create-home memport && install -d -o memport -g memport -m 700 /data /shared
 COPY --from=build /opt /opt
 # The base has no bytecode for the standard library, and the daemon could not store any. This leaves what it needs.
-RUN /opt/memport/bin/python -c 'import memport.entrypoints.cli.commands, memport.entrypoints.web.daemon'
+RUN /opt/memport/bin/python -c 'import memport.entrypoints.cli.app, memport.entrypoints.web.daemon'
 # Off loopback, keys are required. Nothing is written outside /data, so the root file system may be read-only.
 ENV PATH=/opt/memport/bin:$PATH \
     TMPDIR=/data \

@@ -5,10 +5,10 @@ from pathlib import Path
 import attrs
 import click
 
-from memport.entrypoints import arguments
-from memport.entrypoints.cli.commands import cli
+from memport.config.settings import PREFIX, Settings
+from memport.entrypoints.cli.app import cli
+from memport.entrypoints.commands import arguments
 from memport.entrypoints.mcp.tools import TOOLS
-from memport.entrypoints.settings import PREFIX, Settings
 
 ROOT = Path(__file__).parents[1]
 NOTICE = "Written by scripts/generate_docs.py from the code."

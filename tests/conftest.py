@@ -8,8 +8,8 @@ from attrs import evolve
 from contract_tests.engine import Engine
 from contract_tests.harness import open_harness
 from contract_tests.obligations import LARGE
-from memport.entrypoints.bootstrap import make_embedder
-from memport.entrypoints.settings import Settings
+from memport.bootstrap import make_embedder
+from memport.config.settings import Settings
 from tests.support.daemon import Daemon
 from tests.support.machines import open_machines
 from tests.support.parts import MODELS, missing

@@ -55,7 +55,7 @@ jobs:
           mem-port serve &
           curl --fail --retry 60 --retry-delay 2 --retry-all-errors http://127.0.0.1:8787/ready
           sh scripts/smoke.sh
-          mem-port import --library-id team --in tests/samples/team.memport.json
+          mem-port import --library-id team --in tests/fixtures/team.memport.json
           mem-port search --library-id team "why don't we use Kafka?" | grep ADR-0004
           mem-port connect codex --library-id team --write
           mem-port doctor

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.mixed import captures, dates, read
-from memport.adapters.formats.chats.summary import episode_fields
+from memport.adapters.importers.chats.summary import episode_fields
 from tests.support.daemon import Daemon
 
 MAIN, DOCUMENTS = "main", "documents"

@@ -9,7 +9,7 @@ import re
 from datetime import timedelta
 
 from benchmarks.mixed import read
-from memport.adapters.formats.chats.conversation import Conversation, Turn
+from memport.adapters.importers.chats.conversation import Conversation, Turn
 
 _ASKING = (
     "Can you look into {}?",

@@ -9,14 +9,14 @@ from typing import Any
 
 from attrs import evolve
 
+from memport.config.settings import Settings
 from memport.domain.model.errors import Damaged
 from memport.domain.model.names import library_key
-from memport.entrypoints.calls import Caller
 from memport.entrypoints.client.connecting import open_client
 from memport.entrypoints.client.discovery import Address, given_address, owned_daemon
 from memport.entrypoints.client.interface import Client
-from memport.entrypoints.safety_notes import notes_on
-from memport.entrypoints.settings import Settings
+from memport.entrypoints.commands.calls import Caller
+from memport.entrypoints.presenters.safety_notes import notes_on
 
 
 class Library:

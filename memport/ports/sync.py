@@ -20,7 +20,7 @@ class Note:
 
 
 @frozen
-class Parcel:
+class Changeset:
     # An id can come more than once, as when a folder holds two files of it.
     entries: Sequence[Entry] = ()
     embeddings: Mapping[str, Embedding] = Factory(dict)
@@ -31,7 +31,7 @@ class Parcel:
 
 @frozen
 class Differences:
-    parcel: Parcel
+    parcel: Changeset
     # Ids that the peer lacks, or wants again in any case.
     wanted: frozenset[str] = frozenset()
     # Records whose file was deleted, each with the lineage that the file had.
@@ -65,7 +65,7 @@ class Peer(Protocol):
         A mark is empty for an id that we lack. None asks for the marks of our whole library.
         """
 
-    async def take(self, parcel: Parcel) -> Taken: ...
+    async def take(self, parcel: Changeset) -> Taken: ...
 
 
 @frozen

@@ -10,7 +10,7 @@ from memport import __version__
 from memport.adapters.sync import wire
 from memport.adapters.sync.folder.peer import FolderPeer
 from memport.domain.services.sync import reading, syncing
-from memport.ports.sync import Bookmark, Parcel
+from memport.ports.sync import Bookmark, Changeset
 from tests.released.record import FOLDER
 from tests.support.parts import ROOT
 from tests.support.stores import released_store
@@ -24,7 +24,7 @@ async def _record(release):
             await syncing.sync(library, FolderPeer(folder / "notes", None), Bookmark(), lambda _: None)
             entries = await reading.read_all(await library.store())
         shutil.make_archive(release / "folder", "zip", folder / "notes")
-    (release / "push.json").write_bytes(wire.write_push(Parcel([entries[key] for key in sorted(entries)])) + b"\n")
+    (release / "push.json").write_bytes(wire.write_push(Changeset([entries[key] for key in sorted(entries)])) + b"\n")
     driver = Path("sqlite_driver", "memport_sqlite")
     shutil.copytree(ROOT / "examples" / driver, release / driver, ignore=shutil.ignore_patterns("__pycache__"))
 

@@ -1,7 +1,7 @@
 """A client's servers, set and read as `connect` and `doctor` do."""
 
-from memport.adapters.clients.connecting import write_connection
-from memport.adapters.clients.settings_file import SettingsFile
+from memport.adapters.copilots.connecting import write_connection
+from memport.adapters.copilots.settings_file import SettingsFile
 
 
 def merge_server(client, path, name, entry):

@@ -11,12 +11,12 @@ from contract_tests.engine import Engine
 from contract_tests.harness import Harness, WordHashes
 from memport.adapters.sync import wire
 from memport.adapters.sync.folder.peer import FolderPeer
-from memport.adapters.system import RandomIds
+from memport.adapters.system.clock import RandomIds
+from memport.bootstrap import assemble
+from memport.config.settings import Settings
 from memport.domain.model import times
 from memport.domain.services.sync import reading, serving, syncing
 from memport.domain.services.transfer.exporting import export
-from memport.entrypoints.bootstrap import assemble
-from memport.entrypoints.settings import Settings
 from memport.ports.sync import Bookmark, Cursor
 from tests.support.tools import Tools
 

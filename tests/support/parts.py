@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-SAMPLES = ROOT / "tests" / "samples"
+SAMPLES = ROOT / "tests" / "fixtures"
 MODELS = Path(os.environ.get("MEMPORT_TEST_MODELS") or ROOT / ".cache" / "models")
 NODE_MODULES = ROOT / "tests" / "node" / "node_modules"
 

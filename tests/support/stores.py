@@ -7,7 +7,7 @@ import psycopg
 import pytest
 
 from memport import MemportError
-from memport.adapters import drivers
+from memport.adapters.storage import drivers
 from memport.ports import StoreConfig
 from tests.released.record import FOLDER, engine_at
 from tests.support.postgres import Postgres

@@ -8,12 +8,12 @@ import click
 
 import memport
 import memport.ports
-from memport.entrypoints import arguments
-from memport.entrypoints.cli.commands import cli
+from memport.config.settings import Settings
+from memport.entrypoints.cli.app import cli
+from memport.entrypoints.commands import arguments
 from memport.entrypoints.mcp.tools import TOOLS
-from memport.entrypoints.settings import Settings
 from memport.entrypoints.web.app import make_app
-from memport.entrypoints.web.readiness import Readiness
+from memport.entrypoints.web.rpc.readiness import Readiness
 
 
 def routes(auth):

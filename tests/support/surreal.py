@@ -11,8 +11,8 @@ from pathlib import Path
 import trustme
 import yaml
 
-from memport.adapters.surreal.database import failures
-from memport.adapters.surreal.rpc import RpcSocket
+from memport.adapters.storage.surreal.database import failures
+from memport.adapters.storage.surreal.rpc import RpcSocket
 from tests.support.parts import ROOT, free_port, missing, wait_for
 
 SERVICE = yaml.safe_load((ROOT / "tests" / "compose.yaml").read_text())["services"]["surrealdb"]

@@ -8,10 +8,10 @@ from typing import Any
 
 import httpx2
 
-from memport.adapters.http_lines import lines_of
 from memport.adapters.sync import wire
+from memport.adapters.system.http import lines_of
 from memport.domain.model.errors import Forbidden, InvalidInput, MemportError, Unauthenticated, Unavailable
-from memport.ports.sync import Cursor, Differences, Parcel, Taken
+from memport.ports.sync import Changeset, Cursor, Differences, Taken
 
 # A peer that says nothing for this long is gone. While it merges, it sends a line every few seconds.
 _TIMEOUT = httpx2.Timeout(300, connect=10)
@@ -46,7 +46,7 @@ class DaemonPeer:
         found, self._cursor = answer
         return found
 
-    async def take(self, parcel: Parcel) -> Taken:
+    async def take(self, parcel: Changeset) -> Taken:
         async with self._post("/sync/changes", await asyncio.to_thread(wire.write_push, parcel)) as reply:
             async for line in lines_of(reply):
                 match _json(line):

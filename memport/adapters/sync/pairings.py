@@ -9,7 +9,7 @@ import filelock
 import msgspec
 from attrs import frozen
 
-from memport.adapters.files import atomic_write
+from memport.adapters.system.files import atomic_write
 from memport.domain.model.errors import Unavailable
 from memport.domain.model.names import digest
 from memport.ports.sync import Bookmark

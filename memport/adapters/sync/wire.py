@@ -17,7 +17,7 @@ from memport.domain.model.lineage import Entry, Item, Lineage
 from memport.domain.model.records import is_id
 from memport.domain.model.release import VERSION
 from memport.ports import RECORD_TYPES, Relation, kind_of
-from memport.ports.sync import Cursor, Differences, Note, Parcel, Taken
+from memport.ports.sync import Changeset, Cursor, Differences, Note, Taken
 
 # Raise it for any change that an earlier release would misread, or would merge differently.
 PROTOCOL = 2
@@ -42,7 +42,7 @@ class _Entry(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     vectors: _Vectors | None = None
 
 
-class _Parcel(msgspec.Struct):
+class _Changeset(msgspec.Struct):
     entries: list[_Entry]
     last_adr_number: int
 
@@ -56,13 +56,13 @@ class Question(_Version):
 class _Answer(_Version):
     # None asks for the whole library's marks.
     cursor: Cursor | None = None
-    parcel: _Parcel | None = None
+    parcel: _Changeset | None = None
     wanted: frozenset[str] = frozenset()
     is_read_only: bool = False
 
 
 class _Push(_Version):
-    parcel: _Parcel
+    parcel: _Changeset
 
 
 class _Taken(msgspec.Struct):
@@ -104,7 +104,7 @@ def _check_ids(ids: Any) -> None:
             raise ValueError(f"{quoted(key)} is no id")
 
 
-def _packed(parcel: Parcel) -> _Parcel:
+def _packed(parcel: Changeset) -> _Changeset:
     def vectors(key: str) -> _Vectors | None:
         one = parcel.embeddings.get(key)
         return _Vectors(one.model, one.width, base64.b64encode(one.to_bytes()).decode()) if one else None
@@ -113,7 +113,7 @@ def _packed(parcel: Parcel) -> _Parcel:
         _Entry(one.id, one.lineage.to_json(), write_row(one.item) if one.item else None, vectors(one.id))
         for one in parcel.entries
     ]
-    return _Parcel(entries, parcel.last_adr_number)
+    return _Changeset(entries, parcel.last_adr_number)
 
 
 def _item(key: str, row: Mapping[str, Any]) -> Item:
@@ -126,7 +126,7 @@ def _item(key: str, row: Mapping[str, Any]) -> Item:
     return item
 
 
-def _unpacked(parcel: _Parcel) -> Parcel:
+def _unpacked(parcel: _Changeset) -> Changeset:
     _check_ids(one.id for one in parcel.entries)
     if not 0 <= parcel.last_adr_number <= limits.LARGEST_NUMBER:
         raise ValueError("last_adr_number is out of range")
@@ -141,7 +141,7 @@ def _unpacked(parcel: _Parcel) -> Parcel:
             raise _newer(f"the field {quoted(unknown.args[0])}") from None
         except ValueError as problem:
             raise ValueError(f"{one.id}: {problem}") from None
-    return Parcel(entries, embeddings, {}, parcel.last_adr_number)
+    return Changeset(entries, embeddings, {}, parcel.last_adr_number)
 
 
 def _embedding(vectors: _Vectors) -> Embedding:
@@ -183,11 +183,11 @@ def read_answer(body: bytes) -> tuple[Differences, Cursor] | None:
         return Differences(_unpacked(answer.parcel), answer.wanted, is_read_only=answer.is_read_only), answer.cursor
 
 
-def write_push(parcel: Parcel) -> bytes:
+def write_push(parcel: Changeset) -> bytes:
     return msgspec.json.encode(_Push(PROTOCOL, _packed(parcel)))
 
 
-def read_push(body: bytes) -> Parcel:
+def read_push(body: bytes) -> Changeset:
     with _understood():
         _check_version(body)
         return _unpacked(msgspec.json.decode(body, type=_Push).parcel)

@@ -6,13 +6,13 @@ from typing import Any
 
 import click
 
+from memport.config.settings import Settings
 from memport.domain.model.errors import InvalidInput
 from memport.domain.services.accounts.invitations import VALID_DAYS
 from memport.domain.services.accounts.management import level
 from memport.entrypoints.cli import options
 from memport.entrypoints.cli.access import operate
 from memport.entrypoints.cli.terminal import note, print_json, print_table, say
-from memport.entrypoints.settings import Settings
 
 
 @click.group()

@@ -12,11 +12,11 @@ from urllib.parse import quote
 import httpx2
 from filelock import AsyncFileLock
 
+from memport.config.settings import Settings
 from memport.domain.model.errors import MemportError, Unavailable
 from memport.entrypoints.cli.wording import explain
 from memport.entrypoints.client.discovery import Address, find_daemon
 from memport.entrypoints.client.remote import refusal
-from memport.entrypoints.settings import Settings
 
 _START_SECONDS = 120
 _PARSE_ERROR, _SERVER_ERROR = -32700, -32000

@@ -2,11 +2,11 @@
 
 import click
 
+from memport.config.settings import Settings
 from memport.entrypoints.cli import options
 from memport.entrypoints.cli.access import library_client
 from memport.entrypoints.cli.terminal import say
 from memport.entrypoints.hooks.command import FLAGS
-from memport.entrypoints.settings import Settings
 
 
 @click.command()

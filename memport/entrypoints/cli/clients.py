@@ -7,12 +7,13 @@ from typing import Any
 
 import click
 
-from memport.adapters.clients.catalog import CLIENTS, SERVER_NAME, Client, Connection, own_command
-from memport.adapters.clients.connecting import Hooks, write_connection
-from memport.adapters.clients.disconnecting import remove_connection
-from memport.adapters.clients.hook_command import HookCommand, env_file_for
-from memport.adapters.clients.hook_entries import entries_for, our_hooks
-from memport.adapters.clients.settings_file import SettingsFile
+from memport.adapters.copilots.catalog import CLIENTS, SERVER_NAME, Client, Connection, own_command
+from memport.adapters.copilots.connecting import Hooks, write_connection
+from memport.adapters.copilots.disconnecting import remove_connection
+from memport.adapters.copilots.hook_command import HookCommand, env_file_for
+from memport.adapters.copilots.hook_entries import entries_for, our_hooks
+from memport.adapters.copilots.settings_file import SettingsFile
+from memport.config.settings import SECRET_VARIABLES, Settings
 from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput, Unavailable
 from memport.entrypoints.cli import options
@@ -26,7 +27,6 @@ from memport.entrypoints.cli.connection_checks import (
 from memport.entrypoints.cli.terminal import note, say
 from memport.entrypoints.cli.web_clients import WEB_CLIENTS, print_steps
 from memport.entrypoints.client.discovery import Address, find_daemon, given_address
-from memport.entrypoints.settings import SECRET_VARIABLES, Settings
 
 _NO_DAEMON = "No daemon runs yet. Start one with mem-port serve or mem-port service install, or connect with --stdio."
 

@@ -6,14 +6,14 @@ from contextlib import suppress
 import httpx2
 from attrs import evolve
 
+from memport.bootstrap import open_memport
+from memport.config.settings import Settings
 from memport.domain.model.errors import InvalidInput, MemportError, Unavailable
-from memport.entrypoints.bootstrap import open_memport
-from memport.entrypoints.calls import Call, Caller
 from memport.entrypoints.cli.wording import explain
+from memport.entrypoints.client.daemon_info import instance_mark, read_card, read_lasting_token
 from memport.entrypoints.client.discovery import Address, find_daemon, health
 from memport.entrypoints.client.remote import refusal
-from memport.entrypoints.daemon_card import instance_mark, read_card, read_lasting_token
-from memport.entrypoints.settings import Settings
+from memport.entrypoints.commands.calls import Call, Caller
 
 _ACCEPT = {"accept": "application/json, text/event-stream"}
 

@@ -10,24 +10,24 @@ from typing import Any
 
 import click
 
-from memport.adapters import installing
-from memport.adapters.clients.catalog import CLIENTS, Client
-from memport.adapters.clients.hook_entries import our_hooks
-from memport.adapters.clients.server_entries import our_servers
-from memport.adapters.clients.settings_file import SettingsFile
+from memport.adapters.copilots.catalog import CLIENTS, Client
+from memport.adapters.copilots.hook_entries import our_hooks
+from memport.adapters.copilots.server_entries import our_servers
+from memport.adapters.copilots.settings_file import SettingsFile
 from memport.adapters.languages.names import NONE, stemmed_languages
+from memport.adapters.system import installing
+from memport.bootstrap import make_embedder, pairings
+from memport.config.settings import Settings, is_loopback
 from memport.domain.model.errors import MemportError, NotFound, quoted
 from memport.domain.model.release import VERSION
-from memport.entrypoints.bootstrap import make_embedder, pairings
-from memport.entrypoints.calls import Caller
 from memport.entrypoints.cli import options
 from memport.entrypoints.cli.syncing import status_line
 from memport.entrypoints.cli.terminal import say
 from memport.entrypoints.cli.wording import explain
 from memport.entrypoints.client.connecting import open_client
 from memport.entrypoints.client.discovery import Address, find_daemon, health, owned_daemon
-from memport.entrypoints.hooks import trouble
-from memport.entrypoints.settings import Settings, is_loopback
+from memport.entrypoints.commands.calls import Caller
+from memport.entrypoints.hooks import failures
 
 OK, WARN, FAIL = "ok", "warn", "FAIL"
 Finding = tuple[str, str]
@@ -209,7 +209,7 @@ def _hooks() -> Iterator[Finding]:
 
 
 def _hooks_trouble(settings: Settings) -> Iterator[Finding]:
-    for one in trouble.recent(settings.data_dir):
+    for one in failures.recent(settings.data_dir):
         hook = f"The {one.client} hook" if one.client else "A hook"
         library = f" for {quoted(one.library_id)}" if one.library_id else ""
         yield WARN, f"{hook} could not {one.task}{library}, {_duration(time.time() - one.at)} ago: {one.reason}"

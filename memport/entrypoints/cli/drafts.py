@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from memport.domain.model.errors import InvalidInput, quoted
-from memport.entrypoints.client.curating import EDITABLE, LISTS
+from memport.entrypoints.commands.editing import EDITABLE, LISTS
 
 _FIRST_HEADING = re.compile(r"^(={3,}) \w+ \1[ \t]*$", re.MULTILINE)
 

@@ -11,7 +11,7 @@ import click
 import httpx2
 
 from memport.domain.model.errors import Cancelled
-from memport.domain.services.cancellation import Cancellation
+from memport.domain.services.library.cancellation import Cancellation
 from memport.entrypoints.cli.terminal import note
 from memport.entrypoints.client.discovery import Address
 

@@ -8,19 +8,19 @@ from typing import Any
 
 import click
 
-from memport.adapters.formats.bundle_writer import write_for_mem_port
-from memport.adapters.formats.detection import IMPORTERS, read_path
-from memport.adapters.formats.markdown_writer import write_markdown
-from memport.adapters.system import SystemClock
+from memport.adapters.exporters.bundle import write_for_mem_port
+from memport.adapters.exporters.markdown_files import write_markdown
+from memport.adapters.importers.detection import IMPORTERS, read_path
+from memport.adapters.system.clock import SystemClock
+from memport.config.settings import Settings
 from memport.domain.model.errors import InvalidInput, quoted
 from memport.domain.model.records import KINDS
 from memport.entrypoints.cli import options
 from memport.entrypoints.cli.access import library_client
 from memport.entrypoints.cli.terminal import note, print_json, print_table, say
 from memport.entrypoints.cli.wording import command_line
-from memport.entrypoints.requests import export_name
-from memport.entrypoints.safety_notes import notes_on
-from memport.entrypoints.settings import Settings
+from memport.entrypoints.commands.requests import export_name
+from memport.entrypoints.presenters.safety_notes import notes_on
 
 _SHOWN_CHARS = 240
 _REVIVING = "To bring back what was deleted for good, pass --revive."

@@ -28,8 +28,8 @@ def main() -> None:
         command.main(sys.argv[2:])
     # What imports make lives as long as the process, so searching it for garbage only slows each start and exit.
     gc.disable()
-    from memport.entrypoints.cli import commands
+    from memport.entrypoints.cli import app
 
     gc.freeze()
     gc.enable()
-    commands.main()
+    app.main()

@@ -7,12 +7,12 @@ from typing import Any
 
 import click
 
-from memport.adapters.clients import header_values
+from memport.adapters.copilots import header_values
+from memport.adapters.system import event_loop, logs
+from memport.config.settings import Settings
 from memport.domain.model.errors import InvalidInput, MemportError, quoted
 from memport.domain.model.names import library_key
-from memport.entrypoints import event_loop, logs
 from memport.entrypoints.cli.wording import explain
-from memport.entrypoints.settings import Settings
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 

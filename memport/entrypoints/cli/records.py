@@ -10,14 +10,14 @@ from typing import Any
 
 import click
 
+from memport.config.settings import Settings
 from memport.domain.model.errors import InvalidInput, MemportError, quoted
-from memport.domain.services.screening import Screening
+from memport.domain.services.library.screening import Screening
 from memport.entrypoints.cli import drafts, options
 from memport.entrypoints.cli.access import ask, library_client
 from memport.entrypoints.cli.terminal import is_interactive, note, print_json, say
 from memport.entrypoints.cli.wording import command_line, explain
-from memport.entrypoints.safety_notes import notes_on
-from memport.entrypoints.settings import Settings
+from memport.entrypoints.presenters.safety_notes import notes_on
 
 _PROSE = ("description", "summary", "content", "context", "decision", "consequences", "alternatives")
 _KEPT_ELSEWHERE = (

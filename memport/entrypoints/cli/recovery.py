@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
+from memport.config.settings import Settings
 from memport.entrypoints.cli import options
 from memport.entrypoints.cli.access import operate
 from memport.entrypoints.cli.terminal import print_json, say
-from memport.entrypoints.settings import Settings
 
 _MOST_LISTED = 50
 _LOSSES = ("lost", "outdated", "unlinked", "lost_changes", "may_lack_more")

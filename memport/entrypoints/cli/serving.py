@@ -4,12 +4,12 @@ import os
 
 import click
 
-from memport.adapters import service_managers
-from memport.adapters.clients.catalog import own_command
+from memport.adapters.copilots.catalog import own_command
+from memport.adapters.system import service_managers
+from memport.config.settings import Settings
 from memport.entrypoints.cli import options
 from memport.entrypoints.cli.terminal import say
 from memport.entrypoints.client.discovery import health
-from memport.entrypoints.settings import Settings
 
 
 @click.command()

@@ -4,15 +4,15 @@ from pathlib import Path
 
 import click
 
+from memport.bootstrap import open_provider
+from memport.config.settings import Settings
 from memport.domain.model.errors import InvalidInput, NotFound
 from memport.domain.services.transfer import copying
-from memport.entrypoints.bootstrap import open_provider
 from memport.entrypoints.cli import options
 from memport.entrypoints.cli.access import operate
 from memport.entrypoints.cli.recovery import repair_lines
 from memport.entrypoints.cli.terminal import is_interactive, note, print_json, print_table, progress_display, say
-from memport.entrypoints.rows import KIND_HEADINGS
-from memport.entrypoints.settings import Settings
+from memport.entrypoints.presenters.rows import KIND_HEADINGS
 
 
 @click.command()

@@ -10,15 +10,15 @@ from click.core import ParameterSource
 
 from memport.adapters.sync.folder.peer import Missing
 from memport.adapters.sync.pairings import Pairing, Status
+from memport.bootstrap import pairings
+from memport.config.settings import Settings
 from memport.domain.model.errors import InvalidInput, NotFound
 from memport.domain.model.names import library_key
-from memport.entrypoints.bootstrap import pairings
 from memport.entrypoints.cli import options
 from memport.entrypoints.cli.access import operate
 from memport.entrypoints.cli.terminal import print_json, say
 from memport.entrypoints.client.discovery import owned_daemon
-from memport.entrypoints.settings import Settings
-from memport.entrypoints.syncing import peer_named
+from memport.entrypoints.jobs.syncing import peer_named
 
 _LABELS = {"conflict": "Conflict", "renumbered": "Renumbered", "merged": "Merged", "problem": "Left alone"}
 _MOST_MERGES = 10

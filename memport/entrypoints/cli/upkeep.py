@@ -5,17 +5,17 @@ from typing import Any
 
 import click
 
-from memport.adapters.clients import header_values
+from memport.adapters.copilots import header_values
+from memport.config.settings import Settings
 from memport.domain.model.errors import InvalidInput, NotFound, quoted
 from memport.domain.model.names import library_key
-from memport.domain.services.missing_libraries import close_names, suggestion
+from memport.domain.services.library.missing import close_names, suggestion
 from memport.entrypoints.cli import options
 from memport.entrypoints.cli.access import ask, operate
 from memport.entrypoints.cli.terminal import answer, is_interactive, note, print_json, say
 from memport.entrypoints.cli.wording import command_line
-from memport.entrypoints.rows import KIND_HEADINGS
-from memport.entrypoints.settings import Settings
-from memport.entrypoints.tidying import HEADINGS
+from memport.entrypoints.commands.tidying import HEADINGS
+from memport.entrypoints.presenters.rows import KIND_HEADINGS
 from memport.ports import RECORD_TYPES
 
 Row = Mapping[str, Any]

@@ -5,16 +5,16 @@ from contextlib import asynccontextmanager
 
 import httpx2
 
-from memport.adapters.clients import header_values
-from memport.domain.services.vectors import Progress, no_progress
-from memport.entrypoints.bootstrap import open_memport
-from memport.entrypoints.calls import Call, Caller
+from memport.adapters.copilots import header_values
+from memport.bootstrap import open_memport
+from memport.config.settings import Settings
+from memport.domain.services.indexing.vectors import Progress, no_progress
 from memport.entrypoints.client.discovery import Address
 from memport.entrypoints.client.interface import Client
 from memport.entrypoints.client.local import LocalClient
 from memport.entrypoints.client.remote import DaemonClient
-from memport.entrypoints.scrubbing import scrub_before_exit
-from memport.entrypoints.settings import Settings
+from memport.entrypoints.commands.calls import Call, Caller
+from memport.entrypoints.jobs.scrubbing import scrub_before_exit
 
 
 @asynccontextmanager

@@ -5,8 +5,8 @@ from typing import Any, Protocol
 
 from attrs import frozen
 
-from memport.domain.services.screening import Screening
-from memport.entrypoints.requests import ImportReport, RecallReport
+from memport.domain.services.library.screening import Screening
+from memport.entrypoints.commands.requests import ImportReport, RecallReport
 
 Arguments = dict[str, Any]
 

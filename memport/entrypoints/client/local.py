@@ -6,16 +6,16 @@ from typing import Any
 
 from attrs import frozen
 
-from memport.adapters.formats.bundle_writer import summary, write_bundle
-from memport.adapters.formats.detection import read_path
-from memport.domain.services.vectors import Progress, no_progress
-from memport.entrypoints.arguments import parse
-from memport.entrypoints.calls import Call
-from memport.entrypoints.client.curating import REQUESTS
+from memport.adapters.exporters.bundle import summary, write_bundle
+from memport.adapters.importers.detection import read_path
+from memport.domain.services.indexing.vectors import Progress, no_progress
 from memport.entrypoints.client.interface import Arguments, NewMemory
-from memport.entrypoints.mcp.toolbox import run_tool
-from memport.entrypoints.operations import OPERATIONS
-from memport.entrypoints.requests import (
+from memport.entrypoints.commands.arguments import parse
+from memport.entrypoints.commands.calls import Call
+from memport.entrypoints.commands.dispatch import run_tool
+from memport.entrypoints.commands.editing import REQUESTS
+from memport.entrypoints.commands.maintenance import OPERATIONS
+from memport.entrypoints.commands.requests import (
     ExportRequest,
     ImportReport,
     ImportRequest,

@@ -12,21 +12,21 @@ from typing import Any
 import httpx2
 from attrs import fields_dict
 
-from memport.adapters.files import atomic_write
-from memport.adapters.formats.bundle_writer import write_bundle
-from memport.adapters.formats.detection import read_for_upload
-from memport.adapters.formats.reading import Reading
-from memport.adapters.http_lines import lines_of
-from memport.adapters.system import SystemClock
+from memport.adapters.exporters.bundle import write_bundle
+from memport.adapters.importers.detection import read_for_upload
+from memport.adapters.importers.reading import Reading
+from memport.adapters.system.clock import SystemClock
+from memport.adapters.system.files import atomic_write
+from memport.adapters.system.http import lines_of
 from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput, MemportError, Unauthenticated, Unavailable, quoted
-from memport.domain.services.screening import Screening
+from memport.domain.services.indexing.vectors import Progress
+from memport.domain.services.library.screening import Screening
 from memport.domain.services.transfer.merging import Counts
-from memport.domain.services.vectors import Progress
-from memport.entrypoints import error_json
 from memport.entrypoints.client import older_daemon
 from memport.entrypoints.client.interface import Arguments, NewMemory
-from memport.entrypoints.requests import ImportReport, RecallReport
+from memport.entrypoints.commands.requests import ImportReport, RecallReport
+from memport.entrypoints.presenters import error_json
 
 _WITH_PROGRESS = {"accept": "application/x-ndjson"}
 _MEGABYTE = 2**20

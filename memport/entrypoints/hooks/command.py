@@ -10,9 +10,9 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import Any, NoReturn, TypeVar
 
-from memport.adapters.clients.hook_events import CAPTURING, DEADLINE_SECONDS, EVENTS
+from memport.adapters.copilots.hook_events import CAPTURING, DEADLINE_SECONDS, EVENTS
 from memport.domain.model.errors import InvalidInput, Unavailable, quoted
-from memport.entrypoints.hooks import event, giving, setup, trouble
+from memport.entrypoints.hooks import event, failures, injecting, setup
 from memport.entrypoints.hooks.detaching import in_worker
 from memport.entrypoints.hooks.setup import Setup
 
@@ -70,15 +70,15 @@ def _parsed(arguments: list[str]) -> Setup:
 
 
 def _serve(own: Setup) -> None:
-    started, log = time.monotonic(), trouble.Log(own.data_dir, own.client, own.library_id, "give memory")
-    trouble.Log(own.data_dir, own.client, "", "start").clear()
+    started, log = time.monotonic(), failures.Log(own.data_dir, own.client, own.library_id, "give memory")
+    failures.Log(own.data_dir, own.client, "", "start").clear()
     try:
         given = event.parse(own.client, _within(_EVENT_SECONDS, _read_input, "No event came on standard input"))
         if given.moment is None:
             return
         seconds = DEADLINE_SECONDS[given.moment] - (time.monotonic() - started)
         if given.moment not in CAPTURING:
-            text, had = _within(seconds, lambda: giving.context(own, given), "The daemon did not answer")
+            text, had = _within(seconds, lambda: injecting.context(own, given), "The daemon did not answer")
             if text:
                 print(given.answer(text), flush=True)
             had.save(own, given)
@@ -128,16 +128,16 @@ def _within(seconds: float, work: Callable[[], T], if_late: str) -> T:
     return result
 
 
-def _report(log: trouble.Log, error: BaseException) -> None:
+def _report(log: failures.Log, error: BaseException) -> None:
     print(f"mem-port: {log.note(error)}", file=sys.stderr, flush=True)
 
 
-def _log_of_a_bad_command(arguments: Sequence[str]) -> trouble.Log:
+def _log_of_a_bad_command(arguments: Sequence[str]) -> failures.Log:
     """In the data directory that it seems to mean."""
     flags = dict(pairwise(arguments))
     client = next((one for one in arguments if one.lower() in EVENTS), "").lower()
     for env_file in (flags.get("--env-file"), None):
         with suppress(Exception):
             variables = setup.environment(env_file, data_dir=flags.get("--data-dir"))
-            return trouble.Log(setup.load(client, "", None, False, None, variables).data_dir, client, "", "start")
-    return trouble.Log(setup.data_dir(dict(os.environ)), client, "", "start")
+            return failures.Log(setup.load(client, "", None, False, None, variables).data_dir, client, "", "start")
+    return failures.Log(setup.data_dir(dict(os.environ)), client, "", "start")

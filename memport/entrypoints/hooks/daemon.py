@@ -7,8 +7,8 @@ from urllib.parse import quote, urlsplit
 
 from memport.domain.model.errors import InvalidInput, Unavailable
 from memport.domain.model.names import digest
-from memport.entrypoints import error_json
 from memport.entrypoints.hooks.setup import Setup, usual_data_dir
+from memport.entrypoints.presenters import error_json
 
 _USUAL_PORT = "8787"
 _LOOPBACK = ("127.0.0.1", "::1", "localhost")

@@ -5,9 +5,9 @@ import sys
 from typing import Any
 
 from memport.domain.model.errors import MemportError
-from memport.entrypoints import error_json
 from memport.entrypoints.hooks.event import Event
 from memport.entrypoints.hooks.setup import Setup
+from memport.entrypoints.presenters import error_json
 
 
 def in_worker(task: str, setup: Setup, event: Event) -> Any:

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any, NamedTuple
 
-from memport.adapters.clients.hook_events import EVENTS, Moment
+from memport.adapters.copilots.hook_events import EVENTS, Moment
 from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.secrets import without_private

@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from memport.adapters.clients import header_values
-from memport.entrypoints.env_file import expand_path, read_env_file
+from memport.adapters.copilots import header_values
+from memport.config.sources import expand_path, read_env_file
 
 _PREFIX = "MEM_PORT_"
 _DATA_DIR, _PORT, _KEY = f"{_PREFIX}DATA_DIR", f"{_PREFIX}PORT", f"{_PREFIX}API_KEY"

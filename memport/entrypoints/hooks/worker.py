@@ -10,27 +10,27 @@ from typing import Any
 from filelock import FileLock
 
 from memport.domain.model.errors import MemportError
-from memport.entrypoints import error_json
-from memport.entrypoints.hooks import daemon, state, trouble
+from memport.entrypoints.hooks import daemon, failures, state
 from memport.entrypoints.hooks.daemon import Daemon
 from memport.entrypoints.hooks.event import Event
 from memport.entrypoints.hooks.setup import Setup
+from memport.entrypoints.presenters import error_json
 
 
 def _started(setup: Setup) -> Daemon:
     if running := daemon.running(setup):
         return running
-    from memport.entrypoints import event_loop
+    from memport.adapters.system import event_loop
+    from memport.config.settings import Settings
     from memport.entrypoints.cli.bridge import ensure_daemon
-    from memport.entrypoints.settings import Settings
 
     address = event_loop.run(ensure_daemon(Settings.load(), None))
     return Daemon(address.url, address.token)
 
 
 def _capture(setup: Setup, event: Event) -> None:
-    from memport.adapters.formats.chats.summary import episode_fields
-    from memport.adapters.formats.chats.transcripts import read_transcript
+    from memport.adapters.importers.chats.summary import episode_fields
+    from memport.adapters.importers.chats.transcripts import read_transcript
 
     path = Path(event.transcript_path)
     # Clients also end what never began, as when they only list their servers.
@@ -52,7 +52,9 @@ def _capture(setup: Setup, event: Event) -> None:
 def main(task: str) -> None:
     job = json.load(sys.stdin)
     setup = Setup(**job["setup"])._replace(data_dir=Path(job["setup"]["data_dir"]))
-    log = trouble.Log(setup.data_dir, setup.client, setup.library_id, "capture" if task == "capture" else "give memory")
+    log = failures.Log(
+        setup.data_dir, setup.client, setup.library_id, "capture" if task == "capture" else "give memory"
+    )
     answer: dict[str, Any] = {"result": None}
     try:
         if task == "capture":

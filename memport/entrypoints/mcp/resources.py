@@ -8,9 +8,9 @@ from attrs import frozen
 from mcp.server.context import ServerRequestContext
 from mcp.shared.exceptions import MCPError
 
-from memport.entrypoints.bootstrap import Memport
-from memport.entrypoints.calls import Call, Caller, Observer
-from memport.entrypoints.mcp import toolbox
+from memport.bootstrap import Memport
+from memport.entrypoints.commands import dispatch
+from memport.entrypoints.commands.calls import Call, Caller, Observer
 
 RESULTS_URI = "ui://mem-port/results.html"
 APP_TYPE = "text/html;profile=mcp-app"
@@ -69,7 +69,9 @@ class Resources:
         )
 
     async def _briefing(self, context: Context, arguments: dict[str, Any]) -> str:
-        reply = await toolbox.answer(Call(self._memport, caller_of(context)), "get_briefing", arguments, self._observer)
+        reply = await dispatch.answer(
+            Call(self._memport, caller_of(context)), "get_briefing", arguments, self._observer
+        )
         if reply.is_error:
             raise MCPError(types.INVALID_PARAMS, reply.text)
         return reply.text

@@ -7,15 +7,15 @@ import mcp_types as types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 
+from memport.bootstrap import Memport
 from memport.domain.model.errors import Cancelled
 from memport.domain.model.release import VERSION
-from memport.entrypoints import arguments
-from memport.entrypoints.bootstrap import Memport
-from memport.entrypoints.calls import Call, Caller, Observer
-from memport.entrypoints.mcp import routing, toolbox, views
-from memport.entrypoints.mcp.replies import Reply
+from memport.entrypoints.commands import arguments, dispatch, routing
+from memport.entrypoints.commands.calls import Call, Caller, Observer
+from memport.entrypoints.mcp import views
 from memport.entrypoints.mcp.resources import APP_TYPE, RESULTS_URI, Resources, caller_of
 from memport.entrypoints.mcp.tools import TOOLS
+from memport.entrypoints.presenters.replies import Reply
 
 # Codex shows the first line alone, so that line says what matters most.
 INSTRUCTIONS = """\
@@ -60,7 +60,7 @@ def _definition_for(caller: Caller, name: str) -> types.Tool:
 def make_server(memport: Memport, observer: Observer) -> Server[Any]:
     async def list_tools(context: ServerRequestContext[Any], _: object) -> types.ListToolsResult:
         caller = caller_of(context)
-        return types.ListToolsResult(tools=[_definition_for(caller, name) for name in toolbox.offered(caller)])
+        return types.ListToolsResult(tools=[_definition_for(caller, name) for name in dispatch.offered(caller)])
 
     async def call_tool(
         context: ServerRequestContext[Any], params: types.CallToolRequestParams
@@ -69,7 +69,7 @@ def make_server(memport: Memport, observer: Observer) -> Server[Any]:
         assert context.request is not None
         try:
             with context.request.scope["cancellation"].applied():
-                reply = await toolbox.answer(Call(memport, caller), params.name, params.arguments or {}, observer)
+                reply = await dispatch.answer(Call(memport, caller), params.name, params.arguments or {}, observer)
         except Cancelled as stopped:
             reply = Reply(str(stopped), is_error=True)
         rendered = caller.apps and not reply.is_error and TOOLS[params.name].rendered

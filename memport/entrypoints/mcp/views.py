@@ -4,8 +4,8 @@ import json
 from typing import Any
 
 from memport.domain.model.records import kind_of
-from memport.entrypoints import prose
-from memport.entrypoints.rows import Row
+from memport.entrypoints.presenters import prose
+from memport.entrypoints.presenters.rows import Row
 
 _LISTS = {
     "recall": ("Recalled", "Nothing matches."),

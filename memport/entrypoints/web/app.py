@@ -12,28 +12,28 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
+from memport.bootstrap import Memport
 from memport.domain.model import limits
 from memport.domain.model.errors import Damaged, InvalidInput, MemportError
 from memport.domain.model.release import VERSION
-from memport.entrypoints.bootstrap import Memport
-from memport.entrypoints.daemon_card import instance_mark, lasting_token, store_mark
+from memport.entrypoints.client.daemon_info import instance_mark, lasting_token, store_mark
 from memport.entrypoints.mcp.server import make_server
-from memport.entrypoints.web.cancelling import CALL_HEADER, Cancellable, RunningCalls
-from memport.entrypoints.web.client_routes import ClientRoutes
-from memport.entrypoints.web.draining import DrainRefusedBodies
-from memport.entrypoints.web.gate import Gate
-from memport.entrypoints.web.guards import HostGuard
-from memport.entrypoints.web.mcp_endpoint import McpEndpoint
-from memport.entrypoints.web.metrics import Metrics
+from memport.entrypoints.web.admission.cancelling import CALL_HEADER, Cancellable, RunningCalls
+from memport.entrypoints.web.admission.draining import DrainRefusedBodies
+from memport.entrypoints.web.admission.gate import Gate
+from memport.entrypoints.web.admission.guards import HostGuard
+from memport.entrypoints.web.admission.owner import Owner, OwnerGuard
+from memport.entrypoints.web.admission.statuses import refusal_response, status_of
 from memport.entrypoints.web.oauth.pages import oauth_pages
 from memport.entrypoints.web.oauth.routes import OAuthRoutes, challenge
-from memport.entrypoints.web.owner import Owner, OwnerGuard
-from memport.entrypoints.web.pages.routes import page_routes
+from memport.entrypoints.web.page_routes import page_routes
 from memport.entrypoints.web.pages.sessions import Sessions
-from memport.entrypoints.web.readiness import Readiness
-from memport.entrypoints.web.statuses import refusal_response, status_of
-from memport.entrypoints.web.sync_routes import SyncRoutes
-from memport.entrypoints.web.transfers import Transfers
+from memport.entrypoints.web.rpc.command_route import ClientRoutes
+from memport.entrypoints.web.rpc.mcp_endpoint import McpEndpoint
+from memport.entrypoints.web.rpc.metrics import Metrics
+from memport.entrypoints.web.rpc.readiness import Readiness
+from memport.entrypoints.web.rpc.sync_routes import SyncRoutes
+from memport.entrypoints.web.rpc.transfers import Transfers
 
 
 async def _refusal(memport: Memport, gate: Gate, request: Request, failure: Exception) -> Response:

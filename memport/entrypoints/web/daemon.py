@@ -16,18 +16,17 @@ from pathlib import Path
 import hypercorn.asyncio
 from attrs import evolve
 
-from memport.adapters import allocator
+from memport.adapters.system import allocator, event_loop
+from memport.bootstrap import Memport, open_memport
+from memport.config.settings import PREFIX, Settings
 from memport.domain.model.errors import InvalidInput, Misconfigured
 from memport.domain.model.release import VERSION
-from memport.entrypoints import event_loop
-from memport.entrypoints.bootstrap import Memport, open_memport
-from memport.entrypoints.daemon_card import published
-from memport.entrypoints.scrubbing import keep_scrubbing, scrub_before_exit
-from memport.entrypoints.settings import PREFIX, Settings
+from memport.entrypoints.client.daemon_info import published
+from memport.entrypoints.jobs.daily_backups import keep_backing_up
+from memport.entrypoints.jobs.kept_syncs import keep_syncing
+from memport.entrypoints.jobs.scrubbing import keep_scrubbing, scrub_before_exit
 from memport.entrypoints.web.app import make_app
-from memport.entrypoints.web.daily_backups import keep_backing_up
-from memport.entrypoints.web.kept_syncs import keep_syncing
-from memport.entrypoints.web.readiness import Readiness
+from memport.entrypoints.web.rpc.readiness import Readiness
 
 log = logging.getLogger("memport")
 

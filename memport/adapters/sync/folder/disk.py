@@ -11,8 +11,8 @@ from pathlib import Path
 
 from attrs import Factory, define
 
-from memport.adapters.files import sync_directory
 from memport.adapters.sync.folder import layout
+from memport.adapters.system.files import sync_directory
 from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput, Misconfigured, Unavailable, quoted
 

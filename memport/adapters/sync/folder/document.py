@@ -10,10 +10,10 @@ import msgspec
 import yaml
 from attrs import evolve, frozen
 
-from memport.adapters.files import to_utf8
 from memport.adapters.formats.front_matter import read_front_matter
 from memport.adapters.secrets.masker import MASKER
 from memport.adapters.sync.folder import body
+from memport.adapters.system.files import to_utf8
 from memport.domain.model import attributes, parts, times
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.lineage import Entry, Item, Lineage, short_digest, state, wording

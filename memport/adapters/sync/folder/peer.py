@@ -18,7 +18,7 @@ from memport.adapters.sync.folder.seen import Seen
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.lineage import Entry, Lineage
 from memport.ports import Adr, storage_name
-from memport.ports.sync import Differences, Note, Parcel, Taken
+from memport.ports.sync import Changeset, Differences, Note, Taken
 
 Missing = Literal["archive", "restore"]
 
@@ -68,7 +68,7 @@ class FolderPeer:
     async def differences(self, marks: Mapping[str, str], *, is_whole: bool) -> Differences:
         return await asyncio.to_thread(self._differences, marks, is_whole)
 
-    async def take(self, parcel: Parcel) -> Taken:
+    async def take(self, parcel: Changeset) -> Taken:
         return await asyncio.to_thread(self._take, parcel)
 
     def _differences(self, marks: Mapping[str, str], is_whole: bool) -> Differences:
@@ -93,7 +93,7 @@ class FolderPeer:
         wanted |= {key for key in marks.keys() & files.keys() if any(one.problem for one in self._files[key].values())}
         problems = listing.skipped | {path: one.problem for path, one in scan.seen.items() if one.problem}
         return Differences(
-            Parcel([*scan.implied, *entries]),
+            Changeset([*scan.implied, *entries]),
             frozenset(wanted | {one.id for one in scan.implied}),
             removed,
             notes=[Note("problem", path, problem) for path, problem in sorted(problems.items())],
@@ -147,7 +147,7 @@ class FolderPeer:
             )
         return {} if self._missing == "restore" else removed
 
-    def _take(self, parcel: Parcel) -> Taken:
+    def _take(self, parcel: Changeset) -> Taken:
         due = [one for one in parcel.entries if not _is_written(one, self._files.get(one.id, {}))]
         if due:
             is_ours = self._is_paired or not self._format

@@ -1,7 +1,7 @@
 """What is already stored under a name, which a new workspace of that name would hand to its members."""
 
 from memport.domain.model.names import library_key
-from memport.domain.services.registry import LibraryRegistry
+from memport.domain.services.library.registry import LibraryRegistry
 from memport.ports import RECORD_TYPES
 
 

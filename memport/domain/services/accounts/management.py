@@ -12,9 +12,9 @@ from attrs import Factory, define, evolve, frozen
 from memport.domain.model import limits
 from memport.domain.model.errors import Conflict, InvalidInput, NotFound, Unavailable, quoted
 from memport.domain.model.names import digest, library_key, name_key
-from memport.domain.services import cancellation
 from memport.domain.services.accounts import withdrawals
 from memport.domain.services.accounts.tickets import Tickets, data_of
+from memport.domain.services.library import cancellation
 from memport.ports import AccountRecord, ApiKey, AuditEntry, ControlStore, Grant, OneOf, SignIn, User, Workspace
 from memport.ports.system import Clock, DeletionLog, IdSource, Passwords
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from memport.domain.services.briefing.withholding import without_secrets
-from memport.domain.services.library import Library
+from memport.domain.services.library.library import Library
 from memport.domain.services.search.recall import Recalled, RecallFilters, recall
 
 _LOOKED_AT, _MOST = 10, 5

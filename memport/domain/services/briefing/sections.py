@@ -8,8 +8,8 @@ from attrs import evolve, frozen
 
 from memport.domain.services.briefing.offering import about
 from memport.domain.services.briefing.withholding import without_secrets
-from memport.domain.services.conditions import one_of, unexpired
-from memport.domain.services.library import Library
+from memport.domain.services.library.conditions import one_of, unexpired
+from memport.domain.services.library.library import Library
 from memport.domain.services.search.listing import read_live
 from memport.domain.services.search.recall import Recalled
 from memport.ports import Adr, Episode, Filter, Memory, Record

@@ -9,8 +9,8 @@ import numpy as np
 from memport.domain.model import parts
 from memport.domain.model.errors import Misconfigured, Unavailable
 from memport.domain.model.lineage import Item
-from memport.domain.services.library import Library
-from memport.domain.services.snapshots import pages
+from memport.domain.services.library.library import Library
+from memport.domain.services.library.snapshots import pages
 from memport.ports import RECORD_TYPES, OneOf, Record
 
 # A shorter text turns up in others by chance, so only its like counts.

@@ -8,12 +8,12 @@ from attrs import evolve, frozen
 
 from memport.domain.model import invariants
 from memport.domain.model.errors import InvalidInput, NotFound, quoted
-from memport.domain.services import integrity
-from memport.domain.services.conditions import one_of, tagged
-from memport.domain.services.library import Library
+from memport.domain.services.library import integrity
+from memport.domain.services.library.conditions import one_of, tagged
+from memport.domain.services.library.library import Library
+from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.records import entities, lookup, repeats
 from memport.domain.services.records.lookup import Saved
-from memport.domain.services.unit_of_work import UnitOfWork
 from memport.ports import Adr, Entity, LibraryStore, OneOf
 from memport.ports.filters import LIVE
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from memport.domain.services.conditions import current
-from memport.domain.services.library import Library
+from memport.domain.services.library.conditions import current
+from memport.domain.services.library.library import Library
 from memport.domain.services.search import dating, listing
 from memport.domain.services.search.listing import Matches
 from memport.domain.services.search.recall import RecallFilters, where_to_look

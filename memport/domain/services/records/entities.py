@@ -10,13 +10,13 @@ from memport.domain.model import attributes as attribute_text
 from memport.domain.model.errors import InvalidInput, NotFound, quoted
 from memport.domain.model.names import name_key
 from memport.domain.model.records import UNTYPED, is_id
-from memport.domain.services.conditions import holding_names
-from memport.domain.services.library import Library
+from memport.domain.services.library.conditions import holding_names
+from memport.domain.services.library.library import Library
+from memport.domain.services.library.snapshots import pages
+from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.records import lookup, repeats
 from memport.domain.services.records.lookup import Saved
 from memport.domain.services.records.relations import SavedRelation, move_relations, put_relation
-from memport.domain.services.snapshots import pages
-from memport.domain.services.unit_of_work import UnitOfWork
 from memport.ports import Entity, LibraryStore
 
 _SUGGESTIONS = 5

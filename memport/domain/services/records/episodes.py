@@ -5,11 +5,11 @@ from typing import Any
 
 from attrs import evolve
 
-from memport.domain.services.conditions import dated, one_of
-from memport.domain.services.library import Library
+from memport.domain.services.library.conditions import dated, one_of
+from memport.domain.services.library.library import Library
+from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.records import entities, lookup, repeats
 from memport.domain.services.records.lookup import Saved
-from memport.domain.services.unit_of_work import UnitOfWork
 from memport.ports import Episode
 from memport.ports.filters import LIVE
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from memport.domain.model.records import MENTIONING_KINDS
-from memport.domain.services.library import Library
+from memport.domain.services.library.library import Library
 from memport.domain.services.records import entities, lookup
 from memport.domain.services.records.relations import touching
 from memport.domain.services.search import listing

@@ -7,11 +7,11 @@ from typing import Any
 from attrs import evolve, frozen
 
 from memport.domain.model.errors import InvalidInput
-from memport.domain.services.library import Library
+from memport.domain.services.library.library import Library
+from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.records import entities, lookup, repeats
 from memport.domain.services.records.lookup import Saved
 from memport.domain.services.search.replaceable import Replaceable, catch_up, replaceable
-from memport.domain.services.unit_of_work import UnitOfWork
 from memport.ports import Episode, Memory
 
 

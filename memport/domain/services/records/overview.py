@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from memport.domain.model.records import MENTIONING_KINDS
-from memport.domain.services.conditions import current
-from memport.domain.services.library import Library
+from memport.domain.services.library.conditions import current
+from memport.domain.services.library.library import Library
+from memport.domain.services.library.snapshots import pages
 from memport.domain.services.records.relations import touching
 from memport.domain.services.search import listing
-from memport.domain.services.snapshots import pages
 from memport.ports import RECORD_TYPES, Adr, Entity, LibraryStore, Mention, Record, kind_of
 from memport.ports.filters import LIVE
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from attrs import evolve, frozen
 
 from memport.domain.model import attributes as attribute_text
-from memport.domain.services.unit_of_work import UnitOfWork
+from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.ports import LibraryStore, OneOf, Relation
 
 

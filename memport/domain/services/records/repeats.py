@@ -7,8 +7,8 @@ from attrs import evolve
 
 from memport.domain.model import times
 from memport.domain.model.names import name_key
-from memport.domain.services.library import Library
-from memport.domain.services.unit_of_work import UnitOfWork
+from memport.domain.services.library.library import Library
+from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.ports import Record
 
 R = TypeVar("R", bound=Record)

@@ -6,11 +6,11 @@ from typing import Any
 from attrs import evolve, frozen
 
 from memport.domain.model.errors import NotFound, quoted
-from memport.domain.services.conditions import holding_names, one_of, tagged
-from memport.domain.services.library import Library
+from memport.domain.services.library.conditions import holding_names, one_of, tagged
+from memport.domain.services.library.library import Library
+from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.records import entities, lookup, repeats
 from memport.domain.services.records.lookup import Saved
-from memport.domain.services.unit_of_work import UnitOfWork
 from memport.ports import Entity, LibraryStore, Skill
 from memport.ports.filters import LIVE
 

@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import Mapping
 
 from memport.domain.model import times
-from memport.domain.services.registry import LibraryRegistry
-from memport.domain.services.snapshots import open_as_it_is
+from memport.domain.services.indexing.vectors import Progress
+from memport.domain.services.library.registry import LibraryRegistry
+from memport.domain.services.library.snapshots import open_as_it_is
 from memport.domain.services.transfer import backups
-from memport.domain.services.vectors import Progress
 from memport.ports import SYSTEM_LIBRARY, Head
 from memport.ports.backups import BackupReader, BackupSeries
 

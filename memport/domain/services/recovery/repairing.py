@@ -12,18 +12,18 @@ from attrs import Factory, define, evolve
 from memport.domain.model import invariants
 from memport.domain.model.errors import Conflict, InvalidInput, Unavailable, quoted
 from memport.domain.model.snapshot import Snapshot
-from memport.domain.services import cancellation, integrity
 from memport.domain.services.accounts import withdrawals
 from memport.domain.services.deleting.deleted import Deleted, count_of, holding, items_of, without
+from memport.domain.services.indexing.vectors import Progress, no_progress
+from memport.domain.services.library import cancellation, integrity
+from memport.domain.services.library.registry import LibraryRegistry
+from memport.domain.services.library.snapshots import write_in_steps, write_whole
+from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.recovery.accounts import readable_accounts, recover_accounts
 from memport.domain.services.recovery.combining import BackedUp, Outcome, combine
 from memport.domain.services.recovery.reading import Readable, read_readable
 from memport.domain.services.recovery.verifying import Verified, inconsistencies, verify
-from memport.domain.services.registry import LibraryRegistry
-from memport.domain.services.snapshots import write_in_steps, write_whole
 from memport.domain.services.transfer.merging import Merge
-from memport.domain.services.unit_of_work import UnitOfWork
-from memport.domain.services.vectors import Progress, no_progress
 from memport.ports import (
     SYSTEM_LIBRARY,
     AccountRecord,

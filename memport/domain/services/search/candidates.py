@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from attrs import define, frozen
 
-from memport.domain.services.search import leaders, nearest
+from memport.domain.services.search import nearest, top_rows
 from memport.domain.services.search.query import Part, Query, Scope
 from memport.domain.services.search.words import Words
 from memport.ports.filters import LIVE
@@ -130,7 +130,7 @@ def _best(query: Query, segment: Segment, allowed: Mask, matches: _Matches) -> l
     if segment.has_vectors:
         ways.append(partial(nearest.compared, segment, query.vector, allowed, exact=query.semantic))
     if matches.words is not None:
-        ways.append(partial(leaders.reaching, segment, matches.words, allowed))
+        ways.append(partial(top_rows.reaching, segment, matches.words, allowed))
     if (identifiers := matches.identifiers) is not None:
         holders = np.flatnonzero((identifiers > 0) & allowed)
         scores = identifiers[holders] * _IDENTIFIER_OVER_WORDS + _best_words(segment, matches, holders)
@@ -139,11 +139,11 @@ def _best(query: Query, segment: Segment, allowed: Mask, matches: _Matches) -> l
 
 
 def _top(query: Query, segment: Segment, scored: Callable[[int], tuple[Rows, Scores]]) -> Rows:
-    best = leaders.top(segment, *scored(query.pool), query.pool)
+    best = top_rows.top(segment, *scored(query.pool), query.pool)
     if query.distinct and len(best) == query.pool and len(np.unique(segment.fingerprints[best])) < query.pool // 2:
         rows, scores = scored(_PAST_COPIES * query.pool)
-        first = leaders.first_copies(segment, rows)
-        return leaders.top(segment, rows[first], scores[first], query.pool)
+        first = top_rows.first_copies(segment, rows)
+        return top_rows.top(segment, rows[first], scores[first], query.pool)
     return best
 
 
@@ -151,7 +151,7 @@ def _best_words(segment: Segment, matches: _Matches, rows: Rows) -> Scores:
     if matches.words is None:
         return np.zeros(len(rows), np.float32)
     passages = segment.passages_of(rows)
-    return leaders.best_by_row(segment, passages, matches.words[passages])[1]
+    return top_rows.best_by_row(segment, passages, matches.words[passages])[1]
 
 
 def _by_meaning(query: Query, segment: Segment, rows: Rows) -> tuple[Scores, Scores, Codes]:

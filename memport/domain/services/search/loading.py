@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from memport.domain.services.library import Library
+from memport.domain.services.library.library import Library
 from memport.domain.services.search.candidates import Candidate
 from memport.ports import Embedding, Record, kind_of
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from memport.domain.services.search import leaders
+from memport.domain.services.search import top_rows
 from memport.ports import Vector
 from memport.ports.index import Mask, Rows, Scores, Segment
 
@@ -21,7 +21,7 @@ def compared(
     """Ascending rows, among which are the nearest `count`, and their cosines. `exact` compares all, by main text."""
     total = int(np.count_nonzero(allowed))
     if not exact and _passages(segment, allowed, total) > _FULL_SCAN_PASSAGES:
-        rows, _ = leaders.reaching(segment, segment.agreements(vector), allowed, max(count, _KEPT * math.isqrt(total)))
+        rows, _ = top_rows.reaching(segment, segment.agreements(vector), allowed, max(count, _KEPT * math.isqrt(total)))
     else:
         rows = np.flatnonzero(allowed)
     if len(rows) > _SPARSE * segment.size:

@@ -6,8 +6,8 @@ from typing import Literal
 from attrs import frozen
 
 from memport.domain.model.errors import InvalidInput, NotFound
-from memport.domain.services.conditions import dated, one_of
-from memport.domain.services.library import Library
+from memport.domain.services.library.conditions import dated, one_of
+from memport.domain.services.library.library import Library
 from memport.domain.services.records import entities
 from memport.domain.services.search import dating, listing
 from memport.domain.services.search.excerpts import best_passage

@@ -7,9 +7,9 @@ from attrs import frozen
 
 from memport.domain.model.changes import tells_of_change
 from memport.domain.model.passages import is_one_passage
-from memport.domain.services.conditions import unexpired
-from memport.domain.services.library import Library
-from memport.domain.services.search import leaders, nearest
+from memport.domain.services.library.conditions import unexpired
+from memport.domain.services.library.library import Library
+from memport.domain.services.search import nearest, top_rows
 from memport.domain.services.search.words import Words
 from memport.ports import Memory, Vector
 from memport.ports.index import COSINE_ERROR, Rows, Selection
@@ -46,7 +46,7 @@ async def replaceable(library: Library, content: str, vector: Vector, now: str) 
     segment = selection.segment
     if segment.has_vectors:
         rows, cosines = nearest.compared(segment, vector, selection.mask(), _MOST_NAMED + 1)
-        best = leaders.top(segment, rows, cosines, _MOST_NAMED + 1)
+        best = top_rows.top(segment, rows, cosines, _MOST_NAMED + 1)
         likenesses = scale.likeness(cosines[np.searchsorted(rows, best)].astype(np.float64))
         bar = _bar(content, likenesses.tolist())
         ids = segment.ids(best[likenesses >= bar - 2 * COSINE_ERROR])
@@ -77,4 +77,6 @@ def _worded_like(library: Library, selection: Selection, content: str) -> Rows:
     (scores,) = Words([segment]).scores(library.ports.index.analyzer.terms(content[:_COMPARED_CHARS]))
     if scores is None:
         return np.empty(0, np.intp)
-    return leaders.top(segment, *leaders.reaching(segment, scores, selection.mask(), 2 * _MOST_NAMED), 2 * _MOST_NAMED)
+    return top_rows.top(
+        segment, *top_rows.reaching(segment, scores, selection.mask(), 2 * _MOST_NAMED), 2 * _MOST_NAMED
+    )

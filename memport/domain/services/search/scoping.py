@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from attrs import evolve
 
 from memport.domain.model.periods import Period
-from memport.domain.services.conditions import unexpired
-from memport.domain.services.library import Library
+from memport.domain.services.library.conditions import unexpired
+from memport.domain.services.library.library import Library
 from memport.domain.services.search import dating
 from memport.domain.services.search.named import naming
 from memport.domain.services.search.query import Part, Scope

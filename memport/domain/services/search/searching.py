@@ -9,7 +9,7 @@ from memport.domain.model import periods
 from memport.domain.model.embedding import all_cosines
 from memport.domain.model.passages import main_passages
 from memport.domain.model.periods import Period
-from memport.domain.services.dependencies import Ports
+from memport.domain.services.library.dependencies import Ports
 from memport.domain.services.search import closeness, ranking, recency, scoping
 from memport.domain.services.search.candidates import candidates
 from memport.domain.services.search.excerpts import best_passage

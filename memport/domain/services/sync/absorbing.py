@@ -10,7 +10,9 @@ from attrs import Factory, evolve, frozen
 from memport.domain.model import parts
 from memport.domain.model.lineage import Entry, Lineage, is_wording
 from memport.domain.model.passages import passages
-from memport.domain.services.library import Library
+from memport.domain.services.indexing.vectors import KnownVectors, Progress, no_progress
+from memport.domain.services.library.library import Library
+from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.records.relations import identity
 from memport.domain.services.sync import (
     adr_repairs,
@@ -23,10 +25,8 @@ from memport.domain.services.sync import (
 from memport.domain.services.sync.draft import Draft
 from memport.domain.services.sync.joining import Loss, join
 from memport.domain.services.sync.neighbours import Neighbours, named_by
-from memport.domain.services.unit_of_work import UnitOfWork
-from memport.domain.services.vectors import KnownVectors, Progress, no_progress
 from memport.ports import Mention, Record, Relation
-from memport.ports.sync import Note, Parcel
+from memport.ports.sync import Changeset, Note
 
 T = TypeVar("T")
 
@@ -54,7 +54,7 @@ _INLINE_ENTRIES = 500
 
 @frozen
 class Arrival:
-    parcel: Parcel
+    parcel: Changeset
     # Records whose file was deleted, with the lineage that it had.
     removed: Mapping[str, Lineage] = Factory(dict)
     # Set when two libraries first meet: the ids that the other lacks.
@@ -84,7 +84,7 @@ async def absorb(
     return await library.write_in_bulk(work, known, progress)
 
 
-async def _usable_vectors(library: Library, parcel: Parcel) -> KnownVectors:
+async def _usable_vectors(library: Library, parcel: Changeset) -> KnownVectors:
     if not parcel.embeddings:
         return {}
     model = await library.ports.embedder.model()

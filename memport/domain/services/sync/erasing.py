@@ -6,8 +6,8 @@ from memport.domain.model import parts
 from memport.domain.model.lineage import Entry, Lineage
 from memport.domain.model.masking import Masker
 from memport.domain.services.deleting import marks
+from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.sync import reading
-from memport.domain.services.unit_of_work import UnitOfWork
 from memport.ports import OneOf, kind_of
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from memport.domain.model.lineage import Entry, Item
 from memport.domain.model.records import links_to
-from memport.domain.services.conditions import holding_names
+from memport.domain.services.library.conditions import holding_names
 from memport.domain.services.records.relations import touching
 from memport.domain.services.sync import reading
 from memport.domain.services.sync.draft import Draft

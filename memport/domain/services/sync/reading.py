@@ -11,8 +11,8 @@ from memport.domain.model import invariants
 from memport.domain.model.errors import Damaged, Misconfigured, Unavailable
 from memport.domain.model.lineage import Entry, Item, Lineage
 from memport.domain.model.records import MENTIONING_KINDS, LineageRow
-from memport.domain.services.conditions import holding_names
-from memport.domain.services.snapshots import pages
+from memport.domain.services.library.conditions import holding_names
+from memport.domain.services.library.snapshots import pages
 from memport.ports import RECORD_TYPES, Entity, Head, LibraryStore, Mention, Record, Relation, Table, kind_of
 from memport.ports.lineages import lineages_of
 from memport.ports.sync import Cursor

@@ -4,23 +4,23 @@ import asyncio
 from collections.abc import Mapping, Sequence
 
 from memport.domain.model.lineage import Entry
-from memport.domain.services.library import Library
+from memport.domain.services.indexing.vectors import Progress, no_progress
+from memport.domain.services.library.library import Library
 from memport.domain.services.sync import reading
 from memport.domain.services.sync.absorbing import Arrival, absorb
-from memport.domain.services.vectors import Progress, no_progress
 from memport.ports import RECORD_TYPES, Embedding, Entity, LibraryStore, kind_of
-from memport.ports.sync import Cursor, Differences, Parcel, Taken
+from memport.ports.sync import Changeset, Cursor, Differences, Taken
 
 
-async def pack(store: LibraryStore, entries: Sequence[Entry], last_adr_number: int, *, vectors: bool) -> Parcel:
+async def pack(store: LibraryStore, entries: Sequence[Entry], last_adr_number: int, *, vectors: bool) -> Changeset:
     if not vectors:
         named = sorted({key for one in entries for key in one.needs if kind_of(key) == Entity.kind})
-        return Parcel(entries, {}, {one.id: one.name for one in await store.entities.get(named)}, last_adr_number)
+        return Changeset(entries, {}, {one.id: one.name for one in await store.entities.get(named)}, last_adr_number)
     embeddings: dict[str, Embedding] = {}
     for kind in RECORD_TYPES:
         if ids := [one.id for one in entries if one.item and one.item.kind == kind and not one.item.archived]:
             embeddings |= await store.records(kind).embeddings(ids)
-    return Parcel(entries, embeddings, {}, last_adr_number)
+    return Changeset(entries, embeddings, {}, last_adr_number)
 
 
 async def differences(
@@ -41,7 +41,7 @@ async def differences(
     )
 
 
-async def take(library: Library, parcel: Parcel, member: str | None, progress: Progress = no_progress) -> Taken:
+async def take(library: Library, parcel: Changeset, member: str | None, progress: Progress = no_progress) -> Taken:
     absorbed = await absorb(library, Arrival(parcel, member=member), progress=progress)
     return Taken(
         frozenset(absorbed.changed), frozenset(absorbed.waiting).union(*absorbed.waiting.values()), absorbed.notes

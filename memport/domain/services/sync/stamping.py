@@ -9,11 +9,11 @@ from attrs import evolve
 from memport.domain.model import parts, times
 from memport.domain.model.lineage import Entry, Item, Lineage, wording
 from memport.domain.model.masking import Masker
+from memport.domain.services.library.snapshots import pages
+from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.records.relations import touching
-from memport.domain.services.snapshots import pages
 from memport.domain.services.sync import reading
 from memport.domain.services.sync.erasing import note_erasures
-from memport.domain.services.unit_of_work import UnitOfWork
 from memport.ports import Adr, Entity, Relation, kind_of
 from memport.ports.lineages import lineages_of
 

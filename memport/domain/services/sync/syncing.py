@@ -10,12 +10,12 @@ from collections.abc import Callable, Mapping, Sequence
 
 from memport.domain.model.errors import InvalidInput, NotFound, Unavailable, quoted
 from memport.domain.model.lineage import Entry
-from memport.domain.services.library import Library
+from memport.domain.services.indexing.vectors import Progress, no_progress
+from memport.domain.services.library.library import Library
 from memport.domain.services.sync import reading, serving
 from memport.domain.services.sync.absorbing import Absorbed, Arrival, absorb
 from memport.domain.services.sync.draft import title
 from memport.domain.services.sync.report import Move, Report, move_to
-from memport.domain.services.vectors import Progress, no_progress
 from memport.ports import Head, LibraryStore, Record
 from memport.ports.sync import Bookmark, Differences, Note, Peer
 

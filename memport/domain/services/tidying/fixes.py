@@ -7,18 +7,18 @@ from attrs import evolve
 
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.records import MENTIONING_KINDS
-from memport.domain.services.library import Library
+from memport.domain.services.library.library import Library
+from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.records import entities, lookup
 from memport.domain.services.tidying import secrets
 from memport.domain.services.tidying.findings import Problem
-from memport.domain.services.unit_of_work import UnitOfWork
 from memport.ports import RECORD_TYPES, Entity, Episode, Memory, Record, kind_of
 
 _KINDS = {"duplicate": MENTIONING_KINDS, "outdated": (Memory.kind,), "look-alike": (Entity.kind,)}
 
 
 async def apply(library: Library, problem: Problem, keep: str, marks: Mapping[str, str]) -> None:
-    """`marks` has the `freshness_mark` of each record of the finding, and `keep` names one of them."""
+    """`marks` has the `etag_of` of each record of the finding, and `keep` names one of them."""
     others = [key for key in marks if key != keep]
     if keep not in marks:
         raise InvalidInput("must be one of the finding's records.", field="keep")

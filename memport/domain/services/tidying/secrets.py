@@ -6,9 +6,9 @@ from attrs import evolve
 
 from memport.domain.model.lineage import Item
 from memport.domain.model.masking import Masker
-from memport.domain.services.library import Library
+from memport.domain.services.library.library import Library
+from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.records import lookup
-from memport.domain.services.unit_of_work import UnitOfWork
 from memport.ports import Entity, LibraryStore, Record
 
 

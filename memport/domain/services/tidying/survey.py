@@ -11,7 +11,7 @@ from memport.domain.model.errors import Damaged, Unavailable
 from memport.domain.model.lineage import Item
 from memport.domain.model.masking import Masker, Secret
 from memport.domain.model.records import MENTIONING_KINDS
-from memport.domain.services.library import Library
+from memport.domain.services.library.library import Library
 from memport.domain.services.tidying import look_alikes, neighbours, statements
 from memport.domain.services.tidying.findings import Finding, Problem
 from memport.ports import RECORD_TYPES, Between, Entity, Filter, LibraryStore, OneOf, Record, Relation, Table

@@ -1,10 +1,10 @@
 """Deletes a record's earlier versions."""
 
 from memport.domain.model.errors import InvalidInput
-from memport.domain.services.library import Library
+from memport.domain.services.library.library import Library
+from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.records import history
 from memport.domain.services.tidying.secrets import versions_of
-from memport.domain.services.unit_of_work import UnitOfWork
 
 
 async def delete_all(library: Library, reference: str) -> int:

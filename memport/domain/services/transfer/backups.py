@@ -7,12 +7,12 @@ from attrs import frozen
 
 from memport.domain.model.errors import InvalidInput, quoted
 from memport.domain.services.accounts import withdrawals
-from memport.domain.services.consistent_reading import read_consistent
-from memport.domain.services.registry import LibraryRegistry
-from memport.domain.services.safety_copies import safety_copy
+from memport.domain.services.indexing.vectors import Progress, no_progress
+from memport.domain.services.library.consistent_reading import read_consistent
+from memport.domain.services.library.registry import LibraryRegistry
+from memport.domain.services.library.safety_copies import safety_copy
 from memport.domain.services.transfer import copying
 from memport.domain.services.transfer.importing import import_snapshot
-from memport.domain.services.vectors import Progress, no_progress
 from memport.ports import SYSTEM_LIBRARY
 from memport.ports.backups import BackupReader, BackupWriter
 from memport.ports.repair import check_files

@@ -9,9 +9,9 @@ from attrs import evolve
 
 from memport.domain.model.errors import InvalidInput, NotFound, Unavailable, quoted
 from memport.domain.model.snapshot import Snapshot
-from memport.domain.services import cancellation
-from memport.domain.services.snapshots import open_as_it_is, read_whole, write_whole
-from memport.domain.services.vectors import Progress
+from memport.domain.services.indexing.vectors import Progress
+from memport.domain.services.library import cancellation
+from memport.domain.services.library.snapshots import open_as_it_is, read_whole, write_whole
 from memport.ports import (
     ACCOUNT_TYPES,
     RECORD_TYPES,

@@ -5,10 +5,10 @@ from typing import Any
 from attrs import evolve
 
 from memport.domain.model.snapshot import ExportScope, Snapshot
-from memport.domain.services.consistent_reading import read_consistent
-from memport.domain.services.library import Library
+from memport.domain.services.indexing.vectors import Progress, no_progress
+from memport.domain.services.library.consistent_reading import read_consistent
+from memport.domain.services.library.library import Library
 from memport.domain.services.records import entities
-from memport.domain.services.vectors import Progress, no_progress
 from memport.ports import Memory, Record
 
 

@@ -10,11 +10,11 @@ from memport.domain.model import attributes, invariants
 from memport.domain.model.records import UNTYPED, is_id
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.deleting.deleted import Deleted, count_of, without
+from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.records.relations import identity
 from memport.domain.services.transfer import provenance
 from memport.domain.services.transfer.file_matching import id_in_library
 from memport.domain.services.transfer.matching import Matches, edited_apart, same_words, words
-from memport.domain.services.unit_of_work import UnitOfWork
 from memport.ports import Adr, Entity, Mention, Record, Relation, Skill
 
 

@@ -8,14 +8,14 @@ from attrs import frozen
 
 from memport.domain.model.errors import Conflict, InvalidInput, NotFound, Unavailable, quoted
 from memport.domain.model.snapshot import Snapshot
-from memport.domain.services import cancellation
 from memport.domain.services.accounts.management import Accounts
-from memport.domain.services.consistent_reading import read_consistent
-from memport.domain.services.library import Library
-from memport.domain.services.missing_libraries import close_names, suggestion
-from memport.domain.services.snapshots import write_whole
+from memport.domain.services.indexing.vectors import Progress, no_progress
+from memport.domain.services.library import cancellation
+from memport.domain.services.library.consistent_reading import read_consistent
+from memport.domain.services.library.library import Library
+from memport.domain.services.library.missing import close_names, suggestion
+from memport.domain.services.library.snapshots import write_whole
 from memport.domain.services.transfer import workspaces
-from memport.domain.services.vectors import Progress, no_progress
 from memport.ports import Batch, Head, Record, Relation, UnlistsLibraries
 from memport.ports.backups import BackupWriter
 from memport.ports.repair import check_files

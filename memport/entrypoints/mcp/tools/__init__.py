@@ -1,7 +1,8 @@
 """Every tool, in the order in which clients see them."""
 
-from memport.entrypoints.mcp.tool import Tool
-from memport.entrypoints.mcp.tools import adrs, briefing, entities, episodes, memories, records, skills, transfer
+from memport.entrypoints.commands import adrs, entities, episodes, memories, records, skills, transfer
+from memport.entrypoints.commands.registry import Tool
+from memport.entrypoints.mcp.tools import briefing
 
 TOOLS: dict[str, type[Tool]] = {
     tool.tool_name: tool

@@ -2,10 +2,10 @@
 
 from attrs import frozen
 
-from memport.entrypoints.briefing import BriefingRequest
-from memport.entrypoints.calls import Call
-from memport.entrypoints.mcp.replies import Reply
-from memport.entrypoints.mcp.tool import Tool
+from memport.entrypoints.commands.briefing import BriefingRequest
+from memport.entrypoints.commands.calls import Call
+from memport.entrypoints.commands.registry import Tool
+from memport.entrypoints.presenters.replies import Reply
 
 
 @frozen(kw_only=True)

@@ -13,7 +13,7 @@ from memport.domain.services.accounts.access import membership
 from memport.domain.services.accounts.apps import App, Apps, is_local
 from memport.domain.services.accounts.connections import Connections, Consent
 from memport.domain.services.accounts.management import workspace_id
-from memport.entrypoints.web.gate import base_url
+from memport.entrypoints.web.admission.gate import base_url
 from memport.entrypoints.web.oauth import resources
 from memport.entrypoints.web.oauth.provider import CONSENT_PATH, check_challenge
 from memport.entrypoints.web.oauth.routes import is_offered

@@ -20,12 +20,12 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from memport.bootstrap import Memport
+from memport.config.settings import PREFIX
 from memport.domain.model.errors import InvalidInput, NotFound
 from memport.domain.services.accounts.apps import Apps, is_local
 from memport.domain.services.accounts.connections import Connections
-from memport.entrypoints.bootstrap import Memport
-from memport.entrypoints.settings import PREFIX
-from memport.entrypoints.web.gate import base_url, client_address
+from memport.entrypoints.web.admission.gate import base_url, client_address
 from memport.entrypoints.web.oauth import resources
 from memport.entrypoints.web.oauth.provider import CONSENT_PATH, Provider
 from memport.entrypoints.web.pages.rendering import problem_page

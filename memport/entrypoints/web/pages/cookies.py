@@ -6,8 +6,8 @@ from urllib.parse import quote, unquote
 from starlette.requests import Request
 from starlette.responses import Response
 
-from memport.entrypoints.settings import Settings
-from memport.entrypoints.web.gate import base_url
+from memport.config.settings import Settings
+from memport.entrypoints.web.admission.gate import base_url
 
 SESSION, DEVICE, LOGIN_TOKEN, NOTICE = "memport_session", "memport_device", "memport_login", "memport_notice"
 _NOTICE_SECONDS = 60

@@ -12,10 +12,10 @@ from starlette.responses import HTMLResponse, Response
 from memport.adapters.formats import structuring
 from memport.domain.model.errors import Damaged, InvalidInput, MemportError
 from memport.domain.model.release import VERSION
-from memport.domain.services.accounts.freshness import mark
+from memport.domain.services.accounts.etags import mark
 from memport.domain.services.accounts.management import SHORTEST_PASSWORD
-from memport.entrypoints.rows import KIND_HEADINGS
-from memport.entrypoints.web.statuses import status_of
+from memport.entrypoints.presenters.rows import KIND_HEADINGS
+from memport.entrypoints.web.admission.statuses import status_of
 
 STATIC = Path(__file__).parent / "static"
 

@@ -10,11 +10,11 @@ from attrs import frozen
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
+from memport.bootstrap import Memport
 from memport.domain.model import limits
 from memport.domain.model.errors import Forbidden, MemportError
 from memport.domain.services.accounts.sign_ins import SignIns
-from memport.entrypoints.bootstrap import Memport
-from memport.entrypoints.web.guards import TooLarge, limited_body
+from memport.entrypoints.web.admission.guards import TooLarge, limited_body
 from memport.entrypoints.web.pages import cookies
 from memport.entrypoints.web.pages.rendering import link, page, problem_page
 from memport.ports import SignIn, User

@@ -1,0 +1,92 @@
+"""Writes live ADRs and skills as Markdown that imports again."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from memport.adapters.formats import markdown
+from memport.adapters.importers.adr.sections import sort_sections
+from memport.adapters.secrets.masker import MASKER
+from memport.adapters.system.files import atomic_write
+from memport.domain.model import attributes, times
+from memport.domain.model.names import digest
+from memport.domain.model.snapshot import Snapshot
+from memport.ports import Adr, Entity, Skill
+
+_SECTIONS = ("context", "decision", "consequences", "alternatives")
+_ELSEWHERE = "See `exact` in the front matter."
+
+
+def write_markdown(snapshot: Snapshot, folder: Path) -> str:
+    """Writes the ADRs and skills, and returns how many, in words.
+
+    Text that Markdown would not give back unchanged goes in the front matter, under `exact`.
+    """
+    live = {record.id: record for record in snapshot.records if not record.archived}
+    mentioned = defaultdict(list)
+    for mention in snapshot.mentions:
+        if isinstance(entity := live.get(mention.entity_id), Entity):
+            mentioned[mention.record_id].append(entity.name)
+    adrs = {key: record for key, record in live.items() if isinstance(record, Adr)}
+    skills = [record for record in live.values() if isinstance(record, Skill)]
+    files = {
+        f"adrs/{adr.number:04}-{_slug(MASKER.cleared(adr).title)}.md": _adr(adr, adrs, mentioned[adr.id])
+        for adr in adrs.values()
+    }
+    for skill in skills:
+        # The digest keeps apart names that share a slug.
+        slug = _slug(MASKER.cleared(skill).name)
+        name = slug if slug == skill.name else f"{slug}-{digest(skill.name)[:8]}"
+        files[f"skills/{name}/SKILL.md"] = _skill(skill, mentioned[skill.id])
+    for name, text in files.items():
+        with atomic_write(folder / name) as file:
+            file.write(text.encode())
+    return f"{len(skills)} skills, {len(adrs)} ADRs"
+
+
+def _slug(text: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", text.lower())[:60].strip("-") or "untitled"
+
+
+def _common(record: Adr | Skill, entities: list[str]) -> dict[str, Any]:
+    return {
+        "tags": list(record.tags),
+        "entities": sorted(entities),
+        "source": record.source,
+        "created": times.display(record.created_at),
+        "saved-by": record.author,
+        "attributes": record.attributes if record.attributes != attributes.NONE else None,
+    }
+
+
+def _adr(adr: Adr, adrs: dict[str, Adr], entities: list[str]) -> str:
+    texts = {field: text for field in _SECTIONS if (text := getattr(adr, field))}
+    title = " ".join(adr.title.replace("\0", "").split()).strip("# ") or "Untitled"
+
+    def body(sections: dict[str, str]) -> str:
+        return "\n\n".join(
+            [f"# {adr.number}. {title}", *(f"## {field.title()}\n\n{text}" for field, text in sections.items())]
+        )
+
+    exact = {} if title == adr.title else {"title": adr.title}
+    if "\r" in body(texts) or sort_sections(markdown.parse(body(texts))).texts != texts:
+        exact, texts = exact | texts, dict.fromkeys(texts, _ELSEWHERE)
+    older = adrs.get(adr.supersedes or "")
+    front_matter = {"status": adr.status, "date": times.display(adr.decided_at), "supersedes": older and older.label}
+    return markdown.render(front_matter | _common(adr, entities) | {"exact": exact}, body(texts))
+
+
+def _skill(skill: Skill, entities: list[str]) -> str:
+    named = {"name": skill.name, "description": skill.description}
+    exact = {field: text for field, text in named.items() if text != text.strip()}
+    survives = "\r" not in skill.content and markdown.trimmed([skill.content]) == skill.content
+    # A final line feed is the commonest difference, and no reason to move a whole body.
+    if not survives and "\r" not in skill.content and markdown.trimmed([skill.content]) + "\n" == skill.content:
+        return markdown.render(
+            named | _common(skill, entities) | {"exact": exact | {"ending": "\n"}}, skill.content[:-1]
+        )
+    exact |= {} if survives else {"content": skill.content}
+    return markdown.render(
+        named | _common(skill, entities) | {"exact": exact}, skill.content if survives else _ELSEWHERE
+    )

@@ -1,0 +1,157 @@
+"""Reads a bundle of format 1, ours or mem-port's."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import msgspec
+import numpy as np
+from attrs import evolve
+
+from memport.adapters.exporters.bundle import FORMAT_VERSION, SECTIONS
+from memport.adapters.formats import structuring
+from memport.adapters.formats.bundle_rows import loosened, moment, read_row
+from memport.adapters.importers.reading import Reading
+from memport.domain.model.errors import InvalidInput, quoted
+from memport.domain.model.snapshot import Origin, Snapshot
+from memport.ports import RECORD_TYPES, Embedding, Mention, Record, Relation, Skill
+
+# Those that the first bundles had.
+_REQUIRED_SECTIONS = ("entities", "episodes", "memories", "edges")
+
+
+class _AnyObject(msgspec.Struct, gc=False):
+    pass
+
+
+def read_bundle(document: Mapping[str, Any], now: str) -> Reading:
+    """Reads a bundle's members. Values may be `msgspec.Raw`, so that a large file is decoded one record at a time."""
+    reader = _Reader(loosened(document), now)
+    try:
+        return reader.read()
+    except (ValueError, RecursionError) as error:
+        problem = "nests too deeply" if isinstance(error, RecursionError) else error
+        raise InvalidInput(f"The bundle's {reader.place} is broken: {problem}. Nothing was imported.") from None
+
+
+def _decoded(value: Any, as_type: Any = Any) -> Any:
+    return msgspec.json.decode(value, type=as_type) if isinstance(value, msgspec.Raw) else value
+
+
+class _Reader:
+    def __init__(self, document: dict[str, Any], now: str) -> None:
+        self._document = document
+        self._snapshot = Snapshot("", now)
+        self._records: dict[str, Record] = {}
+        self._notes: list[str] = []
+        self.place = "top level"
+
+    def read(self) -> Reading:
+        self._check_version()
+        self._snapshot.library_id = str(self._value("sourceLibraryId") or "")
+        self._snapshot.taken_at = moment(self._value("exportedAt") or self._snapshot.taken_at)
+        last_adr_number = self._value("lastAdrNumber")
+        self._snapshot.last_adr_number = structuring.integer(last_adr_number or 0)
+        self._snapshot.entities_match_by_name = self._value("entitiesMatchByName") is True
+        self._snapshot.folder = structuring.text(self._value("sourceFolder") or "") or None
+        self._snapshot.tracks_source = self._value("tracksSource") is True
+        self._snapshot.origin = msgspec.convert(self._value("sourceOrigin"), Origin | None)
+        model = str(loosened(self._value("embeddingProvider") or {}).get("id"))
+        parts = {"": self._document, "history.": loosened(self._value("history") or {})}
+        for prefix, part in parts.items():
+            for kind, section in SECTIONS.items():
+                for row in self._rows(part, prefix, section):
+                    self._read_record(kind, row, model)
+        self._check_links()
+        if last_adr_number is None:
+            self._tie_skill_versions()
+        for prefix, part in parts.items():
+            for row in self._rows(part, prefix, "edges"):
+                self._read_edge(row)
+        self._snapshot.records = list(self._records.values())
+        return Reading(self._snapshot, self._notes)
+
+    def _value(self, key: str) -> Any:
+        self.place = key
+        return _decoded(self._document.get(key.lower()))
+
+    def _check_version(self) -> None:
+        version = self._value("formatVersion")
+        if version is None:
+            raise InvalidInput("This is not a memport bundle: it has no formatVersion.")
+        if structuring.integer(version) != FORMAT_VERSION:
+            raise InvalidInput(
+                f"The bundle's formatVersion is {version}, and this memport reads {FORMAT_VERSION}. Upgrade memport."
+            )
+
+    def _rows(self, part: dict[str, Any], prefix: str, section: str) -> Iterator[dict[str, Any]]:
+        self.place = prefix + section
+        # A first pass that keeps nothing, so that millions of values which are no rows cost no memory.
+        _decoded(part.get(section), list[_AnyObject] | None)
+        rows = _decoded(part.get(section), list[msgspec.Raw] | None)
+        if rows is None and (prefix or section not in _REQUIRED_SECTIONS):
+            return
+        if not isinstance(rows, list):
+            raise ValueError("it must be a list")
+        for position, raw in enumerate(rows):
+            self.place = f"{prefix}{section}[{position}]"
+            row = loosened(_decoded(raw))
+            self.place += f" ({quoted(row['ref'])})" if "ref" in row else ""
+            yield row
+
+    def _read_record(self, kind: str, row: dict[str, Any], model: str) -> None:
+        record = read_row(RECORD_TYPES[kind], row, self._snapshot.taken_at)
+        if record.id in self._records:
+            raise ValueError("another record has the same ref")
+        self._records[record.id] = record
+        try:
+            with np.errstate(all="ignore"):
+                vector = np.array(row.get("embedding", ()), dtype=np.float32)
+        except (ValueError, TypeError, OverflowError):
+            return
+        # A record whose vector is of no use is embedded on import.
+        if vector.ndim == 1 and np.isfinite(vector).all() and vector.any():
+            self._snapshot.embeddings[record.id] = Embedding(model, vector[np.newaxis])
+
+    def _check_links(self) -> None:
+        """Drops and reports links to records that the bundle lacks, which mem-port can leave."""
+        for record in list(self._records.values()):
+            for field, kind in record.all_links().items():
+                if (link := getattr(record, field)) is None:
+                    continue
+                target = self._records.get(link)
+                fits = target and target.kind == kind and target.id != record.id
+                if field == "version_of" and not (fits and target and target.version_of is None and record.archived):
+                    self.place = f"record {quoted(record.id)}"
+                    raise ValueError("a version must be archived, and its versionOfRef must name a current record")
+                if not fits:
+                    self._notes.append(
+                        f"{quoted(record.id)}: dropped its link to {quoted(link)}, which is not in the bundle"
+                    )
+                    self._records[record.id] = evolve(self._records[record.id], **{field: None})  # type: ignore[arg-type]
+
+    def _tie_skill_versions(self) -> None:
+        """Makes an archived skill a version of the active one of its name, which mem-port leaves implied."""
+        skills = [record for record in self._records.values() if isinstance(record, Skill)]
+        active = {skill.name: skill.id for skill in skills if not skill.archived}
+        current = {skill.version_of for skill in skills}
+        for skill in skills:
+            if skill.archived and skill.name in active and not skill.version_of and skill.id not in current:
+                self._records[skill.id] = evolve(skill, version_of=active[skill.name])
+
+    def _read_edge(self, row: dict[str, Any]) -> None:
+        edge_type = str(row.get("type")).strip().lower()
+        if edge_type == "mentions":
+            self._snapshot.mentions.append(Mention(self._end(row, "fromRef", entity=False), self._end(row, "toRef")))
+        elif edge_type == Relation.kind:
+            self._end(row, "fromRef"), self._end(row, "toRef")
+            self._snapshot.relations.append(read_row(Relation, {"ref": ""} | row, self._snapshot.taken_at))
+        else:
+            raise ValueError("type must be mentions or relates_to")
+
+    def _end(self, row: dict[str, Any], key: str, *, entity: bool = True) -> str:
+        ref = row.get(key.lower())
+        record = self._records.get(ref) if isinstance(ref, str) else None
+        if record is None or (record.kind == "entity") != entity:
+            wanted = "an entity" if entity else "a memory, episode, skill or ADR"
+            raise ValueError(f"{key} {quoted(ref)} does not name {wanted} in the bundle")
+        return record.id

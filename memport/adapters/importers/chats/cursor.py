@@ -1,0 +1,35 @@
+"""Reads the lines of a Cursor agent transcript, which name no id, time or project."""
+
+from collections.abc import Iterable
+
+from memport.adapters.importers.chats.draft import Draft
+from memport.adapters.importers.chats.parts import Json, blocks_in, string, text_in
+
+_EDITORS = ("Write", "StrReplace", "Edit", "MultiEdit", "Delete")
+
+
+def read(lines: Iterable[Json], draft: Draft) -> None:
+    for line in lines:
+        match line:
+            case {"role": "user", "message": {"content": content}}:
+                text = text_in(content)
+                # What stands outside these tags is context that Cursor added.
+                draft.ask(text.partition("<user_query>")[2].rpartition("</user_query>")[0] or text)
+            case {"role": "assistant", "message": {"content": content}}:
+                for block in blocks_in(content):
+                    _read_block(block, draft)
+            case {"type": str()}:
+                pass
+            case _:
+                draft.unread_lines += 1
+
+
+def _read_block(block: Json, draft: Draft) -> None:
+    match block:
+        case {"type": "text", "text": str(text)}:
+            # This marks where thinking was.
+            draft.say(text.rstrip().removesuffix("[REDACTED]"))
+        case {"type": "tool_use"}:
+            draft.call_tool()
+            if block.get("name") in _EDITORS and isinstance(arguments := block.get("input"), dict):
+                draft.touched.append(string(arguments.get("path") or arguments.get("file_path")))

@@ -1,0 +1,95 @@
+"""Judges what a folder or a Markdown file is, when the user has not said."""
+
+import os
+from pathlib import Path
+from typing import Literal
+
+from attrs import frozen
+
+from memport.adapters.formats.folding import words_of
+from memport.adapters.importers.adr.files import read_adr
+from memport.adapters.importers.adr.names import label_of_file
+from memport.adapters.importers.markdown_file import MarkdownFile
+from memport.adapters.importers.markdown_folder import MARKDOWN_SUFFIXES, is_skill, printable, walk
+from memport.adapters.importers.project import layout
+from memport.adapters.importers.reading import Reading
+from memport.domain.model.errors import InvalidInput
+
+# Files that any folder of ADRs or skills has beside them.
+_FURNITURE = {"readme", "index", "template", "license", "changelog", "contributing"}
+_OF_ADRS = {"adr", "adrs", "decision", "decisions"}
+_LONE_RULE_FILES = (".cursorrules", ".windsurfrules", ".clinerules", ".roorules")
+
+
+@frozen
+class Survey:
+    # "markdown" stands for ADRs, skills or both.
+    kind: Literal["instructions", "repository", "notes", "markdown"] | None = None
+    # How many notes and instruction files lie among those.
+    other_files: int = 0
+
+
+def survey(path: Path) -> Survey:
+    if os.path.isdir(path):  # noqa: PTH112
+        return _survey_folder(path.resolve())
+    if not os.path.isfile(path):  # noqa: PTH113
+        return Survey()
+    path = path.absolute().parent.resolve() / path.name
+    if layout.is_instruction_file(path):
+        return Survey("instructions")
+    if path.suffix.lower() not in layout.NOTE_SUFFIXES:
+        return Survey()
+    is_adr = not layout.is_vault(layout.project_root(path.parent)) and _is_adr(path, path.parent)
+    return Survey("markdown" if is_skill(path) or is_adr else "notes")
+
+
+def _survey_folder(folder: Path) -> Survey:
+    if layout.is_vault(folder):
+        return Survey("notes")
+    if layout.is_repository(folder):
+        return Survey("repository")
+    paths = [*walk(folder), *(folder / name for name in _LONE_RULE_FILES if (folder / name).is_file())]
+    skills = [one for one in paths if is_skill(one)]
+    skill_folders = {one.parent for one in skills}
+    paths = [one for one in paths if not skill_folders.intersection(one.parents)]
+    rules = {one for one in paths if layout.is_instruction_file(one)}
+    texts = [one for one in paths if one.suffix.lower() in layout.NOTE_SUFFIXES and one not in rules]
+    adrs = {one for one in texts if _is_adr(one, folder)}
+    notes = [one for one in texts if one not in adrs and not _is_hidden(one, folder)]
+    if not (adrs or skills or rules) and all(label_of_file(one.stem) for one in notes):
+        # These may be ADRs that lack a section, which their reader will say.
+        return Survey("markdown", len(notes))
+    if not (adrs or skills):
+        return Survey("notes" if not rules else "repository" if notes else "instructions")
+    others = len(rules) + sum(not _goes_with_adrs(one, folder) for one in notes)
+    is_filed_here = any(one.parent == folder for one in adrs) or any(folder in one.parents[:2] for one in skills)
+    has_own_rules = any(not layout.governed_folder(one.relative_to(folder).as_posix()) for one in rules)
+    if others > len(adrs) + len(skills) or (has_own_rules and not is_filed_here):
+        return Survey("repository")
+    return Survey("markdown", others)
+
+
+def _is_hidden(path: Path, folder: Path) -> bool:
+    return any(part.startswith(".") for part in path.relative_to(folder).parts)
+
+
+def _goes_with_adrs(path: Path, folder: Path) -> bool:
+    """Whether it is an index or the like, or is numbered or filed as an ADR would be."""
+    return bool(
+        _FURNITURE.intersection(words_of(path.stem))
+        or _OF_ADRS.intersection(words_of(str(path.parent.relative_to(folder.parent))))
+        or label_of_file(path.stem)
+    )
+
+
+def _is_adr(path: Path, folder: Path) -> bool:
+    if path.suffix.lower() not in MARKDOWN_SUFFIXES or not os.path.isfile(path):  # noqa: PTH113
+        return False
+    try:
+        file = MarkdownFile.read(
+            reading := Reading.of_another_tool(""), path, printable(path.relative_to(folder).as_posix())
+        )
+        return read_adr(reading, file) is not None
+    except (InvalidInput, ValueError):
+        # The reader that is chosen reports it.
+        return False

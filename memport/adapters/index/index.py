@@ -1,0 +1,98 @@
+"""The in-process search index."""
+
+import asyncio
+from collections.abc import Collection, Sequence
+from functools import reduce
+from pathlib import Path
+
+import numpy as np
+from attrs import frozen
+
+from memport.adapters.index.segment import ArraySegment
+from memport.adapters.index.segment_cache import SegmentCache
+from memport.adapters.index.segment_folder import SegmentFolder
+from memport.adapters.index.segment_reader import SegmentReader
+from memport.adapters.index.terms import StemmingAnalyzer
+from memport.adapters.index.vectors import VectorTable, quantise
+from memport.ports import Batch, Embedding, Filter, LibraryStore, OneOf, Record, Vector
+from memport.ports.filters import LIVE
+from memport.ports.index import Codes, Lacking, Mask, Scores
+from memport.ports.models import ModelId
+
+
+@frozen
+class _Selection:
+    segment: ArraySegment
+    _filters: Sequence[Filter]
+
+    def mask(self) -> Mask:
+        return reduce(np.logical_or, map(self.segment.matching, self._filters))
+
+    def narrowed(self, filters: Sequence[Filter]) -> "_Selection":
+        assert all(self.segment.can_filter(condition) for where in filters for condition in where)
+        return _Selection(self.segment, [[*own, *other] for own in self._filters for other in filters])
+
+
+class InProcessIndex:
+    def __init__(self, budget_bytes: int, analyzer: StemmingAnalyzer, folder: Path | None = None) -> None:
+        self.analyzer = analyzer
+        reader = SegmentReader(analyzer, budget_bytes)
+        self._segments = SegmentCache(budget_bytes, reader, SegmentFolder(folder, analyzer.name))
+
+    @property
+    def size_bytes(self) -> int:
+        return self._segments.size_bytes
+
+    def is_at_hand(self, library_id: str, kind: str) -> bool:
+        return self._segments.is_at_hand((library_id, kind))
+
+    async def catch_up(
+        self, library_id: str, store: LibraryStore, model: ModelId, kinds: Sequence[str]
+    ) -> dict[str, Lacking]:
+        head = await store.bulk.head()
+        segments = [await self._segments.current((library_id, kind), store, model, head) for kind in kinds]
+        return dict(sorted(item for segment in segments for item in segment.lacking.items()))
+
+    async def select(
+        self, library_id: str, kind: str, store: LibraryStore, model: ModelId, filters: Sequence[Filter]
+    ) -> _Selection:
+        """Conditions that a segment cannot check are put to the store, and become a list of ids."""
+        segment, checkable = await self._segments.current((library_id, kind), store, model), []
+        for where in filters:
+            own = [condition for condition in where if segment.can_filter(condition)]
+            if others := [condition for condition in where if not segment.can_filter(condition)]:
+                own.append(OneOf("id", [record.id for record in await store.records(kind).find([*others, LIVE])]))
+            checkable.append(own)
+        return _Selection(segment, checkable)
+
+    def cosines(self, embeddings: Sequence[Embedding], vector: Vector, *, first_only: bool) -> Scores:
+        table, sizes = VectorTable(len(vector)), np.array([len(one.vectors) for one in embeddings], np.intp)
+        table.extend(np.concatenate([embedding.vectors for embedding in embeddings]))
+        cosines, starts = table.cosines(vector), sizes.cumsum() - sizes
+        return cosines[starts] if first_only else np.maximum.reduceat(cosines, starts)
+
+    def codes(self, embeddings: Sequence[Embedding]) -> Codes:
+        return quantise(np.array([embedding.vectors[0] for embedding in embeddings]))[0]
+
+    async def read(
+        self, library_id: str, kind: str, store: LibraryStore, model: ModelId, ids: Sequence[str]
+    ) -> dict[str, tuple[Record, Embedding]]:
+        segment = self._segments.loaded(library_id, kind)
+        found = {key: both for key in ids if segment and (both := segment.held.get(key))}
+        if rest := [record_id for record_id in ids if record_id not in found]:
+            table, head = store.records(kind), segment and segment.head
+            records, embeddings = await asyncio.gather(table.get(rest), table.embeddings(rest))
+            # A change that the segment heard of meanwhile may have come after the reading.
+            is_current = segment and segment.head == head and segment is self._segments.loaded(library_id, kind)
+            for record in records:
+                if not record.archived and (embedding := embeddings.get(record.id)) and embedding.model == model.name:
+                    found[record.id] = record, embedding
+                    if segment and is_current and segment.has_vectors:
+                        segment.held.put(record, embedding)
+        return found
+
+    async def observe(self, library_id: str, store: LibraryStore, batch: Batch, new_ids: Collection[str]) -> None:
+        await self._segments.observe(library_id, store, batch, new_ids)
+
+    async def flush(self, library_id: str | None = None) -> None:
+        await self._segments.flush(library_id)

@@ -1,0 +1,315 @@
+"""The live records of one kind in one library, as arrays. A removed row is only marked dead."""
+
+from collections.abc import Callable, Collection, Sequence
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from memport.adapters.index.columns import Array, Arrays, Column, Times, spans
+from memport.adapters.index.entry import MENTIONS, Entry, fingerprint, label, labelled_fields
+from memport.adapters.index.held import HeldRecords
+from memport.adapters.index.postings import Postings, key_of
+from memport.adapters.index.vectors import VectorTable
+from memport.ports import Between, Condition, Filter, Head, Mentions, OneOf, Overlaps, Record, UnsetOrAfter, Vector
+from memport.ports.index import Codes, Lacking, Mask, Rows, Scores
+from memport.ports.models import ModelId
+
+_BYTES_PER_ROW, _BYTES_PER_PASSAGE = 100, 64
+
+
+class Stamp(msgspec.Struct, frozen=True):
+    """What a segment is, apart from its arrays."""
+
+    model: ModelId
+    head: Head
+    lacking: dict[str, Lacking] = {}
+    predecessors: dict[str, str] = {}
+
+
+class ArraySegment:
+    """Implements `ports.index.Segment`, whose docstrings say what each member means."""
+
+    def __init__(self, record_type: type[Record], stamp: Stamp, arrays: Arrays | None = None) -> None:
+        self.record_type = record_type
+        self.model = stamp.model
+        self.head = stamp.head
+        self.lacking = dict(stamp.lacking)
+        self._predecessors = dict(stamp.predecessors)
+        # Records that changed at or before `head`, and have yet to be read.
+        self.stale: set[str] = set()
+        self.held = HeldRecords()
+        # None once the vectors alone have outgrown the memory budget.
+        self.vectors: VectorTable | None = VectorTable(stamp.model.width)
+        self._words, self._labels = Postings(), Postings()
+        self._ids = Column("S1")
+        self._sizes = Column(np.int32)
+        self._fingerprints = Column(np.uint64)
+        self._bare_names = Column(np.bool_)
+        self._conversations = Column(np.bool_)
+        self._prominences = Column(np.float64)
+        self._contexts = Column(np.uint64)
+        dated = (record_type.date_field, "updated_at", record_type.expiry_field)
+        self._times = {field: Times() for field in dated if field}
+        if arrays:
+            for name, column in self._row_columns().items():
+                column.start_with(arrays[name])
+            self._words.start_with(arrays, "words")
+            self._labels.start_with(arrays, "labels")
+            self.vectors.start_with(arrays)
+        self._alive, self._starts, self._owners = Column(np.bool_), Column(np.intp), Column(np.int32)
+        self.live_count = self.live_passages = 0
+        self._number(self._sizes.values)
+        # Each context's live rows in the order of saving, worked out when first asked for.
+        self._ordered: dict[int, list[int]] = {}
+        # The head at which it was last in one piece, and how many passages have come or gone since.
+        self.compacted_at = stamp.head if arrays else None
+        self.changes = 0
+
+    def _row_columns(self) -> dict[str, Column]:
+        return {
+            "ids": self._ids,
+            "sizes": self._sizes,
+            "fingerprints": self._fingerprints,
+            "bare_names": self._bare_names,
+            "conversations": self._conversations,
+            "prominences": self._prominences,
+            "contexts": self._contexts,
+            **self._times,
+        }
+
+    def _number(self, sizes: Array) -> None:
+        """Counts in new rows with so many passages each."""
+        first_row, first_passage = self.size, len(self._owners.values)
+        self._starts.extend(first_passage + sizes.cumsum() - sizes)
+        self._owners.extend(np.repeat(np.arange(first_row, first_row + len(sizes), dtype=np.int32), sizes))
+        self._alive.extend(np.ones(len(sizes), np.bool_))
+        self.live_count += len(sizes)
+        self.live_passages += int(sizes.sum())
+
+    def add(self, entries: Sequence[Entry]) -> None:
+        if not entries:
+            return
+        records, counts = [entry.record for entry in entries], [own for entry in entries for own in entry.counts]
+        self._words.add(len(self._owners.values), counts)
+        self._labels.add(self.size, [entry.labels for entry in entries])
+        if self.vectors:
+            self.vectors.extend(np.concatenate([entry.vectors(self.model.width) for entry in entries]))
+        sizes = np.array([len(entry.counts) for entry in entries])
+        contexts = [self._context_key(record) for record in records]
+        self._ids.extend([record.id.encode() for record in records])
+        self._sizes.extend(sizes)
+        self._fingerprints.extend([entry.fingerprint for entry in entries])
+        self._bare_names.extend([record.is_bare_name for record in records])
+        self._conversations.extend([record.is_conversation for record in records])
+        self._prominences.extend([record.prominence for record in records])
+        self._contexts.extend(contexts)
+        for field, column in self._times.items():
+            column.add([getattr(record, field) for record in records])
+        self._number(sizes)
+        self._touch(contexts, len(counts))
+        for entry, record in zip(entries, records, strict=True):
+            if record.predecessor_id:
+                self._predecessors[record.id] = record.predecessor_id
+            if entry.lacking:
+                self.lacking[record.id] = Lacking(entry.lacking, has_any=entry.embedding is not None)
+            if entry.embedding and self.vectors:
+                self.held.put(record, entry.embedding)
+
+    def _context_key(self, record: Record) -> int:
+        return label(record.context_field, record.context_id) if record.context_field and record.context_id else 0
+
+    def _touch(self, contexts: Sequence[int], passages: int) -> None:
+        self.changes += passages
+        for context in contexts:
+            self._ordered.pop(context, None)
+
+    def remove(self, ids: Collection[str]) -> None:
+        if not ids:
+            return
+        for record_id in ids:
+            self.lacking.pop(record_id, None)
+            self._predecessors.pop(record_id, None)
+            self.held.discard(record_id)
+        if len(rows := self.rows_of(ids)):
+            passages = self.passages_of(rows)
+            self._alive.values[rows] = False
+            self.live_count -= len(rows)
+            self.live_passages -= len(passages)
+            self._touch(self._contexts.values[rows].tolist(), len(passages))
+
+    def drop_vectors(self) -> None:
+        self.vectors, self.held = None, HeldRecords()
+
+    def compaction(self) -> Callable[[], tuple[Stamp, Arrays]]:
+        """A function, safe in another thread, that gives the rows that are live now, in one piece."""
+        assert not self.stale
+        stamp = Stamp(self.model, self.head, dict(self.lacking), dict(self._predecessors))
+        alive, owners = self._alive.values.copy(), self._owners.values
+        columns = {name: column.values for name, column in self._row_columns().items()}
+        assert self.vectors is not None
+        words, labels, vectors = (
+            self._words.compaction("words"),
+            self._labels.compaction("labels"),
+            self.vectors.compaction(),
+        )
+
+        def compact() -> tuple[Stamp, Arrays]:
+            passages = alive[owners]
+            rows = {name: values[alive] for name, values in columns.items()}
+            return stamp, words(passages) | labels(alive) | vectors(passages) | rows
+
+        return compact
+
+    @property
+    def size_bytes(self) -> int:
+        vectors = self.vectors.size_bytes if self.vectors else 0
+        arrays = _BYTES_PER_ROW * self.size + _BYTES_PER_PASSAGE * len(self._owners.values)
+        return vectors + arrays + self.held.size_bytes + self._words.size_bytes + self._labels.size_bytes
+
+    @property
+    def size(self) -> int:
+        return len(self._alive.values)
+
+    @property
+    def sizes(self) -> NDArray[np.int32]:
+        return self._sizes.values
+
+    @property
+    def owners(self) -> NDArray[np.int32]:
+        return self._owners.values
+
+    @property
+    def fingerprints(self) -> NDArray[np.uint64]:
+        return self._fingerprints.values
+
+    @property
+    def bare_names(self) -> Mask:
+        return self._bare_names.values
+
+    @property
+    def conversations(self) -> Mask:
+        return self._conversations.values
+
+    @property
+    def prominences(self) -> NDArray[np.float64]:
+        return self._prominences.values
+
+    @property
+    def has_vectors(self) -> bool:
+        return self.vectors is not None
+
+    @property
+    def has_predecessors(self) -> bool:
+        return bool(self._predecessors)
+
+    def ids(self, rows: Rows) -> list[str]:
+        return [record_id.decode() for record_id in self._ids.values[rows].tolist()]
+
+    def rows_of(self, ids: Collection[str]) -> Rows:
+        return self._labelled("id", ids)
+
+    def rows_saying(self, record: Record) -> Rows:
+        rows = np.flatnonzero(self._fingerprints.values == np.uint64(fingerprint(record)))
+        return rows[self._alive.values[rows]]
+
+    def _labelled(self, field: str, values: Collection[object]) -> Rows:
+        rows = self._labels.holding_any([label(field, value) for value in values])
+        return rows[self._alive.values[rows]]
+
+    def passages_of(self, rows: Rows) -> Rows:
+        if self.size == len(self._owners.values):
+            return rows
+        starts = self._starts.values[rows]
+        return spans(starts, starts + self._sizes.values[rows])
+
+    def can_filter(self, condition: Condition) -> bool:
+        match condition:
+            case OneOf(field) | Overlaps(field):
+                return field in labelled_fields(self.record_type)
+            case Between(field):
+                return field in self._times
+            case UnsetOrAfter(field):
+                return field == self.record_type.expiry_field
+        return True
+
+    def matching(self, where: Filter) -> Mask:
+        """The live rows that meet the conditions, each of which `can_filter` must allow."""
+        allowed: Mask = self._alive.values
+        for condition in where:
+            match condition:
+                case OneOf(field, values) | Overlaps(field, values):
+                    allowed = self._only(self._labelled(field, values), allowed)
+                case Mentions(entity_id):
+                    allowed = self._only(self._labelled(MENTIONS, [entity_id]), allowed)
+                case Between(field, since, until):
+                    allowed = allowed & self._times[field].between(since, until)
+                case UnsetOrAfter(field, moment):
+                    if len(expiring := self._labelled(field, [True])):
+                        allowed = allowed.copy()
+                        allowed[expiring[self._times[field].between(None, moment, expiring)]] = False
+        return allowed
+
+    def _only(self, rows: Rows, allowed: Mask) -> Mask:
+        mask = np.zeros(self.size, np.bool_)
+        mask[rows] = allowed[rows]
+        return mask
+
+    def postings(self, term: str) -> tuple[Rows, NDArray[np.uint32]]:
+        passages, counts = self._words.find(key_of(term))
+        if self.live_count == self.size:
+            return passages, counts
+        alive = self._alive.values[self._owners.values[passages]]
+        return passages[alive], counts[alive]
+
+    def agreements(self, vector: Vector) -> NDArray[np.uint16]:
+        assert self.vectors is not None
+        return self.vectors.agreements(vector)
+
+    def cosines(self, vector: Vector, rows: Rows | None, *, first_only: bool) -> Scores:
+        assert self.vectors is not None
+        if self.size == len(self._owners.values):
+            return self.vectors.cosines(vector, rows)
+        starts = self._starts.values
+        if first_only:
+            return self.vectors.cosines(vector, starts if rows is None else starts[rows])
+        if rows is None:
+            return np.maximum.reduceat(self.vectors.cosines(vector), starts)
+        sizes, cosines = self._sizes.values[rows], self.vectors.cosines(vector, self.passages_of(rows))
+        return np.maximum.reduceat(cosines, sizes.cumsum() - sizes) if len(rows) else cosines
+
+    def codes(self, rows: Rows) -> Codes:
+        assert self.vectors is not None
+        return self.vectors.codes(self._starts.values[rows])
+
+    def newest(self, rows: Rows, field: str, count: int) -> Rows:
+        moments = self._times[field].values
+        if len(rows) > count > 0:
+            seconds = moments["second"][rows]
+            rows = rows[seconds >= np.partition(seconds, -count)[-count]]
+        if len(rows) > count > 0:
+            # Many may share a second, and ids are slow to sort.
+            ranks = np.unique(moments["second"][rows], return_inverse=True)[1] * 10**9 + moments["nanosecond"][rows]
+            rows = rows[ranks >= np.partition(ranks, -count)[-count]]
+        return self._in_order(rows, field)[::-1][:count]
+
+    def _in_order(self, rows: Rows, field: str) -> Rows:
+        moments = self._times[field].values[rows]
+        return rows[np.lexsort((self._ids.values[rows], moments["nanosecond"], moments["second"]))]
+
+    def neighbours(self, rows: Rows, reach: int) -> dict[int, list[int]]:
+        found = {}
+        rows = rows[self._contexts.values[rows] > 0]
+        for row, context in zip(rows.tolist(), self._contexts.values[rows].tolist(), strict=True):
+            if context not in self._ordered:
+                members = self._labels.holding_any([context])
+                self._ordered[context] = self._in_order(
+                    members[self._alive.values[members]], self.record_type.date_field
+                ).tolist()
+            order = self._ordered[context]
+            place = order.index(row)
+            found[row] = order[max(0, place - reach) : place] + order[place + 1 : place + 1 + reach]
+        return found
+
+    def predecessor_id(self, record_id: str) -> str | None:
+        return self._predecessors.get(record_id)

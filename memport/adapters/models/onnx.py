@@ -1,0 +1,104 @@
+"""all-MiniLM-L6-v2 on onnxruntime."""
+
+import logging
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from memport.adapters.models.tokens import by_word
+from memport.domain.model.embedding import DEFAULT_MODEL
+from memport.ports import Vector
+from memport.ports.models import EmbeddedQuery, ModelId
+
+# It reads this as it loads, and otherwise reports to its makers.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+import onnxruntime
+
+log = logging.getLogger("memport")
+
+_REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+# Pinned, since other weights under the same name would make vectors that stored ones cannot be compared with.
+_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+_FILES = ("tokenizer.json", "onnx/model.onnx")
+_TOKENS = 256
+# Far more text than those tokens can cover. Tokenising the rest would be wasted.
+_CHARS = 20_000
+_BATCH_TOKENS = 512
+_MOST_THREADS = 4
+
+
+def load(cache: Path) -> "MiniLm":
+    snapshots = cache.glob(f"models--{_REPOSITORY.replace('/', '--')}/snapshots/*")
+    # A revision that is here already made this machine's vectors, and serves offline.
+    for snapshot in sorted(snapshots, key=lambda snapshot: snapshot.name != _REVISION):
+        if all((snapshot / name).is_file() for name in _FILES):
+            try:
+                return MiniLm(*(snapshot / name for name in _FILES))
+            except Exception:
+                log.warning("The model in %s is damaged.", snapshot)
+                return _download(cache, again=True)
+    return _download(cache, again=False)
+
+
+def _download(cache: Path, *, again: bool) -> "MiniLm":
+    from huggingface_hub import hf_hub_download
+
+    log.info("Downloading %s (90 MB) to %s. This happens once.", _REPOSITORY, cache)
+    fetch = partial(hf_hub_download, _REPOSITORY, revision=_REVISION, cache_dir=cache, force_download=again)
+    return MiniLm(*(Path(fetch(name)) for name in _FILES))
+
+
+class MiniLm:
+    id = ModelId(*DEFAULT_MODEL)
+
+    def __init__(self, tokenizer: Path, weights: Path) -> None:
+        self._tokenizer = Tokenizer.from_file(str(tokenizer))
+        # The file asks for padding and for a cut at 128 tokens.
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(_TOKENS)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = min(_MOST_THREADS, os.cpu_count() or 1)
+        # Threads that spin while they wait would take the cores that the rest of a call needs.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
+
+    def encode(self, texts: Sequence[str]) -> Vector:
+        """A vector for each text.
+
+        Only texts of one token count share a batch. That needs no padding, which would change a vector's last bits.
+        """
+        tokens = [self._tokenizer.encode(text[:_CHARS]).ids for text in texts]
+        by_length = defaultdict(list)
+        for position, ids in enumerate(tokens):
+            by_length[len(ids)].append(position)
+        vectors = np.empty((len(texts), self.id.width), np.float32)
+        for length, positions in by_length.items():
+            size = _BATCH_TOKENS // length
+            for start in range(0, len(positions), size):
+                batch = positions[start : start + size]
+                vectors[batch] = _pooled(self._run([tokens[position] for position in batch]))
+        return vectors
+
+    def encode_query(self, text: str) -> EmbeddedQuery:
+        encoding = self._tokenizer.encode(text[:_CHARS])
+        vectors = self._run([encoding.ids])
+        return EmbeddedQuery(_pooled(vectors)[0], by_word(text[:_CHARS], encoding.offsets, vectors[0]))
+
+    def _run(self, tokens: list[list[int]]) -> Vector:
+        """A vector for each token of each text."""
+        ids = np.array(tokens, np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        vectors: Vector = self._session.run(None, inputs)[0]
+        return vectors
+
+
+def _pooled(token_vectors: Vector) -> Vector:
+    means = token_vectors.mean(axis=1)
+    vectors: Vector = means / np.sqrt((means * means).sum(axis=1, keepdims=True))
+    return vectors

@@ -1,0 +1,174 @@
+"""The only place that picks adapters."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import aclosing, asynccontextmanager
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+
+from attrs import Factory, evolve, frozen
+
+from memport.adapters.backups.deletion_log import DeletionFiles, NoDeletionLog
+from memport.adapters.backups.folder import BackupFolder
+from memport.adapters.backups.safety_copies import SafetyCopyFolder
+from memport.adapters.index.index import InProcessIndex
+from memport.adapters.index.terms import StemmingAnalyzer
+from memport.adapters.models.embedder import Encoder, ThreadedEmbedder
+from memport.adapters.models.transformers import CrossEncoderReranker, SentenceModel
+from memport.adapters.secrets.masker import MASKER
+from memport.adapters.storage import drivers
+from memport.adapters.sync.pairings import Pairings
+from memport.adapters.system import installing, zones
+from memport.adapters.system.clock import RandomIds, SystemClock
+from memport.adapters.system.passwords import Argon2Passwords
+from memport.config.settings import PREFIX, Settings
+from memport.domain.model.errors import Damaged, Misconfigured
+from memport.domain.services.accounts.management import Accounts
+from memport.domain.services.library.dependencies import Ports
+from memport.domain.services.library.registry import LibraryRegistry
+from memport.entrypoints.client.daemon_info import store_mark
+from memport.ports import StoreProvider
+from memport.ports.models import Embedder, Model
+from memport.ports.repair import known_damage
+from memport.ports.system import Clock, DeletionLog, IdSource
+
+_ONNX_MODELS = ("xenova/all-minilm-l6-v2", "sentence-transformers/all-minilm-l6-v2", "all-minilm-l6-v2")
+
+
+@frozen
+class Memport:
+    """The services, wired."""
+
+    settings: Settings
+    libraries: LibraryRegistry
+    accounts: Accounts
+    # Why a background job last failed, by its name, until it next succeeds.
+    troubles: dict[str, str] = Factory(dict)
+    # Held while deleted bytes are taken out of the files.
+    scrubbing: asyncio.Lock = Factory(asyncio.Lock)
+
+    @property
+    def ports(self) -> Ports:
+        return self.libraries.ports
+
+    @property
+    def backups(self) -> BackupFolder:
+        return backup_folder(self.settings)
+
+    @property
+    def damage(self) -> Damaged | None:
+        """What the store is known to suffer from."""
+        return known_damage(self.ports.provider)
+
+    @property
+    def models(self) -> list[Model]:
+        return [model for model in (self.ports.embedder, self.ports.reranker) if model]
+
+
+@asynccontextmanager
+async def open_provider(settings: Settings, url: str | None = None) -> AsyncIterator[StoreProvider]:
+    provider = await drivers.connect(settings.store_config(url))
+    try:
+        yield provider
+    finally:
+        await provider.close()
+
+
+@asynccontextmanager
+async def open_memport(settings: Settings, patience_seconds: float | None = None) -> AsyncIterator[Memport]:
+    """Opens the store and wires the services. A call waits `patience_seconds` for a model, or else for good."""
+    embedder = make_embedder(settings, patience_seconds)
+    async with open_provider(settings) as provider:
+        memport = assemble(
+            settings,
+            provider,
+            embedder,
+            patience_seconds=patience_seconds,
+            index_folder=_index_folder(settings),
+            deletions=deletion_log(settings),
+        )
+        async with aclosing(memport.libraries):
+            yield memport
+
+
+def assemble(
+    settings: Settings,
+    provider: StoreProvider,
+    embedder: Embedder,
+    *,
+    clock: Clock | None = None,
+    ids: IdSource | None = None,
+    patience_seconds: float | None = None,
+    index_folder: Path | None = None,
+    deletions: DeletionLog | None = None,
+) -> Memport:
+    clock, ids, deletions = clock or SystemClock(), ids or RandomIds(), deletions or NoDeletionLog()
+    reranker = None
+    if settings.rerank_model:
+        _require_sentence_transformers("RERANK_MODEL")
+        reranker = CrossEncoderReranker(settings.rerank_model, settings.model_cache_dir, patience_seconds)
+    index = InProcessIndex(int(settings.index_memory_mb * 2**20), StemmingAnalyzer(settings.language), index_folder)
+    copies = SafetyCopyFolder(settings.backup_folder / "automatic", settings.backups_kept)
+    # Only a daemon limits how long a call waits.
+    zone, is_daemon = zones.zone(settings.timezone), patience_seconds is not None
+    ports = Ports(
+        provider, embedder, index, clock, ids, copies, deletions, MASKER, reranker, zone, embeds_later=is_daemon
+    )
+    return Memport(
+        settings,
+        LibraryRegistry(ports, settings.db_max_sessions),
+        Accounts(provider.control, clock, ids, Argon2Passwords(), deletions),
+    )
+
+
+def _has_own_store(settings: Settings) -> bool:
+    """The data directory's own store, its backups and its index stay together when it is moved."""
+    return store_mark(settings) == store_mark(evolve(Settings.defaults(), data_dir=settings.data_dir))
+
+
+def _index_folder(settings: Settings) -> Path | None:
+    if (settings.db_url or "").startswith("memory://"):
+        return None
+    return settings.data_dir / "index" / ("store" if _has_own_store(settings) else store_mark(settings))
+
+
+def deletion_log(settings: Settings) -> DeletionLog:
+    if (settings.db_url or "").startswith("memory://"):
+        return NoDeletionLog()
+    due = settings.data_dir / "scrub" / ("store" if _has_own_store(settings) else store_mark(settings))
+    return DeletionFiles(backup_folder(settings).deletions, due)
+
+
+def pairings(settings: Settings) -> Pairings:
+    return Pairings(settings.data_dir / "sync" / ("store" if _has_own_store(settings) else store_mark(settings)))
+
+
+def backup_folder(settings: Settings) -> BackupFolder:
+    is_own = not settings.backup_dir and _has_own_store(settings)
+    return BackupFolder(settings.backup_folder, "" if is_own else store_mark(settings), settings.backups_kept)
+
+
+def has_default_model(settings: Settings) -> bool:
+    return settings.embedding_model.lower() in _ONNX_MODELS
+
+
+def make_embedder(settings: Settings, patience_seconds: float | None = None) -> Embedder:
+    name, cache = settings.embedding_model, settings.model_cache_dir
+    if not has_default_model(settings):
+        _require_sentence_transformers("EMBEDDING_MODEL")
+        return ThreadedEmbedder(name, partial(SentenceModel, name, cache), patience_seconds)
+
+    def load() -> Encoder:
+        # Imported in the loading thread, to keep start-up short.
+        from memport.adapters.models import onnx
+
+        return onnx.load(cache)
+
+    return ThreadedEmbedder(name, load, patience_seconds)
+
+
+def _require_sentence_transformers(setting: str) -> None:
+    if find_spec("sentence_transformers") is None:
+        command = installing.command_for("sentence-transformers")
+        raise Misconfigured(f"That {PREFIX}{setting} needs sentence-transformers. Run: {command}")

@@ -1,0 +1,131 @@
+"""Keeps a library searchable: its index caught up with the store, and every live record embedded."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+
+from memport.domain.model.errors import Unavailable
+from memport.domain.services.indexing.long_texts import LongTexts
+from memport.domain.services.indexing.vectors import VECTORS_PER_COMMIT, KnownVectors, Progress
+from memport.domain.services.library.dependencies import Ports
+from memport.domain.services.library.lazy_store import LazyStore
+from memport.domain.services.library.unit_of_work import UnitOfWork
+from memport.domain.services.library.writer import Write, Writer
+from memport.ports import RECORD_TYPES, Embedding, LibraryStore, Record
+
+log = logging.getLogger("memport")
+
+_COMPUTED_PER_COMMIT = 250
+# A search waits this long for embedding, which is less than a client waits for the search.
+_PATIENCE_SECONDS = 25
+# Bounded, since a replica on another model would undo every round.
+_ROUNDS = 4
+# A search waits for this many passages of long texts: some 200 kB, which take well under its patience.
+_AWAITED_PASSAGES = 400
+
+
+class Indexer:
+    """Embedding runs in the background, in steps that each commit, so a crash loses one step at most."""
+
+    def __init__(self, ports: Ports, library_id: str, store: LazyStore, writer: Writer) -> None:
+        self._ports = ports
+        self._library_id = library_id
+        self._store = store
+        self._writer = writer
+        self._task: asyncio.Task[None] | None = None
+        self._done = self._total = 0
+        self._long_texts = LongTexts(ports.embedder, store, writer)
+
+    @property
+    def is_finishing(self) -> bool:
+        """Whether parts of a long text can so far be found by their words alone."""
+        return self._long_texts.is_busy
+
+    async def searchable(self, kinds: Sequence[str]) -> LibraryStore:
+        """The store, once the index has caught up with it and every live record of these kinds has vectors.
+
+        A daemon does not wait for the rest of very long texts. Their words are in the index already.
+        """
+        store, model = await self._store.get(), await self._ports.embedder.model()
+        for _ in range(_ROUNDS):
+            if not (lacking := await self._ports.index.catch_up(self._library_id, store, model, kinds)):
+                break
+            if missing := [record_id for record_id, own in lacking.items() if not own.has_any]:
+                running = self._task if self._task and not self._task.done() else self._start(missing, {}, self._log)
+                await self._wait_for(running)
+                continue
+            self.finish_later(list(lacking))
+            if not self._ports.embeds_later:
+                await self._long_texts.wait(None)
+            elif sum(own.passages for own in lacking.values()) > _AWAITED_PASSAGES or not await self._long_texts.wait(
+                _PATIENCE_SECONDS
+            ):
+                break
+        return store
+
+    async def with_vectors(self, kind: str, ids: Sequence[str]) -> dict[str, tuple[Record, Embedding]]:
+        """The records with their vectors. Left out are those archived, deleted or embedded by another model since."""
+        store, model = await self._store.get(), await self._ports.embedder.model()
+        return await self._ports.index.read(self._library_id, kind, store, model, ids)
+
+    async def reindex(self, progress: Progress) -> int:
+        """Embed the live records that lack vectors of the current model, and count them."""
+        missing = await self._catch_up()
+        await self.embed(missing, {}, progress)
+        await self.store_index()
+        return len(missing)
+
+    async def store_index(self) -> None:
+        """So that neither the next search nor the first after a restart has to read every record."""
+        await self._catch_up()
+        await self._ports.index.flush(self._library_id)
+
+    async def _catch_up(self) -> list[str]:
+        store, model = await self._store.get(), await self._ports.embedder.model()
+        return list(await self._ports.index.catch_up(self._library_id, store, model, list(RECORD_TYPES)))
+
+    def finish_later(self, ids: Sequence[str]) -> None:
+        self._long_texts.add(ids)
+
+    async def embed(self, ids: Sequence[str], known: KnownVectors, progress: Progress) -> None:
+        """Embeds the records. Searches may be waiting for that too, so it goes on if the caller leaves."""
+        await asyncio.shield(self._start(ids, known, progress))
+
+    async def stop(self) -> None:
+        """End the embedding. What it has committed stays."""
+        await self._long_texts.stop()
+        if self._task:
+            self._task.cancel()
+            await asyncio.gather(self._task, return_exceptions=True)
+
+    def _start(self, ids: Sequence[str], known: KnownVectors, progress: Progress) -> asyncio.Task[None]:
+        async def run() -> None:
+            size = VECTORS_PER_COMMIT if known else _COMPUTED_PER_COMMIT
+            for start in range(0, len(ids), size):
+                self._done, self._total = start, len(ids)
+                await self._embed_step(ids[start : start + size], known or {})
+                progress("Indexing", min(start + size, len(ids)), len(ids))
+
+        self._task = asyncio.create_task(run())
+        return self._task
+
+    async def _embed_step(self, ids: Sequence[str], known: KnownVectors) -> None:
+        async def work(uow: UnitOfWork) -> None:
+            await uow.load(ids)
+            uow.to_embed.update(uow.stored)
+
+        await self._writer.run(Write(work, known_vectors=known))
+
+    async def _wait_for(self, task: asyncio.Task[None]) -> None:
+        if not (await asyncio.wait([task], timeout=_PATIENCE_SECONDS))[0]:
+            raise Unavailable(
+                f"This library is being embedded: {self._done:,} of {self._total:,} records are done. "
+                "Lists and saves work meanwhile; search again shortly.",
+                code="embedding",
+                done=self._done,
+                total=self._total,
+            )
+        task.result()
+
+    def _log(self, stage: str, done: int, total: int) -> None:
+        log.info("%s library %r: %d of %d records", stage, self._library_id, done, total)

@@ -1,0 +1,84 @@
+"""One library, as one author uses it. Every service takes this."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from attrs import Factory, evolve, frozen
+
+from memport.domain.model.errors import Unavailable
+from memport.domain.services.indexing.indexer import Indexer
+from memport.domain.services.indexing.vectors import KnownVectors, Progress
+from memport.domain.services.library.dependencies import Ports
+from memport.domain.services.library.lazy_store import LazyStore
+from memport.domain.services.library.screening import Screening
+from memport.domain.services.library.writer import Work, Write, Writer, Written
+from memport.ports import LibraryStore
+
+T = TypeVar("T")
+
+# In passages. Indexing fewer delays no search by much.
+_MUCH = 1_000
+
+
+@frozen(eq=False)
+class Library:
+    id: str
+    author: str | None
+    ports: Ports
+    _store: LazyStore
+    writer: Writer
+    indexer: Indexer
+    # By id, the `etag_of` that a record must still have.
+    expected: Mapping[str, str] = Factory(dict)
+    screening: Screening = Factory(Screening)
+
+    async def admit(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """Every text that is saved directly passes here first."""
+        return await self.screening.admit(self.ports.masker, values)
+
+    async def admit_with_mentions(self, fields: Mapping[str, Any], entity_refs: T) -> tuple[dict[str, Any], T]:
+        """Together, since an entity can be named for a value that only a field shows to be a secret."""
+        admitted = await self.admit({**fields, "entity_refs": entity_refs})
+        return admitted, admitted.pop("entity_refs")
+
+    def expecting(self, marks: Mapping[str, str]) -> "Library":
+        """The same library, for one write that changes nothing unless these records are still as they were seen."""
+        return evolve(self, expected=marks)
+
+    async def store(self) -> LibraryStore:
+        """The store, for reading. Writes go through `write`."""
+        return await self._store.get()
+
+    async def exists(self) -> bool:
+        """Whether anything was ever saved to it. Once that is so, asking costs nothing."""
+        return await self._store.exists()
+
+    def close(self) -> None:
+        """After it was deleted. Its next use asks the provider again whether it exists."""
+        self._store.close()
+
+    async def write(self, work: Work[T], known: KnownVectors | None = None, done: Work[T | None] | None = None) -> T:
+        """Run `work` in a unit of work, and return its result once what it changed is durable.
+
+        If `done` finds the result of the same write, this is a retry, and nothing is written.
+        """
+        write = Write(work, self.author, known or {}, may_defer=self.ports.embeds_later, done=done)
+        return (await self._run(write)).result
+
+    async def write_in_bulk(self, work: Work[T], known: KnownVectors, progress: Progress) -> T:
+        """The same, but it returns only once all is embedded and, if that is much, in the stored index."""
+        written = await self._run(Write(work, self.author, known, progress))
+        if written.batch and sum(len(one.vectors) for one in written.batch.embeddings.values() if one) >= _MUCH:
+            with suppress(Unavailable):
+                await self.indexer.store_index()
+        return written.result
+
+    async def _run(self, write: Write[T]) -> Written[T]:
+        written = await self.writer.run(evolve(write, expected=self.expected))
+        self.indexer.finish_later(written.unfinished_ids)
+        if written.unembedded_ids:
+            # The records are safe by now, and the next search embeds what this leaves.
+            with suppress(Unavailable):
+                await self.indexer.embed(written.unembedded_ids, write.known_vectors, write.progress)
+        return written

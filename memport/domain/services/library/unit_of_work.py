@@ -1,0 +1,140 @@
+"""What a service reads and changes in one transaction."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeVar
+
+from attrs import Factory, define, evolve
+
+from memport.domain.model.lineage import Entry
+from memport.domain.services.library.conditions import holding_names
+from memport.ports import RECORD_TYPES, Adr, Batch, LibraryStore, LineageRow, Mention, Record, kind_of
+from memport.ports.system import IdSource
+
+R = TypeVar("R", bound=Record)
+
+
+@define
+class UnitOfWork:
+    """Changes are buffered in `batch`, and commit together when the service returns. Reads do not see them."""
+
+    store: LibraryStore
+    batch: Batch
+    ids: IdSource
+    now: str
+    author: str | None
+    # Records whose text is new, and which get vectors before the commit.
+    to_embed: dict[str, Record] = Factory(dict)
+    # The stored records read so far, so that checking the invariants need not read them again.
+    stored: dict[str, Record] = Factory(dict)
+    # Set when `stored` is the whole library.
+    knows_all: bool = False
+    # The argument that an error names if the write would give a name a second holder.
+    name_argument: str | None = None
+    # Set by an import, which keeps apart the entities that its source kept apart.
+    keeps_namesakes: bool = False
+    # Set to check the changes and then drop them.
+    is_dry_run: bool = False
+    new_ids: set[str] = Factory(set)
+    # Set where text goes for good, though no record or relation does.
+    erases_text: bool = False
+    # Set by an import that is told to bring back what was deleted for good.
+    revives: bool = False
+    # The lineages that the log of deletions must hear of.
+    tombstones: list[LineageRow] = Factory(list)
+    # Set where the batch already holds all the lineages that it should.
+    is_stamped: bool = False
+    # What a sync brings, each with the lineage that it keeps.
+    arrived: dict[str, Entry] = Factory(dict)
+    _sought_ids: set[str] = Factory(set)
+    _sought_names: set[tuple[str, str]] = Factory(set)
+
+    def note(self, record: R) -> R:
+        """Remember a record that was read from `store`."""
+        self.stored[record.id] = record
+        return record
+
+    async def load(self, ids: Iterable[str]) -> None:
+        """Add to `stored` those of the records that exist."""
+        unread = sorted(set(ids) - self.stored.keys() - self._sought_ids)
+        self._sought_ids.update(unread)
+        for kind in RECORD_TYPES.keys() & map(kind_of, unread):
+            for record in await self.store.records(kind).get([key for key in unread if kind_of(key) == kind]):
+                self.note(record)
+
+    async def holders(self, record_type: type[R], names: Sequence[str]) -> list[R]:
+        """The stored, live records that hold any of these unique names."""
+        if unread := [name for name in names if (record_type.kind, name) not in self._sought_names]:
+            self._sought_names.update((record_type.kind, name) for name in unread)
+            for record in await self.store.records(record_type.kind).find(holding_names(record_type, unread)):
+                self.note(record)
+        wanted = set(names)
+        live = (one for one in self.stored.values() if isinstance(one, record_type) and not one.archived)
+        return [record for record in live if wanted.intersection(record.unique_names)]
+
+    def new_id(self, kind: str) -> str:
+        record_id = self.ids.new(kind)
+        self._sought_ids.add(record_id)
+        self.new_ids.add(record_id)
+        return record_id
+
+    def stamp(self, kind: str) -> dict[str, Any]:
+        """The fields that every new record and relation starts with."""
+        return {"id": self.new_id(kind), "created_at": self.now, "updated_at": self.now, "author": self.author}
+
+    def draft(self) -> dict[str, Any]:
+        """The same for a record that is only compared with stored ones."""
+        return {"id": "", "created_at": self.now, "updated_at": self.now, "author": self.author}
+
+    def add(self, record: R) -> R:
+        self.batch.put(record)
+        if not record.archived:
+            self.to_embed[record.id] = record
+        return record
+
+    def replace(self, old: R, new: R) -> None:
+        """Put `new` in the place of `old`, keeping no version."""
+        self.batch.put(new)
+        if (old.main_text, old.extra_text) != (new.main_text, new.extra_text):
+            self.batch.embeddings[new.id] = None
+            self.to_embed[new.id] = new
+
+    def mark(self, record: R, **fields: Any) -> R:
+        """Change a record's state, not its words, so no version is kept."""
+        marked = evolve(record, updated_at=self.now, **fields)
+        self.batch.put(marked)
+        return marked
+
+    def keep_version(self, record: R) -> R:
+        version = evolve(record, id=self.new_id(record.kind), archived=True, version_of=record.id)
+        self.batch.put(version)
+        return version
+
+    async def revise(self, old: R, new: R, entity_ids: Iterable[str] | None = None) -> R:
+        """Put `new` in the place of `old`, and return the version that keeps `old` with its mentions."""
+        version = self.keep_version(self.note(old))
+        self.replace(old, evolve(new, updated_at=self.now, author=self.author))
+        if old.kind != "entity":
+            mentions = await self.store.graph.mentions([old.id])
+            self.link(version.id, [mention.entity_id for mention in mentions])
+            if entity_ids is not None:
+                self.batch.unlinked.update(mentions)
+                self.link(old.id, entity_ids)
+        return version
+
+    async def revise_if_different(self, old: R, new: R, entity_ids: Iterable[str] | None) -> R | None:
+        if new == old and (entity_ids is None or set(entity_ids) == await self._mentioned_by(old)):
+            return None
+        return await self.revise(old, new, entity_ids)
+
+    async def _mentioned_by(self, record: Record) -> set[str]:
+        return {mention.entity_id for mention in await self.store.graph.mentions([record.id])}
+
+    def relinked_adrs(self) -> list[Adr]:
+        """The ADRs in the batch whose `supersedes` link is new."""
+        adrs = [record for record in self.batch.records.values() if isinstance(record, Adr) and record.supersedes]
+        return [
+            adr for adr in adrs if adr.id not in self.stored or self.stored[adr.id].predecessor_id != adr.supersedes
+        ]
+
+    def link(self, record_id: str, entity_ids: Iterable[str]) -> None:
+        self.batch.linked.update(Mention(record_id, entity_id) for entity_id in entity_ids)

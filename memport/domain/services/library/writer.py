@@ -1,0 +1,145 @@
+"""The one way in which a library is written: run a unit of work, check it, and commit it."""
+
+import asyncio
+import random
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
+from typing import Generic, TypeVar
+
+from attrs import Factory, define, frozen
+
+from memport.domain.model.errors import Conflict, InvalidInput, Unavailable
+from memport.domain.services.indexing.vectors import (
+    VECTORS_PER_COMMIT,
+    KnownVectors,
+    Progress,
+    embed_records,
+    is_long,
+    no_progress,
+)
+from memport.domain.services.library import cancellation, integrity
+from memport.domain.services.library.dependencies import Ports
+from memport.domain.services.library.etags import require_fresh
+from memport.domain.services.library.lazy_store import LazyStore
+from memport.domain.services.library.unit_of_work import UnitOfWork
+from memport.domain.services.sync import stamping
+from memport.ports import Batch, LibraryStore, LineageRow, Rollback
+
+T = TypeVar("T")
+Work = Callable[[UnitOfWork], Awaitable[T]]
+
+_TRIES = 60
+
+
+@frozen
+class Write(Generic[T]):
+    """A service's work, which may run more than once: it must decide afresh each time."""
+
+    work: Work[T]
+    author: str | None = None
+    known_vectors: KnownVectors = Factory(dict)
+    progress: Progress = no_progress
+    # Whether a long text may commit with its first vector alone.
+    may_defer: bool = False
+    expected: Mapping[str, str] = Factory(dict)
+    # Finds what an earlier sending of the same write left.
+    done: Work[T | None] | None = None
+
+
+@frozen
+class Written(Generic[T]):
+    result: T
+    # None if nothing was committed.
+    batch: Batch | None = None
+    # Records whose vectors did not fit in the commit.
+    unembedded_ids: Sequence[str] = ()
+    # Long records that have their first vector alone.
+    unfinished_ids: Sequence[str] = ()
+    new_ids: Collection[str] = ()
+    # None if no text was deleted for good or revived.
+    tombstones: Sequence[LineageRow] | None = None
+
+
+@define
+class _Turn:
+    """A write's place in the queue. Once it has the lock it keeps it, so that it cannot lose to a later write."""
+
+    commits_before: int
+    held: AsyncExitStack
+    has_lock: bool = False
+
+
+class Writer:
+    def __init__(self, ports: Ports, library_id: str, store: LazyStore) -> None:
+        self._ports = ports
+        self._library_id = library_id
+        self._store = store
+        # Queues this process's commits. Other replicas are kept out by the revision check.
+        self._lock = asyncio.Lock()
+        self._commits = 0
+
+    async def run(self, write: Write[T]) -> Written[T]:
+        """Runs the work and commits it. If a rival commits first, the work runs again on what the rival left."""
+        async with AsyncExitStack() as held:
+            turn = _Turn(self._commits, held)
+            for tried in range(_TRIES):
+                store = await self._store.get()
+                try:
+                    with cancellation.attempt():
+                        written = await store.transaction(partial(self._attempt, write, turn, store))
+                except Conflict:
+                    await asyncio.sleep(random.random() * min(tried, 10) / 500)
+                    continue
+                if written.batch:
+                    self._commits += 1
+                    if written.tombstones is not None:
+                        await self._ports.deletions.note(self._library_id, written.tombstones)
+                    await self._ports.index.observe(self._library_id, store, written.batch, written.new_ids)
+                return written
+        raise Unavailable("Other replicas keep writing to this library. Nothing was saved; try again.", code="busy")
+
+    @asynccontextmanager
+    async def paused(self) -> AsyncIterator[None]:
+        """Holds back this process's commits, for work on the whole library that would otherwise keep losing to them."""
+        async with self._lock:
+            yield
+
+    async def _attempt(self, write: Write[T], turn: _Turn, store: LibraryStore, batch: Batch) -> Written[T]:
+        """Fills the batch. The work and the embedding are slow, so they come before taking the lock."""
+        uow = UnitOfWork(store, batch, self._ports.ids, self._ports.clock.now(), write.author)
+        # First, since what a retry expects is what its first sending has changed.
+        if write.done and (earlier := await write.done(uow)) is not None:
+            raise Rollback(Written(earlier))
+        await require_fresh(uow, write.expected)
+        result = await write.work(uow)
+        await self._check(uow)
+        if uow.is_dry_run:
+            raise Rollback(Written(result))
+        await stamping.stamp(uow, self._ports.masker)
+        records = list(uow.to_embed.values())
+        long = [record.id for record in records if write.may_defer and is_long(record)]
+        embeddings = await embed_records(self._ports.embedder, records, write.known_vectors, write.progress, long)
+        batch.embeddings.update(embeddings[:VECTORS_PER_COMMIT])
+        await self._queue(turn)
+        cancellation.begin_commit()
+        left_over = [key for key, _ in embeddings[VECTORS_PER_COMMIT:]]
+        tombstones = uow.tombstones if uow.tombstones or uow.erases_text else None
+        return Written(result, None if batch.is_empty else batch, left_over, long, uow.new_ids, tombstones)
+
+    async def _check(self, uow: UnitOfWork) -> None:
+        try:
+            await integrity.enforce(uow)
+        except InvalidInput:
+            # A rival's commit between two of our reads can look like a broken invariant.
+            if await uow.store.bulk.head() != uow.batch.base:
+                raise Conflict from None
+            raise
+
+    async def _queue(self, turn: _Turn) -> None:
+        if not turn.has_lock:
+            await turn.held.enter_async_context(self._lock)
+            turn.has_lock = True
+            # Spares the store a commit that is sure to fail.
+            if self._commits != turn.commits_before:
+                raise Conflict

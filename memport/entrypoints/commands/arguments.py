@@ -1,0 +1,202 @@
+"""The attrs class of a tool or a request gives both its JSON schema and the checks on its arguments."""
+
+import difflib
+from collections.abc import Callable
+from types import NoneType
+from typing import Any, NewType, TypeVar, get_args
+
+import attrs
+
+from memport.adapters.formats import structuring
+from memport.domain.model import attributes, limits, times
+from memport.domain.model.errors import InvalidInput, quoted
+from memport.entrypoints.commands import placeholders
+
+T = TypeVar("T")
+
+Text = NewType("Text", str)
+# Text that may be empty.
+Note = NewType("Note", str)
+Name = NewType("Name", str)
+Words = NewType("Words", str)
+# An id, or for an ADR also a number or label.
+Reference = NewType("Reference", str)
+Moment = NewType("Moment", str)
+# A date or time words, as written. `time_bounds` reads it, since that takes a clock.
+When = NewType("When", str)
+Expiry = NewType("Expiry", str)
+Attributes = NewType("Attributes", dict[str, Any])
+Document = NewType("Document", dict[str, Any])
+
+NEVER = Expiry("never")
+
+
+def argument(
+    description: str,
+    default: Any = attrs.NOTHING,
+    *,
+    bounds: tuple[int, int] | None = None,
+    clears: bool = False,
+    verbatim: bool = False,
+    last: bool = False,
+) -> Any:
+    """Declares an argument.
+
+    If it `clears`, an empty value erases what is stored. If it is `verbatim`, "null" can be what is sought.
+    If it is `last`, it is listed so even where it is inherited.
+    """
+
+    def within_bounds(_: object, field: "attrs.Attribute[Any]", value: float | None) -> None:
+        if bounds and value is not None and not bounds[0] <= value <= bounds[1]:
+            raise ValueError(f"{field.name} must be from {bounds[0]:,} to {bounds[1]:,}, not {value:g}")
+
+    traits = {"bounds": bounds, "clears": clears, "verbatim": verbatim, "last": last}
+    return attrs.field(default=default, validator=within_bounds, metadata={"description": description, **traits})
+
+
+def entity_refs() -> Any:
+    return argument("Names of the people, projects and tools that it is about. New names become entities", ())
+
+
+def keep_secrets() -> Any:
+    return argument("Only if the user says so", False, last=True)
+
+
+def first_moment() -> Any:
+    return argument("ISO date or time, or words such as last week", None)
+
+
+def last_moment() -> Any:
+    return argument("Like since, and included", None)
+
+
+def lowest_score() -> Any:
+    return argument("Lowest cosine similarity to return", None, bounds=(-1, 1))
+
+
+def page_offset() -> Any:
+    return argument("Results to skip", 0, bounds=(0, 100_000))
+
+
+def _text(most_chars: int, *, may_be_empty: bool = False) -> Callable[[object], str]:
+    def read(value: object) -> str:
+        # Some clients turn a name such as "42" into a number.
+        text = str(value) if type(value) is int else structuring.text(value)
+        if len(text) > most_chars:
+            raise ValueError(f"has {len(text):,} characters, over the limit of {most_chars:,}")
+        if not (may_be_empty or text.strip()):
+            raise ValueError("must not be empty")
+        return text
+
+    return read
+
+
+def _attributes(value: object) -> dict[str, Any]:
+    return attributes.load(attributes.dump(structuring.mapping(value)))
+
+
+def _expiry(value: object) -> str:
+    text = structuring.text(value)
+    return NEVER if text.strip().lower() == NEVER else times.parse(text, end_of_day=True)
+
+
+_DATE = {"type": "string"}
+_TYPES: dict[Any, tuple[dict[str, Any], Callable[[Any], Any]]] = {
+    Text: ({"type": "string", "minLength": 1}, _text(limits.TEXT_CHARS)),
+    Note: ({"type": "string"}, _text(limits.TEXT_CHARS, may_be_empty=True)),
+    Name: ({"type": "string"}, _text(limits.NAME_CHARS)),
+    Words: ({"type": "string", "minLength": 1}, _text(limits.QUERY_CHARS)),
+    Reference: ({"type": "string"}, lambda value: _text(limits.NAME_CHARS)(value).strip()),
+    Moment: (_DATE, lambda value: times.parse(structuring.text(value))),
+    When: (_DATE, structuring.text),
+    Expiry: (_DATE, _expiry),
+    Attributes: ({"type": "object", "additionalProperties": True}, _attributes),
+    Document: ({"type": "object", "additionalProperties": True}, structuring.mapping),
+    bool: ({"type": "boolean"}, structuring.boolean),
+    int: ({"type": "integer"}, structuring.integer),
+    float: ({"type": "number"}, structuring.number),
+}
+
+
+def _list(value: object, hint: Any) -> tuple[Any, ...]:
+    items = structuring.items(value)
+    if len(items) > limits.LIST_ITEMS:
+        raise ValueError(f"has {len(items):,} items, over the limit of {limits.LIST_ITEMS:,}")
+    return tuple(_converter.structure(item, get_args(hint)[0]) for item in items if not placeholders.is_blank(item))
+
+
+_converter = structuring.make_converter()
+_converter.register_structure_hook_func(lambda hint: hint in _TYPES, lambda value, hint: _TYPES[hint][1](value))
+_converter.register_structure_hook_func(structuring.is_list, _list)
+
+
+def _unwrapped(hint: Any) -> Any:
+    """The type inside an optional."""
+    return get_args(hint)[0] if NoneType in get_args(hint) else hint
+
+
+def parse(tool: type[T], arguments: dict[str, Any]) -> T:
+    return parse_with_notes(tool, arguments)[0]
+
+
+def parse_with_notes(tool: type[T], arguments: dict[str, Any]) -> tuple[T, list[str]]:
+    """The checked arguments, and notes on what became of empty values that can erase a field."""
+    fields = attrs.fields_dict(tool)  # type: ignore[arg-type]
+    for name in arguments:
+        if name not in fields and not placeholders.is_added_by_client(name):
+            close = difflib.get_close_matches(name[:100], fields, 1)
+            advice = f"Did you mean {close[0]}?" if close else f"It takes {', '.join(fields)}."
+            raise InvalidInput(
+                f"{quoted(name)} is not an argument of this tool. {advice}", code="unknown_argument", name=name[:100]
+            )
+    own = {name: value for name, value in arguments.items() if name in fields}
+    meant, ignored = placeholders.sift(fields, own, {name for name in own if _unwrapped(fields[name].type) is Note})
+    try:
+        parsed = _converter.structure(meant, tool)
+    except ExceptionGroup as error:
+        # Each problem starts with its argument's name, and the first one's becomes the error's field.
+        name, _, rest = "; ".join(structuring.problems(error)).partition(" ")
+        raise InvalidInput(f"{rest}.", code="bad_argument", field=name) from None
+    cleared = [name for name in meant if fields[name].metadata["clears"] and not getattr(parsed, name)]
+    notes = [f"Cleared, as sent empty: {', '.join(cleared)}."] if cleared else []
+    if ignored:
+        notes.append(f"Left unchanged, as sent empty among placeholders: {', '.join(ignored)}. Sent alone, it clears.")
+    return parsed, notes
+
+
+def _type_schema(hint: Any) -> dict[str, Any]:
+    """The JSON schema of a type. It has no anyOf, $ref or null, which some clients refuse."""
+    hint = _unwrapped(hint)
+    if structuring.is_choice(hint):
+        return {"type": "string", "enum": list(get_args(hint))}
+    if structuring.is_list(hint):
+        return {"type": "array", "items": _type_schema(get_args(hint)[0])}
+    return _TYPES[hint][0]
+
+
+def schema(tool: type) -> dict[str, Any]:
+    properties = {}
+    for field in sorted(attrs.fields(tool), key=lambda field: field.metadata["last"]):
+        bounds, description = field.metadata["bounds"], field.metadata["description"]
+        properties[field.name] = {
+            **_type_schema(field.type),
+            **({"minimum": bounds[0], "maximum": bounds[1]} if bounds else {}),
+            **({"default": field.default} if field.default and field.default is not attrs.NOTHING else {}),
+            **({"description": description} if description else {}),
+        }
+        if field.default is not attrs.NOTHING:
+            # Gemini CLI checks the schema itself, and would refuse an empty placeholder.
+            properties[field.name].pop("minLength", None)
+    required = [field.name for field in attrs.fields(tool) if field.default is attrs.NOTHING]
+    return {
+        "type": "object",
+        "properties": properties,
+        **({"required": required} if required else {}),
+        "additionalProperties": False,
+    }
+
+
+def given_except(request: Any, *names: str) -> dict[str, Any]:
+    """The arguments that were given, less the named ones. They are the record's fields, under the same names."""
+    values, names = attrs.asdict(request, recurse=False), (*names, "keep_secrets")
+    return {name: value for name, value in values.items() if value is not None and name not in names}

@@ -1,0 +1,138 @@
+"""Tools for the entity graph."""
+
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from memport.domain.model import attributes
+from memport.domain.model.errors import InvalidInput, quoted
+from memport.domain.services.records import entities, graph
+from memport.domain.services.records.graph import Edge
+from memport.entrypoints.commands.arguments import Attributes, Name, Note, Reference, argument, page_offset
+from memport.entrypoints.commands.calls import Call
+from memport.entrypoints.commands.registry import RecordTool, RoutedTool, SavingTool, page_number
+from memport.entrypoints.presenters import rows
+from memport.entrypoints.presenters.replies import Reply, whole
+from memport.entrypoints.presenters.rows import Row
+from memport.ports import RECORD_TYPES, Entity
+
+_PAGE = 40
+
+
+@frozen(kw_only=True)
+class GetEntity(RecordTool, RoutedTool):
+    """Get what is known of a person, project or tool: what mentions it, and its relations both ways."""
+
+    tool_name = "get_entity"
+    id_argument = "id"
+
+    name: Name | None = argument("A name or alias", None, verbatim=True)
+    id: Reference | None = argument("", None)
+    depth: int = argument("How many relations away to look", 1, bounds=(1, 5))
+    offset: int = page_offset()
+    page: int | None = page_number()
+
+    async def run(self, call: Call) -> Reply:
+        if not (self.id or self.name):
+            raise InvalidInput("Give name or id.")
+        found = await graph.of_reference(
+            call.library,
+            str(self.id or self.name),
+            "id" if self.id else "name",
+            depth=self.depth,
+            limit=_PAGE,
+            offset=self.offset,
+        )
+        entity, lists, totals = found.entity, {}, {}
+        for kind, mentioners in found.mentioners.items():
+            key = f"mentioned_by_{RECORD_TYPES[kind].plural}"
+            lists[key], totals[key] = rows.briefs(mentioners.newest), mentioners.total
+        for key, group in self._edge_rows(found.ids, found.edges).items():
+            lists[key], totals[key] = group[self.offset : self.offset + _PAGE], len(group)
+        shown = rows.row(entity, "id name entity_type attributes") | lists | rows.row(entity, "summary aliases")
+        omitted = {key: rest for key in lists if (rest := totals[key] - self.offset - len(lists[key])) > 0}
+        note = (
+            f"Left out: {', '.join(f'{count:,} of {key}' for key, count in omitted.items())}. Call again with offset "
+            f"{self.offset + _PAGE}, or search them with recall(query, entity={quoted(entity.name)})."
+        )
+        return whole(shown | {"omitted": omitted}, [note]) if omitted else whole(shown)
+
+    def _edge_rows(self, ids: frozenset[str], edges: Sequence[Edge]) -> dict[str, list[Row]]:
+        groups = {
+            "related_entities": [_neighbour(edge, edge.target) for edge in edges if edge.source.id in ids],
+            "related_from": [_neighbour(edge, edge.source) for edge in edges if edge.target.id in ids],
+        }
+        if self.depth > 1:
+            groups["further_relations"] = [
+                {
+                    "depth": edge.depth,
+                    "from": rows.brief(edge.source),
+                    "relation_type": edge.relation.relation_type,
+                    "to": rows.brief(edge.target),
+                    "relation_id": edge.relation.id,
+                }
+                for edge in edges
+                if edge.depth > 1
+            ]
+        return groups
+
+
+def _neighbour(edge: Edge, other: Entity) -> Row:
+    relation = edge.relation
+    described = {"attributes": attributes.load(relation.attributes)} if relation.attributes != attributes.NONE else {}
+    return {
+        "relation_type": relation.relation_type,
+        "name": other.name,
+        "id": other.id,
+        "relation_id": relation.id,
+        **described,
+    }
+
+
+@frozen(kw_only=True)
+class RelateEntities(SavingTool):
+    """Record how two entities relate. Missing entities are created, and a repeat updates the relation."""
+
+    tool_name = "relate_entities"
+
+    from_entity: Name = argument("")
+    to_entity: Name = argument("")
+    relation_type: Name = argument("Such as leads or depends_on")
+    attributes: Attributes | None = argument("", None, clears=True)
+
+    async def run(self, call: Call) -> Reply:
+        saved = await entities.relate(
+            call.library,
+            from_entity=self.from_entity,
+            to_entity=self.to_entity,
+            relation_type=self.relation_type,
+            attributes=self.attributes,
+        )
+        return Reply(f"{'Created' if saved.is_new else 'Updated'} relation {saved.relation.id}")
+
+
+@frozen(kw_only=True)
+class SaveEntity(SavingTool):
+    """Describe an entity, give it other names, or fold duplicates into it. What you leave out stays as it is."""
+
+    tool_name = "save_entity"
+
+    name: Name = argument("")
+    entity_type: Name | None = argument("Such as person or service", None)
+    summary: Note | None = argument("", None, clears=True)
+    attributes: Attributes | None = argument("Added to those it has. null removes a key", None)
+    aliases: tuple[Name, ...] = argument("Other names for it", ())
+    merge: tuple[Name, ...] = argument("Names or ids of duplicates. Their mentions and relations move to it", ())
+
+    async def run(self, call: Call) -> Reply:
+        saved = await entities.save(
+            call.library,
+            self.name,
+            entity_type=self.entity_type,
+            summary=self.summary,
+            attributes=self.attributes,
+            aliases=self.aliases,
+            merge=self.merge,
+        )
+        merging = f", merging {', '.join(duplicate.id for duplicate in saved.merged)}" if saved.merged else ""
+        return Reply(f"{'Saved' if saved.is_new else 'Updated'} entity {saved.entity.id}{merging}")

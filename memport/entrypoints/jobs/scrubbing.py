@@ -1,0 +1,103 @@
+"""Takes the bytes of what was deleted for good out of this machine's files."""
+
+import asyncio
+import logging
+import time
+from typing import Any
+
+from memport.adapters.backups.deletion_log import DeletionFiles
+from memport.adapters.exporters import export_folder
+from memport.adapters.system.logs import log_crash
+from memport.bootstrap import Memport, pairings
+from memport.domain.model.errors import MemportError
+from memport.domain.services.deleting.deleted import Deleted, items_of
+from memport.domain.services.indexing.vectors import Progress
+from memport.domain.services.library.snapshots import read_whole
+from memport.domain.services.recovery import daily
+from memport.ports.repair import KeepsFiles
+
+log = logging.getLogger("memport")
+
+_SECONDS_BETWEEN_LOOKS, _SECONDS_AFTER_FAILURE = 3, 600
+# So that it takes little of the time, however often something is deleted.
+_REST_PER_SECOND, _LONGEST_REST_SECONDS = 20, 1_800
+# A command that ends waits for a store of this size. A larger one is left to the daemon, or to a purge.
+_MOST_BYTES_AT_EXIT = 64 * 2**20
+
+
+async def keep_scrubbing(memport: Memport) -> None:
+    pause: float = 0
+    while True:
+        await asyncio.sleep(max(pause, _SECONDS_BETWEEN_LOOKS))
+        started = time.monotonic()
+        is_done = await scrub_if_due(memport)
+        rest = min((time.monotonic() - started) * _REST_PER_SECOND, _LONGEST_REST_SECONDS)
+        pause = rest if is_done else _SECONDS_AFTER_FAILURE
+
+
+async def scrub_before_exit(memport: Memport) -> None:
+    provider = memport.ports.provider
+    if not isinstance(provider, KeepsFiles) or provider.size_bytes <= _MOST_BYTES_AT_EXIT:
+        await scrub_if_due(memport)
+
+
+async def scrub_if_due(memport: Memport) -> bool:
+    """False if it failed. It is then still due."""
+    deletions = memport.ports.deletions
+    if not isinstance(deletions, DeletionFiles) or memport.damage or not deletions.is_due():
+        return True
+    try:
+        await _scrub(memport, set())
+    except MemportError as error:
+        log.warning("What was deleted is still in the store's files: %s", error)
+        memport.troubles["scrub"] = str(error)
+        return False
+    except Exception as error:
+        log_crash(error)
+        return False
+    memport.troubles.pop("scrub", None)
+    return True
+
+
+async def _scrub(memport: Memport, also: set[str]) -> None:
+    ports, data_dir = memport.ports, memport.settings.data_dir
+    if not isinstance(ports.deletions, DeletionFiles):
+        return
+    async with memport.scrubbing:
+        with ports.deletions.taking_due() as due:
+            for library_id in sorted((due | also) & export_folder.library_ids(data_dir)):
+                await _scrub_exports(memport, library_id)
+            if isinstance(ports.provider, KeepsFiles):
+                started = time.monotonic()
+                await ports.provider.scrub()
+                log.info("Rewrote the store without what was deleted, in %.1f s", time.monotonic() - started)
+
+
+async def _scrub_exports(memport: Memport, library_id: str) -> None:
+    library, data_dir = memport.libraries.open(library_id), memport.settings.data_dir
+    if library_id not in await memport.ports.provider.library_ids():
+        return await asyncio.to_thread(export_folder.revise, data_dir, library_id, None)
+    stored = await read_whole(await library.store(), library_id, "", vectors=False, lineages=True)
+    deleted = await asyncio.to_thread(Deleted.of, stored.lineages, items_of(stored), memport.ports.masker)
+    return await asyncio.to_thread(export_folder.revise, data_dir, library_id, deleted.taken_from)
+
+
+async def purge(memport: Memport, progress: Progress, *, dry_run: bool) -> dict[str, Any]:
+    """Nothing goes until a backup of what is stored now has been read back."""
+    ports, folder, data_dir = memport.ports, memport.backups, memport.settings.data_dir
+    provider, library_ids = ports.provider, await ports.provider.library_ids()
+    going, spared = await asyncio.to_thread(folder.automatic_ones, library_ids)
+    going += provider.damaged_copies() if isinstance(provider, KeepsFiles) else []
+    untouched = [*spared, *folder.made_on_request(), *export_folder.made_by_people(data_dir)]
+    synced = (status.pairing.peer for status in pairings(memport.settings).statuses() if status.pairing.is_folder)
+    result = {
+        "removed": list(map(str, going)),
+        "untouched": [*map(str, untouched), *(f"the history of {peer}" for peer in sorted(set(synced)))],
+        "has_own_files": isinstance(provider, KeepsFiles),
+    }
+    if dry_run:
+        return result
+    backup = await daily.back_up_now(memport.libraries, folder, progress)
+    await asyncio.to_thread(folder.discard, going)
+    await _scrub(memport, export_folder.library_ids(data_dir))
+    return result | {"backup": backup}

@@ -1,0 +1,119 @@
+"""Runs one sync with a daemon or a folder, and keeps its status."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from attrs import frozen
+from msgspec.structs import replace
+
+from memport.adapters.sync.daemon_peer import DaemonPeer
+from memport.adapters.sync.folder.peer import FolderPeer, Missing
+from memport.adapters.sync.pairings import Kept, Pairing, Pairings, Status
+from memport.bootstrap import Memport, pairings
+from memport.domain.model.errors import Cancelled, InvalidInput, MemportError
+from memport.domain.services.indexing.vectors import Progress, no_progress
+from memport.domain.services.sync import syncing
+from memport.domain.services.sync.report import Report
+from memport.entrypoints.client.discovery import given_address
+from memport.ports.sync import Peer
+
+_KEPT_LINES = 20
+_SECONDS_BETWEEN_LOOKS = 0.1
+
+
+def peer_named(text: str) -> str:
+    """The one spelling of a daemon's URL or a folder's path."""
+    if "://" not in text:
+        host, _, port = text.partition(":")
+        if (
+            not text.strip()
+            or "\0" in text
+            or (host and port.partition("/")[0].isdecimal() and not Path(text).exists())
+        ):
+            raise InvalidInput("must be a folder, or a URL such as http://desktop:8787.", field="peer")
+        return str(Path(text).expanduser().resolve())
+    try:
+        url = given_address(text, None).url
+    except InvalidInput as error:
+        raise InvalidInput(error.message, field="peer") from None
+    if (parts := urlsplit(url)).username or parts.password or parts.query or parts.fragment:
+        raise InvalidInput("must hold no password and no query. Give the key on its own.", field="peer")
+    return url
+
+
+@frozen
+class SyncJob:
+    pairing: Pairing
+    key: str | None = None
+    dry_run: bool = False
+    missing: Missing | None = None
+    adopt: bool = False
+    join: bool = False
+    keep: bool = False
+    # Set for the daemon's own runs, which may have waited while the pairing was stopped.
+    only_if_kept: bool = False
+
+    async def run(self, memport: Memport, progress: Progress = no_progress) -> Report:
+        known = pairings(memport.settings)
+        async with alone(known, self.pairing):
+            kept = known.kept().get(self.pairing)
+            if self.only_if_kept and not kept:
+                return Report()
+            key = self.key or (kept.key if kept else None)
+            try:
+                report = await self._sync(memport, known, key, progress)
+            except MemportError as error:
+                status = known.status(self.pairing)
+                # A mistyped address is nothing to go on reporting.
+                if (status.succeeded_at or kept) and not isinstance(error, Cancelled):
+                    since = status.failing_since or memport.ports.clock.now()
+                    await self._record(known, replace(status, trouble=str(error), failing_since=since))
+                raise
+            if self.keep:
+                known.keep(Kept(self.pairing, key))
+            await self._record(known, _after(known.status(self.pairing), report, memport.ports.clock.now()))
+            return report
+
+    async def _sync(self, memport: Memport, known: Pairings, key: str | None, progress: Progress) -> Report:
+        bookmarks = known.bookmarks(self.pairing)
+        start = await asyncio.to_thread(bookmarks.load)
+        library = memport.libraries.open(self.pairing.library_id)
+        async with self._peer(key, start.peer) as peer:
+            return await syncing.sync(library, peer, start, None if self.dry_run else bookmarks.save, progress)
+
+    @asynccontextmanager
+    async def _peer(self, key: str | None, bookmark: Any) -> AsyncIterator[Peer]:
+        if self.pairing.is_folder:
+            root, library_id = Path(self.pairing.peer), self.pairing.library_id
+            yield FolderPeer(root, bookmark, library_id, self.missing, adopt=self.adopt, join=self.join)
+            return
+        if key and not (key.isascii() and key.isprintable()):
+            raise InvalidInput("holds characters that no key has. Copy it again.", field="api_key")
+        async with given_address(self.pairing.peer, key and key.strip()).client() as client:
+            yield DaemonPeer(client, self.pairing.their_library_id, bookmark)
+
+    async def _record(self, known: Pairings, status: Status) -> None:
+        if not self.dry_run:
+            # On a full disk, the sync's own outcome matters more.
+            with suppress(MemportError):
+                await asyncio.to_thread(known.report, status)
+
+
+@asynccontextmanager
+async def alone(known: Pairings, pairing: Pairing) -> AsyncIterator[None]:
+    while True:
+        with known.claimed(pairing) as is_ours:
+            if is_ours:
+                yield
+                return
+        await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+
+
+def _after(status: Status, report: Report, now: str) -> Status:
+    problems = [f"{note.subject} {note.text}" for note in report.notes if note.kind == "problem"]
+    events = [(now, note.kind, note.subject) for note in report.notes if note.kind in ("conflict", "renumbered")]
+    return Status(status.pairing, now, problems=problems[:_KEPT_LINES], events=[*status.events, *events][-_KEPT_LINES:])

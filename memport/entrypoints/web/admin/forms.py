@@ -1,0 +1,54 @@
+"""What the panel's forms share."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from starlette.responses import Response
+
+from memport.domain.model.errors import InvalidInput, MemportError, Misconfigured, NotFound
+from memport.domain.services.accounts.etags import Stale, as_seen, mark
+from memport.domain.services.accounts.management import Accounts
+from memport.entrypoints.web.admission.statuses import status_of
+from memport.entrypoints.web.pages.rendering import problem_text
+from memport.entrypoints.web.pages.sessions import Handler, PanelRequest
+
+# A page, given a status and more values for its template.
+Page = Callable[..., Awaitable[Response]]
+
+_LEVELS = {"read-only": True, "read-write": False}
+
+
+def accounts_as_seen(request: PanelRequest, *more_marks: str) -> Accounts:
+    """They refuse a change if what the form showed, or its sender's own rights, have changed meanwhile."""
+    return as_seen(request.memport.accounts, " ".join([mark(request.user), request.field("seen"), *more_marks]))
+
+
+def is_read_only(request: PanelRequest) -> bool:
+    if request.field("level") not in _LEVELS:
+        raise InvalidInput("must be read-only or read-write.", field="level")
+    return _LEVELS[request.field("level")]
+
+
+def as_sentence(error: MemportError) -> str:
+    """With the field called as its label is."""
+    return error.sentence(error.field.capitalize()) if error.field else problem_text(error)
+
+
+def form_on(page: Page) -> Callable[[Handler], Handler]:
+    """Makes a refused form show its page again, with the reason and what was typed."""
+
+    def decorate(change: Handler) -> Handler:
+        async def handler(request: PanelRequest) -> Response:
+            try:
+                return await change(request)
+            except (InvalidInput, NotFound, Misconfigured) as error:
+                values: dict[str, Any] = {"problem": as_sentence(error), "refusal": error.code}
+                # Filled in again, a stale form would undo the newer change at the next click.
+                if not isinstance(error, Stale):
+                    typed = {name: text for name, text in request.form.items() if name != "password"}
+                    values["refused_forms"] = {request.http.url.path: typed}
+                return await page(request, 400 if isinstance(error, NotFound) else status_of(error), **values)
+
+        return handler
+
+    return decorate

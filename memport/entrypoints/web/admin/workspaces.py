@@ -1,0 +1,84 @@
+"""The panel's pages of workspaces: all of them for an admin, and their own for a member."""
+
+from typing import Any
+
+from starlette.responses import Response
+
+from memport.domain.model.errors import Forbidden, quoted
+from memport.domain.services.accounts import directory
+from memport.domain.services.accounts.leftovers import records_under
+from memport.domain.services.accounts.management import workspace_id
+from memport.domain.services.records import overview
+from memport.entrypoints.web.admin.forms import accounts_as_seen, form_on
+from memport.entrypoints.web.admin.lists import listing
+from memport.entrypoints.web.pages.rendering import link
+from memport.entrypoints.web.pages.sessions import PanelRequest
+
+
+async def workspaces_page(request: PanelRequest, status: int = 200, **more: Any) -> Response:
+    accounts, is_admin = request.memport.accounts, request.user.is_admin
+    seats = {seat.workspace.id: seat for seat in await directory.seats_of(accounts, request.user)}
+    visible = await directory.all_workspaces(accounts) if is_admin else [seat.workspace for seat in seats.values()]
+    found = listing(request, visible, lambda one: f"{one.library_id} {one.description}")
+    rosters = await directory.rosters(accounts, found.rows) if is_admin else []
+    return request.page(
+        "workspaces",
+        status,
+        section="workspaces",
+        found=found,
+        seats=seats,
+        rosters={roster.workspace.id: roster for roster in rosters},
+        is_new="welcome" in request.http.query_params,
+        **more,
+    )
+
+
+async def workspace_page(request: PanelRequest, status: int = 200, **more: Any) -> Response:
+    accounts, name = (
+        request.memport.accounts,
+        request.field("workspace") or request.field("name") or request.query("name"),
+    )
+    wanted = workspace_id(name)
+    seat = next((one for one in await directory.seats_of(accounts, request.user) if one.workspace.id == wanted), None)
+    if not seat and not request.user.is_admin:
+        raise Forbidden("You have no grant on that workspace.")
+    workspace = await accounts.workspace(name)
+    if request.user.is_admin:
+        (roster,) = await directory.rosters(accounts, [workspace])
+        granted = {one.user.id for one in roster.with_access}
+        others = [one for one in await directory.all_users(accounts) if one.id not in granted and not one.disabled]
+        more |= {
+            "roster": roster,
+            "others": others,
+            "found": listing(request, roster.with_access, lambda one: one.user.name),
+        }
+    counts = seat and await overview.counts(request.memport.libraries.open(workspace.library_id))
+    return request.page(
+        "workspace", status, section="workspaces", workspace=workspace, seat=seat, counts=counts, **more
+    )
+
+
+@form_on(workspaces_page)
+async def add(request: PanelRequest) -> Response:
+    name = request.field("name")
+    await accounts_as_seen(request).add_workspace(
+        request.user.name,
+        name,
+        request.field("description").strip(),
+        leftovers=await records_under(request.memport.libraries, name),
+        adopt="adopt" in request.form,
+    )
+    return request.done(f"Added the workspace {quoted(name.strip().lower())}.", link("/admin/workspace", name=name))
+
+
+@form_on(workspace_page)
+async def describe(request: PanelRequest) -> Response:
+    name = request.field("name")
+    await accounts_as_seen(request).describe_workspace(request.user.name, name, request.field("description").strip())
+    return request.done("Saved the description.", link("/admin/workspace", name=name))
+
+
+@form_on(workspace_page)
+async def remove(request: PanelRequest) -> Response:
+    await accounts_as_seen(request).remove_workspace(request.user.name, request.field("name"))
+    return request.done(f"Removed the workspace {quoted(request.field('name'))}. Its data stays.", "/admin")

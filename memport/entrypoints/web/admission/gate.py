@@ -1,0 +1,133 @@
+"""Turns a request's headers into a caller, or refuses it."""
+
+import hmac
+
+from starlette.requests import Request
+
+from memport.adapters.copilots import header_values
+from memport.adapters.formats import structuring
+from memport.bootstrap import Memport
+from memport.config.settings import Settings
+from memport.domain.model import limits
+from memport.domain.model.errors import Forbidden, InvalidInput, Unauthenticated, quoted
+from memport.domain.model.names import library_key
+from memport.domain.services.accounts.access import Access, Member
+from memport.domain.services.accounts.connections import Connections, is_access_token
+from memport.entrypoints.commands.calls import Caller
+from memport.entrypoints.web.admission.owner import Owner, bearer
+
+
+def base_url(request: Request, settings: Settings) -> str:
+    """The address under which the caller knows this daemon."""
+    secure = request.url.scheme == "https" or request.headers.get("x-forwarded-proto", "").lower().startswith("https")
+    return settings.base_url or f"{'https' if secure else 'http'}://{request.headers.get('host')}"
+
+
+def client_address(request: Request, settings: Settings) -> str:
+    hops = [hop.strip() for line in request.headers.getlist("x-forwarded-for") for hop in line.split(",")]
+    hops.append(request.client.host if request.client else "")
+    # Hops before those of our own proxies are whatever the caller claimed.
+    return hops[-1 - settings.trusted_proxies :][0]
+
+
+def header(request: Request, name: str) -> str:
+    """The header's text. Clients send non-ASCII as UTF-8, Latin-1 or base64, and all must name one library."""
+    value = request.headers.get(name, "").encode("latin-1")
+    try:
+        text = value.decode().strip()
+    except UnicodeDecodeError:
+        text = value.decode("latin-1").strip()
+    return header_values.decode(text, f"The {name} header")
+
+
+def _other_libraries(request: Request, name: str, own: str | None) -> tuple[str, ...]:
+    listed = (library_key(one, name) for one in header(request, name).split(",") if one.strip())
+    return tuple(one for one in dict.fromkeys(listed) if one != own)
+
+
+def _reply_chars(request: Request) -> int | None:
+    try:
+        chars = structuring.integer(given) if (given := header(request, "reply-chars")) else None
+        if chars is not None and chars < limits.FEWEST_REPLY_CHARS:
+            raise ValueError(f"must be at least {limits.FEWEST_REPLY_CHARS:,}, not {chars}")
+    except ValueError as problem:
+        raise InvalidInput(f"The reply-chars header {problem}.") from None
+    return chars
+
+
+def _switch(request: Request, name: str, default: bool) -> bool:
+    try:
+        return structuring.boolean(header(request, name) or default)
+    except ValueError as problem:
+        raise InvalidInput(f"The {name} header {problem}.") from None
+
+
+def _workspace(request: Request) -> str | None:
+    """The library that the URL `/mcp/WORKSPACE` names."""
+    named = request.path_params.get("workspace", "").removesuffix("/")
+    return library_key(named, "The URL's workspace") if named else None
+
+
+class Gate:
+    def __init__(self, memport: Memport, operator_token: str, owner: Owner) -> None:
+        self._owner = owner
+        self._settings = memport.settings
+        self._access = Access(memport.accounts)
+        self._connections = Connections(memport.accounts)
+        self._operator_token = operator_token
+
+    def _is_operator(self, request: Request) -> bool:
+        return hmac.compare_digest((bearer(request) or "").encode(), self._operator_token.encode())
+
+    def is_owner(self, request: Request) -> bool:
+        """Whether no account limits the caller."""
+        return not self._settings.auth_required or self._is_operator(request)
+
+    def require_operator(self, request: Request) -> None:
+        if not self._is_operator(request):
+            raise Unauthenticated("Run this command on the daemon's machine, with its data directory.")
+
+    async def _member(self, request: Request) -> Member | None:
+        """The holder of the request's key or token, or None if no account limits the caller."""
+        if self.is_owner(request):
+            return None
+        token, workspace = bearer(request), _workspace(request)
+        # An app's token is good at its workspace's URL, and nowhere else.
+        if token and workspace and is_access_token(token):
+            return await self._connections.admit(token, workspace)
+        return await self._access.admit(token)
+
+    async def require_admin(self, request: Request) -> None:
+        member = await self._member(request)
+        if member and not member.user.is_admin:
+            raise Forbidden("This needs an admin's key.")
+
+    async def caller(self, request: Request, library_id: str | None = None) -> Caller:
+        member = await self._member(request)
+        named = library_id or header(request, "library-id")
+        own = library_key(named) if named else _workspace(request)
+        if _workspace(request) not in (None, own):
+            raise InvalidInput("The library-id header names another library than the URL does. Leave it out.")
+        also, writable = (_other_libraries(request, name, own) for name in ("also-libraries", "write-libraries"))
+        if len(also) > limits.ALSO_LIBRARIES:
+            raise InvalidInput(f"also-libraries names more than the limit of {limits.ALSO_LIBRARIES} libraries.")
+        if unread := [name for name in writable if name not in also]:
+            raise InvalidInput(f"write-libraries names {quoted(unread[0])}, which also-libraries must name too.")
+        read_only = _switch(request, "read-only", False)
+        writable = () if read_only else writable
+        if member:
+            levels = {name: member.is_read_only_in(name) for name in (own, *also) if name}
+            read_only = read_only or levels.get(own or "", all(member.grants.values()))
+            writable = tuple(name for name in writable if not levels[name])
+        return Caller(
+            library_id=own,
+            also_library_ids=also,
+            write_library_ids=writable,
+            read_only=read_only,
+            author=member.user.name if member else None,
+            apps=_switch(request, "mcp-apps", self._settings.mcp_apps),
+            reply_chars=_reply_chars(request),
+            remote_url=base_url(request, self._settings) if member else None,
+            names_paths=not member and await self._owner.whose(request) == "owner",
+            member=member,
+        )

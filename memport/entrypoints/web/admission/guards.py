@@ -1,0 +1,118 @@
+"""Checks that every request passes first: its Host, its Origin and its size."""
+
+import asyncio
+import ipaddress
+import re
+import socket
+from collections.abc import AsyncIterator
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers
+from starlette.requests import Request
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from memport.config.settings import PREFIX, Settings, is_loopback
+from memport.domain.model import limits
+from memport.domain.model.errors import InvalidInput
+
+# Load balancers probe these under names of their own, and they reveal nothing.
+PROBES = ("/healthz", "/readyz", "/health", "/ready")
+_WEIGHT_OF_A_CONTAINER = 3
+# It never ends inside an escape.
+_BLOCK = re.compile(rb".{1,262144}(?:(?<!\\)|\\*+.?)", re.DOTALL)
+
+
+class TooLarge(InvalidInput):
+    pass
+
+
+def _host_name(authority: str) -> str:
+    try:
+        return (urlsplit(authority if "://" in authority else f"//{authority}").hostname or "").rstrip(".")
+    except ValueError:
+        return ""
+
+
+def _is_address(name: str) -> bool:
+    try:
+        ipaddress.ip_address(name)
+    except ValueError:
+        return False
+    return True
+
+
+class HostGuard:
+    """Keeps web pages, and names rebound to this machine, away from the daemon."""
+
+    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+        self._app = app
+        self._exposed = not settings.on_loopback
+        listed = [settings.public_url or "", *settings.allowed_hosts.split(",")]
+        listed += [settings.host, socket.gethostname()] if self._exposed else []
+        self._names = {_host_name(name.strip()) for name in listed} - {""}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        refusal = self._refusal(Headers(scope=scope), scope["path"]) if scope["type"] == "http" else None
+        await (JSONResponse({"error": refusal}, 403) if refusal else self._app)(scope, receive, send)
+
+    def _refusal(self, headers: Headers, path: str) -> str | None:
+        host, origin = headers.get("host", ""), headers.get("origin")
+        name = _host_name(host)
+        known = is_loopback(name) or name in self._names or (self._exposed and (_is_address(name) or path in PROBES))
+        if not known:
+            return f"This daemon does not answer to that Host. Name it in {PREFIX}PUBLIC_URL or {PREFIX}ALLOWED_HOSTS."
+        if origin is None or origin.partition("://")[2].lower() == host.lower() or _host_name(origin) in self._names:
+            return None
+        return (
+            None if is_loopback(name) and is_loopback(_host_name(origin)) else "Requests from that Origin are refused."
+        )
+
+
+async def limited_body(request: Request, most_bytes: int, advice: str = "") -> AsyncIterator[bytes]:
+    """The body in chunks, up to the limit. A declared length over it is refused before anything is read."""
+    size = f"{most_bytes // 2**20:,} MB" if most_bytes >= 2**20 else f"{most_bytes // 2**10} kB"
+    refusal = TooLarge(f"The request is over the limit of {size}. {advice}".strip())
+    if int(request.headers.get("content-length", 0)) > most_bytes:
+        raise refusal
+    received = 0
+    async for chunk in request.stream():
+        received += len(chunk)
+        if received > most_bytes:
+            raise refusal
+        yield chunk
+
+
+async def json_body(request: Request, most_bytes: int, advice: str) -> bytes:
+    body = b"".join([chunk async for chunk in limited_body(request, most_bytes, advice)])
+    await _refuse_many_values(body, limits.REQUEST_VALUES, advice)
+    return body
+
+
+async def refuse_dense_values(body: bytes | bytearray) -> None:
+    """For a body that may be as large as a library."""
+    most = max(limits.REQUEST_VALUES, len(body) // limits.BYTES_PER_VALUE)
+    await _refuse_many_values(body, most, "No library of its size has so many.")
+
+
+async def _refuse_many_values(body: bytes | bytearray, most: int, advice: str) -> None:
+    """Parsed, three bytes of JSON can take hundreds. So its values are counted first, and only roughly."""
+    if len(body) > most // _WEIGHT_OF_A_CONTAINER and await asyncio.to_thread(_has_more_values, body, most):
+        raise TooLarge(f"The request holds more than the limit of {most:,} JSON values. {advice}")
+
+
+def _has_more_values(body: bytes | bytearray, most: int) -> bool:
+    def weight(text: bytes | bytearray) -> int:
+        return text.count(b",") + text.count(b":") + _WEIGHT_OF_A_CONTAINER * (text.count(b"{") + text.count(b"["))
+
+    if weight(body) <= most:
+        return False
+    # Signs inside strings do not count.
+    count, is_inside = 0, False
+    for block in _BLOCK.finditer(body):
+        pieces = block[0].replace(b"\\\\", b"").replace(b'\\"', b"").split(b'"')
+        count += weight(b"".join(pieces[is_inside::2]))
+        is_inside ^= len(pieces) % 2 == 0
+        if count > most:
+            return True
+    return False

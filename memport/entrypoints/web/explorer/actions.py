@@ -1,0 +1,132 @@
+"""The explorer's changes that take one button, and the pages that confirm a deletion or a merge."""
+
+from collections.abc import Awaitable, Callable
+
+from starlette.responses import Response
+
+from memport.domain.model.errors import InvalidInput, NotFound
+from memport.domain.model.records import is_id
+from memport.domain.services.records import adrs, entities, history, lookup, memories
+from memport.entrypoints.web.explorer.form_fields import RELATION_FIELDS, STATUS_FIELD, read
+from memport.entrypoints.web.explorer.record_pages import record_page
+from memport.entrypoints.web.explorer.request import ExplorerRequest, View
+from memport.entrypoints.web.explorer.seen import OUT_OF_DATE, as_seen, refusal_status, seen
+from memport.ports import Entity, Relation
+
+# Makes a change to the record or relation with the given id, and answers with where to go next.
+Action = Callable[[ExplorerRequest, str], Awaitable[Response]]
+
+_LABELS = {field.name: field.label for field in RELATION_FIELDS}
+
+
+def _from_a_record(action: Action) -> View:
+    """A refusal shows the record as it is now. The field `back` names it, where the change is to another."""
+
+    async def view(request: ExplorerRequest) -> Response:
+        _ = request.writable_library
+        try:
+            return await action(request, request.field("id"))
+        except (InvalidInput, NotFound) as error:
+            is_stale, status = error.code == "stale", refusal_status(error)
+            refusal = error.sentence(_LABELS.get(error.field or ""))
+            problem = f"{OUT_OF_DATE} Here is the record as it is now." if is_stale else refusal
+            try:
+                return await record_page(request, request.field("back") or request.field("id"), status, problem)
+            except (InvalidInput, NotFound):
+                problem = f"{OUT_OF_DATE} The record has been deleted." if is_stale else refusal
+                return request.page("in_library", status, library=request.library.id, problem=problem)
+
+    return view
+
+
+async def _archive(request: ExplorerRequest, record_id: str) -> Response:
+    await history.forget(as_seen(request, record_id), record_id, hard=False)
+    back = request.field("back")
+    return request.go_to("record", id=back or record_id, done="unrelated" if back else "archived")
+
+
+async def _restore(request: ExplorerRequest, record_id: str) -> Response:
+    restored = await history.restore(as_seen(request, record_id), record_id)
+    return request.go_to(
+        "record", id=request.field("back") or restored.id, done="split" if restored.split_from else "restored"
+    )
+
+
+async def _delete_form(request: ExplorerRequest) -> Response:
+    library = request.writable_library
+    details = await history.details([library], request.query("id"))
+    record = details.record
+    back = record.from_id if isinstance(record, Relation) else record.version_of
+    return request.page("delete_record", library=library.id, record=record, details=details, back=back or "", seen=seen)
+
+
+async def _delete(request: ExplorerRequest, record_id: str) -> Response:
+    gone = await history.forget(as_seen(request, record_id), record_id, hard=True)
+    back = request.field("back")
+    return request.go_to(
+        "record" if back else "library", id=back, done="deleted", held=" ".join((gone.holder_ids or [])[:20])
+    )
+
+
+async def _set_status(request: ExplorerRequest, adr_id: str) -> Response:
+    await adrs.update(as_seen(request, adr_id), adr_id, read([STATUS_FIELD], request.form), None, None)
+    return request.go_to("record", id=adr_id, done="status")
+
+
+async def _supersede(request: ExplorerRequest, memory_id: str) -> Response:
+    """Makes one stored memory the successor of another."""
+    older_id = request.field("older")
+    await memories.update(as_seen(request, memory_id, older_id), memory_id, {}, supersedes=older_id)
+    return request.go_to("record", id=memory_id, done="superseded")
+
+
+async def _relate(request: ExplorerRequest, entity_id: str) -> Response:
+    library, typed = as_seen(request, entity_id), read(RELATION_FIELDS, request.form)
+    await entities.relate(
+        library, from_entity=entity_id, to_entity=typed["other"], relation_type=typed["relation_type"], attributes=None
+    )
+    return request.go_to("record", id=entity_id, done="related")
+
+
+async def _merge_form(request: ExplorerRequest) -> Response:
+    library, name = request.writable_library, request.query("into").strip()
+    store = await library.store()
+    duplicate = await lookup.require_live(store, Entity, request.query("id"), "id")
+    values = {"library": library.id, "duplicate": duplicate, "name": name, "seen": seen}
+    try:
+        kept = (
+            next((one for one in await entities.find(store, name, "into") if one.id != duplicate.id), None)
+            if name
+            else None
+        )
+        if name and kept is None:
+            raise InvalidInput("That is this entity itself. Name another one.")
+        if kept:
+            lookup.refuse_archived(kept, "into")
+    except (InvalidInput, NotFound) as error:
+        close = [one for one in error.facts.get("close_names", ()) if one != duplicate.name]
+        problem = error.sentence("Merge into" if error.field else None)
+        return request.page("merge", refusal_status(error), **values, kept=None, close=close, problem=problem)
+    merged = kept and entities.folded(kept, [duplicate], ())
+    return request.page("merge", **values, kept=kept, merged=merged, close=[])
+
+
+async def _merge(request: ExplorerRequest, duplicate_id: str) -> Response:
+    kept_id = request.field("into")
+    library = as_seen(request, duplicate_id, kept_id)
+    if not is_id(kept_id, Entity.kind):
+        raise InvalidInput("must be an entity's id.", field="into")
+    saved = await entities.save(library, kept_id, merge=[duplicate_id])
+    return request.go_to("record", id=saved.entity.id, done="merged")
+
+
+VIEWS: dict[str, View] = {"/delete": _delete_form, "/merge": _merge_form}
+ACTIONS: dict[str, View] = {
+    "/archive": _from_a_record(_archive),
+    "/restore": _from_a_record(_restore),
+    "/delete": _from_a_record(_delete),
+    "/status": _from_a_record(_set_status),
+    "/supersede": _from_a_record(_supersede),
+    "/relate": _from_a_record(_relate),
+    "/merge": _from_a_record(_merge),
+}

@@ -1,0 +1,144 @@
+"""The explorer's pages about one record: the record itself, two of its versions compared, and a skill as a file."""
+
+import asyncio
+import re
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import urlencode
+
+from markupsafe import Markup
+from starlette.responses import Response
+
+from memport.adapters.formats import markdown
+from memport.domain.model.errors import InvalidInput
+from memport.domain.model.records import is_id
+from memport.domain.services.library.screening import Screening
+from memport.domain.services.records import adrs, graph, history, lookup, skills
+from memport.domain.services.records.history import RecordDetails
+from memport.entrypoints.presenters import prose, rows
+from memport.entrypoints.presenters.safety_notes import notes_on
+from memport.entrypoints.web.explorer import form_fields
+from memport.entrypoints.web.explorer.differences import Piece, differences
+from memport.entrypoints.web.explorer.pager import Paging
+from memport.entrypoints.web.explorer.request import ExplorerRequest, View
+from memport.entrypoints.web.explorer.seen import seen
+from memport.ports import Adr, Entity, Record, Relation, Skill
+
+_MAY_NAME_AN_ADR = re.compile(r"ADR|\.md|\.markdown", re.IGNORECASE)
+_LISTS = ("offset", "versions", "relations")
+
+
+async def details_of(request: ExplorerRequest, reference: str) -> tuple[Record, RecordDetails]:
+    details = await history.details([request.library], reference)
+    if isinstance(details.record, Relation):
+        raise InvalidInput("A relation has no page. Open one of its entities.")
+    return details.record, details
+
+
+async def record_page(
+    request: ExplorerRequest, reference: str, status: int = 200, problem: str | None = None
+) -> Response:
+    library = request.library
+    record, details = await details_of(request, reference)
+    fields, done = rows.full(record), request.query("done")
+    kept = {"id": record.id} | {name: request.query(name) for name in _LISTS}
+    alike = [key for key in request.query("like").split()[:3] if is_id(key, "memory") and key != record.id]
+    taken_out = Screening(
+        masked=["a secret"] * bool(request.query("masked")), left_out_private=bool(request.query("private"))
+    )
+    values: dict[str, Any] = {
+        "record": record,
+        "details": details,
+        "links": dict(details.links),
+        "fields": fields,
+        "prose": await _rendered(request, record, fields),
+        "backlinks": Paging(request, "record", kept).cut(details.backlinks),
+        "versions": Paging(request, "record", kept, "versions", 10).cut(details.versions),
+        "done": done,
+        "masking": notes_on(taken_out, "edit the record, and tick “Keep what looks like a secret”"),
+        "alike": [one for one in await (await library.store()).memories.get(sorted(set(alike))) if not one.archived],
+    }
+    if isinstance(record, Entity):
+        around = await graph.of_entities(library, [record], limit=10)
+        edges = [*around.edges, *await graph.archived_edges(await library.store(), record)]
+        values |= {"mentioners": around.mentioners, "edges": Paging(request, "record", kept, "relations").cut(edges)}
+    if isinstance(record, Adr):
+        values["statuses"] = adrs.next_statuses(record, [one for one in details.backlinks if isinstance(one, Adr)])
+    if isinstance(record, Skill):
+        values["skill_file"] = _skill_file(record)
+    return request.page("record", status, library=library.id, problem=problem, seen=seen, typed=request.form, **values)
+
+
+async def _rendered(request: ExplorerRequest, record: Record, fields: Mapping[str, Any]) -> dict[str, Markup]:
+    may_link = any(_MAY_NAME_AN_ADR.search(fields.get(name, "")) for name in prose.FIELDS)
+    directory = await adrs.directory(await request.library.store()) if may_link else adrs.AdrDirectory()
+    start = request.href("record")
+
+    def address(number: int, file_title: str) -> str | None:
+        adr = directory.find(number, file_title)
+        return f"{start}&{urlencode({'id': adr.id})}" if adr else None
+
+    trees = await asyncio.to_thread(prose.of_fields, fields, record.kind, address)
+    return {name: Markup(prose.html(nodes)) for name, nodes in trees.items()}
+
+
+async def _record(request: ExplorerRequest) -> Response:
+    return await record_page(request, request.query("id"))
+
+
+async def changes(kind: str, old: Mapping[str, str], new: Mapping[str, str]) -> dict[str, list[Piece]]:
+    """By the label of each field that differs."""
+    return {
+        field.label: await asyncio.to_thread(
+            differences, *(form_fields.as_sent(field, texts[field.name]) for texts in (old, new))
+        )
+        for field in form_fields.changed(form_fields.FIELDS[kind], new, old)
+    }
+
+
+async def _compare(request: ExplorerRequest) -> Response:
+    """`id` against `to`, which is the current record unless given. For the current record, its latest version."""
+    store = await request.library.store()
+    asked, details = await details_of(request, request.query("id"))
+    if asked.version_of:
+        _, details = await details_of(request, asked.version_of)
+    current = details.record
+    assert isinstance(current, Record)
+    states = {one.id: one for one in (current, *details.versions)}
+    if len(states) == 1:
+        raise InvalidInput("This record has no earlier version to compare it with.")
+    other = states.get(request.query("to") or current.id)
+    if other is None:
+        raise InvalidInput("must be a version of the same record.", field="to")
+    old, new = (details.versions[0] if asked == other == current else asked), other
+    texts = [
+        form_fields.texts_of(one, [] if isinstance(one, Entity) else await lookup.mentioned_entities(store, one.id))
+        for one in (old, new)
+    ]
+    return request.page(
+        "compare",
+        library=request.library.id,
+        current=current,
+        old=old,
+        new=new,
+        states=list(states.values()),
+        changes=await changes(current.kind, *texts),
+        seen=seen,
+    )
+
+
+def _skill_file(skill: Skill) -> str:
+    return markdown.render({"name": skill.name, "description": skill.description}, skill.content.removesuffix("\n"))
+
+
+async def _skill(request: ExplorerRequest) -> Response:
+    found = await skills.by_id(request.library, request.query("id"))
+    headers = {
+        "content-disposition": 'attachment; filename="SKILL.md"',
+        "x-content-type-options": "nosniff",
+        "cache-control": "no-store",
+    }
+    return Response(_skill_file(found.skill), media_type="text/markdown", headers=headers)
+
+
+VIEWS: dict[str, View] = {"/record": _record, "/compare": _compare, "/skill": _skill}

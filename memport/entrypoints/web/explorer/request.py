@@ -1,0 +1,94 @@
+"""What a page of the explorer is given."""
+
+import shlex
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any
+
+from attrs import Factory, frozen
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+
+from memport.bootstrap import Memport
+from memport.domain.model.errors import Forbidden, NotFound
+from memport.domain.model.records import is_id
+from memport.domain.services.library.library import Library
+from memport.domain.services.library.screening import Screening
+from memport.entrypoints.presenters import prose
+from memport.entrypoints.web.admission.gate import base_url
+from memport.entrypoints.web.pages.rendering import link, page
+
+
+@frozen
+class ExplorerRequest:
+    """A form's CSRF token has been checked."""
+
+    http: Request
+    memport: Memport
+    base: str
+    # The libraries that its maker may see, each with whether they may change it.
+    grants: Mapping[str, bool]
+    # What every page shows, with the `csrf` token for its forms.
+    values: dict[str, Any]
+    form: Mapping[str, str] = Factory(dict)
+    # None where keys are off.
+    user_name: str | None = None
+    screening: Screening = Factory(lambda self: Screening("keep_secrets" in self.form), takes_self=True)
+
+    def query(self, name: str) -> str:
+        return self.http.query_params.get(name, "")
+
+    def field(self, name: str) -> str:
+        return self.form.get(name, "")
+
+    @property
+    def library(self) -> Library:
+        library_id = self.field("library") or self.query("library")
+        library = self.memport.libraries.open(library_id, self.user_name, self.screening)
+        if library.id not in self.grants:
+            raise (
+                Forbidden("You have no grant on that workspace.")
+                if self.user_name
+                else NotFound("There is no such library.")
+            )
+        return library
+
+    @property
+    def can_write(self) -> bool:
+        return self.grants[self.library.id]
+
+    @property
+    def writable_library(self) -> Library:
+        if not self.can_write:
+            raise Forbidden("You may only read this library. Nothing was changed.", code="read_only")
+        return self.library
+
+    def page(self, template: str, status: int = 200, /, **values: Any) -> Response:
+        root = "/admin" if self.user_name else self.base
+        shared = {
+            "root": root,
+            "base": self.base,
+            "section": "explore",
+            "has_keys": self.user_name is not None,
+            "editable": self.grants.get(values.get("library", ""), False),
+            "now": self.memport.ports.clock.now(),
+            "excerpt_of": prose.excerpt,
+            "command": self._command,
+            "holder_ids": [key for key in self.query("held").split() if is_id(key)],
+        }
+        return page(template, status, **self.values | shared | values)
+
+    def href(self, path: str, **query: object) -> str:
+        """The address of another page of this library."""
+        return link(f"{self.base}/{path}", library=self.library.id, **query)
+
+    def go_to(self, path: str, **query: object) -> Response:
+        taken_out = {"masked": self.screening.masked, "private": self.screening.left_out_private}
+        return RedirectResponse(self.href(path, **query, **{name: 1 for name, was in taken_out.items() if was}), 303)
+
+    def _command(self, name: str, library_id: str, rest: str) -> str:
+        """It names this daemon, so that it works whatever the settings of the shell that runs it."""
+        url = base_url(self.http, self.memport.settings)
+        return f"mem-port {name} --library-id {shlex.quote(library_id)} --url {shlex.quote(url)} {rest}"
+
+
+View = Callable[[ExplorerRequest], Awaitable[Response]]
