@@ -23,13 +23,12 @@ from contract_tests.harness import Harness, WordHashes
 from contract_tests.samples import embedding, write
 from memport.bootstrap import assemble, open_provider
 from memport.config.settings import Settings
-from memport.domain.services.indexing.vectors import no_progress
 from memport.domain.services.library.snapshots import read_whole
 from memport.domain.services.recovery import daily
 from memport.domain.services.transfer.copying import read_accounts
 from memport.entrypoints.cli.recovery import repair_lines
-from memport.entrypoints.commands import maintenance
 from memport.ports import Damaged
+from tests.support.commands import operate
 
 FILES = {
     "log": "store/wal/*",
@@ -172,10 +171,10 @@ async def one_round(history, kind, harm, r, scratch):
             return WHOLE
     assert engine_files(data_dir / "store") == as_found, "the damaged files were changed"
     async with opened(data_dir) as memport:
-        result = await maintenance.repair(memport, no_progress, None)
+        result = await operate(memport, "repair")
     assert engine_files(Path(result["kept"][0])) == as_found, "the damaged files were not kept"
     async with opened(data_dir) as memport:
-        assert (await maintenance.verify(memport, no_progress))["problems"] == []
+        assert (await operate(memport, "verify"))["problems"] == []
         found = await state(memport)
         assert not (await Harness(memport).call("save_memory", {"content": "after"})).is_error
     for key in found.keys() | history.states[0].keys():

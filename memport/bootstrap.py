@@ -22,12 +22,11 @@ from memport.adapters.sync.pairings import Pairings
 from memport.adapters.system import installing, zones
 from memport.adapters.system.clock import RandomIds, SystemClock
 from memport.adapters.system.passwords import Argon2Passwords
-from memport.config.settings import PREFIX, Settings
+from memport.config.settings import PREFIX, Settings, store_mark
 from memport.domain.model.errors import Damaged, Misconfigured
 from memport.domain.services.accounts.management import Accounts
 from memport.domain.services.library.dependencies import Ports
 from memport.domain.services.library.registry import LibraryRegistry
-from memport.entrypoints.client.daemon_info import store_mark
 from memport.ports import StoreProvider
 from memport.ports.models import Embedder, Model
 from memport.ports.repair import known_damage

@@ -15,6 +15,7 @@ from memport.adapters.languages.names import ENGLISH, language_name
 from memport.adapters.system.zones import zone_name
 from memport.config.sources import expand_path, read_env_file
 from memport.domain.model.errors import Misconfigured, quoted
+from memport.domain.model.names import digest
 from memport.ports import StoreConfig
 
 PREFIX = "MEM_PORT_"
@@ -246,3 +247,9 @@ def _read(field: "attrs.Attribute[Any]", variables: Mapping[str, str], source: s
     except (ValueError, RuntimeError, OSError) as problem:
         raise Misconfigured(f"{source} {problem}.") from None
     return read
+
+
+def store_mark(settings: Settings) -> str:
+    """A hash that tells stores apart without revealing where they are."""
+    config = settings.store_config()
+    return digest(f"{config.url.rpartition('@')[2].partition('?')[0]} {config.namespace} {config.prefix}")[:16]

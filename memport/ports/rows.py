@@ -7,9 +7,9 @@ from functools import cache
 from typing import Any, TypeVar
 
 import attrs
-import msgspec
 
 from memport.domain.model.errors import Damaged, quoted
+from memport.ports.codec import to_msgpack
 
 T = TypeVar("T")
 
@@ -46,7 +46,7 @@ def checksum(record: Any) -> int:
         for name, default in _defaults(type(record))  # type: ignore[arg-type]
         if (value := getattr(record, name)) != default
     ]
-    return zlib.crc32(msgspec.msgpack.encode(fields))
+    return zlib.crc32(to_msgpack(fields))
 
 
 def from_checked_row(record_type: type[T], row: Mapping[str, Any]) -> T:

@@ -21,11 +21,11 @@ from memport.adapters.sync import wire
 from memport.adapters.sync.folder.peer import FolderPeer
 from memport.domain.services.accounts.access import Access
 from memport.domain.services.sync import reading, serving, syncing
-from memport.entrypoints.commands import maintenance
 from memport.entrypoints.web.rpc.command_route import ClientRoutes
 from memport.ports.sync import Bookmark
 from tests.conftest import slow
 from tests.released.record import FOLDER, SURFACE
+from tests.support.commands import operate
 from tests.support.daemon import Daemon
 from tests.support.machines import files
 from tests.support.stores import released_store
@@ -70,7 +70,7 @@ async def test_what_a_release_stored_opens_whole(release, form, tmp_path, reques
         if form == "bundle":
             await tools("import_library", bundle_path=str(folder / "main.memport.json"))
         if form == "backup":
-            await maintenance.restore(opened.memport, lambda *_: None, str(folder / "backup.zip"), overwrite=False)
+            await operate(opened.memport, "restore", path=str(folder / "backup.zip"), overwrite=False)
         assert_holds(json.loads((folder / "main.memport.json").read_bytes()), await tools.bundle())
         assert (await tools("search_memory", query="ERR_4021"))[0]["content"] == "ERR_4021 stalled the queue 🚨"
         assert "ADR-0005" in await tools("save_adr", title="t", context="c", decision="d")
@@ -129,8 +129,8 @@ async def test_a_driver_written_against_the_first_release_still_serves_all_that_
                 await check(name, ReleasedDriver(tmp_path, monkeypatch))
     async with open_harness(engine, seed=2, data_dir=tmp_path) as opened:
         await opened.memport.accounts.add_user("test", "dev")
-        backup = await maintenance.backup(opened.memport, lambda *_: None, None)
-        restored = await maintenance.restore(opened.memport, lambda *_: None, backup["path"], overwrite=True)
+        backup = await operate(opened.memport, "backup")
+        restored = await operate(opened.memport, "restore", path=backup["path"], overwrite=True)
         assert (restored["libraries"], restored["accounts"]) == (["copy", "main"], True)
 
 

@@ -15,7 +15,7 @@ from contract_tests import golden
 from contract_tests.engine import Engine
 from contract_tests.rig import rig
 from memport import __version__
-from memport.entrypoints.commands import maintenance
+from tests.support.commands import operate
 from tests.support.postgres import Postgres
 from tests.support.surface import surface
 
@@ -38,7 +38,7 @@ async def _fill(engine):
         await accounts.add_workspace("release", "main")
         await accounts.grant("release", "dev", "main", read_only=True)
         key = await accounts.issue_key("release", "dev")
-        await maintenance.backup(tools.memport, lambda *_: None, str(engine.folder / "backup.zip"))
+        await operate(tools.memport, "backup", out=str(engine.folder / "backup.zip"))
         return key, (await tools.call("export_library", {})).text.partition(" to ")[2]
 
 

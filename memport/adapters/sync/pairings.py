@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import filelock
 import msgspec
-from attrs import frozen
+from attrs import Factory, astuple, frozen
 
 from memport.adapters.system.files import atomic_write
 from memport.domain.model.errors import Unavailable
@@ -17,7 +17,8 @@ from memport.ports.sync import Bookmark
 T = TypeVar("T")
 
 
-class Pairing(msgspec.Struct, frozen=True):
+@frozen
+class Pairing:
     library_id: str
     # A URL, or a folder's absolute path.
     peer: str
@@ -28,23 +29,25 @@ class Pairing(msgspec.Struct, frozen=True):
         return "://" not in self.peer
 
 
-class Kept(msgspec.Struct):
+@frozen
+class Kept:
     """A pairing that the daemon goes on syncing."""
 
     pairing: Pairing
     key: str | None = None
 
 
-class Status(msgspec.Struct):
+@frozen
+class Status:
     pairing: Pairing
     succeeded_at: str | None = None
     # Why the last try failed, and since when tries have.
     trouble: str | None = None
     failing_since: str | None = None
     # What the last sync left alone.
-    problems: list[str] = []
+    problems: list[str] = Factory(list)
     # The latest conflicts and renumberings, each as its time, kind and id. They hold no text, which may be deleted.
-    events: list[tuple[str, str, str]] = []
+    events: list[tuple[str, str, str]] = Factory(list)
 
 
 def _read(path: Path, value_type: type[T]) -> T | None:
@@ -75,7 +78,7 @@ class Pairings:
     _folder: Path
 
     def _path(self, pairing: Pairing, suffix: str) -> Path:
-        return self._folder / f"{digest(repr(msgspec.structs.astuple(pairing)))[:20]}.{suffix}"
+        return self._folder / f"{digest(repr(astuple(pairing)))[:20]}.{suffix}"
 
     def _all(self, suffix: str, value_type: type[T]) -> list[T]:
         return [value for path in sorted(self._folder.glob(f"*.{suffix}")) if (value := _read(path, value_type))]

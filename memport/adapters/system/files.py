@@ -56,12 +56,16 @@ def _unmarked_utf16(data: Buffer) -> str | None:
 
 def read_text(path: Path) -> str:
     """The file's text, with every kind of line end as a line feed."""
-    data = read_utf8(path)
+    return decode_text(read_utf8(path), str(path)).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def decode_text(data: Buffer, name: str) -> str:
+    data = to_utf8(data, name)
     try:
-        return data.decode().replace("\r\n", "\n").replace("\r", "\n")
+        return data.decode()
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise InvalidInput(f"{path}:{line}: this is neither UTF-8 nor UTF-16. Save the file as UTF-8.") from None
+        raise InvalidInput(f"{name}:{line}: this is neither UTF-8 nor UTF-16. Save the file as UTF-8.") from None
 
 
 @contextmanager

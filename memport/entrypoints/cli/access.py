@@ -6,14 +6,13 @@ from typing import Any
 
 import click
 
-from memport.config.settings import Settings
+from memport.config.settings import Settings, store_mark
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.names import library_key
 from memport.entrypoints.cli.interrupting import Interruptible
 from memport.entrypoints.cli.options import comma_list
 from memport.entrypoints.cli.terminal import progress_display
 from memport.entrypoints.client.connecting import open_client
-from memport.entrypoints.client.daemon_info import store_mark
 from memport.entrypoints.client.discovery import Address, find_daemon, health, owned_daemon
 from memport.entrypoints.client.interface import Client
 from memport.entrypoints.commands.calls import Caller

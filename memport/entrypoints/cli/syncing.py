@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, get_args
 
 import click
-import msgspec
+from attrs import asdict
 from click.core import ParameterSource
 
 from memport.adapters.sync.folder.peer import Missing
@@ -64,7 +64,7 @@ async def sync(
     _refuse_misplaced(pairing)
     job = {name: flags[name] for name in ("dry_run", "missing", "adopt", "join", "keep")}
     key = None if pairing.is_folder else settings.api_key
-    report = await operate(settings, "sync", pairing=msgspec.to_builtins(pairing), key=key, **job)
+    report = await operate(settings, "sync", pairing=asdict(pairing), key=key, **job)
     if flags["as_json"]:
         print_json(report)
     else:
@@ -123,7 +123,7 @@ async def _status(settings: Settings, library_id: str | None, peer: str | None, 
     known, has_daemon = pairings(settings), await owned_daemon(settings) is not None
     kept, chosen = known.kept(), [one for one in known.statuses() if _matches(one.pairing, library_id, peer)]
     if as_json:
-        print_json([msgspec.to_builtins(one) | {"is_kept": one.pairing in kept} for one in chosen])
+        print_json([asdict(one) | {"is_kept": one.pairing in kept} for one in chosen])
     elif not chosen:
         say("Nothing is synced. To begin: mem-port sync --library-id ID --with URL|FOLDER")
     for status in () if as_json else chosen:

@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from memport.adapters.system.files import atomic_write
-from memport.config.settings import Settings
+from memport.config.settings import Settings, store_mark
 from memport.domain.model.errors import Unavailable
 from memport.domain.model.names import digest
 
@@ -25,12 +25,6 @@ class DaemonCard(msgspec.Struct):
 
 def _path(settings: Settings) -> Path:
     return settings.data_dir / "daemon.json"
-
-
-def store_mark(settings: Settings) -> str:
-    """A hash that tells stores apart without revealing where they are."""
-    config = settings.store_config()
-    return digest(f"{config.url.rpartition('@')[2].partition('?')[0]} {config.namespace} {config.prefix}")[:16]
 
 
 def instance_mark(operator_token: str) -> str:

@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 import httpx2
 from attrs import field, frozen
 
-from memport.config.settings import Settings, is_loopback
+from memport.config.settings import Settings, is_loopback, store_mark
 from memport.domain.model.errors import InvalidInput
-from memport.entrypoints.client.daemon_info import instance_mark, read_card, store_mark
+from memport.entrypoints.client.daemon_info import instance_mark, read_card
 
 
 @frozen

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from attrs import frozen
-from msgspec.structs import replace
+from attrs import evolve, frozen
 
 from memport.adapters.sync.daemon_peer import DaemonPeer
 from memport.adapters.sync.folder.peer import FolderPeer, Missing
@@ -71,7 +70,7 @@ class SyncJob:
                 # A mistyped address is nothing to go on reporting.
                 if (status.succeeded_at or kept) and not isinstance(error, Cancelled):
                     since = status.failing_since or memport.ports.clock.now()
-                    await self._record(known, replace(status, trouble=str(error), failing_since=since))
+                    await self._record(known, evolve(status, trouble=str(error), failing_since=since))
                 raise
             if self.keep:
                 known.keep(Kept(self.pairing, key))

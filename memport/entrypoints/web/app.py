@@ -13,10 +13,11 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from memport.bootstrap import Memport
+from memport.config.settings import store_mark
 from memport.domain.model import limits
 from memport.domain.model.errors import Damaged, InvalidInput, MemportError
 from memport.domain.model.release import VERSION
-from memport.entrypoints.client.daemon_info import instance_mark, lasting_token, store_mark
+from memport.entrypoints.client.daemon_info import instance_mark, lasting_token
 from memport.entrypoints.mcp.server import make_server
 from memport.entrypoints.web.admission.cancelling import CALL_HEADER, Cancellable, RunningCalls
 from memport.entrypoints.web.admission.draining import DrainRefusedBodies

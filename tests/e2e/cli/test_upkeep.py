@@ -14,9 +14,8 @@ import pytest
 from contract_tests.engine import Engine
 from contract_tests.harness import open_harness
 from memport.domain.model.errors import Damaged
-from memport.domain.services.indexing.vectors import no_progress
 from memport.domain.services.recovery import daily, repairing, verifying
-from memport.entrypoints.commands import maintenance
+from tests.support.commands import operate
 from tests.support.daemon import COMMAND, Daemon, environment, run
 from tests.support.panel import SETTINGS, Panel
 from tests.support.tools import Tools, bundle_of
@@ -114,11 +113,12 @@ async def test_on_every_store_a_library_is_renamed_and_deleted_with_its_index_fi
     async with open_harness(Engine(store_url, tmp_path), data_dir=tmp_path / "data", wiring=wiring) as harness:
         memport, tools = harness.memport, Tools(harness)
         await tools("import_library", bundle=bundle_of([{"ref": f"m{n}", "content": f"word{n}"} for n in range(200)]))
-        for name, operation in (("main", ("rename_library", "main", "new")), ("new", ("delete_library", "new"))):
+        steps = {"rename_library": {"old_id": "main", "new_id": "new"}, "delete_library": {"library_id": "new"}}
+        for name, (operation, arguments) in zip(("main", "new"), steps.items(), strict=True):
             await memport.libraries.open(name).indexer.store_index()
             assert len(list(tmp_path.glob("index/**/segment"))) == 1
             assert len(await tools.in_library(name).found("word7", limit=100)) > 0
-            await getattr(store, operation[0])(memport, no_progress, *operation[1:])
+            await operate(memport, operation, **arguments)
             assert list(tmp_path.glob("index/**/segment")) == []
         assert await verifying.verify(memport.ports.provider, "") == verifying.Verified()
 
@@ -130,7 +130,7 @@ async def test_a_repair_does_not_bring_a_deleted_library_back(embedded_engine, t
         for name in ("gone", "kept"):
             await Tools(harness, name).remember("x")
         await daily.back_up_if_due(memport.libraries, memport.backups, 0)
-        await maintenance.delete_library(memport, no_progress, "gone")
+        await operate(memport, "delete_library", library_id="gone")
         memport.ports.provider._engine.note_damage(Damaged("A file is damaged."))
         assert (await repairing.repair(memport.libraries, memport.backups.newest_first())).kept
         assert await memport.ports.provider.library_ids() == ["kept"]

@@ -14,10 +14,9 @@ from contract_tests.samples import write
 from memport import InvalidInput
 from memport.adapters.backups.archive import ZipBackupReader
 from memport.domain.model import limits
-from memport.domain.services.indexing.vectors import no_progress
-from memport.entrypoints.commands import maintenance
 from memport.ports import Memory
 from tests.conftest import slow
+from tests.support.commands import operate
 from tests.support.daemon import Daemon
 from tests.support.parts import wait_for
 
@@ -56,7 +55,7 @@ async def test_our_own_most_repetitive_backup_is_no_bomb(tools, tmp_path):
     memport, now = tools.harness.memport, tools.harness.memport.ports.clock.now()
     memory = Memory(id=f"memory:{0:020}", created_at=now, updated_at=now, content="x" * 10**7)
     await write(await memport.ports.provider.create("main"), memory)
-    await maintenance.backup(memport, no_progress, str(tmp_path / "backup.zip"))
+    await operate(memport, "backup", out=str(tmp_path / "backup.zip"))
     assert ZipBackupReader(tmp_path / "backup.zip").library("main", now).records == [memory]
 
 

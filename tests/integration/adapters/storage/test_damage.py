@@ -17,12 +17,10 @@ from contract_tests.harness import Harness, open_harness
 from contract_tests.samples import embedding, write
 from memport.adapters.storage.surreal.disk import replacing
 from memport.adapters.storage.surreal.disk.checksums import with_bit_restored
-from memport.domain.services.indexing.vectors import no_progress
-from memport.entrypoints.cli.recovery import repair_lines
-from memport.entrypoints.commands import maintenance
 from memport.ports import Damaged, Unavailable, storage_name
 from tests.conftest import slow
 from tests.released.record import FOLDER, engine_at
+from tests.support.commands import operate, repair_report
 from tests.support.daemon import Daemon, ToolError, run
 from tests.support.parts import wait_for
 from tests.support.tools import Tools
@@ -97,7 +95,7 @@ async def alarm(data_dir):
 async def repaired(data_dir):
     """The report, and what the store then holds."""
     async with opened(data_dir) as memport:
-        lines = list(repair_lines(await maintenance.repair(memport, no_progress, None)))
+        lines = await repair_report(memport)
         return "\n".join(lines), await state(memport)
 
 
@@ -143,7 +141,7 @@ async def test_a_store_that_has_vanished_or_gone_back_in_time_is_noticed(stopped
     shutil.copytree(stopped / "store", tmp_path / "older")
     async with opened(stopped) as memport:
         await Tools(Harness(memport)).remember("later")
-        await maintenance.backup(memport, no_progress, str(tmp_path / "elsewhere.zip"))
+        await operate(memport, "backup", out=str(tmp_path / "elsewhere.zip"))
         truth = await state(memport)
     shutil.rmtree(stopped / "store")
     assert "all its files are missing, and it held 'main'" in await alarm(stopped)
@@ -155,7 +153,7 @@ async def test_a_store_that_has_vanished_or_gone_back_in_time_is_noticed(stopped
 async def test_a_record_whose_table_is_lost_is_not_taken_for_deleted_because_the_log_names_it(stopped):
     async with opened(stopped) as memport:
         memory = await Tools(Harness(memport)).remember("in the second table")
-        await maintenance.backup(memport, no_progress, None)
+        await operate(memport, "backup")
     async with opened(stopped) as memport:
         await write(await memport.libraries.open("main").store(), embeddings={memory: embedding([1, 2, 3])})
         truth = await state(memport)
@@ -171,7 +169,7 @@ async def test_what_a_lost_table_had_replaced_before_the_backup_does_not_come_ba
     async with opened(stopped) as memport:
         await Tools(Harness(memport))("update_memory", memory_id=edited, content="new")
         await Tools(Harness(memport))("update_memory", memory_id=relinked, entity_refs=["new"])
-        await maintenance.backup(memport, no_progress, None)
+        await operate(memport, "backup")
     lost = max(stopped.glob("store/sstables/*"))
     async with opened(stopped) as memport:
         await write(await memport.libraries.open("main").store(), embeddings={edited: embedding([1, 2, 3])})
@@ -205,7 +203,7 @@ async def test_a_store_from_the_first_release_raises_no_alarm_and_gains_checksum
     shutil.unpack_archive(FOLDER / "1.0.0" / "store.zip", tmp_path / "store")
     for _ in range(2):
         async with open_harness(engine_at("surrealkv://{tmp}/store", tmp_path), data_dir=tmp_path) as harness:
-            assert (await maintenance.verify(harness.memport, no_progress))["problems"] == []
+            assert (await operate(harness.memport, "verify"))["problems"] == []
             store = await harness.memport.libraries.open("main").store()
             assert await store.bulk._database.read("SELECT id FROM memory, adr WHERE checksum = NONE") == []
             # How every commit of 1.0.0 begins, which would leave checksums behind.
@@ -217,13 +215,13 @@ async def test_a_store_from_the_first_release_raises_no_alarm_and_gains_checksum
 async def test_damage_under_a_running_store_stops_writes_and_a_restore_mends_it(stores, stopped, tmp_path):
     async with opened(stopped) as memport:
         tools = Tools(Harness(memport))
-        await maintenance.backup(memport, no_progress, str(tmp_path / "backup.zip"))
+        await operate(memport, "backup", out=str(tmp_path / "backup.zip"))
         kept = await tools.in_library("other").remember("in no backup")
         flip_middle(only(stopped, "sstables/*"))
         with pytest.raises(Damaged, match=r"\.sst is changed"):
-            await maintenance.backup(memport, no_progress, None)
+            await operate(memport, "backup")
         assert "takes no writes" in (await tools.reply("save_memory", content="x")).text
-        await maintenance.restore(memport, no_progress, str(tmp_path / "backup.zip"), overwrite=True)
+        await operate(memport, "restore", path=str(tmp_path / "backup.zip"), overwrite=True)
         assert (await state(memport)).keys() - stores.truth.keys() == {("other", kept)}
         assert stores.long_id in await tools.found("30 days", limit=25)
 
@@ -254,7 +252,7 @@ async def test_a_repair_keeps_the_installations_of_other_prefixes(tmp_path):
     only(tmp_path, "manifest/*").unlink()
     for engine in (one, other):
         async with open_harness(engine, data_dir=tmp_path) as harness:
-            await maintenance.repair(harness.memport, no_progress, None)
+            await operate(harness.memport, "repair")
             assert [row["excerpt"] for row in await Tools(harness)("recall")] == [engine.config.prefix]
 
 
@@ -273,7 +271,7 @@ async def test_a_row_changed_behind_our_back_is_named_and_repaired(store_url, tm
         tools, memport = Tools(harness), harness.memport
         saved = await tools.remember("kept for 30 days")
         await memport.accounts.add_user("test", "dev")
-        await maintenance.backup(memport, no_progress, None)
+        await operate(memport, "backup")
         later = await tools.remember("later")
         if store_url.startswith("postgres"):
             library, system = (
@@ -286,13 +284,13 @@ async def test_a_row_changed_behind_our_back_is_named_and_repaired(store_url, tm
             database = (await memport.libraries.open("main").store()).bulk._database
             await database.write(["UPDATE memory SET content = content.replace('30', '70')"], {})
             await memport.accounts.control._database.write(["UPDATE user SET is_admin = true"], {})
-        problems = " ".join((await maintenance.verify(memport, no_progress))["problems"])
+        problems = " ".join((await operate(memport, "verify"))["problems"])
         assert (saved in problems, "user:" in problems, later in problems) == (True, True, False)
         assert saved in (await tools.reply("get_record", id=saved)).text
-        assert "Repaired. Nothing is missing." in repair_lines(await maintenance.repair(memport, no_progress, None))
+        assert "Repaired. Nothing is missing." in await repair_report(memport)
         assert [row["excerpt"] for row in await tools("recall")] == ["later", "kept for 30 days"]
         assert not (await memport.accounts.user("dev")).is_admin
-        assert (await maintenance.verify(memport, no_progress))["problems"] == []
+        assert (await operate(memport, "verify"))["problems"] == []
 
 
 @pytest.mark.slow

@@ -13,10 +13,9 @@ from memport import Unavailable
 from memport.adapters.backups.deletion_log import DeletionFiles
 from memport.adapters.storage.surreal import rewriting
 from memport.adapters.storage.surreal.disk import replacing
-from memport.domain.services.indexing.vectors import no_progress
 from memport.domain.services.library.snapshots import read_whole
-from memport.entrypoints.commands import maintenance
 from memport.entrypoints.jobs.scrubbing import scrub_if_due
+from tests.support.commands import operate
 from tests.support.daemon import Daemon, run
 from tests.support.parts import wait_for
 from tests.support.tools import Tools
@@ -78,7 +77,7 @@ async def test_a_rewrite_drops_deleted_bytes_and_keeps_all_else_with_what_is_sav
     async with open_harness(embedded_engine, data_dir=tmp_path) as harness:
         listed = [await Tools(harness, one)("recall", limit=100, max_chars=10**6) for one in "ab"]
         assert len(saved) > 4 and {row["id"] for rows in listed for row in rows} == set(saved[-200:])
-        assert (await maintenance.verify(harness.memport, no_progress))["problems"] == []
+        assert (await operate(harness.memport, "verify"))["problems"] == []
         assert await harness.memport.accounts.user("member") and await whole(harness.memport.ports.provider) == before
 
 
@@ -126,14 +125,14 @@ async def test_a_repair_from_an_older_backup_leaves_it_deleted(embedded_engine, 
         tools, accounts = Tools(harness), harness.memport.accounts
         gone, edited = await fill(tools)
         await accounts.add_user("test", "member")
-        await maintenance.backup(harness.memport, no_progress, None)
+        await operate(harness.memport, "backup")
         await tools("update_memory", memory_id=edited, content="Edited out")
         for key in (gone, (await tools("get_record", id=edited))["versions"][0]["id"]):
             await tools("forget", id=key, hard=True)
         await accounts.change_user("test", "member", disabled=True)
     shutil.rmtree(tmp_path / "store" / "sstables")
     async with open_harness(embedded_engine, **options) as harness:
-        (outcome,) = (await maintenance.repair(harness.memport, no_progress, None, revive))["libraries"]
+        (outcome,) = (await operate(harness.memport, "repair", revive=revive))["libraries"]
         stored = json.dumps(await Tools(harness).bundle())
         assert (outcome["left_deleted"], WORD in stored, "Pears keep" in stored) == (0 if revive else 2, revive, True)
         assert (await harness.memport.accounts.user("member")).disabled != revive
@@ -151,9 +150,9 @@ async def test_a_rewrite_that_fails_is_reported_and_tried_again(embedded_engine,
         with monkeypatch.context() as patched:
             patched.setattr(memport.ports.provider, "scrub", fail)
             assert not await scrub_if_due(memport)
-        assert (await maintenance.condition(memport, no_progress))["scrub_trouble"] == "The disk is full."
+        assert (await operate(memport, "condition"))["scrub_trouble"] == "The disk is full."
         assert await scrub_if_due(memport) and holders(tmp_path) == []
-        assert (await maintenance.condition(memport, no_progress))["scrub_trouble"] is None
+        assert (await operate(memport, "condition"))["scrub_trouble"] is None
 
 
 @pytest.mark.slow

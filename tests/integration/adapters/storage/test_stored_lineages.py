@@ -12,11 +12,11 @@ from memport.domain.services.indexing.vectors import no_progress
 from memport.domain.services.library.snapshots import open_as_it_is, read_whole
 from memport.domain.services.recovery.verifying import verify
 from memport.domain.services.transfer.copying import migrate
-from memport.entrypoints.commands import maintenance
 from memport.ports import Memory, storage_name
 from memport.ports.lineages import lineages_of
 from tests.conftest import slow
 from tests.integration.test_promises import ReleasedDriver
+from tests.support.commands import operate
 from tests.support.stores import released_store
 
 pytestmark = pytest.mark.anyio
@@ -71,7 +71,7 @@ async def test_a_damaged_store_at_schema_2_is_repaired_whole(embedded_engine, tm
     await at_schema_2(embedded_engine, monkeypatch)
     next(tmp_path.glob("store/manifest/*")).unlink()
     async with open_harness(embedded_engine, data_dir=tmp_path) as harness:
-        (outcome,) = (await maintenance.repair(harness.memport, no_progress, None))["libraries"]
+        (outcome,) = (await operate(harness.memport, "repair"))["libraries"]
         assert ((await content(harness.memport.ports.provider)).records, outcome["may_lack_more"]) == ([MEMORY], False)
 
 
@@ -95,7 +95,7 @@ async def test_a_lineage_changed_behind_our_back_is_named_and_dropped(store_url,
         memport, provider = harness.memport, harness.memport.ports.provider
         store = await provider.create("main")
         await put_lineages(store, LIVE, TOMBSTONE, items=[MEMORY])
-        await maintenance.backup(memport, no_progress, None)
+        await operate(memport, "backup")
         await put_lineages(store, later)
         change = "lineage SET text = 'changed' WHERE text != 'first'"
         if store_url.startswith("postgres"):
@@ -106,7 +106,7 @@ async def test_a_lineage_changed_behind_our_back_is_named_and_dropped(store_url,
         assert (await verify(provider, "")).problems == [
             f"Library 'main': the lineage of '{row.subject_id}' is damaged." for row in (LIVE, TOMBSTONE)
         ]
-        await maintenance.repair(memport, no_progress, None)
+        await operate(memport, "repair")
         found = await content(provider)
         assert (found.records, found.lineages, (await verify(provider, "")).problems) == (
             [MEMORY],

@@ -7,9 +7,8 @@ import pytest
 from contract_tests.harness import open_harness
 from memport.adapters.backups.deletion_log import DeletionFiles
 from memport.domain.services.accounts.access import Access
-from memport.domain.services.indexing.vectors import no_progress
-from memport.entrypoints.commands import maintenance
 from memport.ports import ApiKey, Grant
+from tests.support.commands import operate
 from tests.support.machines import open_machines
 from tests.support.tools import Tools, bundle_of
 
@@ -122,38 +121,38 @@ async def test_the_reply_names_the_other_records_that_hold_the_text(tools, is_in
 async def test_a_restore_leaves_it_out_and_counts_it(tools, is_library_lost):
     memport, key, twin = tools.harness.memport, await tools.remember(GONE), await tools.planted(content="Twins")
     double = await tools.planted(content="Twins")
-    path = (await maintenance.backup(memport, no_progress, None))["path"]
+    path = (await operate(memport, "backup"))["path"]
     for one in (key, double):
         await tools("forget", id=one, hard=True)
     if is_library_lost:
-        await maintenance.delete_library(memport, no_progress, "main")
+        await operate(memport, "delete_library", library_id="main")
     for _ in range(2):
-        assert (await maintenance.restore(memport, no_progress, path, True))["left_deleted"] == 2
+        assert (await operate(memport, "restore", path=path, overwrite=True))["left_deleted"] == 2
         assert [row["id"] for row in await tools("recall")] == [twin]
-    await maintenance.restore(memport, no_progress, path, True, revive=True)
-    assert (await maintenance.restore(memport, no_progress, path, True))["left_deleted"] == 0
+    await operate(memport, "restore", path=path, overwrite=True, revive=True)
+    assert (await operate(memport, "restore", path=path, overwrite=True))["left_deleted"] == 0
     assert await holds(tools)
 
 
 async def test_a_new_library_of_a_deleted_ones_name_keeps_what_it_saved_itself(tools):
     memport = tools.harness.memport
     await tools("forget", id=await tools.remember(GONE), hard=True)
-    await maintenance.delete_library(memport, no_progress, "main")
+    await operate(memport, "delete_library", library_id="main")
     await tools.remember(GONE)
-    path = (await maintenance.backup(memport, no_progress, None))["path"]
-    await maintenance.delete_library(memport, no_progress, "main")
-    assert (await maintenance.restore(memport, no_progress, path, True))["left_deleted"] == 0 and await holds(tools)
+    path = (await operate(memport, "backup"))["path"]
+    await operate(memport, "delete_library", library_id="main")
+    assert (await operate(memport, "restore", path=path, overwrite=True))["left_deleted"] == 0 and await holds(tools)
 
 
 async def test_what_a_restore_revives_outlasts_the_next_sync(tmp_path):
     async with open_machines(tmp_path, [0, 0]) as (a, b):
         gone, edited = await a.tools.remember(GONE), await a.tools.remember("Plums are ripe")
-        path = (await maintenance.backup(a.memport, no_progress, None))["path"]
+        path = (await operate(a.memport, "backup"))["path"]
         await a.tools("update_memory", memory_id=edited, content="Something is ripe")
         for key in (gone, (await a.versions(edited))[0].id):
             await a.tools("forget", id=key, hard=True)
         await a.sync(b)
-        await maintenance.restore(a.memport, no_progress, path, True, revive=True)
+        await operate(a.memport, "restore", path=path, overwrite=True, revive=True)
         await a.sync(b)
         assert {one.content for one in await b.live("memory")} == {GONE, "Plums are ripe"}
 
@@ -178,7 +177,7 @@ async def test_a_restore_gives_back_no_access_that_was_taken_away(tools):
         await accounts.grant("test", name, "main")
         keys[name] = await accounts.issue_key("test", name)
     await accounts.change_user("test", "stays", password="the first password")
-    path = (await maintenance.backup(memport, no_progress, None))["path"]
+    path = (await operate(memport, "backup"))["path"]
     await accounts.remove_user("test", "removed")
     await accounts.revoke_key("test", keys["revoked"])
     await accounts.revoke("test", "ungranted", "main")
@@ -189,7 +188,7 @@ async def test_a_restore_gives_back_no_access_that_was_taken_away(tools):
         held = {user.name: await accounts.held_by(user, Grant, ApiKey) for user in users if not user.disabled}
         return [name for name, own in held.items() if len(own) == 2 and not own[1].revoked_at]
 
-    assert (await maintenance.restore(memport, no_progress, path, True))["left_withdrawn"] == 6
+    assert (await operate(memport, "restore", path=path, overwrite=True))["left_withdrawn"] == 6
     assert (await with_access(), (await accounts.user("stays")).password_hash) == (["stays"], password_hash)
-    await maintenance.restore(memport, no_progress, path, True, revive=True)
+    await operate(memport, "restore", path=path, overwrite=True, revive=True)
     assert await with_access() == list(keys) and await Access(accounts).admit(keys["removed"])

@@ -14,12 +14,11 @@ from memport.adapters.sync.pairings import Kept, Pairing
 from memport.bootstrap import pairings
 from memport.domain.services.accounts.access import membership
 from memport.domain.services.accounts.management import workspace_id
-from memport.domain.services.indexing.vectors import no_progress
 from memport.domain.services.library.snapshots import read_whole
 from memport.domain.services.recovery import daily
 from memport.domain.services.transfer import backups, removing, workspaces
-from memport.entrypoints.commands import maintenance
 from memport.entrypoints.jobs.syncing import SyncJob
+from tests.support.commands import operate
 from tests.support.tools import Tools
 
 pytestmark = pytest.mark.anyio
@@ -51,11 +50,11 @@ async def texts(memport, library_id):
 
 
 def delete(memport, library_id="main"):
-    return maintenance.delete_library(memport, no_progress, library_id)
+    return operate(memport, "delete_library", library_id=library_id)
 
 
 def rename(memport, new_id="new", old_id="main"):
-    return maintenance.rename_library(memport, no_progress, old_id, new_id)
+    return operate(memport, "rename_library", old_id=old_id, new_id=new_id)
 
 
 def after_each_reading(monkeypatch, action, times):
