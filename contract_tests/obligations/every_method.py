@@ -20,6 +20,7 @@ _COVERED_ELSEWHERE = {
     "StoreProvider.create",
     "StoreProvider.library_ids",
     "StoreProvider.open",
+    "StoreProvider.unlist",
 }
 _MANY = range(2_100)
 

@@ -22,6 +22,7 @@ async def no_method_lets_an_engines_exception_out(engine):
         "control.commit": partial(provider.control.commit, 0, [make(User, 1)]),
         "open": partial(provider.open, "main"),
         "create": partial(provider.create, "other"),
+        "unlist": partial(provider.unlist, "main", 1),
         "library_ids": provider.library_ids,
     }
     for owner, sub_stores in ((store, port.LIBRARY_SUB_STORES), (provider.control, port.ACCOUNT_TABLES)):

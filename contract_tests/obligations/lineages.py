@@ -1,25 +1,11 @@
-"""The optional table that sync needs."""
-
-from contextlib import asynccontextmanager
+"""The table that sync needs."""
 
 import pytest
 
 from contract_tests.samples import LONE_SURROGATE, entity, lineage, make, put_lineages, relation, write
-from memport.ports import Batch, Conflict, Head, KeepsLineages, Memory
+from memport.ports import Batch, Conflict, Head, Memory
 
 MEMORY = make(Memory, 1)
-
-
-def _require(store):
-    if not isinstance(store.bulk, KeepsLineages):
-        pytest.skip("Lineages were left out: this driver has no bulk.lineages, so its libraries cannot sync")
-    return store
-
-
-@asynccontextmanager
-async def _library(engine):
-    async with engine.library() as store:
-        yield _require(store)
 
 
 async def _all(store):
@@ -29,7 +15,7 @@ async def _all(store):
 async def lineages_come_back_exactly_in_the_order_asked(engine):
     texts = ["", "\x00\x01\x02", '{"b": 1e22, "a": -0.0}', "é e\u0301 🚨 ' \\", "memory:one", "long " * 20_000]
     rows = [lineage(f"memory:{n}", text) for n, text in enumerate(texts)][::-1]
-    async with _library(engine) as store:
+    async with engine.library() as store:
         await put_lineages(store, *rows, items=[MEMORY])
     async with engine.provider() as provider:
         table = (await provider.open("main")).bulk.lineages
@@ -40,7 +26,7 @@ async def lineages_come_back_exactly_in_the_order_asked(engine):
 async def lineages_are_paged_by_code_point(engine):
     subjects = [f"{kind}:{key}" for kind in ("adr", "memory", "relates_to") for key in ("10", "9", "B", "_", "a")]
     rows = [lineage(subject) for subject in subjects]
-    async with _library(engine) as store:
+    async with engine.library() as store:
         await put_lineages(store, *reversed(rows))
         assert list(await store.bulk.lineages.page(None, 4)) == rows[:4]
         for place, row in enumerate(rows, 1):
@@ -49,7 +35,7 @@ async def lineages_are_paged_by_code_point(engine):
 
 
 async def a_lineage_is_replaced_by_its_id_and_the_log_names_its_subject(engine):
-    async with _library(engine) as store:
+    async with engine.library() as store:
         await put_lineages(store, lineage(entity(1).id), lineage(MEMORY.id))
         await put_lineages(store, lineage(MEMORY.id, "again"))
         assert await _all(store) == [lineage(entity(1).id), lineage(MEMORY.id, "again")]
@@ -59,14 +45,14 @@ async def a_lineage_is_replaced_by_its_id_and_the_log_names_its_subject(engine):
 async def a_lineage_outlives_its_record_or_relation(engine):
     items = [entity(1), MEMORY, relation(1, entity(1), entity(1))]
     rows = [lineage(item.id) for item in items]
-    async with _library(engine) as store:
+    async with engine.library() as store:
         await put_lineages(store, *rows, items=items)
         await put_lineages(store, lineage(MEMORY.id, "deleted"), deleted={entity(1).id, MEMORY.id})
         assert await _all(store) == [rows[0], lineage(MEMORY.id, "deleted"), rows[2]]
 
 
 async def clear_empties_the_lineages_before_the_batch_writes(engine):
-    async with _library(engine) as store:
+    async with engine.library() as store:
         await put_lineages(store, lineage("memory:a"), lineage("memory:b"))
         await put_lineages(store, lineage("memory:b", "again"), clear=True)
         assert await _all(store) == [lineage("memory:b", "again")]
@@ -76,7 +62,7 @@ async def clear_empties_the_lineages_before_the_batch_writes(engine):
 
 async def lineages_commit_with_their_batch_or_not_at_all(engine):
     kept, refused = lineage(MEMORY.id), lineage(MEMORY.id, "refused")
-    async with _library(engine) as store:
+    async with engine.library() as store:
         first = await put_lineages(store, kept)
         with pytest.raises(Conflict):
             await store.bulk.commit(Batch(Head(), lineages={refused.id: refused}))
@@ -91,7 +77,7 @@ async def lineages_commit_with_their_batch_or_not_at_all(engine):
 
 async def lineages_belong_to_their_own_library_alone(engine):
     async with engine.provider() as provider:
-        one, other = _require(await provider.create("one")), await provider.create("other")
+        one, other = await provider.create("one"), await provider.create("other")
         await put_lineages(one, lineage(MEMORY.id, "one"))
         assert (list(await other.bulk.lineages.get([lineage(MEMORY.id).id])), await _all(other)) == ([], [])
         await put_lineages(other, lineage(MEMORY.id, "other"), clear=True)
@@ -100,7 +86,7 @@ async def lineages_belong_to_their_own_library_alone(engine):
 
 async def thousands_of_lineages_are_written_and_read_whole(engine):
     rows = [lineage(f"memory:{n:020}") for n in range(2_100)]
-    async with _library(engine) as store:
+    async with engine.library() as store:
         await put_lineages(store, *rows)
         table = store.bulk.lineages
         # Not a bare comparison, whose report on thousands of rows would take minutes.

@@ -1,9 +1,9 @@
-"""The optional table that invitations and connected apps need."""
+"""The table that invitations and connected apps need."""
 
 import pytest
 from attrs import evolve
 
-from memport.ports import Between, Conflict, KeepsTickets, OneOf, Ticket
+from memport.ports import Between, Conflict, OneOf, Ticket
 
 EARLY, LATE = "2026-01-01T00:00:00.000000000Z", "2026-01-01T00:00:00.000000001Z"
 ONE = Ticket(id="ticket:a", created_at=EARLY, purpose="code", expires_at=EARLY, data='{"b": 1e22, "a": "\x00é"}')
@@ -12,8 +12,6 @@ OTHER = Ticket(id="ticket:b", created_at=LATE, purpose="token", expires_at=LATE,
 
 async def tickets_commit_with_the_accounts_and_are_found_by_their_fields(engine):
     async with engine.provider() as provider:
-        if not isinstance(provider.control, KeepsTickets):
-            pytest.skip("Tickets were left out: this driver has no control.tickets, so no invitations and no OAuth")
         await provider.control.commit(0, [ONE, OTHER])
         with pytest.raises(Conflict):
             await provider.control.commit(0, [], [ONE.id])

@@ -1,19 +1,15 @@
-"""The optional method that deleting and renaming a library need."""
+"""The method that deleting and renaming a library need."""
 
 from contextlib import asynccontextmanager
 
-import pytest
-
 from contract_tests.samples import make, write
-from memport.ports import Memory, UnlistsLibraries
+from memport.ports import Memory
 
 
 @asynccontextmanager
 async def _emptied(engine):
     """The provider, and the library `gone` at revision 2, beside `kept` at the same."""
     async with engine.provider() as provider:
-        if not isinstance(provider, UnlistsLibraries):
-            pytest.skip("Unlisting was left out: this driver has no unlist, so a deleted library stays listed, empty")
         for library_id in ("kept", "gone"):
             store = await provider.create(library_id)
             await write(store, make(Memory, 1))

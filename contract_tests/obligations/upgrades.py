@@ -23,8 +23,7 @@ async def _store_a_memory(engine):
     with _later_release(0) as asked:
         async with engine.library() as store:
             await write(store, MEMORY)
-    if not asked.called:
-        pytest.skip("Upgrades were left out: this driver does not use memport.ports.upgrade, so none can be staged")
+    assert asked.called, "The driver must pass its schema to memport.ports.upgrade"
 
 
 async def _no_upgrade(store):

@@ -29,7 +29,6 @@ from memport.domain.model.records import (
 )
 from memport.ports.batch import LOG_LENGTH, Batch, Commit, Head, Rollback
 from memport.ports.filters import Between, Condition, Filter, Mentions, OneOf, Overlaps, UnsetOrAfter, meets
-from memport.ports.lineages import KeepsLineages
 from memport.ports.repair import Remains as Remains
 from memport.ports.rows import checksum, columns, from_checked_row, from_row, to_row
 from memport.ports.store import (
@@ -38,14 +37,15 @@ from memport.ports.store import (
     BulkStore,
     ControlStore,
     GraphStore,
+    KeepsLineages,
+    KeepsTickets,
     LibraryStore,
     RecordStore,
     StoreConfig,
     StoreProvider,
     Table,
+    UnlistsLibraries,
 )
-from memport.ports.tickets import KeepsTickets
-from memport.ports.unlisting import UnlistsLibraries
 from memport.ports.upgrades import Schema, upgrade
 
 __all__ = [

@@ -61,7 +61,7 @@ class Batch:
     # A mention that exists already stays single.
     linked: set[Mention] = Factory(set)
     relations: dict[str, Relation] = Factory(dict)
-    # Inserted or replaced, by the row's id. Only a driver that `KeepsLineages` is given any.
+    # Inserted or replaced, by the row's id.
     lineages: dict[str, LineageRow] = Factory(dict)
 
     def put(self, *items: Record | Relation) -> None:

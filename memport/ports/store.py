@@ -19,10 +19,21 @@ from typing import Any, Protocol, TypeVar, cast
 
 from attrs import field, frozen
 
-from memport.domain.model.accounts import AccountRecord
+from memport.domain.model.accounts import AccountRecord, Ticket
 from memport.domain.model.embedding import Embedding, Vector
-from memport.domain.model.errors import Conflict, OutcomeUnknown, Unavailable
-from memport.domain.model.records import RECORD_TYPES, Adr, Entity, Episode, Memory, Mention, Record, Relation, Skill
+from memport.domain.model.errors import Conflict, Misconfigured, OutcomeUnknown, Unavailable
+from memport.domain.model.records import (
+    RECORD_TYPES,
+    Adr,
+    Entity,
+    Episode,
+    LineageRow,
+    Memory,
+    Mention,
+    Record,
+    Relation,
+    Skill,
+)
 from memport.ports.batch import Batch, Commit, Head, Rollback
 from memport.ports.filters import Filter
 
@@ -73,7 +84,16 @@ class GraphStore(Protocol):
         """Sorted mentions with one of these records or entities at either end. None asks for all."""
 
 
-class BulkStore(Protocol):
+class KeepsLineages(Protocol):
+    @property
+    def lineages(self) -> Table[LineageRow] | None:
+        """What sync remembers of each record and relation, with `get`, `page` and `count`.
+
+        A row outlives its record, and only `clear` removes it. None until a migration that adds the table has run.
+        """
+
+
+class BulkStore(KeepsLineages, Protocol):
     async def head(self) -> Head:
         """Where the library stands. A new one has `Head()`."""
 
@@ -128,6 +148,7 @@ class BaseLibraryStore(LibraryStore):
     adrs: RecordStore[Adr]
 
     def __init__(self, records: Callable[[type[Any]], RecordStore[Any]], graph: GraphStore, bulk: BulkStore) -> None:
+        _require_part(bulk, "lineages")
         for record_type in RECORD_TYPES.values():
             setattr(self, record_type.plural, records(record_type))
         self.graph = graph
@@ -155,7 +176,13 @@ async def _commit_once(bulk: BulkStore, batch: Batch) -> None:
     raise Conflict("Another writer committed first.")
 
 
-class ControlStore(Protocol):
+class KeepsTickets(Protocol):
+    @property
+    def tickets(self) -> Table[Ticket]:
+        """Invitations, connected apps and failed sign-ins. `commit` treats them like the accounts' other rows."""
+
+
+class ControlStore(KeepsTickets, Protocol):
     """Accounts, kept apart from every library under a revision of their own."""
 
     def table(self, record_type: type[A]) -> Table[A]:
@@ -171,7 +198,16 @@ class ControlStore(Protocol):
 BeforeUpgrade = Callable[[LibraryStore], Awaitable[None]]
 
 
-class StoreProvider(Protocol):
+class UnlistsLibraries(Protocol):
+    async def unlist(self, library_id: str, revision: int) -> None:
+        """Make `open` and `library_ids` pass over the library for as long as it stands at that revision.
+
+        Its head and log stay, and a store that is open on it goes on working. So a commit lists it again, whether it
+        comes before this call or after, and no write is ever hidden. `create` lists it again too.
+        """
+
+
+class StoreProvider(UnlistsLibraries, Protocol):
     """One installation on one engine. Another `prefix` is another installation, and shares nothing.
 
     Library ids arrive in their one spelling, and may hold any printable text.
@@ -195,6 +231,17 @@ class StoreProvider(Protocol):
 
     async def close(self) -> None:
         """Let go of connections and locks. What was committed stays."""
+
+
+def require_whole_port(provider: StoreProvider) -> None:
+    _require_part(provider, "unlist")
+    _require_part(provider.control, "tickets")
+
+
+def _require_part(owner: object, name: str) -> None:
+    if not hasattr(owner, name):
+        owner_name = f"{type(owner).__module__}.{type(owner).__name__}"
+        raise Misconfigured(f"This store's driver is incomplete: {owner_name} has no `{name}`. Upgrade the driver.")
 
 
 @frozen

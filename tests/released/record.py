@@ -1,4 +1,4 @@
-"""`python -m tests.released.record` notes what this version offers and stores, for every later one to honour."""
+"""`python -m tests.released.record` notes what this version stores, for every later one to open."""
 
 import asyncio
 import json
@@ -13,14 +13,12 @@ from attrs import evolve
 
 from contract_tests import golden
 from contract_tests.engine import Engine
-from contract_tests.rig import rig
+from contract_tests.harness import open_harness
 from memport import __version__
 from tests.support.commands import operate
 from tests.support.postgres import Postgres
-from tests.support.surface import surface
 
 FOLDER = Path(__file__).parent
-SURFACE = FOLDER / "surface.txt"
 PREFIX = "released_"
 
 
@@ -32,7 +30,7 @@ def engine_at(url, folder):
 
 async def _fill(engine):
     await golden.transcript(engine)
-    async with rig(engine, seed=2) as tools:
+    async with open_harness(engine, seed=2) as tools:
         accounts = tools.memport.accounts
         await accounts.add_user("release", "dev", admin_password="released password")
         await accounts.add_workspace("release", "main")
@@ -65,9 +63,5 @@ async def _record_stores(release):
         (release / "keys.json").write_text(json.dumps({"embedded": key, "postgres": postgres_key}) + "\n")
 
 
-if __name__ == "__main__":
-    SURFACE.write_text(
-        "\n".join(sorted(surface().union(SURFACE.read_text().splitlines() if SURFACE.exists() else ()))) + "\n"
-    )
-    if "dev" not in __version__ and not (FOLDER / __version__).exists():
-        asyncio.run(_record_stores(FOLDER / __version__))
+if __name__ == "__main__" and "dev" not in __version__ and not (FOLDER / __version__).exists():
+    asyncio.run(_record_stores(FOLDER / __version__))

@@ -1,4 +1,4 @@
-"""`python -m tests.released.record_sync` adds what this version's sync writes and sends, and its example driver."""
+"""`python -m tests.released.record_sync` adds what this version's sync writes and sends."""
 
 import asyncio
 import shutil
@@ -12,7 +12,6 @@ from memport.adapters.sync.folder.peer import FolderPeer
 from memport.domain.services.sync import reading, syncing
 from memport.ports.sync import Bookmark, Changeset
 from tests.released.record import FOLDER
-from tests.support.parts import ROOT
 from tests.support.stores import released_store
 
 
@@ -25,8 +24,6 @@ async def _record(release):
             entries = await reading.read_all(await library.store())
         shutil.make_archive(release / "folder", "zip", folder / "notes")
     (release / "push.json").write_bytes(wire.write_push(Changeset([entries[key] for key in sorted(entries)])) + b"\n")
-    driver = Path("sqlite_driver", "memport_sqlite")
-    shutil.copytree(ROOT / "examples" / driver, release / driver, ignore=shutil.ignore_patterns("__pycache__"))
 
 
 if __name__ == "__main__" and not (FOLDER / __version__ / "folder.zip").exists():

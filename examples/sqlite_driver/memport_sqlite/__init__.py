@@ -4,7 +4,7 @@ from pathlib import Path
 
 from memport.ports import BeforeUpgrade, LibraryStore, Misconfigured, StoreConfig, StoreProvider, storage_name, upgrade
 from memport_sqlite.file import File
-from memport_sqlite.stores import Control, Library
+from memport_sqlite.stores import Bulk, Control, Library
 
 
 async def connect(config: StoreConfig) -> StoreProvider:
@@ -32,21 +32,32 @@ class Provider:
         self.control = Control(self.system)
 
     async def open(self, library_id: str, before_upgrade: BeforeUpgrade | None = None) -> LibraryStore | None:
-        listed = await self.system.read("SELECT 1 FROM library WHERE id = ?", library_id)
+        listed = await self._listed("WHERE id = ?", library_id)
         return await self._library(library_id, before_upgrade) if listed else None
 
     async def create(self, library_id: str) -> LibraryStore:
         library = await self._library(library_id)
         async with self.system.transaction() as connection:
-            await connection.execute("INSERT OR IGNORE INTO library VALUES (?)", [library_id])
+            await connection.execute("INSERT OR REPLACE INTO library VALUES (?, NULL)", [library_id])
         return library
 
     async def library_ids(self) -> list[str]:
-        return sorted(row[0] for row in await self.system.read("SELECT id FROM library"))
+        return sorted(await self._listed(""))
+
+    async def unlist(self, library_id: str, revision: int) -> None:
+        async with self.system.transaction() as connection:
+            await connection.execute("UPDATE library SET unlisted_at_revision = ? WHERE id = ?", [revision, library_id])
 
     async def close(self) -> None:
         for file in self._files.values():
             await file.close()
+
+    async def _listed(self, where: str, *values: str) -> list[str]:
+        return [
+            library_id
+            for library_id, revision in await self.system.read(f"SELECT * FROM library {where}", *values)
+            if revision is None or revision != (await Bulk(self._file(library_id)).head()).revision
+        ]
 
     async def _library(self, library_id: str, before_upgrade: BeforeUpgrade | None = None) -> LibraryStore:
         library = Library(self._file(library_id))

@@ -21,7 +21,8 @@ _MIGRATIONS = [
         "CREATE TABLE log (revision INTEGER PRIMARY KEY, token TEXT, ids TEXT)",
         "CREATE TABLE library (id TEXT PRIMARY KEY)",
         "CREATE TABLE head AS SELECT 0 AS revision, '' AS token, 0 AS last_adr_number",
-    ]
+    ],
+    ["ALTER TABLE library ADD unlisted_at_revision INTEGER"],
 ]
 
 

@@ -6,7 +6,18 @@ from typing import Any, TypeVar
 
 from aiosqlite import Connection
 
-from memport.ports import LOG_LENGTH, AccountRecord, BaseLibraryStore, Batch, Commit, Conflict, Head, to_row
+from memport.ports import (
+    LOG_LENGTH,
+    AccountRecord,
+    BaseLibraryStore,
+    Batch,
+    Commit,
+    Conflict,
+    Head,
+    LineageRow,
+    Ticket,
+    to_row,
+)
 from memport_sqlite.file import File
 from memport_sqlite.tables import IN_LIST, Graph, Rows
 
@@ -43,6 +54,7 @@ async def _put(connection: Connection, items: Iterable[Any]) -> None:
 class Bulk:
     def __init__(self, file: File) -> None:
         self._file = file
+        self.lineages = Rows(file, LineageRow.kind, LineageRow)
 
     async def head(self) -> Head:
         return Head(*(await self._file.read("SELECT * FROM head"))[0])
@@ -66,7 +78,7 @@ class Bulk:
                 "DELETE FROM mention WHERE record_id = ? AND entity_id = ?",
                 [(one.record_id, one.entity_id) for one in batch.unlinked],
             )
-            await _put(connection, [*batch.records.values(), *batch.relations.values()])
+            await _put(connection, [*batch.records.values(), *batch.relations.values(), *batch.lineages.values()])
             await _delete(connection, batch.embeddings, ["embedding WHERE id"])
             await connection.executemany(
                 "INSERT INTO embedding VALUES (?, ?, ?, ?)",
@@ -90,6 +102,7 @@ class Library(BaseLibraryStore):
 class Control:
     def __init__(self, file: File) -> None:
         self._file = file
+        self.tickets = self.table(Ticket)
 
     def table(self, record_type: type[A]) -> Rows[A]:
         return Rows(self._file, record_type.kind, record_type)

@@ -79,7 +79,7 @@ class AuditEntry(AccountRecord):
 class Ticket(AccountRecord):
     """Something that lapses, such as an invitation or an app's token. Its id holds a hash of any secret.
 
-    It is not among `ACCOUNT_TYPES`, since a driver need not keep it, and no backup does.
+    It is not among `ACCOUNT_TYPES`, since no backup keeps it.
     """
 
     kind = "ticket"

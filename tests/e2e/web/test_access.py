@@ -11,7 +11,7 @@ from memport.entrypoints.mcp.tools import TOOLS
 from tests.support.daemon import Daemon, ToolError, run
 from tests.support.panel import PASSWORD, SETTINGS, Panel
 from tests.support.parts import SAMPLES, wait_for
-from tests.support.surface import routes
+from tests.support.routes import routes
 
 # With no key, a wrong one, a revoked one, a disabled user's, one with no grant, a read-only one, a read-write
 # one, an admin's, and as the browsers of a signed-in admin and a signed-in member.

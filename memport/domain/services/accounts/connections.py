@@ -118,7 +118,7 @@ class Connections:
     async def holding(self, secret: str) -> Connection | None:
         """The connection that the code or token is of, spent or not."""
         shaped = _SECRET.fullmatch(secret)
-        if not (shaped and self._accounts.tickets.are_kept):
+        if not shaped:
             return None
         ticket = await self._accounts.tickets.find(CONNECTION, shaped[1], self._accounts.clock.now())
         return connection if ticket and (connection := Connection.of(ticket)).knows(secret) else None

@@ -64,12 +64,11 @@ class _Tally:
 
 
 class Throttle:
-    """Replicas share the counts as tickets. On a driver that keeps none, each process counts for itself."""
+    """Replicas share the counts as tickets."""
 
     def __init__(self, accounts: Accounts, most_tracked: int = _MOST_TRACKED) -> None:
         self._accounts = accounts
         self._most_tracked = most_tracked
-        self._in_process: dict[str, Ticket] = {}
         # A flood of guesses then competes with other changes to the accounts as one writer.
         self._turn = asyncio.Lock()
 
@@ -103,7 +102,7 @@ class Throttle:
     async def recent(self, limit: int) -> list[Failures]:
         """The failures that still count, newest first."""
         now = self._accounts.clock.now()
-        tickets = await self._newest(limit) if self._accounts.tickets.are_kept else self._in_process.values()
+        tickets = await self._newest(limit)
         found = [one for ticket in tickets for one in _tally(ticket, now).by_target.values()]
         return sorted(found, key=lambda one: one.last_at, reverse=True)[:limit]
 
@@ -117,34 +116,17 @@ class Throttle:
             if tally.by_target:
                 oldest = [] if stored else await self._newest(10, offset=self._most_tracked - 1)
                 edit.delete += sorted({*(one.id for one in oldest), *await tickets.lapsed_ids(edit.now)})
-                edit.put.append(_ticket(source, tally, edit.now))
+                edit.put.append(make_ticket(_PURPOSE, source, edit.now, _FORGIVEN_AFTER_SECONDS, **asdict(tally)))
             else:
                 edit.delete.append(ticket_id(_PURPOSE, source))
             return result
 
-        if not tickets.are_kept:
-            return self._change_in_process(source, change)
         async with self._turn:
             return await self._accounts.edit("", work)
-
-    def _change_in_process(self, source: str, change: Callable[[_Tally, str], T]) -> T:
-        now = self._accounts.clock.now()
-        tally = _tally(self._in_process.get(source), now)
-        result = change(tally, now)
-        self._in_process.pop(source, None)
-        if tally.by_target:
-            self._in_process[source] = _ticket(source, tally, now)
-        if len(self._in_process) > self._most_tracked:
-            del self._in_process[next(iter(self._in_process))]
-        return result
 
     async def _newest(self, limit: int, offset: int = 0) -> Sequence[Ticket]:
         where = [OneOf("purpose", [_PURPOSE])]
         return await self._accounts.tickets.table.find(where, newest="created_at", limit=limit, offset=offset)
-
-
-def _ticket(source: str, tally: _Tally, now: str) -> Ticket:
-    return make_ticket(_PURPOSE, source, now, _FORGIVEN_AFTER_SECONDS, **asdict(tally))
 
 
 def _tally(ticket: Ticket | None, now: str) -> _Tally:

@@ -7,10 +7,8 @@ from typing import Any
 from attrs import frozen
 
 from memport.domain.model import times
-from memport.domain.model.errors import Misconfigured
 from memport.domain.model.names import digest
 from memport.ports import Between, ControlStore, OneOf, Table, Ticket
-from memport.ports.tickets import tickets_of
 
 _PRUNED_AT_ONCE = 50
 
@@ -41,17 +39,11 @@ class Tickets:
 
     @property
     def are_kept(self) -> bool:
-        return tickets_of(self._control) is not None
+        return True
 
     @property
     def table(self) -> Table[Ticket]:
-        table = tickets_of(self._control)
-        if table is None:
-            raise Misconfigured(
-                "This store's driver keeps no tickets, which invitations and connected apps need. Upgrade the driver.",
-                code="no_tickets",
-            )
-        return table
+        return self._control.tickets
 
     async def find(self, purpose: str, secret: str, now: str) -> Ticket | None:
         """None if there is none, or it has lapsed."""
@@ -61,10 +53,10 @@ class Tickets:
     async def of_user(self, user_id: str, *purposes: str) -> Sequence[Ticket]:
         """Newest first, lapsed ones too. With no purposes given, all of the user's."""
         where = [OneOf("user_id", [user_id]), *([OneOf("purpose", purposes)] if purposes else [])]
-        return await self.table.find(where, newest="created_at") if self.are_kept else []
+        return await self.table.find(where, newest="created_at")
 
     async def having(self, purpose: str) -> Sequence[Ticket]:
-        return await self.table.find([OneOf("purpose", [purpose])]) if self.are_kept else []
+        return await self.table.find([OneOf("purpose", [purpose])])
 
     async def lapsed_ids(self, now: str) -> list[str]:
         """Whoever puts a ticket deletes these, so the table stays small."""

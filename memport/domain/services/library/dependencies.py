@@ -8,6 +8,7 @@ from memport.domain.model.masking import Masker
 from memport.ports import StoreProvider
 from memport.ports.index import SearchIndex
 from memport.ports.models import Embedder, Reranker
+from memport.ports.store import require_whole_port
 from memport.ports.system import Clock, DeletionLog, IdSource, SafetyCopies
 
 
@@ -26,3 +27,6 @@ class Ports:
     zone: tzinfo = UTC
     # Set where the process outlives its calls, and so can embed a long text after acknowledging it.
     embeds_later: bool = False
+
+    def __attrs_post_init__(self) -> None:
+        require_whole_port(self.provider)

@@ -3,24 +3,12 @@
 import asyncio
 import logging
 from collections.abc import Sequence
-from typing import Any
 
 from memport.domain.services.library.consistent_reading import read_consistent
 from memport.domain.services.library.dependencies import Ports
 from memport.domain.services.library.safety_copies import safety_copy
-from memport.ports import (
-    BaseLibraryStore,
-    Batch,
-    Commit,
-    Embedding,
-    Filter,
-    Head,
-    LibraryStore,
-    Mention,
-    StoreProvider,
-    Vector,
-)
-from memport.ports.lineages import lineages_of
+from memport.domain.services.library.tables import NoRows
+from memport.ports import BaseLibraryStore, Batch, Commit, Head, LibraryStore, Mention, StoreProvider
 
 log = logging.getLogger("memport")
 
@@ -38,9 +26,7 @@ class LazyStore:
         if self._store is None:
             async with self._opening:
                 self._store = self._store or await self._open()
-        return self._store or BaseLibraryStore(
-            lambda _: _NoRows(), _NoEdges(), _FirstCommit(provider, self._library_id)
-        )
+        return self._store or BaseLibraryStore(lambda _: NoRows(), _NoEdges(), _FirstCommit(provider, self._library_id))
 
     async def exists(self) -> bool:
         if self._store is None:
@@ -60,38 +46,15 @@ class LazyStore:
             return await self._ports.provider.open(self._library_id, save_copy)
 
 
-class _NoRows:
-    async def get(self, ids: Sequence[str]) -> list[Any]:
-        return []
-
-    async def find(
-        self, where: Filter = (), *, newest: str | None = None, limit: int | None = None, offset: int = 0
-    ) -> list[Any]:
-        return []
-
-    async def count(self, where: Filter = ()) -> int:
-        return 0
-
-    async def page(self, after: str | None, limit: int) -> list[Any]:
-        return []
-
-    async def embeddings(self, ids: Sequence[str]) -> dict[str, Embedding]:
-        return {}
-
-    async def nearest(self, model: str, vector: Vector, where: Filter, limit: int) -> list[str]:
-        return []
-
-
 class _NoEdges:
-    relations = _NoRows()
+    relations = NoRows()
 
     async def mentions(self, ids: Sequence[str] | None = None) -> list[Mention]:
         return []
 
 
 class _FirstCommit:
-    # Whether the driver keeps them is known only once the library exists.
-    lineages = _NoRows()
+    lineages = NoRows()
 
     def __init__(self, provider: StoreProvider, library_id: str) -> None:
         self._provider = provider
@@ -106,6 +69,4 @@ class _FirstCommit:
 
     async def commit(self, batch: Batch) -> None:
         store = await self._provider.create(self._library_id)
-        if lineages_of(store) is None:
-            batch.lineages.clear()
         await store.bulk.commit(batch)

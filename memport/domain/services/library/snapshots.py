@@ -1,11 +1,10 @@
 """Reads a library into a snapshot, and writes one back exactly as it is."""
 
-from collections.abc import AsyncIterator, Sequence
 from itertools import islice
-from typing import TypeVar
 
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.indexing.vectors import VECTORS_PER_COMMIT, Progress, no_progress
+from memport.domain.services.library.tables import lineages_of, pages
 from memport.ports import (
     RECORD_TYPES,
     Batch,
@@ -17,13 +16,7 @@ from memport.ports import (
     Record,
     Relation,
     StoreProvider,
-    Table,
 )
-from memport.ports.lineages import lineages_of
-
-R = TypeVar("R")
-
-_PAGE = 1_000
 
 
 async def open_as_it_is(provider: StoreProvider, library_id: str) -> LibraryStore | None:
@@ -40,13 +33,6 @@ async def open_as_it_is(provider: StoreProvider, library_id: str) -> LibraryStor
     except Reached as reached:
         store: LibraryStore = reached.args[0]
         return store
-
-
-async def pages(table: Table[R]) -> AsyncIterator[Sequence[R]]:
-    after = None
-    while page := await table.page(after, _PAGE):
-        yield page
-        after = page[-1].id  # type: ignore[attr-defined]
 
 
 async def read_whole(
@@ -75,8 +61,7 @@ async def read_whole(
 
 
 async def _read_lineages(store: LibraryStore) -> list[LineageRow]:
-    table = lineages_of(store)
-    return [] if table is None else [row async for page in pages(table) for row in page]
+    return [row async for page in pages(lineages_of(store)) for row in page]
 
 
 async def carry_lineages(store: LibraryStore, batch: Batch, snapshot: Snapshot, *, keep_others: bool = True) -> None:
@@ -84,8 +69,6 @@ async def carry_lineages(store: LibraryStore, batch: Batch, snapshot: Snapshot, 
 
     The store's rows on subjects that the snapshot knows nothing of are kept too, so that tombstones survive.
     """
-    if lineages_of(store) is None:
-        return
     if keep_others:
         held = {record.id for record in snapshot.records} | {relation.id for relation in snapshot.relations}
         batch.lineages |= {row.id: row for row in await _read_lineages(store) if row.subject_id not in held}
@@ -132,8 +115,7 @@ async def write_whole(
 async def write_in_steps(store: LibraryStore, snapshot: Snapshot) -> None:
     """Fills a library that nobody uses yet. Unlike `write_whole`, it works at any size."""
     rows: list[Record | Relation | Mention | LineageRow] = [*snapshot.records, *snapshot.relations, *snapshot.mentions]
-    if lineages_of(store) is not None:
-        rows += snapshot.lineages
+    rows += snapshot.lineages
     for start in range(0, max(len(rows), 1), VECTORS_PER_COMMIT):
         batch = Batch(await store.bulk.head(), snapshot.last_adr_number)
         for row in rows[start : start + VECTORS_PER_COMMIT]:

@@ -21,7 +21,7 @@ _TEXTS = ("title", "content")
 
 async def capture(library: Library, fields: dict[str, Any], *, was_captured: bool) -> Outcome:
     """`fields` hold the episode's id. If it `was_captured` and is gone, someone has deleted it."""
-    # A hook masks with the whole conversation at hand. This holds for one of any release.
+    # A hook has masked it already, but any client can send a capture.
     fields = fields | {name: await asyncio.to_thread(library.ports.masker.text, fields[name]) for name in _TEXTS}
 
     async def work(uow: UnitOfWork) -> Outcome:

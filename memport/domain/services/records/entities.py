@@ -12,7 +12,7 @@ from memport.domain.model.names import name_key
 from memport.domain.model.records import UNTYPED, is_id
 from memport.domain.services.library.conditions import holding_names
 from memport.domain.services.library.library import Library
-from memport.domain.services.library.snapshots import pages
+from memport.domain.services.library.tables import pages
 from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.records import lookup, repeats
 from memport.domain.services.records.lookup import Saved

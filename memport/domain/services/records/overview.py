@@ -8,7 +8,7 @@ from attrs import frozen
 from memport.domain.model.records import MENTIONING_KINDS
 from memport.domain.services.library.conditions import current
 from memport.domain.services.library.library import Library
-from memport.domain.services.library.snapshots import pages
+from memport.domain.services.library.tables import pages
 from memport.domain.services.records.relations import touching
 from memport.domain.services.search import listing
 from memport.ports import RECORD_TYPES, Adr, Entity, LibraryStore, Mention, Record, kind_of

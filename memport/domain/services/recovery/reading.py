@@ -8,6 +8,7 @@ from attrs import Factory, define
 
 from memport.domain.model.errors import Damaged
 from memport.domain.model.snapshot import Snapshot
+from memport.domain.services.library.tables import lineages_of
 from memport.ports import (
     LOG_LENGTH,
     RECORD_TYPES,
@@ -20,7 +21,6 @@ from memport.ports import (
     Table,
     kind_of,
 )
-from memport.ports.lineages import lineages_of
 
 K = TypeVar("K")
 T = TypeVar("T")
@@ -86,8 +86,7 @@ async def read_readable(
     found.vanished_ids = traces - present - found.unreadable_ids
     found.unembedded_ids &= present
     snapshot.last_adr_number = found.head.last_adr_number
-    if (lineages := lineages_of(store)) is not None:
-        await _read_lineages(lineages, found, {*candidates, *present, *(one.id for one in snapshot.relations)})
+    await _read_lineages(lineages_of(store), found, {*candidates, *present, *(one.id for one in snapshot.relations)})
     return found
 
 

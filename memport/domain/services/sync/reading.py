@@ -8,28 +8,17 @@ from collections.abc import Collection, Iterable, Mapping
 from attrs import evolve
 
 from memport.domain.model import invariants
-from memport.domain.model.errors import Damaged, Misconfigured, Unavailable
+from memport.domain.model.errors import Damaged, Unavailable
 from memport.domain.model.lineage import Entry, Item, Lineage
 from memport.domain.model.records import MENTIONING_KINDS, LineageRow
 from memport.domain.services.library.conditions import holding_names
-from memport.domain.services.library.snapshots import pages
+from memport.domain.services.library.tables import lineages_of, pages
 from memport.ports import RECORD_TYPES, Entity, Head, LibraryStore, Mention, Record, Relation, Table, kind_of
-from memport.ports.lineages import lineages_of
 from memport.ports.sync import Cursor
 
 # Past this many, building the entries would hold up other calls.
 _INLINE_ENTRIES = 500
 _REREADINGS = 200
-
-
-def lineage_table(store: LibraryStore) -> Table[LineageRow]:
-    table = lineages_of(store)
-    if table is None:
-        raise Misconfigured(
-            "This store's driver keeps no lineages, which sync needs. Upgrade the driver, or move to another engine.",
-            code="cannot_sync",
-        )
-    return table
 
 
 def to_row(subject_id: str, lineage: Lineage) -> LineageRow:
@@ -47,7 +36,7 @@ def _from_rows(rows: Iterable[LineageRow]) -> dict[str, Lineage]:
 
 
 async def read_lineages(store: LibraryStore, ids: Collection[str]) -> dict[str, Lineage]:
-    table = lineage_table(store)
+    table = lineages_of(store)
     # Most libraries that take a large import have no row at all.
     if not ids or (len(ids) > _INLINE_ENTRIES and not await table.page(None, 1)):
         return {}
@@ -55,10 +44,8 @@ async def read_lineages(store: LibraryStore, ids: Collection[str]) -> dict[str, 
 
 
 async def is_deleted(store: LibraryStore, record_id: str) -> bool:
-    """Whether it was deleted for good, here or on a peer. A driver without lineages cannot tell."""
-    return lineages_of(store) is not None and any(
-        lineage.is_deleted for lineage in (await read_lineages(store, [record_id])).values()
-    )
+    """Whether it was deleted for good, here or on a peer."""
+    return any(lineage.is_deleted for lineage in (await read_lineages(store, [record_id])).values())
 
 
 def _tables(store: LibraryStore) -> dict[str, Table[Item]]:
@@ -86,7 +73,7 @@ async def read_entries(
 
 async def read_all(store: LibraryStore) -> dict[str, Entry]:
     items = {item.id: item for table in _tables(store).values() async for page in pages(table) for item in page}
-    lineages = _from_rows([row async for page in pages(lineage_table(store)) for row in page])
+    lineages = _from_rows([row async for page in pages(lineages_of(store)) for row in page])
     entities = [item for item in items.values() if isinstance(item, Entity)]
     return await _entries(items, lineages, await store.graph.mentions(), entities)
 

@@ -28,7 +28,6 @@ async def differences(
 ) -> tuple[Differences, Cursor] | None:
     """As `Peer.differences`, with the cursor to ask from next time."""
     store = await library.store()
-    reading.lineage_table(store)
     head = await store.bulk.head()
     changed = None if is_whole else await reading.changed_since(store, cursor, head)
     if changed is None and not is_whole:

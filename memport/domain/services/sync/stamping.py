@@ -9,24 +9,23 @@ from attrs import evolve
 from memport.domain.model import parts, times
 from memport.domain.model.lineage import Entry, Item, Lineage, wording
 from memport.domain.model.masking import Masker
-from memport.domain.services.library.snapshots import pages
+from memport.domain.services.library.tables import lineages_of, pages
 from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.records.relations import touching
 from memport.domain.services.sync import reading
 from memport.domain.services.sync.erasing import note_erasures
 from memport.ports import Adr, Entity, Relation, kind_of
-from memport.ports.lineages import lineages_of
 
 _INLINE_ENTRIES = 500
 
 
 async def stamp(uow: UnitOfWork, masker: Masker) -> None:
-    batch, table = uow.batch, lineages_of(uow.store)
-    if table is None or uow.is_stamped:
+    batch = uow.batch
+    if uow.is_stamped:
         return
     if batch.clear:
         # An overwrite deletes nothing for good: what it drops comes back from a peer.
-        batch.lineages = {row.id: row async for page in pages(table) for row in page}
+        batch.lineages = {row.id: row async for page in pages(lineages_of(uow.store)) for row in page}
     if entity_ids := [one for one in batch.deleted if kind_of(one) == Entity.kind]:
         batch.delete(*(one.id for one in await touching(uow.store, entity_ids)))
     relinked = (mention.record_id for mention in (*batch.linked, *batch.unlinked))

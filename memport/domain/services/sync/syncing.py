@@ -57,7 +57,6 @@ class _Sync:
     async def round(self) -> bool:
         """Whether anything moved."""
         store = await self._library.store()
-        reading.lineage_table(store)
         head, is_first = await store.bulk.head(), self._bookmark.cursor is None
         ours, found = await self._compare(store, head)
         if not (found.parcel.entries or await self._library.exists()) and not found.notes:

@@ -22,8 +22,7 @@ from memport.ports import (
     SignIn,
     StoreProvider,
 )
-from memport.ports.lineages import lineages_of
-from memport.ports.tickets import tickets_of
+from memport.ports.store import require_whole_port
 
 _TRIES = 200
 
@@ -42,8 +41,7 @@ async def read_accounts(control: ControlStore) -> list[AccountRecord]:
 
 async def replace_accounts(control: ControlStore, records: Sequence[AccountRecord]) -> None:
     revision = await control.revision()
-    old = [*await read_accounts(control), *await control.table(SignIn).find()]
-    old += await tickets.find() if (tickets := tickets_of(control)) else []
+    old = [*await read_accounts(control), *await control.table(SignIn).find(), *await control.tickets.find()]
     cancellation.begin_commit()
     await control.commit(revision, records, [record.id for record in old])
 
@@ -56,6 +54,7 @@ async def migrate(
     source: StoreProvider, target: StoreProvider, library_id: str | None, *, resume: bool, progress: Progress
 ) -> dict[str, int]:
     """The number of records copied and verified, by library. Accounts come along with a whole store."""
+    require_whole_port(target)
     library_ids = [library_id] if library_id else await source.library_ids()
     accounts = [] if library_id else await read_accounts(source.control)
     if not library_ids and not accounts:
@@ -104,7 +103,7 @@ async def _copy_library(source: StoreProvider, target: StoreProvider, library_id
     await write_whole(copy, snapshot, stage("Writing"))
     written = await read_whole(copy, library_id, "", lineages=True, progress=stage("Verifying"))
     # A target without records can still have tombstones of its own.
-    lost_lineages = lineages_of(copy) is not None and not set(snapshot.lineages) <= set(written.lineages)
+    lost_lineages = not set(snapshot.lineages) <= set(written.lineages)
     if lost_lineages or (_content(written), written.embeddings) != (_content(snapshot), snapshot.embeddings):
         raise Unavailable(f"The copy of {quoted(library_id)} differs from the source. Do not use the target.")
     return len(snapshot.records)

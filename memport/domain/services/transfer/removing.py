@@ -16,7 +16,7 @@ from memport.domain.services.library.library import Library
 from memport.domain.services.library.missing import close_names, suggestion
 from memport.domain.services.library.snapshots import write_whole
 from memport.domain.services.transfer import workspaces
-from memport.ports import Batch, Head, Record, Relation, UnlistsLibraries
+from memport.ports import Batch, Head, Record, Relation
 from memport.ports.backups import BackupWriter
 from memport.ports.repair import check_files
 
@@ -29,7 +29,7 @@ _TRIES = 5
 @frozen
 class Removed:
     records: int
-    # False if it stays listed, as on a driver that cannot unlist.
+    # False if it stays listed, since the store failed after emptying it.
     is_unlisted: bool
 
 
@@ -115,12 +115,11 @@ async def _empty(library: Library, head: Head) -> bool:
     batch = await store.transaction(clear)
     await library.ports.deletions.note(library.id, ())
     await library.ports.index.observe(library.id, store, batch, ())
-    if isinstance(provider, UnlistsLibraries):
-        # The records are gone by now, and that must not seem to fail.
-        with suppress(Unavailable):
-            await provider.unlist(library.id, batch.head.revision)
-            library.close()
-            return True
+    # The records are gone by now, and that must not seem to fail.
+    with suppress(Unavailable):
+        await provider.unlist(library.id, batch.head.revision)
+        library.close()
+        return True
     return False
 
 

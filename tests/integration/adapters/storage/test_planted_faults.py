@@ -10,8 +10,20 @@ from attrs import evolve
 
 from contract_tests import golden
 from contract_tests.engine import Engine
+from contract_tests.harness import open_harness
 from contract_tests.obligations import OBLIGATIONS, check
-from memport.ports import RECORD_TYPES, Between, Conflict, Embedding, Memory, OneOf, RecordStore, StoreProvider
+from memport.adapters.storage import memory
+from memport.ports import (
+    RECORD_TYPES,
+    Between,
+    Conflict,
+    Embedding,
+    Memory,
+    Misconfigured,
+    OneOf,
+    RecordStore,
+    StoreProvider,
+)
 from tests.support.parts import ROOT
 
 
@@ -247,6 +259,26 @@ async def test_a_new_method_of_the_port_fails_until_it_is_covered(protocol, monk
     monkeypatch.setattr(protocol, "sample", lambda self: None, raising=False)
     with pytest.raises(AssertionError, match=rf"No obligation covers {protocol.__name__}\.sample"):
         await check("every_method_of_the_port_is_covered", Engine("memory://", tmp_path))
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize(
+    ("owner", "part", "obligation"),
+    [
+        (memory.Bulk, "lineages", "a_lineage_outlives_its_record_or_relation"),
+        (memory.Control, "tickets", "tickets_commit_with_the_accounts_and_are_found_by_their_fields"),
+        (memory.Provider, "unlist", "an_unlisted_library_is_unknown_until_it_is_created_again"),
+    ],
+)
+async def test_a_driver_that_lacks_a_part_fails_the_suite_and_is_refused(
+    owner, part, obligation, monkeypatch, tmp_path
+):
+    monkeypatch.delattr(owner, part)
+    with pytest.raises(AssertionError, match=r"^Broken obligation"):
+        await check(obligation, Engine("memory://", tmp_path))
+    with pytest.raises(Misconfigured, match=f"{owner.__name__} has no `{part}`. Upgrade the driver"):
+        async with open_harness(Engine("memory://", tmp_path), data_dir=tmp_path) as harness:
+            await harness.memport.ports.provider.create("main")
 
 
 @pytest.mark.slow

@@ -13,9 +13,7 @@ from memport.domain.services.library.snapshots import open_as_it_is, read_whole
 from memport.domain.services.recovery.verifying import verify
 from memport.domain.services.transfer.copying import migrate
 from memport.ports import Memory, storage_name
-from memport.ports.lineages import lineages_of
 from tests.conftest import slow
-from tests.integration.test_promises import ReleasedDriver
 from tests.support.commands import operate
 from tests.support.stores import released_store
 
@@ -43,7 +41,7 @@ async def assert_gains_lineages(engine):
     handed = []
 
     async def before_upgrade(store):
-        handed.append((store, lineages_of(store)))
+        handed.append((store, store.bulk.lineages))
 
     async with engine.provider() as provider, Engine("memory://", engine.folder).provider() as target:
         before = await content(provider)
@@ -54,7 +52,7 @@ async def assert_gains_lineages(engine):
         store = await provider.open("main", before_upgrade)
         assert (handed, await content(provider)) == ([(store, None)], before)
         await put_lineages(store, TOMBSTONE)
-        assert await lineages_of(store).get([TOMBSTONE.id]) == (await content(provider)).lineages == [TOMBSTONE]
+        assert await store.bulk.lineages.get([TOMBSTONE.id]) == (await content(provider)).lineages == [TOMBSTONE]
 
 
 @pytest.mark.parametrize("form", ["embedded", *slow("postgres")])
@@ -76,16 +74,11 @@ async def test_a_damaged_store_at_schema_2_is_repaired_whole(embedded_engine, tm
 
 
 @on_real_engines
-async def test_migrate_carries_lineages_to_every_driver_that_keeps_them(store_url, engine, tmp_path, monkeypatch):
-    async with (
-        engine.provider() as source,
-        Engine(store_url, tmp_path).provider() as target,
-        ReleasedDriver(tmp_path / "sqlite", monkeypatch).provider() as without,
-    ):
+async def test_migrate_carries_lineages_to_every_driver(store_url, engine, tmp_path):
+    async with engine.provider() as source, Engine(store_url, tmp_path).provider() as target:
         await put_lineages(await source.create("main"), LIVE, TOMBSTONE, items=[MEMORY])
-        for one, other, expected in ((source, target, [LIVE, TOMBSTONE]), (target, without, [])):
-            assert await migrate(one, other, None, resume=False, progress=no_progress) == {"main": 1}
-            assert (await content(other)).lineages == expected
+        assert await migrate(source, target, None, resume=False, progress=no_progress) == {"main": 1}
+        assert (await content(target)).lineages == [LIVE, TOMBSTONE]
 
 
 @on_real_engines

@@ -3,13 +3,12 @@
 import asyncio
 import logging
 import secrets
-from types import SimpleNamespace
 
 import pytest
 from attrs import evolve
 
 from memport.domain.model import times
-from memport.domain.model.errors import InvalidInput, Misconfigured, NotFound, Unauthenticated
+from memport.domain.model.errors import InvalidInput, NotFound, Unauthenticated
 from memport.domain.model.names import digest
 from memport.domain.services.accounts import directory
 from memport.domain.services.accounts.etags import Stale, as_seen, mark, mark_no_grant
@@ -58,13 +57,6 @@ async def accounts(tools):
     await accounts.change_user("root", "dev", password=PASSWORD)
     await accounts.grant("root", "dev", "main")
     return accounts
-
-
-def without_tickets(accounts):
-    control = accounts.control
-    return evolve(
-        accounts, control=SimpleNamespace(table=control.table, revision=control.revision, commit=control.commit)
-    )
 
 
 async def outcome(sign_ins, name, password="guess", address=HERE, device=""):
@@ -132,17 +124,6 @@ async def test_a_new_password_ends_sign_ins_even_one_under_way(accounts):
         await sign_ins.start(user, HERE)
 
 
-async def test_a_driver_without_tickets_cannot_invite_and_throttles_in_the_process(accounts):
-    older = without_tickets(accounts)
-    with pytest.raises(Misconfigured, match="keeps no tickets"):
-        await Invitations(older).invite("root", "dev")
-    sign_ins = SignIns(older, 1)
-    assert [await outcome(sign_ins, "dev") for _ in range(6)] == ["refused"] * 5 + [5]
-    accounts.clock.skip(5)
-    assert await outcome(sign_ins, "dev", PASSWORD) == "ok"
-    assert await accounts.tickets.table.count() == 0
-
-
 async def test_every_name_is_throttled_alike_across_replicas(accounts):
     await accounts.add_user("root", "gone", admin_password=PASSWORD)
     await accounts.change_user("root", "gone", disabled=True)
@@ -187,9 +168,8 @@ async def test_trying_many_names_throttles_a_network_but_not_a_known_browser(acc
     assert await accounts.tickets.table.count() == 0
 
 
-@pytest.mark.parametrize("driver", [lambda accounts: accounts, without_tickets])
-async def test_the_throttle_tracks_a_bounded_number_of_sources(accounts, driver):
-    throttle = Throttle(driver(accounts), most_tracked=3)
+async def test_the_throttle_tracks_a_bounded_number_of_sources(accounts):
+    throttle = Throttle(accounts, most_tracked=3)
     for source in "abcde":
         await throttle.count(Attempt(source, "target", source, ""))
     assert [one.address for one in await throttle.recent(10)] == ["e", "d", "c"]

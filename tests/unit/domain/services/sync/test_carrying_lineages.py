@@ -14,6 +14,7 @@ from memport.domain.model.errors import InvalidInput, Unavailable
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.indexing.vectors import no_progress
 from memport.domain.services.library.snapshots import read_whole, write_in_steps, write_whole
+from memport.domain.services.library.tables import lineages_of
 from memport.domain.services.recovery import daily
 from memport.domain.services.recovery.combining import BackedUp, combine
 from memport.domain.services.recovery.reading import Readable
@@ -22,7 +23,6 @@ from memport.domain.services.recovery.verifying import verify
 from memport.domain.services.transfer import backups, copying
 from memport.domain.services.transfer.exporting import export
 from memport.ports import Damaged, Head, Memory
-from memport.ports.lineages import lineages_of
 
 pytestmark = pytest.mark.anyio
 
@@ -56,15 +56,11 @@ async def backed_up(libraries, folder):
     return folder.newest_first()[0]
 
 
-async def test_a_first_commit_keeps_its_lineages_only_if_the_driver_can(libraries, monkeypatch):
+async def test_a_first_commit_keeps_its_lineages(libraries):
     unborn = await libraries.open("main").store()
     assert await lineages_of(unborn).count() == 0
     await put(unborn, {ONE.id: "a"}, ONE)
     assert await texts(await libraries.open("main").store()) == {ONE.id: "a"}
-    monkeypatch.delattr(memory.Bulk, "lineages")
-    batch = await put_lineages(await libraries.open("other").store(), lineage(TWO.id), items=[ONE])
-    (commit,) = await (await libraries.open("other").store()).bulk.log(1, 1)
-    assert (batch.lineages, commit.ids) == ({}, (ONE.id,))
 
 
 async def test_writing_a_snapshot_keeps_the_rows_of_subjects_that_it_does_not_know(store):

@@ -3,7 +3,7 @@
 import pytest
 from attrs import evolve
 
-from memport import Misconfigured, NotFound
+from memport import NotFound
 from memport.adapters.storage import memory
 from memport.domain.model.lineage import Entry
 from memport.domain.services.library.snapshots import read_whole, write_whole
@@ -398,12 +398,3 @@ async def test_a_library_that_neither_side_has_is_an_error(a, b):
     with pytest.raises(NotFound, match="here or there"):
         await a.sync(b)
     assert await a.memport.ports.provider.library_ids() == await b.memport.ports.provider.library_ids() == []
-
-
-async def test_a_driver_without_lineages_says_so(tmp_path):
-    pytest.importorskip("memport_sqlite", reason="install examples/sqlite_driver")
-    async with open_machines(tmp_path, [0, 0], "sqlite://{tmp}") as (one, other):
-        key = await one.tools.remember("A fact.")
-        await one.tools("update_memory", memory_id=key, content="It still takes edits.")
-        with pytest.raises(Misconfigured, match="keeps no lineages"):
-            await one.sync(other)

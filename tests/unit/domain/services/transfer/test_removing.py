@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import contextmanager, nullcontext
+from unittest.mock import AsyncMock
 
 import pytest
 from attrs import evolve
@@ -201,7 +202,7 @@ async def test_daily_backups_of_a_library_age_out_only_if_it_was_deleted_on_purp
     assert len(folder.newest_first()) == kept
 
 
-async def test_on_a_driver_that_cannot_unlist_the_library_is_emptied(memport, monkeypatch):
-    monkeypatch.setattr(removing, "UnlistsLibraries", type("Absent", (), {}))
+async def test_a_library_is_emptied_even_if_unlisting_it_fails(memport, monkeypatch):
+    monkeypatch.setattr(memport.ports.provider, "unlist", AsyncMock(side_effect=Unavailable("The store is down.")))
     assert not (await delete(memport))["is_unlisted"]
     assert (await memport.ports.provider.library_ids(), (await content(memport, "main")).records) == (["main"], [])
