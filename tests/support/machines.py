@@ -4,11 +4,11 @@ import itertools
 from collections import defaultdict
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 
-import msgspec
 from attrs import evolve
 
 from contract_tests.engine import Engine
 from contract_tests.harness import Harness, WordHashes
+from memport.adapters.formats import strict
 from memport.adapters.sync import wire
 from memport.adapters.sync.folder.peer import FolderPeer
 from memport.adapters.system.clock import RandomIds
@@ -17,6 +17,7 @@ from memport.config.settings import Settings
 from memport.domain.model import times
 from memport.domain.services.sync import reading, serving, syncing
 from memport.domain.services.transfer.exporting import export
+from memport.ports import codec
 from memport.ports.sync import Bookmark, Cursor
 from tests.support.tools import Tools
 
@@ -71,7 +72,9 @@ class Machine:
         )
 
         def save(bookmark):
-            self.bookmarks[other] = msgspec.json.decode(msgspec.json.encode(bookmark), type=Bookmark)
+            self.bookmarks[other] = strict.structure(
+                codec.from_json(codec.to_json(strict.unstructure(bookmark))), Bookmark
+            )
 
         return await syncing.sync(self.library, through(peer), start, None if dry_run else through(save))
 

@@ -5,19 +5,19 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import msgspec
+from attrs import Factory, define
 
 from memport.adapters.exporters.bundle import bundle_parts
-from memport.adapters.formats import structuring
+from memport.adapters.formats import strict, structuring
 from memport.adapters.importers.detection import read_upload
 from memport.adapters.system.files import atomic_write
 from memport.domain.model import limits, times
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.names import library_key, storage_name
 from memport.domain.model.snapshot import Snapshot
-from memport.ports import ACCOUNT_TYPES, SYSTEM_LIBRARY, AccountRecord, Head, LineageRow, kind_of, to_row
+from memport.ports import ACCOUNT_TYPES, SYSTEM_LIBRARY, AccountRecord, Head, LineageRow, codec, kind_of, to_row
 from memport.ports.backups import BackupReader
 
 _VERSION = 1
@@ -25,21 +25,20 @@ _MANIFEST = "backup.json"
 # At this level deflate shrinks nothing more than 230 times, so a file that claims more is not one of ours.
 _LEVEL, _MOST_SHRINKING = 1, 300
 _BLOCK = 2**20
-# Texts, by the id of their subject.
-_Lineages = dict[Annotated[str, msgspec.Meta(min_length=1)], str]
 
 
-class _Manifest(msgspec.Struct):
+@define
+class _Manifest:
     backup_version: int
     # File names, by library id.
-    libraries: dict[str, str] = {}
-    accounts: list[dict[str, object]] = []
+    libraries: dict[str, str] = Factory(dict)
+    accounts: list[dict[str, Any]] = Factory(list)
     # 1.0.0 neither writes nor reads the rest.
     store: str = ""
     taken_at: str | None = None
-    heads: dict[str, Head] = {}
+    heads: dict[str, Head] = Factory(dict)
     # File names, for the libraries that have any.
-    lineages: dict[str, str] = {}
+    lineages: dict[str, str] = Factory(dict)
 
 
 class ZipBackupWriter:
@@ -55,7 +54,7 @@ class ZipBackupWriter:
     def add_library(self, snapshot: Snapshot, head: Head) -> None:
         self._add(snapshot.library_id, head, bundle_parts(snapshot))
         if texts := {row.subject_id: row.text for row in snapshot.lineages}:
-            self._add_lineages(snapshot.library_id, [msgspec.json.encode(texts)])
+            self._add_lineages(snapshot.library_id, [codec.to_json(texts)])
 
     def copy_library(self, earlier: BackupReader, library_id: str) -> None:
         assert isinstance(earlier, ZipBackupReader)
@@ -82,7 +81,7 @@ def writing_backup(path: Path, now: str | None = None, store: str = "") -> Itera
     with atomic_write(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=_LEVEL) as archive:
         writer = ZipBackupWriter(archive, now, store)
         yield writer
-        archive.writestr(_MANIFEST, msgspec.json.encode(writer.manifest))
+        archive.writestr(_MANIFEST, codec.to_json(strict.unstructure(writer.manifest)))
 
 
 def _by_library(names: dict[str, str]) -> dict[str, str]:
@@ -96,7 +95,7 @@ class ZipBackupReader:
         converter = structuring.make_converter()
         self._refuse_bomb([_MANIFEST])
         try:
-            manifest = msgspec.json.decode(self._member(_MANIFEST), type=_Manifest)
+            manifest = strict.structure(codec.from_json(self._member(_MANIFEST)), _Manifest)
             if manifest.backup_version != _VERSION:
                 raise InvalidInput(f"{path} was written by a newer memport. Upgrade memport to restore it.")
             self.accounts = [
@@ -118,7 +117,9 @@ class ZipBackupReader:
         snapshot = read_upload(self._member(self._names[library_id]), self._names[library_id], now).snapshot
         if name := self._lineage_names.get(library_id):
             try:
-                texts = msgspec.json.decode(self._member(name), type=_Lineages)
+                texts = strict.structure(codec.from_json(self._member(name)), dict[str, str])
+                if "" in texts:
+                    raise ValueError("a lineage with no subject")
             except (ValueError, RecursionError):
                 raise InvalidInput(f"The {name} in {self._path} is broken. Use another backup.") from None
             snapshot.lineages = [LineageRow(LineageRow.id_for(key), text) for key, text in texts.items()]

@@ -13,14 +13,16 @@ from typing import Any
 
 from memport.adapters.copilots import jsonc, toml
 from memport.adapters.copilots.jsonc import Keys
-from memport.adapters.system.files import atomic_write, read_text, read_utf8
+from memport.adapters.system.files import atomic_write, decode_text, read_bytes, with_line_feeds
 from memport.domain.model.errors import InvalidInput, Unavailable
 
 
 class SettingsFile:
     def __init__(self, path: Path, *, is_toml: bool = False) -> None:
         self.path, self.is_toml = path, is_toml
-        self.text = self._former_text = read_text(path) if path.exists() else ""
+        written = decode_text(read_bytes(path), str(path)) if path.exists() else ""
+        self._line_end = "\r\n" if "\r\n" in written else "\n"
+        self.text = self._former_text = with_line_feeds(written)
         try:
             self.settings: dict[str, Any] = self._parse(self.text)
         except (ValueError, RecursionError) as problem:
@@ -105,8 +107,7 @@ class SettingsFile:
         return backup
 
     def save(self) -> None:
-        has_crlf = self.path.exists() and b"\r\n" in read_utf8(self.path)
-        self.overwrite((self.text.replace("\n", "\r\n") if has_crlf else self.text).encode())
+        self.overwrite(self.text.replace("\n", self._line_end).encode())
 
     def overwrite(self, content: bytes) -> None:
         # Settings are often linked in from elsewhere, and the link must stay.

@@ -6,18 +6,14 @@ from pathlib import Path
 from typing import Any
 
 import attrs
-import msgspec
 
-from memport.adapters.formats.bundle_rows import write_row
+from memport.adapters.formats.bundle_rows import FORMAT_VERSION, SECTIONS, write_row
 from memport.adapters.system.files import atomic_write
 from memport.domain.model import attributes, times
 from memport.domain.model.embedding import DEFAULT_MODEL
 from memport.domain.model.release import VERSION
 from memport.domain.model.snapshot import Snapshot
-from memport.ports import RECORD_TYPES, Record
-
-FORMAT_VERSION = 1
-SECTIONS = {kind: record_type.plural for kind, record_type in RECORD_TYPES.items()}
+from memport.ports import RECORD_TYPES, Record, codec
 
 
 def write_bundle(snapshot: Snapshot, path: Path) -> None:
@@ -57,9 +53,9 @@ def bundle_parts(snapshot: Snapshot) -> Iterator[bytes]:
         **({"entitiesMatchByName": True} if snapshot.entities_match_by_name else {}),
         **({"sourceFolder": snapshot.folder} if snapshot.folder else {}),
         **({"tracksSource": True} if snapshot.tracks_source else {}),
-        **({"sourceOrigin": snapshot.origin} if snapshot.origin else {}),
+        **({"sourceOrigin": attrs.asdict(snapshot.origin)} if snapshot.origin else {}),
     }
-    yield msgspec.json.encode(header)[:-1] + b",\n"
+    yield codec.to_json(header)[:-1] + b",\n"
     yield from _sections(snapshot, model, history=False)
     yield b',\n"lastAdrNumber":%d,\n"history":{\n' % snapshot.last_adr_number
     yield from _sections(snapshot, model, history=True)
@@ -96,5 +92,5 @@ def _sections(snapshot: Snapshot, model: tuple[str, int], *, history: bool) -> I
 def _array(name: str, rows: Iterable[dict[str, Any]]) -> Iterator[bytes]:
     yield b'"%s":[' % name.encode()
     for position, row in enumerate(rows):
-        yield (b",\n" if position else b"\n") + msgspec.json.encode(row)
+        yield (b",\n" if position else b"\n") + codec.to_json(row)
     yield b"]"

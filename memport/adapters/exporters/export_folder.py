@@ -5,11 +5,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-import msgspec
-
 from memport.adapters.exporters.bundle import write_bundle
+from memport.adapters.formats import strict
 from memport.adapters.importers.detection import read_path
-from memport.adapters.system.files import atomic_write, has_room, require_room
+from memport.adapters.system.files import has_room, require_room
 from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput, Unavailable
 from memport.domain.model.snapshot import Snapshot
@@ -34,8 +33,7 @@ def add_export(snapshot: Snapshot, path: Path, ledger: Path) -> None:
                 kept.append((library_id, name))
         try:
             require_room(path)
-            with atomic_write(ledger) as file:
-                file.write(msgspec.json.encode(kept))
+            strict.write_file(ledger, kept)
         except Unavailable:
             path.unlink()
             raise
@@ -66,7 +64,5 @@ def revise(data_dir: Path, library_id: str, cleared: Callable[[Snapshot], tuple[
 
 def _read(ledger: Path) -> list[tuple[str, str]]:
     """Library ids and file names, the newest first."""
-    with suppress(OSError, ValueError):
-        entries = msgspec.json.decode(ledger.read_bytes(), type=list[tuple[str, str]])
-        return [entry for entry in entries if Path(entry[1]).name == entry[1] and entry[1].endswith(".memport.json")]
-    return []
+    entries = strict.read_file(ledger, list[tuple[str, str]]) or []
+    return [entry for entry in entries if Path(entry[1]).name == entry[1] and entry[1].endswith(".memport.json")]

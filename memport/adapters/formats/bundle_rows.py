@@ -14,6 +14,9 @@ from memport.ports import RECORD_TYPES, Entity, Memory, Record, Relation, Skill
 
 R = TypeVar("R", bound=Record | Relation)
 
+FORMAT_VERSION = 1
+SECTIONS = {kind: record_type.plural for kind, record_type in RECORD_TYPES.items()}
+
 # Other fields have the same name in a bundle.
 _KEYS = {
     "id": "ref",

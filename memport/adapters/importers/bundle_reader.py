@@ -3,28 +3,22 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-import msgspec
 import numpy as np
 from attrs import evolve
 
-from memport.adapters.exporters.bundle import FORMAT_VERSION, SECTIONS
-from memport.adapters.formats import structuring
-from memport.adapters.formats.bundle_rows import loosened, moment, read_row
+from memport.adapters.formats import strict, structuring
+from memport.adapters.formats.bundle_rows import FORMAT_VERSION, SECTIONS, loosened, moment, read_row
 from memport.adapters.importers.reading import Reading
 from memport.domain.model.errors import InvalidInput, quoted
 from memport.domain.model.snapshot import Origin, Snapshot
-from memport.ports import RECORD_TYPES, Embedding, Mention, Record, Relation, Skill
+from memport.ports import RECORD_TYPES, Embedding, Mention, Record, Relation, Skill, codec
 
 # Those that the first bundles had.
 _REQUIRED_SECTIONS = ("entities", "episodes", "memories", "edges")
 
 
-class _AnyObject(msgspec.Struct, gc=False):
-    pass
-
-
 def read_bundle(document: Mapping[str, Any], now: str) -> Reading:
-    """Reads a bundle's members. Values may be `msgspec.Raw`, so that a large file is decoded one record at a time."""
+    """Reads a bundle's members. Values may be unparsed, so that a large file is parsed one record at a time."""
     reader = _Reader(loosened(document), now)
     try:
         return reader.read()
@@ -33,8 +27,8 @@ def read_bundle(document: Mapping[str, Any], now: str) -> Reading:
         raise InvalidInput(f"The bundle's {reader.place} is broken: {problem}. Nothing was imported.") from None
 
 
-def _decoded(value: Any, as_type: Any = Any) -> Any:
-    return msgspec.json.decode(value, type=as_type) if isinstance(value, msgspec.Raw) else value
+def _parsed(value: Any) -> Any:
+    return codec.from_json(value) if isinstance(value, codec.Unparsed) else value
 
 
 class _Reader:
@@ -54,7 +48,8 @@ class _Reader:
         self._snapshot.entities_match_by_name = self._value("entitiesMatchByName") is True
         self._snapshot.folder = structuring.text(self._value("sourceFolder") or "") or None
         self._snapshot.tracks_source = self._value("tracksSource") is True
-        self._snapshot.origin = msgspec.convert(self._value("sourceOrigin"), Origin | None)
+        if (origin := self._value("sourceOrigin")) is not None:
+            self._snapshot.origin = strict.structure(origin, Origin)
         model = str(loosened(self._value("embeddingProvider") or {}).get("id"))
         parts = {"": self._document, "history.": loosened(self._value("history") or {})}
         for prefix, part in parts.items():
@@ -72,7 +67,7 @@ class _Reader:
 
     def _value(self, key: str) -> Any:
         self.place = key
-        return _decoded(self._document.get(key.lower()))
+        return _parsed(self._document.get(key.lower()))
 
     def _check_version(self) -> None:
         version = self._value("formatVersion")
@@ -85,16 +80,16 @@ class _Reader:
 
     def _rows(self, part: dict[str, Any], prefix: str, section: str) -> Iterator[dict[str, Any]]:
         self.place = prefix + section
-        # A first pass that keeps nothing, so that millions of values which are no rows cost no memory.
-        _decoded(part.get(section), list[_AnyObject] | None)
-        rows = _decoded(part.get(section), list[msgspec.Raw] | None)
+        rows = part.get(section)
+        if isinstance(rows, codec.Unparsed):
+            rows = codec.objects_of(rows)
         if rows is None and (prefix or section not in _REQUIRED_SECTIONS):
             return
         if not isinstance(rows, list):
             raise ValueError("it must be a list")
         for position, raw in enumerate(rows):
             self.place = f"{prefix}{section}[{position}]"
-            row = loosened(_decoded(raw))
+            row = loosened(_parsed(raw))
             self.place += f" ({quoted(row['ref'])})" if "ref" in row else ""
             yield row
 

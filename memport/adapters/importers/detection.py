@@ -7,7 +7,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import msgspec
 from attrs import frozen
 
 from memport.adapters.formats.bundle_rows import loosened
@@ -21,9 +20,9 @@ from memport.adapters.importers.project.survey import Survey, survey
 from memport.adapters.importers.reading import Reading
 from memport.adapters.importers.reference_server import read_reference_server
 from memport.adapters.secrets.masker import MASKER
-from memport.adapters.system.files import Buffer, read_utf8
+from memport.adapters.system.files import Buffer, read_bytes, to_utf8
 from memport.domain.model.errors import InvalidInput, quoted
-from memport.ports import Adr, Skill
+from memport.ports import Adr, Skill, codec
 
 
 class Source:
@@ -37,13 +36,13 @@ class Source:
 
     @cached_property
     def data(self) -> Buffer:
-        return read_utf8(self.path) if self.path else self._uploaded
+        return to_utf8(read_bytes(self.path) if self.path else self._uploaded, self.name)
 
     @cached_property
     def document(self) -> dict[str, Any]:
-        """The members of its JSON object, undecoded and by loose key. Empty if it is not one."""
+        """The members of its JSON object, unparsed and by loose key. Empty if it is not one."""
         try:
-            return loosened(msgspec.json.decode(self.data, type=dict[str, msgspec.Raw]))
+            return loosened(codec.members_of(self.data))
         except (ValueError, RecursionError) as error:
             self.json_problem = str(error)
             return {}

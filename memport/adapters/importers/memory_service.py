@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import get_args
 
-import msgspec
 from attrs import evolve
 
 from memport.adapters.formats.dates import read_date
@@ -13,12 +12,12 @@ from memport.adapters.system.files import Buffer
 from memport.domain.model import attributes
 from memport.domain.model.errors import InvalidInput, quoted
 from memport.domain.model.records import MemoryType
-from memport.ports import Memory
+from memport.ports import Memory, codec
 
 _TYPES: dict[str, MemoryType] = {name: name for name in get_args(MemoryType)}
 
 
-def read_memory_service(data: Buffer, memories: msgspec.Raw, name: str, now: str) -> Reading:
+def read_memory_service(data: Buffer, memories: codec.Unparsed, name: str, now: str) -> Reading:
     reading = Reading.of_another_tool(now)
     by_hash: dict[str | None, str] = {}
     found: dict[str, tuple[str, Memory]] = {}
@@ -26,7 +25,7 @@ def read_memory_service(data: Buffer, memories: msgspec.Raw, name: str, now: str
     try:
         for position, (line, raw) in enumerate(_with_lines(data, memories)):
             place = f"{name}:{line}"
-            fields = Fields(msgspec.json.decode(raw))
+            fields = Fields(codec.from_json(raw))
             ref = by_hash[fields.text("content_hash")] = f"memory {position}"
             found[ref] = place, _read_memory(reading, fields, ref, place)
     except (ValueError, RecursionError) as problem:
@@ -43,9 +42,11 @@ def read_memory_service(data: Buffer, memories: msgspec.Raw, name: str, now: str
     return reading
 
 
-def _with_lines(data: Buffer, memories: msgspec.Raw) -> Iterator[tuple[int, msgspec.Raw]]:
+def _with_lines(data: Buffer, memories: codec.Unparsed) -> Iterator[tuple[int, codec.Unparsed]]:
     offset, line = 0, 1
-    for raw in msgspec.json.decode(memories, type=list[msgspec.Raw]):
+    if (listed := codec.objects_of(memories)) is None:
+        raise ValueError("memories must be a list")
+    for raw in listed:
         start = data.find(bytes(raw), offset)
         line += data.count(b"\n", offset, start)
         offset = start + 1

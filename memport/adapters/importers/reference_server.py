@@ -1,12 +1,10 @@
 """Reads the JSONL file of the MCP reference memory server."""
 
-import msgspec
-
 from memport.adapters.importers.fields import Fields
 from memport.adapters.importers.reading import Reading
 from memport.adapters.system.files import Buffer
 from memport.domain.model.errors import InvalidInput, quoted
-from memport.ports import Memory, Relation
+from memport.ports import Memory, Relation, codec
 
 
 def read_reference_server(data: Buffer, name: str, now: str) -> Reading:
@@ -18,7 +16,7 @@ def read_reference_server(data: Buffer, name: str, now: str) -> Reading:
         if not line.strip():
             continue
         try:
-            fields = Fields(msgspec.json.decode(line))
+            fields = Fields(codec.from_json(line))
             match fields.required("type").strip().lower():
                 case "entity":
                     _read_entity(reading, fields, place, observed)

@@ -46,8 +46,8 @@ class DaemonPeer:
         found, self._cursor = answer
         return found
 
-    async def take(self, parcel: Changeset) -> Taken:
-        async with self._post("/sync/changes", await asyncio.to_thread(wire.write_push, parcel)) as reply:
+    async def take(self, changeset: Changeset) -> Taken:
+        async with self._post("/sync/changes", await asyncio.to_thread(wire.write_push, changeset)) as reply:
             async for line in lines_of(reply):
                 match _json(line):
                     case {"error": str(reason)}:

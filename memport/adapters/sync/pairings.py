@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import TypeVar
 
 import filelock
-import msgspec
 from attrs import Factory, astuple, frozen
 
-from memport.adapters.system.files import atomic_write
+from memport.adapters.formats.strict import read_file, write_file
 from memport.domain.model.errors import Unavailable
 from memport.domain.model.names import digest
 from memport.ports.sync import Bookmark
@@ -50,27 +49,15 @@ class Status:
     events: list[tuple[str, str, str]] = Factory(list)
 
 
-def _read(path: Path, value_type: type[T]) -> T | None:
-    try:
-        return msgspec.json.decode(path.read_bytes(), type=value_type)
-    except (OSError, ValueError):
-        return None
-
-
-def _write(path: Path, value: object) -> None:
-    with atomic_write(path) as file:
-        file.write(msgspec.json.encode(value))
-
-
 @frozen
 class BookmarkFile:
     _path: Path
 
     def load(self) -> Bookmark:
-        return _read(self._path, Bookmark) or Bookmark()
+        return read_file(self._path, Bookmark) or Bookmark()
 
     def save(self, bookmark: Bookmark) -> None:
-        _write(self._path, bookmark)
+        write_file(self._path, bookmark)
 
 
 @frozen
@@ -81,7 +68,7 @@ class Pairings:
         return self._folder / f"{digest(repr(astuple(pairing)))[:20]}.{suffix}"
 
     def _all(self, suffix: str, value_type: type[T]) -> list[T]:
-        return [value for path in sorted(self._folder.glob(f"*.{suffix}")) if (value := _read(path, value_type))]
+        return [value for path in sorted(self._folder.glob(f"*.{suffix}")) if (value := read_file(path, value_type))]
 
     def bookmarks(self, pairing: Pairing) -> BookmarkFile:
         return BookmarkFile(self._path(pairing, "bookmark"))
@@ -90,7 +77,7 @@ class Pairings:
         return {one.pairing: one for one in self._all("kept", Kept)}
 
     def keep(self, kept: Kept) -> None:
-        _write(self._path(kept.pairing, "kept"), kept)
+        write_file(self._path(kept.pairing, "kept"), kept)
 
     def stop(self, pairing: Pairing) -> None:
         """The bookmark stays, so a later sync goes on from there."""
@@ -122,10 +109,10 @@ class Pairings:
         return list(({pairing: Status(pairing) for pairing in self.kept()} | known).values())
 
     def status(self, pairing: Pairing) -> Status:
-        return _read(self._path(pairing, "status"), Status) or Status(pairing)
+        return read_file(self._path(pairing, "status"), Status) or Status(pairing)
 
     def report(self, status: Status) -> None:
-        _write(self._path(status.pairing, "status"), status)
+        write_file(self._path(status.pairing, "status"), status)
 
     @contextmanager
     def claimed(self, pairing: Pairing) -> Iterator[bool]:

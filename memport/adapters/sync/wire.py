@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-import msgspec
 import numpy as np
-from attrs import asdict
+from attrs import asdict, fields_dict, frozen
 
+from memport.adapters.formats import strict
 from memport.adapters.formats.bundle_rows import loosened, read_row, write_row
 from memport.domain.model import limits
 from memport.domain.model.embedding import Embedding
@@ -16,7 +16,7 @@ from memport.domain.model.errors import InvalidInput, quoted
 from memport.domain.model.lineage import Entry, Item, Lineage
 from memport.domain.model.records import is_id
 from memport.domain.model.release import VERSION
-from memport.ports import RECORD_TYPES, Relation, kind_of
+from memport.ports import RECORD_TYPES, Relation, codec, kind_of
 from memport.ports.sync import Changeset, Cursor, Differences, Note, Taken
 
 # Raise it for any change that an earlier release would misread, or would merge differently.
@@ -25,47 +25,38 @@ PROTOCOL = 2
 _TYPES: dict[str, type[Any]] = {**RECORD_TYPES, Relation.kind: Relation}
 
 
-class _Version(msgspec.Struct):
-    protocol: int
-
-
-class _Vectors(msgspec.Struct):
+@frozen
+class _Vectors:
     model: str
     width: int
     data: str
 
 
-class _Entry(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
+@frozen
+class _Entry:
     id: str
     lineage: dict[str, Any]
     row: dict[str, Any] | None = None
     vectors: _Vectors | None = None
 
 
-class _Changeset(msgspec.Struct):
-    entries: list[_Entry]
-    last_adr_number: int
-
-
-class Question(_Version):
+@frozen
+class Question:
     cursor: Cursor | None
     marks: dict[str, str]
     is_whole: bool
 
 
-class _Answer(_Version):
+@frozen
+class _Answer:
     # None asks for the whole library's marks.
     cursor: Cursor | None = None
-    parcel: _Changeset | None = None
     wanted: frozenset[str] = frozenset()
     is_read_only: bool = False
 
 
-class _Push(_Version):
-    parcel: _Changeset
-
-
-class _Taken(msgspec.Struct):
+@frozen
+class _Taken:
     changed: frozenset[str]
     waiting: frozenset[str]
     notes: list[Note]
@@ -86,8 +77,14 @@ def _understood() -> Iterator[None]:
         raise InvalidInput(f"That is no message of memport's sync: {problem}.", code="bad_sync_message") from None
 
 
-def _check_version(body: bytes) -> None:
-    protocol = msgspec.json.decode(body, type=_Version).protocol
+def _write(**members: Any) -> bytes:
+    return codec.to_json({"protocol": PROTOCOL, **members})
+
+
+def _read(body: bytes) -> tuple[dict[str, Any], codec.JsonText]:
+    """A message's members, and apart from them its changeset, unparsed since it can be large."""
+    members = codec.members_of(body)
+    protocol = _number(members, "protocol")
     if protocol < PROTOCOL:
         raise InvalidInput(
             f"The memport that asks is too old to sync with memport {VERSION}. Upgrade it. Nothing was changed, "
@@ -96,6 +93,14 @@ def _check_version(body: bytes) -> None:
         )
     if protocol > PROTOCOL:
         raise _newer(f"protocol {protocol}, not {PROTOCOL}")
+    changeset = members.pop("parcel", b"null")
+    return {key: codec.from_json(one) for key, one in members.items()}, changeset
+
+
+def _number(members: Mapping[str, codec.Unparsed], key: str) -> int:
+    if type(number := codec.from_json(members.get(key, b"null"))) is not int:
+        raise ValueError(f"{key} must be a whole number")
+    return number
 
 
 def _check_ids(ids: Any) -> None:
@@ -104,16 +109,14 @@ def _check_ids(ids: Any) -> None:
             raise ValueError(f"{quoted(key)} is no id")
 
 
-def _packed(parcel: Changeset) -> _Changeset:
-    def vectors(key: str) -> _Vectors | None:
-        one = parcel.embeddings.get(key)
-        return _Vectors(one.model, one.width, base64.b64encode(one.to_bytes()).decode()) if one else None
+def _packed(changeset: Changeset) -> dict[str, Any]:
+    def packed(one: Entry) -> _Entry:
+        found = changeset.embeddings.get(one.id)
+        vectors = _Vectors(found.model, found.width, base64.b64encode(found.to_bytes()).decode()) if found else None
+        return _Entry(one.id, one.lineage.to_json(), write_row(one.item) if one.item else None, vectors)
 
-    entries = [
-        _Entry(one.id, one.lineage.to_json(), write_row(one.item) if one.item else None, vectors(one.id))
-        for one in parcel.entries
-    ]
-    return _Changeset(entries, parcel.last_adr_number)
+    entries = [strict.unstructure(packed(one), omit_defaults=True) for one in changeset.entries]
+    return {"entries": entries, "last_adr_number": changeset.last_adr_number}
 
 
 def _item(key: str, row: Mapping[str, Any]) -> Item:
@@ -126,12 +129,19 @@ def _item(key: str, row: Mapping[str, Any]) -> Item:
     return item
 
 
-def _unpacked(parcel: _Changeset) -> Changeset:
-    _check_ids(one.id for one in parcel.entries)
-    if not 0 <= parcel.last_adr_number <= limits.LARGEST_NUMBER:
+def _unpacked(text: codec.JsonText) -> Changeset:
+    members = codec.members_of(text)
+    last_adr_number, listed = _number(members, "last_adr_number"), codec.objects_of(members.get("entries", b"null"))
+    if not 0 <= last_adr_number <= limits.LARGEST_NUMBER:
         raise ValueError("last_adr_number is out of range")
+    if listed is None:
+        raise ValueError("entries must be a list")
     entries, embeddings = [], {}
-    for one in parcel.entries:
+    for given in map(codec.from_json, listed):
+        for key in given.keys() - fields_dict(_Entry):
+            raise ValueError(f"an entry has the unknown field {quoted(key)}")
+        one = strict.structure(given, _Entry)
+        _check_ids([one.id])
         try:
             item = None if one.row is None else _item(one.id, one.row)
             entries.append(Entry(one.id, item, Lineage.from_json(one.lineage)).check())
@@ -141,7 +151,7 @@ def _unpacked(parcel: _Changeset) -> Changeset:
             raise _newer(f"the field {quoted(unknown.args[0])}") from None
         except ValueError as problem:
             raise ValueError(f"{one.id}: {problem}") from None
-    return Changeset(entries, embeddings, {}, parcel.last_adr_number)
+    return Changeset(entries, embeddings, {}, last_adr_number)
 
 
 def _embedding(vectors: _Vectors) -> Embedding:
@@ -155,42 +165,40 @@ def _embedding(vectors: _Vectors) -> Embedding:
 
 
 def write_question(cursor: Cursor | None, marks: Mapping[str, str], *, is_whole: bool) -> bytes:
-    return msgspec.json.encode(Question(PROTOCOL, cursor, dict(marks), is_whole))
+    return _write(cursor=cursor and asdict(cursor), marks=dict(marks), is_whole=is_whole)
 
 
 def read_question(body: bytes) -> Question:
     with _understood():
-        _check_version(body)
-        question = msgspec.json.decode(body, type=Question)
+        question = strict.structure(_read(body)[0], Question)
         _check_ids(question.marks)
         return question
 
 
 def write_answer(answer: tuple[Differences, Cursor] | None, *, is_read_only: bool) -> bytes:
     if answer is None:
-        return msgspec.json.encode(_Answer(PROTOCOL))
+        return _write(cursor=None, parcel=None, wanted=[], is_read_only=False)
     found, cursor = answer
-    return msgspec.json.encode(_Answer(PROTOCOL, cursor, _packed(found.parcel), found.wanted, is_read_only))
+    return _write(cursor=asdict(cursor), parcel=_packed(found.parcel), wanted=found.wanted, is_read_only=is_read_only)
 
 
 def read_answer(body: bytes) -> tuple[Differences, Cursor] | None:
     with _understood():
-        _check_version(body)
-        answer = msgspec.json.decode(body, type=_Answer)
-        if answer.cursor is None or answer.parcel is None:
+        members, changeset = _read(body)
+        answer = strict.structure(members, _Answer)
+        if answer.cursor is None:
             return None
         _check_ids(answer.wanted)
-        return Differences(_unpacked(answer.parcel), answer.wanted, is_read_only=answer.is_read_only), answer.cursor
+        return Differences(_unpacked(changeset), answer.wanted, is_read_only=answer.is_read_only), answer.cursor
 
 
-def write_push(parcel: Changeset) -> bytes:
-    return msgspec.json.encode(_Push(PROTOCOL, _packed(parcel)))
+def write_push(changeset: Changeset) -> bytes:
+    return _write(parcel=_packed(changeset))
 
 
 def read_push(body: bytes) -> Changeset:
     with _understood():
-        _check_version(body)
-        return _unpacked(msgspec.json.decode(body, type=_Push).parcel)
+        return _unpacked(_read(body)[1])
 
 
 def write_taken(taken: Taken) -> dict[str, Any]:
@@ -199,6 +207,6 @@ def write_taken(taken: Taken) -> dict[str, Any]:
 
 def read_taken(result: object) -> Taken:
     with _understood():
-        taken = msgspec.convert(result, _Taken)
+        taken = strict.structure(result, _Taken)
         _check_ids(taken.waiting)
         return Taken(taken.changed, taken.waiting, taken.notes)

@@ -1,71 +1,59 @@
 """Reading text as people's editors save it, and writing files that are whole or absent."""
 
-import codecs
+import io
+import json
 import os
 import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, BinaryIO
 
 from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput, Unavailable, quoted
 
 Buffer = bytes | bytearray
 
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+
+def decode_text(data: Buffer, name: str) -> str:
+    """The text in whichever form of Unicode it was saved, with no byte order mark."""
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InvalidInput(f"{name}:{line}: this is neither UTF-8 nor UTF-16. Save the file as UTF-8.") from None
 
 
-def read_utf8(path: Path) -> Buffer:
-    """The file's text as UTF-8 with no byte order mark."""
+def to_utf8(data: Buffer, name: str) -> Buffer:
+    """For the JSON codec. Plain UTF-8 is handed back as it is: as text, a bundle could take four times the memory."""
+    return data if json.detect_encoding(data) == "utf-8" else decode_text(data, name).encode()
+
+
+def as_text(file: IO[bytes], errors: str = "replace") -> IO[str]:
+    """As `decode_text`, for a file that is read in pieces. By default a torn character is no error."""
+    encoding = json.detect_encoding(file.read(4))
+    file.seek(0)
+    return io.TextIOWrapper(file, encoding, errors)
+
+
+def read_bytes(path: Path) -> bytes:
     try:
         if not path.is_file():
             raise InvalidInput(f"There is no file at {quoted(str(path), 300)}. Check the path.")
         if path.stat().st_size > limits.BUNDLE_BYTES:
             raise InvalidInput(f"{path} is over the limit of {limits.BUNDLE_BYTES // 2**20:,} MB. Split it.")
-        data = path.read_bytes()
+        return path.read_bytes()
     except (OSError, ValueError) as error:
         raise InvalidInput(f"Cannot read {quoted(str(path), 300)}: {getattr(error, 'strerror', error)}.") from None
-    return to_utf8(data, str(path))
-
-
-def to_utf8(data: Buffer, name: str) -> Buffer:
-    """The text as UTF-8. Plain UTF-8 is handed back as it is, since a bundle can be too large to copy."""
-    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None) or _unmarked_utf16(data)
-    if encoding is None:
-        return data
-    try:
-        return data.decode(encoding).encode()
-    except UnicodeError:
-        raise InvalidInput(f"{name} starts as {encoding.upper()} but is not. Save it as UTF-8.") from None
-
-
-def _unmarked_utf16(data: Buffer) -> str | None:
-    """The encoding, if this is UTF-16 with no byte order mark: ASCII at the start, padded with zeros."""
-    if len(data) >= 4 and data[0] and data[2] and not data[1] and not data[3]:
-        return "utf-16-le"
-    return "utf-16-be" if len(data) >= 4 and data[1] and data[3] and not data[0] and not data[2] else None
 
 
 def read_text(path: Path) -> str:
-    """The file's text, with every kind of line end as a line feed."""
-    return decode_text(read_utf8(path), str(path)).replace("\r\n", "\n").replace("\r", "\n")
+    return with_line_feeds(decode_text(read_bytes(path), str(path)))
 
 
-def decode_text(data: Buffer, name: str) -> str:
-    data = to_utf8(data, name)
-    try:
-        return data.decode()
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InvalidInput(f"{name}:{line}: this is neither UTF-8 nor UTF-16. Save the file as UTF-8.") from None
+def with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 @contextmanager

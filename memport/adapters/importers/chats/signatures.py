@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from memport.adapters.importers.chats.transcripts import as_text
+from memport.adapters.system.files import as_text
 
 _HEAD_CHARS = 2**18
 # A transcript's first message may hold a pasted image.

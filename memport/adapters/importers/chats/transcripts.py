@@ -1,6 +1,5 @@
 """Reads a client's transcript, a line at a time. A hook loads this, so its imports stay light."""
 
-import io
 import json
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,6 +10,7 @@ from memport.adapters.importers.chats import claude_code, codex, cursor, gemini,
 from memport.adapters.importers.chats.conversation import Conversation
 from memport.adapters.importers.chats.draft import Draft
 from memport.adapters.importers.chats.parts import Json
+from memport.adapters.system.files import as_text
 from memport.domain.model import times
 from memport.domain.model.errors import InvalidInput, quoted
 
@@ -42,13 +42,6 @@ def read_transcript(path: Path, client: str) -> Conversation | None:
     if client == "gemini":
         draft.project = _gemini_project(path)
     return draft.conversation(written_at)
-
-
-def as_text(file: IO[bytes], errors: str = "replace") -> IO[str]:
-    """A JSON file's text, in whichever form of Unicode it was saved. By default a torn character is no error."""
-    encoding = json.detect_encoding(file.read(4))
-    file.seek(0)
-    return io.TextIOWrapper(file, encoding, errors)
 
 
 def _objects(lines: IO[str] | list[str], draft: Draft) -> Iterator[Json]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
-from memport.adapters.system.files import read_utf8
+from memport.adapters.system.files import read_bytes, to_utf8
 
 
 class Ignores:
@@ -34,7 +34,7 @@ def _patterns(file: Path) -> list[str]:
     if not file.is_file() or file.is_symlink():
         return []
     valid = []
-    for line in read_utf8(file).decode(errors="replace").splitlines():
+    for line in to_utf8(read_bytes(file), str(file)).decode(errors="replace").splitlines():
         # git passes over a pattern that it cannot read.
         with suppress(ValueError, re.error):
             GitIgnoreSpec.from_lines([line])

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from memport.adapters.system.files import with_line_feeds
 from memport.domain.model.lineage import short_digest
 from memport.ports import Adr, Entity, Episode, Memory, Relation, Skill
 
@@ -48,7 +49,7 @@ def write_body(kind: str, texts: Mapping[str, str | None]) -> str:
     heading, main = _PARTS[kind]
 
     def shown(field: str) -> str:
-        text = (texts[field] or "").replace("\r\n", "\n").replace("\r", "\n").replace("\0", "\ufffd")
+        text = with_line_feeds(texts[field] or "").replace("\0", "\ufffd")
         return re.sub(f"^{_special(kind)}", r"\\", _trimmed(text), flags=re.MULTILINE | re.IGNORECASE)
 
     blocks = [f"# {' '.join(shown(heading).split())}".rstrip()] if heading else []

@@ -3,23 +3,24 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 import attrs
-import msgspec
 import yaml
-from attrs import evolve, frozen
+from attrs import Factory, evolve, frozen
 
+from memport.adapters.formats import strict
 from memport.adapters.formats.front_matter import read_front_matter
 from memport.adapters.secrets.masker import MASKER
 from memport.adapters.sync.folder import body
-from memport.adapters.system.files import to_utf8
+from memport.adapters.system.files import decode_text, with_line_feeds
 from memport.domain.model import attributes, parts, times
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.lineage import Entry, Item, Lineage, short_digest, state, wording
 from memport.domain.model.names import name_key
 from memport.domain.model.records import is_id
-from memport.ports import Adr, Relation
+from memport.ports import Adr, Relation, codec
 
 ID, SYNC, AUTHOR, ENTITIES, ATTRIBUTES = "memport", "memport_sync", "saved_by", "entities", "attributes"
 ENDS = ("from", "to")
@@ -31,22 +32,24 @@ _KEY = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,40}")
 _ID_LINE = re.compile(rf"""^{ID}: *["']?([a-z_]+:[a-z0-9]{{20}})""", re.MULTILINE)
 _RESOLVER = yaml.resolver.Resolver()
 _HALF_WRITTEN = "seems half written"
+_NEWER = "was written by a newer memport. Upgrade this one"
 
 
-class Stamp(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
+@frozen
+class Stamp:
     """What the file held when sync wrote it. Where it now holds something else, someone has edited it."""
 
     lineage: dict[str, Any]
     check: str
     words: str
     # The entities that it names, each as its id and the `name_mark` of the name shown.
-    names: list[tuple[str, str]] = []
+    names: list[tuple[str, str]] = Factory(list)
     number: int | None = None
-    exact: dict[str, list[str]] = {}
+    exact: dict[str, list[str]] = Factory(dict)
     # By part, in the order of the attributes. A file of 1.1.0 has none.
-    marks: dict[str, str] = {}
+    marks: dict[str, str] = Factory(dict)
     # Marks of the secrets that the record held already, which so do not keep an edit out.
-    secrets: list[str] = []
+    secrets: list[str] = Factory(list)
 
     def read_lineage(self, kind: str) -> Lineage:
         try:
@@ -54,7 +57,7 @@ class Stamp(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
             lineage = Lineage.from_json({"worded": self.lineage.get("changed")} | self.lineage)
             return Lineage.from_json(lineage.to_json() | {"mentions": standing | dict(lineage.mentions)})
         except KeyError:
-            raise ValueError("was written by a newer memport. Upgrade this one") from None
+            raise ValueError(_NEWER) from None
 
 
 @frozen
@@ -178,17 +181,9 @@ def pieces_of(entry: Entry, names: Mapping[str, str]) -> tuple[dict[str, str], s
         ID: f"{ID}: {item.id}",
         **{key: _line(key, value) for key, value in values.items() if value is not None and value != ()},
         **attribute_lines(type(item), attributes.load(item.attributes)),
-        SYNC: f"{SYNC}: {_as_json(msgspec.json.encode(stamp).decode())}",
+        SYNC: f"{SYNC}: {_as_json(codec.to_json(strict.unstructure(stamp, omit_defaults=True)).decode())}",
     }
     return lines, text, stamp
-
-
-def decode(data: bytes) -> str:
-    try:
-        text = to_utf8(data, "it").decode()
-    except (InvalidInput, UnicodeDecodeError):
-        raise ValueError(f"is not UTF-8, or {_HALF_WRITTEN}") from None
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def id_in(text: str) -> str | None:
@@ -197,8 +192,12 @@ def id_in(text: str) -> str | None:
     return found[1] if found and is_id(found[1]) else None
 
 
-def read_document(text: str) -> Document:
+def read_document(data: bytes) -> Document:
     """Raises ValueError, whose message completes a sentence about the file."""
+    try:
+        text = with_line_feeds(decode_text(data, "it"))
+    except InvalidInput:
+        raise ValueError(f"is not UTF-8, or {_HALF_WRITTEN}") from None
     if marker := body.CONFLICT_MARKER.search(text):
         raise ValueError(f"has a conflict marker on line {text.count(chr(10), 0, marker.start()) + 1}. Resolve it")
     if "\0" in text or not text.strip("- \t\n"):
@@ -226,12 +225,12 @@ def read_document(text: str) -> Document:
 
 
 def _stamp(line: object) -> Stamp:
-    try:
-        stamp = msgspec.json.decode(line if isinstance(line, str) else "", type=Stamp)
-    except (ValueError, RecursionError) as problem:
-        if "unknown field" in str(problem):
-            raise ValueError("was written by a newer memport. Upgrade this one") from None
-        stamp = None
+    given = stamp = None
+    with suppress(ValueError, RecursionError):
+        given = codec.from_json(line if isinstance(line, str) else "")
+        stamp = strict.structure(given, Stamp)
+    if isinstance(given, dict) and given.keys() - attrs.fields_dict(Stamp):
+        raise ValueError(_NEWER)
     if stamp is None or any(len(one) != 3 for one in stamp.exact.values()):
         raise ValueError(f"has lost its {SYNC} line. Put it back, or remove {ID} and {SYNC} to make a new record")
     return stamp

@@ -6,15 +6,17 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
-import msgspec
+from attrs import Factory, fields_dict, frozen
 
+from memport.adapters.formats import strict
 from memport.adapters.sync.folder import layout
 from memport.adapters.sync.folder.branch import branch_of
 from memport.adapters.sync.folder.disk import Disk, Listing
-from memport.adapters.sync.folder.document import Stamp, decode, write_document
+from memport.adapters.sync.folder.document import Stamp, write_document
 from memport.adapters.sync.folder.rewriting import rewritten
 from memport.adapters.sync.folder.scan import Scan
 from memport.adapters.sync.folder.seen import Seen
+from memport.adapters.system.files import decode_text, with_line_feeds
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.lineage import Entry, Lineage
 from memport.ports import Adr, storage_name
@@ -28,10 +30,13 @@ _MANY_LOST = 10
 _MANY_NOTES = 100
 
 
-class _Bookmark(msgspec.Struct, array_like=True):
+@frozen
+class _Bookmark:
+    """It is stored as a list, in this order."""
+
     # The fingerprint of the format's file.
     format: str = ""
-    seen: dict[str, Seen] = {}
+    seen: dict[str, Seen] = Factory(dict)
     # None from 1.1.0.
     branch: str | None = None
 
@@ -55,21 +60,22 @@ class FolderPeer:
         self._adopt = adopt
         self._files: dict[str, dict[str, Seen]] = {}
         start = _Bookmark()
-        with suppress(ValueError):
-            start = msgspec.convert(bookmark, _Bookmark)
+        with suppress(ValueError, TypeError):
+            start = strict.structure(dict(zip(fields_dict(_Bookmark), bookmark, strict=False)), _Bookmark)
         self._format, self._seen, self._branch = start.format, start.seen, start.branch
         self._is_paired = bool(start.seen)
         self._has_joined = join or self._is_paired
 
     @property
     def bookmark(self) -> Any:
-        return [self._format, msgspec.to_builtins(self._seen), self._branch]
+        seen = {path: strict.unstructure(one, omit_defaults=True) for path, one in self._seen.items()}
+        return [self._format, seen, self._branch]
 
     async def differences(self, marks: Mapping[str, str], *, is_whole: bool) -> Differences:
         return await asyncio.to_thread(self._differences, marks, is_whole)
 
-    async def take(self, parcel: Changeset) -> Taken:
-        return await asyncio.to_thread(self._take, parcel)
+    async def take(self, changeset: Changeset) -> Taken:
+        return await asyncio.to_thread(self._take, changeset)
 
     def _differences(self, marks: Mapping[str, str], is_whole: bool) -> Differences:
         listing, before = self._disk.list(), self._seen
@@ -147,15 +153,15 @@ class FolderPeer:
             )
         return {} if self._missing == "restore" else removed
 
-    def _take(self, parcel: Changeset) -> Taken:
-        due = [one for one in parcel.entries if not _is_written(one, self._files.get(one.id, {}))]
+    def _take(self, changeset: Changeset) -> Taken:
+        due = [one for one in changeset.entries if not _is_written(one, self._files.get(one.id, {}))]
         if due:
             is_ours = self._is_paired or not self._format
             self._disk.prepare()
             if is_ours and not self._disk.library_ids():
                 self._disk.write(f"{layout.LIBRARIES}/{storage_name(self._library_id)}", f"{self._library_id}\n", None)
         self._seen = dict(self._seen)
-        changed = frozenset(entry.id for entry in due if self._write(entry, parcel.names))
+        changed = frozenset(entry.id for entry in due if self._write(entry, changeset.names))
         self._disk.flush()
         self._format = self._format or self._disk.fingerprint(layout.FORMAT_FILE) or ""
         return Taken(changed, frozenset(entry.id for entry in due) - changed)
@@ -173,7 +179,7 @@ class FolderPeer:
             path = self._place(entry, names, files)
             try:
                 text, stamp = self._text(entry, names, path, files)
-            except (OSError, ValueError):
+            except (OSError, ValueError, InvalidInput):
                 return False
         if entry.item or path not in files:
             written = disk.write(path, text, files[path].fingerprint if path in files else None)
@@ -189,9 +195,9 @@ class FolderPeer:
     def _text(self, entry: Entry, names: Mapping[str, str], path: str, files: Mapping[str, Seen]) -> tuple[str, Stamp]:
         for former in sorted(files, key=lambda one: (one != path, files[one].is_extra, one)):
             if files[former].lineage_json:
-                data = self._disk.read(former)
-                text, stamp = rewritten(entry, names, path, decode(data))
-                return text.replace("\n", "\r\n") if b"\r\n" in data else text, stamp
+                written = decode_text(self._disk.read(former), former)
+                text, stamp = rewritten(entry, names, path, with_line_feeds(written))
+                return text.replace("\n", "\r\n") if "\r\n" in written else text, stamp
         return write_document(entry, names)
 
     def _place(self, entry: Entry, names: Mapping[str, str], files: Mapping[str, Seen]) -> str:

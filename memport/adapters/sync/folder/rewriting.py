@@ -145,7 +145,7 @@ def _reads_as(text: str, path: str, stamp: Stamp) -> bool:
         raise ValueError(name)
 
     with suppress(ValueError):
-        read = document.read_document(text)
+        read = document.read_document(text.encode())
         item, mentioned = items.read_item(str(read.id), path, read, "1970-01-01T00:00:00.000000000Z", unknown)
         return document.check_of(item, mentioned) == stamp.check
     return False

@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from attrs import Factory, evolve, frozen
-from msgspec.structs import replace
 
 from memport.adapters.sync.folder import document as documents
 from memport.adapters.sync.folder import items, layout
@@ -131,14 +130,14 @@ class Scan:
             old = self.seen.get(path) or self._before.get(path) or Seen("")
             is_lasting = isinstance(error, ValueError)
             problem = str(error) if is_lasting else f"cannot be read: {getattr(error, 'strerror', error)}"
-            self.seen[path] = replace(old, fingerprint=self._listing.files[path] if is_lasting else "", problem=problem)
+            self.seen[path] = evolve(old, fingerprint=self._listing.files[path] if is_lasting else "", problem=problem)
 
     def _load(self, path: str, found: dict[str, Document]) -> None:
         data = self._disk.read(path)
         if path not in self._before:
             # Even if it cannot be read, it is that record's file, and no second one is written.
             self.seen[path] = Seen("", documents.id_in(data[:20_000].decode(errors="ignore").replace("\0", "")))
-        found[path] = documents.read_document(documents.decode(data))
+        found[path] = documents.read_document(data)
 
     def _item(self, key: str, path: str, document: Document, former: Seen | None) -> tuple[Item, set[str]]:
         written_at = times.from_nanoseconds(max(modified_ns(self._listing.files[path]), 0))
@@ -158,7 +157,7 @@ class Scan:
         return self._entities[mark]
 
     def _read_again(self, path: str) -> None:
-        seen, document = self.seen[path], documents.read_document(documents.decode(self._disk.read(path)))
+        seen, document = self.seen[path], documents.read_document(self._disk.read(path))
         if self._disk.fingerprint(path) != seen.fingerprint:
             raise OSError(0, "it changed meanwhile")
         item, mentioned = self._item(str(seen.id), path, document, seen)

@@ -2,14 +2,15 @@
 
 import json
 
-import msgspec
+from attrs import Factory, frozen
 
 from memport.adapters.sync.folder.document import Stamp, check_of, name_mark, part_marks, secret_marks, words_of
 from memport.domain.model.lineage import Entry, Lineage, short_digest, state_mark
 from memport.ports import Adr, Entity
 
 
-class Seen(msgspec.Struct, omit_defaults=True, frozen=True):
+@frozen
+class Seen:
     """It holds none of the record's text."""
 
     fingerprint: str
@@ -23,15 +24,15 @@ class Seen(msgspec.Struct, omit_defaults=True, frozen=True):
     number: int | None = None
     created_at: str = ""
     # The `name_mark`s of a live entity.
-    names: list[str] = []
+    names: list[str] = Factory(list)
     # Set if another file is the record's own.
     is_extra: bool = False
     # Set if the file must be written again even though it says the right thing.
     is_stale: bool = False
     problem: str | None = None
     # As in a stamp. 1.1.0 noted neither.
-    marks: dict[str, str] = {}
-    secrets: list[str] = []
+    marks: dict[str, str] = Factory(dict)
+    secrets: list[str] = Factory(list)
 
     @classmethod
     def of(

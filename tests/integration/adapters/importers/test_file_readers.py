@@ -195,6 +195,9 @@ def test_an_untidy_file_reads_as_a_clean_one(untidy, tmp_path):
             [evolve(one, id="") for one in read_path(folder / name, NOW).snapshot.records] for folder in (clean, other)
         ]
         assert contents[0] == contents[1]
+        if name != "docs":
+            uploaded = read_upload((other / name).read_bytes(), name, NOW).snapshot.records
+            assert [evolve(one, id="") for one in uploaded] == contents[0]
     read = Settings.load({"MEM_PORT_ENV_FILE": str(other / "env")})
     assert (read.port, read.db_prefix) == (9, "é")
 
@@ -225,6 +228,7 @@ def test_other_spellings_of_a_date_are_read(spelling):
             "0001-a.md:3: the date '01/02/2024' could be day first",
         ),
         ("0001-a.md", b"# A\n\ncaf\xe9", "0001-a.md:3: this is neither UTF-8 nor UTF-16"),
+        ("0001-a.md", "# A\n\ncafé".encode("utf-16")[:-1], "0001-a.md:3: this is neither UTF-8 nor UTF-16"),
         ("SKILL.md", b"", "holds no SKILL.md"),
         ("notes.md", b"", "holds no note"),
         ("a.jsonl", b'{"type":"entity","name":"a"}\n{"type":"entity"}', "a.jsonl:2: name is required"),
@@ -237,6 +241,13 @@ def test_what_is_ambiguous_or_broken_is_named_by_file_and_line(name, data, messa
     (tmp_path / name).write_bytes(data)
     with pytest.raises(InvalidInput, match=re.escape(message)):
         read_path(tmp_path / name, NOW)
+
+
+@pytest.mark.parametrize("name", ["team.memport.json", "mcp-memory-service.json", "server-memory.jsonl"])
+def test_json_in_another_encoding_is_refused_for_that(name):
+    in_latin_1 = re.sub(b"Postgres|Stripe", "café".encode("latin-1"), (SAMPLES / name).read_bytes())
+    with pytest.raises(InvalidInput, match=r"(?i)utf-8"):
+        read_upload(in_latin_1, name, NOW)
 
 
 def places(value):

@@ -487,6 +487,6 @@ def records(record_type, **fields):
 def test_any_text_comes_back_from_its_file_exactly(record, name):
     names = {} if record.kind == "entity" else {f"entity:{'e' * 20}": name}
     entry = Entry(record.id, record, evolve(Lineage.root(record), mentions=dict.fromkeys(names, 1)))
-    read = document.read_document(document.decode(document.write_document(entry, names)[0].encode()))
+    read = document.read_document(document.write_document(entry, names)[0].encode())
     assert items.read_item(record.id, "x.md", read, MOMENT, None) == (record, set(names))
     assert read.stamp.read_lineage(record.kind) == entry.lineage
