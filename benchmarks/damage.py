@@ -23,7 +23,7 @@ from contract_tests.harness import Harness, WordHashes
 from contract_tests.samples import embedding, write
 from memport.bootstrap import assemble, open_provider
 from memport.config.settings import Settings
-from memport.domain.services.library.snapshots import read_whole
+from memport.domain.services.reading.snapshots import read_whole
 from memport.domain.services.recovery import daily
 from memport.domain.services.transfer.copying import read_accounts
 from memport.entrypoints.cli.recovery import repair_lines

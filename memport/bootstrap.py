@@ -25,9 +25,9 @@ from memport.adapters.system.passwords import Argon2Passwords
 from memport.config.settings import PREFIX, Settings, store_mark
 from memport.domain.model.errors import Damaged, Misconfigured
 from memport.domain.services.accounts.management import Accounts
-from memport.domain.services.library.dependencies import Ports
 from memport.domain.services.library.registry import LibraryRegistry
 from memport.ports import StoreProvider
+from memport.ports.dependencies import Ports
 from memport.ports.models import Embedder, Model
 from memport.ports.repair import known_damage
 from memport.ports.system import Clock, DeletionLog, IdSource

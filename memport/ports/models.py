@@ -22,7 +22,7 @@ class ModelId:
 @frozen
 class EmbeddedQuery:
     vector: Vector
-    # Each token's word and vector, if `vector` is the mean of those. Ranking then weights them by rarity.
+    # Each token's word and vector, if `vector` is the mean of those. Ranking then weights them by IDF.
     tokens: Sequence[tuple[str, Vector]] = ()
 
 

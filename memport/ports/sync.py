@@ -6,7 +6,7 @@ from typing import Any, Literal, Protocol
 from attrs import Factory, frozen
 
 from memport.domain.model.embedding import Embedding
-from memport.domain.model.lineage import Entry, Lineage
+from memport.domain.model.lineages.lineage import Entry, Lineage
 
 NoteKind = Literal["conflict", "renumbered", "merged", "problem"]
 
@@ -31,7 +31,7 @@ class Changeset:
 
 @frozen
 class Differences:
-    parcel: Changeset
+    changeset: Changeset
     # Ids that the peer lacks, or wants again in any case.
     wanted: frozenset[str] = frozenset()
     # Records whose file was deleted, each with the lineage that the file had.
@@ -53,7 +53,7 @@ class Taken:
 class Peer(Protocol):
     @property
     def keeps_vectors(self) -> bool:
-        """If not, its parcels come with `names` in their place."""
+        """If not, its changesets come with `names` in their place."""
 
     @property
     def bookmark(self) -> Any:
@@ -65,7 +65,7 @@ class Peer(Protocol):
         A mark is empty for an id that we lack. None asks for the marks of our whole library.
         """
 
-    async def take(self, parcel: Changeset) -> Taken: ...
+    async def take(self, changeset: Changeset) -> Taken: ...
 
 
 @frozen

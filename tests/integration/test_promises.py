@@ -9,7 +9,8 @@ from contract_tests.harness import open_harness
 from memport.adapters.sync import wire
 from memport.adapters.sync.folder.peer import FolderPeer
 from memport.domain.services.accounts.access import Access
-from memport.domain.services.sync import reading, serving, syncing
+from memport.domain.services.reading.entries import read_all
+from memport.domain.services.sync import serving, syncing
 from memport.ports.sync import Bookmark
 from tests.conftest import slow
 from tests.released.record import FOLDER
@@ -70,5 +71,5 @@ async def test_what_a_release_synced_is_still_in_step_with_its_store(release, tm
         await serving.take(from_daemon, pushed, None)
         assert (await (await stored.store()).bulk.head(), files(notes)) == (head, written)
         for library in (stored, from_folder, from_daemon):
-            entries = await reading.read_all(await library.store())
+            entries = await read_all(await library.store())
             assert {key: one.mark for key, one in entries.items()} == {one.id: one.mark for one in pushed.entries}

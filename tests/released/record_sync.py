@@ -9,7 +9,8 @@ from contract_tests.harness import open_harness
 from memport import __version__
 from memport.adapters.sync import wire
 from memport.adapters.sync.folder.peer import FolderPeer
-from memport.domain.services.sync import reading, syncing
+from memport.domain.services.reading.entries import read_all
+from memport.domain.services.sync import syncing
 from memport.ports.sync import Bookmark, Changeset
 from tests.released.record import FOLDER
 from tests.support.stores import released_store
@@ -21,7 +22,7 @@ async def _record(release):
         async with open_harness(released_store(release.name, "embedded", folder, None), data_dir=folder) as opened:
             library = opened.memport.libraries.open("main")
             await syncing.sync(library, FolderPeer(folder / "notes", None), Bookmark(), lambda _: None)
-            entries = await reading.read_all(await library.store())
+            entries = await read_all(await library.store())
         shutil.make_archive(release / "folder", "zip", folder / "notes")
     (release / "push.json").write_bytes(wire.write_push(Changeset([entries[key] for key in sorted(entries)])) + b"\n")
 

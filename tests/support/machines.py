@@ -15,7 +15,8 @@ from memport.adapters.system.clock import RandomIds
 from memport.bootstrap import assemble
 from memport.config.settings import Settings
 from memport.domain.model import times
-from memport.domain.services.sync import reading, serving, syncing
+from memport.domain.services.reading.entries import read_all
+from memport.domain.services.sync import serving, syncing
 from memport.domain.services.transfer.exporting import export
 from memport.ports import codec
 from memport.ports.sync import Bookmark, Cursor
@@ -51,8 +52,8 @@ class LibraryPeer:
         self.bookmark = [cursor.revision, cursor.token] if cursor else self.bookmark
         return found
 
-    async def take(self, parcel):
-        taken = await serving.take(self._library, wire.read_push(wire.write_push(parcel)), self._member)
+    async def take(self, changeset):
+        taken = await serving.take(self._library, wire.read_push(wire.write_push(changeset)), self._member)
         return wire.read_taken(wire.write_taken(taken))
 
 
@@ -79,7 +80,7 @@ class Machine:
         return await syncing.sync(self.library, through(peer), start, None if dry_run else through(save))
 
     async def entries(self):
-        return await reading.read_all(await self.library.store())
+        return await read_all(await self.library.store())
 
     async def snapshot(self):
         return evolve(await export(self.library), taken_at="", embeddings={})

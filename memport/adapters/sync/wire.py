@@ -13,7 +13,7 @@ from memport.adapters.formats.bundle_rows import loosened, read_row, write_row
 from memport.domain.model import limits
 from memport.domain.model.embedding import Embedding
 from memport.domain.model.errors import InvalidInput, quoted
-from memport.domain.model.lineage import Entry, Item, Lineage
+from memport.domain.model.lineages.lineage import Entry, Item, Lineage
 from memport.domain.model.records import is_id
 from memport.domain.model.release import VERSION
 from memport.ports import RECORD_TYPES, Relation, codec, kind_of
@@ -179,7 +179,9 @@ def write_answer(answer: tuple[Differences, Cursor] | None, *, is_read_only: boo
     if answer is None:
         return _write(cursor=None, parcel=None, wanted=[], is_read_only=False)
     found, cursor = answer
-    return _write(cursor=asdict(cursor), parcel=_packed(found.parcel), wanted=found.wanted, is_read_only=is_read_only)
+    return _write(
+        cursor=asdict(cursor), parcel=_packed(found.changeset), wanted=found.wanted, is_read_only=is_read_only
+    )
 
 
 def read_answer(body: bytes) -> tuple[Differences, Cursor] | None:

@@ -5,7 +5,7 @@
 3. No link dangles: each names a record of the right kind, and a version names a current record.
 
 These are pure functions of records by id. They can be given a whole library, or any part of one that holds the
-records that its members link to. `services/integrity.py` applies them to each write.
+records that its members link to. `services/library/integrity.py` applies them to each write.
 """
 
 from collections import defaultdict

@@ -9,7 +9,7 @@ import attrs
 from attrs import evolve, frozen
 
 from memport.domain.model import attributes
-from memport.domain.model.lineage import Item
+from memport.domain.model.lineages.lineage import Item
 from memport.domain.model.records import Entity, Episode, Record, Skill
 from memport.domain.model.secrets import MARKER, FindSecrets, distinctive, has_private, masked, without_private
 

@@ -81,6 +81,11 @@ class Record:
         return digest(self.main_text)
 
     @property
+    def words(self) -> tuple[str, ...]:
+        """All that it says, without its dates and state."""
+        return self.main_text, self.extra_text, self.attributes, self.content_hash
+
+    @property
     def unique_names(self) -> tuple[str, ...]:
         names = getattr(self, self.unique_field) if self.unique_field else ()
         return (names,) if isinstance(names, str) else names
@@ -296,6 +301,11 @@ class Relation:
     updated_at: str
     author: str | None = None
     archived: bool = False
+
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        """A library holds at most one relation with these."""
+        return self.from_id, self.to_id, self.relation_type
 
 
 @frozen(order=True)

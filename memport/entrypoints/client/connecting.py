@@ -8,13 +8,13 @@ import httpx2
 from memport.adapters.copilots import header_values
 from memport.bootstrap import open_memport
 from memport.config.settings import Settings
-from memport.domain.services.indexing.vectors import Progress, no_progress
 from memport.entrypoints.client.discovery import Address
 from memport.entrypoints.client.interface import Client
 from memport.entrypoints.client.local import LocalClient
 from memport.entrypoints.client.remote import DaemonClient
 from memport.entrypoints.commands.calls import Call, Caller
 from memport.entrypoints.jobs.scrubbing import scrub_before_exit
+from memport.ports.progress import Progress, no_progress
 
 
 @asynccontextmanager

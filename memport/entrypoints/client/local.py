@@ -8,7 +8,6 @@ from attrs import frozen
 
 from memport.adapters.exporters.bundle import summary, write_bundle
 from memport.adapters.importers.detection import read_path
-from memport.domain.services.indexing.vectors import Progress, no_progress
 from memport.entrypoints.client.interface import Arguments, NewMemory
 from memport.entrypoints.commands.arguments import parse
 from memport.entrypoints.commands.calls import Call
@@ -23,6 +22,7 @@ from memport.entrypoints.commands.requests import (
     RecallRequest,
     SaveMemoryRequest,
 )
+from memport.ports.progress import Progress, no_progress
 
 
 @frozen

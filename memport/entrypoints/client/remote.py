@@ -20,13 +20,13 @@ from memport.adapters.system.files import atomic_write
 from memport.adapters.system.http import lines_of
 from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput, MemportError, Unauthenticated, Unavailable, quoted
-from memport.domain.services.indexing.vectors import Progress
 from memport.domain.services.library.screening import Screening
 from memport.domain.services.transfer.merging import Counts
 from memport.entrypoints.client import older_daemon
 from memport.entrypoints.client.interface import Arguments, NewMemory
 from memport.entrypoints.commands.requests import ImportReport, RecallReport
 from memport.entrypoints.presenters import error_json
+from memport.ports.progress import Progress
 
 _WITH_PROGRESS = {"accept": "application/x-ndjson"}
 _MEGABYTE = 2**20

@@ -5,7 +5,7 @@ from attrs import frozen
 from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.records import Adr, AdrStatus
-from memport.domain.services.library.conditions import one_of, tagged
+from memport.domain.services.reading.conditions import one_of, tagged
 from memport.domain.services.records import adrs, history
 from memport.entrypoints.commands.arguments import (
     Moment,

@@ -8,7 +8,7 @@ from memport.adapters.importers.chats.summary import stable_id
 from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.records import is_id
-from memport.domain.services.briefing.offering import offer
+from memport.domain.services.briefing.prompt_matches import offer
 from memport.domain.services.briefing.sections import Section, Subject, sections
 from memport.domain.services.records import conversations
 from memport.domain.services.records.conversations import Outcome

@@ -11,7 +11,8 @@ from memport.domain.model.errors import InvalidInput, NotFound, quoted
 from memport.domain.model.records import AdrStatus, MemoryType
 from memport.domain.services.library.etags import etag_of
 from memport.domain.services.library.missing import suggestion
-from memport.domain.services.records import editing, history, lookup
+from memport.domain.services.reading import lookup
+from memport.domain.services.records import editing, history
 from memport.domain.services.tidying import versions
 from memport.entrypoints.client.interface import Arguments
 from memport.entrypoints.commands.arguments import (

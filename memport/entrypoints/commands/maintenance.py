@@ -16,7 +16,6 @@ from memport.adapters.languages.guessing import other_language
 from memport.adapters.sync.pairings import Pairing
 from memport.bootstrap import Memport, has_default_model
 from memport.domain.model.errors import Damaged, InvalidInput, NotFound, Unavailable, quoted
-from memport.domain.services.indexing.vectors import Progress
 from memport.domain.services.records import overview
 from memport.domain.services.recovery import daily, repairing, restoring, verifying
 from memport.domain.services.transfer import backups
@@ -24,6 +23,7 @@ from memport.entrypoints.commands import accounts, removing
 from memport.entrypoints.jobs import scrubbing
 from memport.entrypoints.jobs.syncing import SyncJob
 from memport.ports import ApiKey, Grant, User, Workspace
+from memport.ports.progress import Progress
 from memport.ports.repair import check_files
 
 _ACTOR = "command line"

@@ -4,7 +4,7 @@ from attrs import frozen
 
 from memport.domain.model.errors import InvalidInput, quoted
 from memport.domain.model.records import Memory, MemoryType
-from memport.domain.services.library.conditions import one_of
+from memport.domain.services.reading.conditions import one_of
 from memport.domain.services.records import history, memories
 from memport.entrypoints.commands.arguments import Expiry, Name, Reference, Text, argument
 from memport.entrypoints.commands.calls import Call

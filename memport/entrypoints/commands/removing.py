@@ -10,10 +10,10 @@ from attrs import asdict
 from memport.adapters.sync.pairings import Pairing, Pairings
 from memport.bootstrap import Memport, pairings
 from memport.domain.model.names import library_key
-from memport.domain.services.indexing.vectors import Progress
 from memport.domain.services.transfer import removing, workspaces
 from memport.domain.services.transfer.removing import Backup, Removed
 from memport.entrypoints.jobs.syncing import alone
+from memport.ports.progress import Progress
 
 
 async def delete(memport: Memport, progress: Progress, library_id: str) -> dict[str, Any]:

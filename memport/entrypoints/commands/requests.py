@@ -10,7 +10,6 @@ from memport.domain.model import times
 from memport.domain.model.names import file_stem
 from memport.domain.model.records import Kind, MemoryType
 from memport.domain.model.snapshot import ExportScope, Snapshot
-from memport.domain.services.indexing.vectors import Progress, no_progress
 from memport.domain.services.library.missing import find_missing
 from memport.domain.services.records import memories
 from memport.domain.services.records.memories import SavedMemory
@@ -39,6 +38,7 @@ from memport.entrypoints.commands.arguments import (
 from memport.entrypoints.commands.calls import Call
 from memport.entrypoints.commands.time_bounds import time_bounds
 from memport.entrypoints.presenters import rows
+from memport.ports.progress import Progress, no_progress
 
 _MOST_NOTES = 200
 _NO_CLOSE_MATCH = "No close match. Any results are only the nearest that is stored, and may not answer the query."

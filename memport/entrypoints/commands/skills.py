@@ -3,7 +3,7 @@
 from attrs import frozen
 
 from memport.domain.model.errors import InvalidInput
-from memport.domain.services.library.conditions import tagged
+from memport.domain.services.reading.conditions import tagged
 from memport.domain.services.records import history, skills
 from memport.entrypoints.commands.arguments import (
     Name,

@@ -9,7 +9,7 @@ from attrs import frozen
 from memport.adapters.secrets.masker import MASKER
 from memport.domain.model import times
 from memport.domain.model.errors import InvalidInput
-from memport.domain.model.lineage import Item
+from memport.domain.model.lineages.lineage import Item
 from memport.domain.services.library.etags import etag_of
 from memport.domain.services.library.library import Library
 from memport.domain.services.tidying import fixes

@@ -2,9 +2,10 @@
 
 from attrs import frozen
 
-from memport.domain.model import periods, times
+from memport.domain.model import times
 from memport.domain.model.errors import InvalidInput, quoted
-from memport.domain.services.library.dependencies import Ports
+from memport.domain.model.time_words import periods
+from memport.ports.dependencies import Ports
 
 
 @frozen

@@ -11,9 +11,9 @@ from memport.adapters.system.logs import log_crash
 from memport.bootstrap import Memport, pairings
 from memport.domain.model.errors import MemportError
 from memport.domain.services.deleting.deleted import Deleted, items_of
-from memport.domain.services.indexing.vectors import Progress
-from memport.domain.services.library.snapshots import read_whole
+from memport.domain.services.reading.snapshots import read_whole
 from memport.domain.services.recovery import daily
+from memport.ports.progress import Progress
 from memport.ports.repair import KeepsFiles
 
 log = logging.getLogger("memport")

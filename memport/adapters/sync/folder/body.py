@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from memport.adapters.system.files import with_line_feeds
-from memport.domain.model.lineage import short_digest
+from memport.domain.model.lineages.lineage import short_digest
 from memport.ports import Adr, Entity, Episode, Memory, Relation, Skill
 
 Texts = dict[str, str | None]

@@ -15,9 +15,10 @@ from memport.adapters.formats.front_matter import read_front_matter
 from memport.adapters.secrets.masker import MASKER
 from memport.adapters.sync.folder import body
 from memport.adapters.system.files import decode_text, with_line_feeds
-from memport.domain.model import attributes, parts, times
+from memport.domain.model import attributes, times
 from memport.domain.model.errors import InvalidInput
-from memport.domain.model.lineage import Entry, Item, Lineage, short_digest, state, wording
+from memport.domain.model.lineages import parts
+from memport.domain.model.lineages.lineage import Entry, Item, Lineage, short_digest, state, wording
 from memport.domain.model.names import name_key
 from memport.domain.model.records import is_id
 from memport.ports import Adr, Relation, codec

@@ -20,8 +20,8 @@ from memport.adapters.sync.folder.document import (
     own_keys,
 )
 from memport.domain.model import attributes, limits, times
-from memport.domain.model.lineage import Item
-from memport.domain.model.parts import attribute_part
+from memport.domain.model.lineages.lineage import Item
+from memport.domain.model.lineages.parts import attribute_part
 from memport.domain.model.records import AdrStatus
 from memport.ports import RECORD_TYPES, Adr, Entity, Memory, Record, Relation, Skill, kind_of
 

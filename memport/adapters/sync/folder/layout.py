@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import PurePosixPath
 
 from memport.adapters.secrets.masker import MASKER
-from memport.domain.model.lineage import Entry, Item, Lineage
+from memport.domain.model.lineages.lineage import Entry, Item, Lineage
 from memport.ports import RECORD_TYPES, Adr, Entity, Memory, Record, Relation, Skill, kind_of
 
 HIDDEN = ".memport"

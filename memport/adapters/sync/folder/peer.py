@@ -18,7 +18,7 @@ from memport.adapters.sync.folder.scan import Scan
 from memport.adapters.sync.folder.seen import Seen
 from memport.adapters.system.files import decode_text, with_line_feeds
 from memport.domain.model.errors import InvalidInput
-from memport.domain.model.lineage import Entry, Lineage
+from memport.domain.model.lineages.lineage import Entry, Lineage
 from memport.ports import Adr, storage_name
 from memport.ports.sync import Changeset, Differences, Note, Taken
 

@@ -14,7 +14,7 @@ from memport.adapters.formats.front_matter import read_front_matter, starts_an_e
 from memport.adapters.sync.folder import document, items
 from memport.adapters.sync.folder.document import ATTRIBUTES, AUTHOR, ENDS, ENTITIES, ID, SYNC, Stamp
 from memport.domain.model import attributes
-from memport.domain.model.lineage import Entry, Item
+from memport.domain.model.lineages.lineage import Entry, Item
 from memport.domain.model.names import name_key
 
 _OUR_TIME = re.compile(r"[\d-]{10}T[\d:]{8}\.\d+Z")

@@ -11,8 +11,9 @@ from memport.adapters.sync.folder import items, layout
 from memport.adapters.sync.folder.disk import Disk, Listing, modified_ns
 from memport.adapters.sync.folder.document import Document, Stamp, check_of, name_mark, words_of
 from memport.adapters.sync.folder.seen import Seen, stamp_mark
-from memport.domain.model import parts, times
-from memport.domain.model.lineage import STEPS, UNNUMBERED, Entry, Item, Lineage, derived_id
+from memport.domain.model import times
+from memport.domain.model.lineages import parts
+from memport.domain.model.lineages.lineage import STEPS, UNNUMBERED, Entry, Item, Lineage, derived_id
 from memport.ports import Adr, Entity, kind_of
 
 

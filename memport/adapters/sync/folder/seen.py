@@ -5,7 +5,7 @@ import json
 from attrs import Factory, frozen
 
 from memport.adapters.sync.folder.document import Stamp, check_of, name_mark, part_marks, secret_marks, words_of
-from memport.domain.model.lineage import Entry, Lineage, short_digest, state_mark
+from memport.domain.model.lineages.lineage import Entry, Lineage, short_digest, state_mark
 from memport.ports import Adr, Entity
 
 

@@ -12,7 +12,7 @@ from attrs import Factory, define, evolve, frozen
 from memport.domain.model import limits
 from memport.domain.model.errors import Conflict, InvalidInput, NotFound, Unavailable, quoted
 from memport.domain.model.names import digest, library_key, name_key
-from memport.domain.services.accounts import withdrawals
+from memport.domain.services.accounts import revocations
 from memport.domain.services.accounts.tickets import Tickets, data_of
 from memport.domain.services.library import cancellation
 from memport.ports import AccountRecord, ApiKey, AuditEntry, ControlStore, Grant, OneOf, SignIn, User, Workspace
@@ -96,7 +96,7 @@ class Accounts:
                     with cancellation.attempt():
                         cancellation.begin_commit()
                         await self.control.commit(revision, edit.put, edit.delete)
-                        await withdrawals.note(self.deletions, edit.put, edit.delete)
+                        await revocations.note(self.deletions, edit.put, edit.delete)
             except Conflict:
                 await asyncio.sleep(secrets.randbelow(tried + 1) / 200)
             else:

@@ -6,10 +6,10 @@ from typing import Literal
 import numpy as np
 from attrs import evolve, frozen
 
-from memport.domain.services.briefing.offering import about
-from memport.domain.services.briefing.withholding import without_secrets
-from memport.domain.services.library.conditions import one_of, unexpired
+from memport.domain.services.briefing.masking import without_secrets
+from memport.domain.services.briefing.prompt_matches import about
 from memport.domain.services.library.library import Library
+from memport.domain.services.reading.conditions import one_of, unexpired
 from memport.domain.services.search.listing import read_live
 from memport.domain.services.search.recall import Recalled
 from memport.ports import Adr, Episode, Filter, Memory, Record

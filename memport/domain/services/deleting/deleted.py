@@ -8,12 +8,11 @@ from typing import Any
 
 from attrs import Factory, evolve, frozen
 
-from memport.domain.model import parts, times
-from memport.domain.model.lineage import Item, Lineage
+from memport.domain.model import times
+from memport.domain.model.lineages import parts, tombstones
+from memport.domain.model.lineages.lineage import Item, Lineage
 from memport.domain.model.masking import Masker
 from memport.domain.model.snapshot import Snapshot
-from memport.domain.services.deleting import marks
-from memport.domain.services.sync.reading import to_row
 from memport.ports import Entity, LineageRow, Record
 
 
@@ -76,7 +75,7 @@ class Deleted:
 
     @cached_property
     def _held(self) -> set[tuple[str, ...]]:
-        return set(map(marks.text_of, self.current.values()))
+        return set(map(tombstones.text_of, self.current.values()))
 
     @cached_property
     def _held_names(self) -> set[str]:
@@ -87,15 +86,17 @@ class Deleted:
 
     def has_text(self, item: Item, saved_at: str | None = None) -> bool:
         """`saved_at` is when a library saved it, where that is known. What was saved after the deletion stays."""
-        if not self._said or marks.text_of(item) in self._held:
+        if not self._said or tombstones.text_of(item) in self._held:
             return False
-        own = [marks.of_text(item, self.masker)]
-        own += [marks.of_name(item)] if isinstance(item, Entity) and item.name_keys[0] not in self._held_names else []
+        own = [tombstones.of_text(item, self.masker)]
+        own += (
+            [tombstones.of_name(item)] if isinstance(item, Entity) and item.name_keys[0] not in self._held_names else []
+        )
         clocks = [self._said[mark] for mark in own if mark in self._said]
         return bool(clocks) and not (saved_at and times.to_nanoseconds(saved_at) > max(clocks))
 
     def has_file(self, path: str, rule_key: str) -> bool:
-        return marks.of_file(path, rule_key) in self._said
+        return tombstones.of_file(path, rule_key) in self._said
 
     def erased_parts(self, item: Item, owner_id: str) -> set[str]:
         """Those that hold what was deleted from that record's history."""
@@ -119,7 +120,7 @@ class Deleted:
             if cleared != item:
                 items[key], lineage = cleared, evolve(lineage, worded=lineage.worded + 1)
                 changed.add(key)
-            rows[key] = to_row(key, lineage)
+            rows[key] = lineage.to_row(key)
         embeddings = {key: one for key, one in snapshot.embeddings.items() if key not in changed}
         return holding(evolve(snapshot, embeddings=embeddings, lineages=list(rows.values())), items), changed
 
@@ -151,9 +152,9 @@ class Deleted:
         theirs = lineages_in(row for row in snapshot.lineages if row.subject_id in self.lineages)
         for key, own in self.lineages.items():
             if key in held and not own.is_deleted:
-                rows[key] = to_row(key, (theirs.get(key) or Lineage.root(held[key])).erasing_too(own))
+                rows[key] = (theirs.get(key) or Lineage.root(held[key])).erasing_too(own).to_row(key)
             elif key not in held and (key not in theirs or theirs[key].life <= own.life):
-                rows[key] = to_row(key, own)
+                rows[key] = own.to_row(key)
         return [rows[key] for key in sorted(rows)]
 
 

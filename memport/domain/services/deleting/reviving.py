@@ -4,11 +4,11 @@ from collections import defaultdict
 
 from attrs import evolve
 
-from memport.domain.model import parts, times
-from memport.domain.model.lineage import Lineage
+from memport.domain.model import times
+from memport.domain.model.lineages import parts
+from memport.domain.model.lineages.lineage import Lineage
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.deleting.deleted import Deleted, items_of, lineages_in
-from memport.domain.services.sync.reading import to_row
 from memport.ports import LineageRow
 
 
@@ -28,5 +28,5 @@ def rows_for(backup: Snapshot, deleted: Deleted, now: str) -> list[LineageRow]:
             if erased := own.erased_parts(item, lineage.worded):
                 lineage = lineage.after(item, "edit", erased, is_reworded=True, not_before=max(clock, own.changed + 1))
             lineage = evolve(lineage.erasing_too(own), life=own.life).unstriking(families[key])
-        rows.append(to_row(key, lineage))
+        rows.append(lineage.to_row(key))
     return rows

@@ -2,16 +2,15 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 
 from memport.domain.model.errors import Unavailable
 from memport.domain.services.indexing.long_texts import LongTexts
-from memport.domain.services.indexing.vectors import VECTORS_PER_COMMIT, KnownVectors, Progress
-from memport.domain.services.library.dependencies import Ports
-from memport.domain.services.library.lazy_store import LazyStore
-from memport.domain.services.library.unit_of_work import UnitOfWork
-from memport.domain.services.library.writer import Write, Writer
+from memport.domain.services.indexing.vectors import VECTORS_PER_COMMIT, CommitVectors, KnownVectors, embed_records
+from memport.domain.services.reading.tables import records_by_id
 from memport.ports import RECORD_TYPES, Embedding, LibraryStore, Record
+from memport.ports.dependencies import Ports
+from memport.ports.progress import Progress
 
 log = logging.getLogger("memport")
 
@@ -27,14 +26,16 @@ _AWAITED_PASSAGES = 400
 class Indexer:
     """Embedding runs in the background, in steps that each commit, so a crash loses one step at most."""
 
-    def __init__(self, ports: Ports, library_id: str, store: LazyStore, writer: Writer) -> None:
+    def __init__(
+        self, ports: Ports, library_id: str, store: Callable[[], Awaitable[LibraryStore]], commit: CommitVectors
+    ) -> None:
         self._ports = ports
         self._library_id = library_id
         self._store = store
-        self._writer = writer
+        self._commit = commit
         self._task: asyncio.Task[None] | None = None
         self._done = self._total = 0
-        self._long_texts = LongTexts(ports.embedder, store, writer)
+        self._long_texts = LongTexts(ports.embedder, store, commit)
 
     @property
     def is_finishing(self) -> bool:
@@ -46,7 +47,7 @@ class Indexer:
 
         A daemon does not wait for the rest of very long texts. Their words are in the index already.
         """
-        store, model = await self._store.get(), await self._ports.embedder.model()
+        store, model = await self._store(), await self._ports.embedder.model()
         for _ in range(_ROUNDS):
             if not (lacking := await self._ports.index.catch_up(self._library_id, store, model, kinds)):
                 break
@@ -65,7 +66,7 @@ class Indexer:
 
     async def with_vectors(self, kind: str, ids: Sequence[str]) -> dict[str, tuple[Record, Embedding]]:
         """The records with their vectors. Left out are those archived, deleted or embedded by another model since."""
-        store, model = await self._store.get(), await self._ports.embedder.model()
+        store, model = await self._store(), await self._ports.embedder.model()
         return await self._ports.index.read(self._library_id, kind, store, model, ids)
 
     async def reindex(self, progress: Progress) -> int:
@@ -81,7 +82,7 @@ class Indexer:
         await self._ports.index.flush(self._library_id)
 
     async def _catch_up(self) -> list[str]:
-        store, model = await self._store.get(), await self._ports.embedder.model()
+        store, model = await self._store(), await self._ports.embedder.model()
         return list(await self._ports.index.catch_up(self._library_id, store, model, list(RECORD_TYPES)))
 
     def finish_later(self, ids: Sequence[str]) -> None:
@@ -110,11 +111,10 @@ class Indexer:
         return self._task
 
     async def _embed_step(self, ids: Sequence[str], known: KnownVectors) -> None:
-        async def work(uow: UnitOfWork) -> None:
-            await uow.load(ids)
-            uow.to_embed.update(uow.stored)
+        async def vectors(store: LibraryStore) -> dict[str, Embedding]:
+            return dict(await embed_records(self._ports.embedder, await records_by_id(store, ids), known))
 
-        await self._writer.run(Write(work, known_vectors=known))
+        await self._commit(vectors)
 
     async def _wait_for(self, task: asyncio.Task[None]) -> None:
         if not (await asyncio.wait([task], timeout=_PATIENCE_SECONDS))[0]:

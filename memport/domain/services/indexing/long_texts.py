@@ -2,17 +2,15 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextvars import Context
 
 import numpy as np
 
 from memport.domain.model.errors import MemportError
 from memport.domain.model.passages import passages
-from memport.domain.services.library.lazy_store import LazyStore
-from memport.domain.services.library.unit_of_work import UnitOfWork
-from memport.domain.services.library.writer import Write, Writer
-from memport.ports import Embedding, Record, kind_of
+from memport.domain.services.indexing.vectors import CommitVectors
+from memport.ports import Embedding, LibraryStore, Record, kind_of
 from memport.ports.models import Embedder
 
 log = logging.getLogger("memport")
@@ -21,10 +19,10 @@ _PASSAGES_PER_COMMIT = 256
 
 
 class LongTexts:
-    def __init__(self, embedder: Embedder, store: LazyStore, writer: Writer) -> None:
+    def __init__(self, embedder: Embedder, store: Callable[[], Awaitable[LibraryStore]], commit: CommitVectors) -> None:
         self._embedder = embedder
         self._store = store
-        self._writer = writer
+        self._commit = commit
         # They take turns step by step, so that a huge text does not hold up the others.
         self._waiting: dict[str, None] = {}
         self._task: asyncio.Task[None] | None = None
@@ -61,7 +59,7 @@ class LongTexts:
 
     async def _step(self, record_id: str) -> bool:
         """Returns whether to look at the record again."""
-        table, model = (await self._store.get()).records(kind_of(record_id)), await self._embedder.model()
+        table, model = (await self._store()).records(kind_of(record_id)), await self._embedder.model()
         record: Record | None = next(iter(await table.get([record_id])), None)
         known = (await table.embeddings([record_id])).get(record_id)
         if record is None or record.archived or known is None or known.model != model.name:
@@ -71,11 +69,12 @@ class LongTexts:
             return False
         vectors = await self._embedder.embed_passages(texts[:_PASSAGES_PER_COMMIT])
 
-        async def work(uow: UnitOfWork) -> None:
-            own = uow.store.records(record.kind)
+        async def extended(store: LibraryStore) -> dict[str, Embedding]:
+            own = store.records(record.kind)
             # An edit meanwhile has made these the vectors of another text.
-            if list(await own.get([record_id])) == [record] and await own.embeddings([record_id]) == {record_id: known}:
-                uow.batch.embeddings[record_id] = Embedding(model.name, np.concatenate([known.vectors, vectors]))
+            if list(await own.get([record_id])) != [record] or await own.embeddings([record_id]) != {record_id: known}:
+                return {}
+            return {record_id: Embedding(model.name, np.concatenate([known.vectors, vectors]))}
 
-        await self._writer.run(Write(work))
+        await self._commit(extended)
         return True

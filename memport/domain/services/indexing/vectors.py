@@ -1,18 +1,19 @@
 """Gives records their vectors, computing only those that are not known already."""
 
 import asyncio
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Awaitable, Callable, Container, Mapping, Sequence
 
 import numpy as np
 
 from memport.domain.model.passages import passages
-from memport.ports import Embedding, Record, Vector
+from memport.ports import Embedding, LibraryStore, Record, Vector
 from memport.ports.models import Embedder
+from memport.ports.progress import Progress, no_progress
 
 # By passage text, for the current model.
 KnownVectors = dict[str, Vector]
-# Called with a stage's name, how much of it is done, and its size.
-Progress = Callable[[str, int, int], None]
+# Commits the vectors, by record id, that a function makes of the store. If a rival commits first, it is called again.
+CommitVectors = Callable[[Callable[[LibraryStore], Awaitable[Mapping[str, Embedding]]]], Awaitable[None]]
 
 # An engine must hold a transaction in memory. Words always commit at once; vectors past this many
 # records follow in further commits, and are simply computed again if a crash cuts those short.
@@ -20,10 +21,6 @@ VECTORS_PER_COMMIT = 2_000
 _STEP = 256
 # A longer text takes the model long enough for whoever saves it to notice.
 _LONG_CHARS = 4_000
-
-
-def no_progress(stage: str, done: int, total: int) -> None:
-    pass
 
 
 def is_long(record: Record) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from memport.domain.model.errors import InvalidInput
-from memport.domain.model.lineage import Item, short_digest, state
+from memport.domain.model.lineages.lineage import Item, short_digest, state
 from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.ports import Relation, kind_of
 

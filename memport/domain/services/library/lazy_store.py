@@ -4,11 +4,11 @@ import asyncio
 import logging
 from collections.abc import Sequence
 
-from memport.domain.services.library.consistent_reading import read_consistent
-from memport.domain.services.library.dependencies import Ports
 from memport.domain.services.library.safety_copies import safety_copy
-from memport.domain.services.library.tables import NoRows
+from memport.domain.services.reading.consistent_reading import read_consistent
+from memport.domain.services.reading.tables import NoRows
 from memport.ports import BaseLibraryStore, Batch, Commit, Head, LibraryStore, Mention, StoreProvider
+from memport.ports.dependencies import Ports
 
 log = logging.getLogger("memport")
 

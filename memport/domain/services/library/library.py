@@ -8,12 +8,13 @@ from attrs import Factory, evolve, frozen
 
 from memport.domain.model.errors import Unavailable
 from memport.domain.services.indexing.indexer import Indexer
-from memport.domain.services.indexing.vectors import KnownVectors, Progress
-from memport.domain.services.library.dependencies import Ports
+from memport.domain.services.indexing.vectors import KnownVectors
 from memport.domain.services.library.lazy_store import LazyStore
 from memport.domain.services.library.screening import Screening
 from memport.domain.services.library.writer import Work, Write, Writer, Written
 from memport.ports import LibraryStore
+from memport.ports.dependencies import Ports
+from memport.ports.progress import Progress
 
 T = TypeVar("T")
 

@@ -7,11 +7,11 @@ from attrs import evolve
 
 from memport.domain.model.names import library_key
 from memport.domain.services.indexing.indexer import Indexer
-from memport.domain.services.library.dependencies import Ports
 from memport.domain.services.library.lazy_store import LazyStore
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.screening import Screening
 from memport.domain.services.library.writer import Writer
+from memport.ports.dependencies import Ports
 
 
 class LibraryRegistry:
@@ -43,4 +43,5 @@ class LibraryRegistry:
     def _new(self, library_id: str) -> Library:
         store = LazyStore(self.ports, library_id)
         writer = Writer(self.ports, library_id, store)
-        return Library(library_id, None, self.ports, store, writer, Indexer(self.ports, library_id, store, writer))
+        indexer = Indexer(self.ports, library_id, store.get, writer.commit_vectors)
+        return Library(library_id, None, self.ports, store, writer, indexer)

@@ -5,8 +5,8 @@ from typing import Any, TypeVar
 
 from attrs import Factory, define, evolve
 
-from memport.domain.model.lineage import Entry
-from memport.domain.services.library.conditions import holding_names
+from memport.domain.model.lineages.lineage import Entry
+from memport.domain.services.reading.conditions import holding_names
 from memport.ports import RECORD_TYPES, Adr, Batch, LibraryStore, LineageRow, Mention, Record, kind_of
 from memport.ports.system import IdSource
 

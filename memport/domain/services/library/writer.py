@@ -10,21 +10,14 @@ from typing import Generic, TypeVar
 from attrs import Factory, define, frozen
 
 from memport.domain.model.errors import Conflict, InvalidInput, Unavailable
-from memport.domain.services.indexing.vectors import (
-    VECTORS_PER_COMMIT,
-    KnownVectors,
-    Progress,
-    embed_records,
-    is_long,
-    no_progress,
-)
-from memport.domain.services.library import cancellation, integrity
-from memport.domain.services.library.dependencies import Ports
+from memport.domain.services.indexing.vectors import VECTORS_PER_COMMIT, KnownVectors, embed_records, is_long
+from memport.domain.services.library import cancellation, integrity, lineage_stamps
 from memport.domain.services.library.etags import require_fresh
 from memport.domain.services.library.lazy_store import LazyStore
 from memport.domain.services.library.unit_of_work import UnitOfWork
-from memport.domain.services.sync import stamping
-from memport.ports import Batch, LibraryStore, LineageRow, Rollback
+from memport.ports import Batch, Embedding, LibraryStore, LineageRow, Rollback
+from memport.ports.dependencies import Ports
+from memport.ports.progress import Progress, no_progress
 
 T = TypeVar("T")
 Work = Callable[[UnitOfWork], Awaitable[T]]
@@ -99,6 +92,12 @@ class Writer:
                 return written
         raise Unavailable("Other replicas keep writing to this library. Nothing was saved; try again.", code="busy")
 
+    async def commit_vectors(self, vectors: Callable[[LibraryStore], Awaitable[Mapping[str, Embedding]]]) -> None:
+        async def work(uow: UnitOfWork) -> None:
+            uow.batch.embeddings.update(await vectors(uow.store))
+
+        await self.run(Write(work))
+
     @asynccontextmanager
     async def paused(self) -> AsyncIterator[None]:
         """Holds back this process's commits, for work on the whole library that would otherwise keep losing to them."""
@@ -116,7 +115,7 @@ class Writer:
         await self._check(uow)
         if uow.is_dry_run:
             raise Rollback(Written(result))
-        await stamping.stamp(uow, self._ports.masker)
+        await lineage_stamps.stamp(uow, self._ports.masker)
         records = list(uow.to_embed.values())
         long = [record.id for record in records if write.may_defer and is_long(record)]
         embeddings = await embed_records(self._ports.embedder, records, write.known_vectors, write.progress, long)

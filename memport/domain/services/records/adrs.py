@@ -9,11 +9,12 @@ from attrs import evolve, frozen
 from memport.domain.model import invariants
 from memport.domain.model.errors import InvalidInput, NotFound, quoted
 from memport.domain.services.library import integrity
-from memport.domain.services.library.conditions import one_of, tagged
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.unit_of_work import UnitOfWork
-from memport.domain.services.records import entities, lookup, repeats
-from memport.domain.services.records.lookup import Saved
+from memport.domain.services.reading import lookup
+from memport.domain.services.reading.conditions import one_of, tagged
+from memport.domain.services.reading.lookup import Saved
+from memport.domain.services.records import entities, repeated_saves
 from memport.ports import Adr, Entity, LibraryStore, OneOf
 from memport.ports.filters import LIVE
 
@@ -109,15 +110,17 @@ async def save(library: Library, fields: dict[str, Any], supersedes: str | None,
 
     async def done(uow: UnitOfWork) -> Adr | None:
         new = drafted(uow)
-        for old in await repeats.saying_the_same(library, uow, new):
+        for old in await repeated_saves.saying_the_same(library, uow, new):
             older = supersedes and await find(uow.store, supersedes, "supersedes")
             same = evolve(
                 new, supersedes=older.id if older else None, decided_at=fields.get("decided_at", old.decided_at)
             )
             # It may have been accepted or superseded since.
             decided = ("number", "status") if old.updated_at != old.created_at else ("number",)
-            is_repeat = repeats.is_recent(uow, old, old.created_at) and repeats.is_same(old, same, *decided)
-            if is_repeat and await repeats.mentions_all(uow, old, entity_refs):
+            is_repeat = repeated_saves.is_recent(uow, old, old.created_at) and repeated_saves.is_same(
+                old, same, *decided
+            )
+            if is_repeat and await repeated_saves.mentions_all(uow, old, entity_refs):
                 return old
         return None
 

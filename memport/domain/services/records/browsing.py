@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from memport.domain.services.library.conditions import current
 from memport.domain.services.library.library import Library
-from memport.domain.services.search import dating, listing
+from memport.domain.services.reading.conditions import current
+from memport.domain.services.search import date_filters, listing
 from memport.domain.services.search.listing import Matches
 from memport.domain.services.search.recall import RecallFilters, where_to_look
 from memport.ports import RECORD_TYPES, Between, Filter, LibraryStore, OneOf, Record
@@ -52,7 +52,9 @@ async def _not_current(store: LibraryStore, kind: str, now: str, filters: Sequen
     if expiry := RECORD_TYPES[kind].expiry_field:
         reasons.append([Between(expiry, None, now), LIVE])
     table = store.records(kind)
-    return list({one.id: one for where in dating.both(reasons, filters) for one in await table.find(where)}.values())
+    return list(
+        {one.id: one for where in date_filters.both(reasons, filters) for one in await table.find(where)}.values()
+    )
 
 
 def _holds(record: Record, words: Sequence[str]) -> bool:
@@ -70,7 +72,7 @@ async def _current(library: Library, filters: RecallFilters) -> list[tuple[str, 
     for kind, own in (await where_to_look([library], filters))[library].items():
         if filters.author and len(own) == 1:
             # The index knows no authors, and would fetch all of one's records to learn their ids.
-            groups.append((kind, listing.in_store(store.records(kind), dating.both(own, [current(kind, now)]))))
+            groups.append((kind, listing.in_store(store.records(kind), date_filters.both(own, [current(kind, now)]))))
         else:
             groups.append((kind, await listing.matches(library, kind, own, now)))
     return groups

@@ -8,11 +8,12 @@ from attrs import evolve
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.masking import with_mask_count
 from memport.domain.model.passages import passages
-from memport.domain.services.indexing.vectors import KnownVectors, no_progress
+from memport.domain.services.indexing.vectors import KnownVectors
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.unit_of_work import UnitOfWork
-from memport.domain.services.sync.reading import is_deleted
+from memport.domain.services.reading.entries import is_deleted
 from memport.ports import Episode
+from memport.ports.progress import no_progress
 
 Outcome = Literal["captured", "forgotten"]
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from memport.domain.services.library.library import Library
+from memport.domain.services.reading.lookup import Saved
 from memport.domain.services.records import adrs, entities, episodes, memories, skills
-from memport.domain.services.records.lookup import Saved
 from memport.ports import Record
 
 

@@ -1,25 +1,21 @@
 """Entities: found by name, created on first mention, described and merged."""
 
-import difflib
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from attrs import evolve, frozen
 
 from memport.domain.model import attributes as attribute_text
-from memport.domain.model.errors import InvalidInput, NotFound, quoted
+from memport.domain.model.errors import InvalidInput
 from memport.domain.model.names import name_key
 from memport.domain.model.records import UNTYPED, is_id
-from memport.domain.services.library.conditions import holding_names
 from memport.domain.services.library.library import Library
-from memport.domain.services.library.tables import pages
 from memport.domain.services.library.unit_of_work import UnitOfWork
-from memport.domain.services.records import lookup, repeats
-from memport.domain.services.records.lookup import Saved
+from memport.domain.services.reading import lookup
+from memport.domain.services.reading.lookup import Saved
+from memport.domain.services.records import repeated_saves
 from memport.domain.services.records.relations import SavedRelation, move_relations, put_relation
-from memport.ports import Entity, LibraryStore
-
-_SUGGESTIONS = 5
+from memport.ports import Entity
 
 
 @frozen
@@ -30,64 +26,15 @@ class SavedEntity:
     merged: Sequence[Entity]
 
 
-def _best(name: str, entities: Sequence[Entity]) -> Entity | None:
-    """The entity that the name means: by exact name, else folded name, else alias. Among equals, the oldest."""
-    key = name_key(name)
-    return min(
-        (entity for entity in entities if key in entity.name_keys),
-        key=lambda entity: (entity.name != name, entity.name_keys[0] != key, entity.created_at, entity.id),
-        default=None,
-    )
-
-
-async def by_id(store: LibraryStore, entity_id: str, field: str) -> Entity:
-    """The entity with that id or, for a merged duplicate, the one that took it in."""
-    entity = await lookup.require(store, Entity, entity_id, field)
-    return await lookup.require_live(store, Entity, entity.version_of, field) if entity.version_of else entity
-
-
-async def find(store: LibraryStore, reference: str, field: str) -> list[Entity]:
-    """The entity with that id or name, followed by any others of exactly that name, as an import can bring.
-
-    A miss suggests close names and never picks one.
-    """
-    if is_id(reference, "entity"):
-        return [await by_id(store, reference, field)]
-    holders = await store.entities.find(holding_names(Entity, [name_key(reference)]))
-    if entity := _best(reference, holders):
-        return [entity, *(other for other in holders if other.name == entity.name and other.id != entity.id)]
-    close = await _close_names(store, reference)
-    hint = f" Close names: {', '.join(map(quoted, close))}." if close else ""
-    raise NotFound(
-        f"no entity is called {quoted(reference)}.{hint}",
-        code="unknown_entity",
-        field=field,
-        name=reference,
-        close_names=close,
-    )
-
-
-async def _close_names(store: LibraryStore, name: str) -> list[str]:
-    wanted = name_key(name)
-    scored = []
-    async for page in pages(store.entities):
-        names = {key: entity.name for entity in page if not entity.archived for key in entity.name_keys}
-        close = {key for key in names if wanted in key} | set(
-            difflib.get_close_matches(wanted, names, _SUGGESTIONS, 0.7)
-        )
-        scored += [(abs(len(key) - len(wanted)), names[key]) for key in close]
-    return list(dict.fromkeys(name for _, name in sorted(scored)))[:_SUGGESTIONS]
-
-
 async def resolve(uow: UnitOfWork, references: Sequence[str], field: str = "entity_refs") -> list[str]:
     """An entity id for each name or id. A name that is new makes an entity."""
     entities = await uow.holders(Entity, [name_key(reference) for reference in references])
     ids = []
     for reference in references:
         if is_id(reference, "entity"):
-            entity = uow.note(await by_id(uow.store, reference, field))
+            entity = uow.note(await lookup.entity_by_id(uow.store, reference, field))
             lookup.refuse_archived(entity, field)
-        elif known := _best(reference, entities):
+        elif known := lookup.entity_called(reference, entities):
             entity = known
         else:
             entity = uow.add(Entity(name=reference.strip(), **uow.stamp("entity")))
@@ -134,7 +81,7 @@ async def save(
         is_new = entity_id not in uow.stored
         old = (uow.stored | uow.batch.records)[entity_id]
         assert isinstance(old, Entity)
-        found = [one for reference in merge for one in await find(uow.store, reference, "merge")]
+        found = [one for reference in merge for one in await lookup.find_entities(uow.store, reference, "merge")]
         duplicates = list({one.id: uow.note(one) for one in found if one.id != old.id}.values())
         whole = folded(old, duplicates, aliases)
         new = evolve(
@@ -159,8 +106,8 @@ async def add(library: Library, fields: dict[str, Any]) -> Entity:
 
     async def done(uow: UnitOfWork) -> Entity | None:
         new = _with_distinct_aliases(Entity(**uow.draft() | fields))
-        same = (old for old in await uow.holders(Entity, new.name_keys[:1]) if repeats.is_same(old, new))
-        return next((old for old in same if repeats.is_recent(uow, old, old.created_at)), None)
+        same = (old for old in await uow.holders(Entity, new.name_keys[:1]) if repeated_saves.is_same(old, new))
+        return next((old for old in same if repeated_saves.is_recent(uow, old, old.created_at)), None)
 
     async def work(uow: UnitOfWork) -> Entity:
         return uow.add(_with_distinct_aliases(Entity(**uow.stamp("entity") | fields)))

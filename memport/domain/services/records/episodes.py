@@ -5,11 +5,12 @@ from typing import Any
 
 from attrs import evolve
 
-from memport.domain.services.library.conditions import dated, one_of
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.unit_of_work import UnitOfWork
-from memport.domain.services.records import entities, lookup, repeats
-from memport.domain.services.records.lookup import Saved
+from memport.domain.services.reading import lookup
+from memport.domain.services.reading.conditions import dated, one_of
+from memport.domain.services.reading.lookup import Saved
+from memport.domain.services.records import entities, repeated_saves
 from memport.ports import Episode
 from memport.ports.filters import LIVE
 
@@ -23,10 +24,10 @@ async def save(library: Library, fields: dict[str, Any], entity_refs: Sequence[s
 
     async def done(uow: UnitOfWork) -> Episode | None:
         new = drafted(uow)
-        for old in await repeats.saying_the_same(library, uow, new):
+        for old in await repeated_saves.saying_the_same(library, uow, new):
             dated = evolve(new, occurred_at=fields.get("occurred_at", old.created_at))
-            is_repeat = repeats.is_recent(uow, old, old.created_at) and repeats.is_same(old, dated)
-            if is_repeat and await repeats.mentions_all(uow, old, entity_refs):
+            is_repeat = repeated_saves.is_recent(uow, old, old.created_at) and repeated_saves.is_same(old, dated)
+            if is_repeat and await repeated_saves.mentions_all(uow, old, entity_refs):
                 return old
         return None
 

@@ -6,8 +6,8 @@ from attrs import frozen
 
 from memport.domain.model.records import MENTIONING_KINDS
 from memport.domain.services.library.library import Library
-from memport.domain.services.records import entities, lookup
-from memport.domain.services.records.relations import touching
+from memport.domain.services.reading import lookup
+from memport.domain.services.reading.tables import relations_of
 from memport.domain.services.search import listing
 from memport.ports import RECORD_TYPES, Entity, Filter, LibraryStore, Mentions, Record, Relation
 
@@ -44,9 +44,9 @@ async def of_reference(
     """The surroundings of the live entity with that name or, if `field` is "id", that id."""
     store = await library.store()
     found = (
-        [await entities.by_id(store, reference, field)]
+        [await lookup.entity_by_id(store, reference, field)]
         if field == "id"
-        else await entities.find(store, reference, field)
+        else await lookup.find_entities(store, reference, field)
     )
     lookup.refuse_archived(found[0], "id")
     return await of_entities(library, found, depth=depth, limit=limit, offset=offset)
@@ -63,7 +63,7 @@ async def of_entities(
 
 
 async def archived_edges(store: LibraryStore, entity: Entity) -> list[Edge]:
-    relations = [one for one in await touching(store, [entity.id]) if one.archived]
+    relations = [one for one in await relations_of(store, [entity.id]) if one.archived]
     ends = {
         one.id: one
         for one in await store.entities.get(sorted({end for one in relations for end in (one.from_id, one.to_id)}))
@@ -87,7 +87,7 @@ async def _edges_around(store: LibraryStore, start: Sequence[Entity], depth: int
     edges: dict[str, Edge] = {}
     frontier = list(known)
     for level in range(1, depth + 1):
-        relations = [one for one in await touching(store, frontier) if not one.archived and one.id not in edges]
+        relations = [one for one in await relations_of(store, frontier) if not one.archived and one.id not in edges]
         ends = {end for relation in relations for end in (relation.from_id, relation.to_id)}
         reached = [one for one in await store.entities.get(sorted(ends - known.keys())) if not one.archived]
         known |= {one.id: one for one in reached}

@@ -7,10 +7,11 @@ from attrs import evolve, frozen
 
 from memport.domain.model.errors import InvalidInput, NotFound
 from memport.domain.model.records import links_to
-from memport.domain.services.deleting.holders import holding_text_of
+from memport.domain.services.deleting.remaining_copies import holding_text_of
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.unit_of_work import UnitOfWork
-from memport.domain.services.records import adrs, entities, lookup
+from memport.domain.services.reading import lookup
+from memport.domain.services.records import adrs, entities
 from memport.ports import Adr, Entity, LibraryStore, Memory, Record, Relation, kind_of
 
 

@@ -9,8 +9,9 @@ from attrs import evolve, frozen
 from memport.domain.model.errors import InvalidInput
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.unit_of_work import UnitOfWork
-from memport.domain.services.records import entities, lookup, repeats
-from memport.domain.services.records.lookup import Saved
+from memport.domain.services.reading import lookup
+from memport.domain.services.reading.lookup import Saved
+from memport.domain.services.records import entities, repeated_saves
 from memport.domain.services.search.replaceable import Replaceable, catch_up, replaceable
 from memport.ports import Episode, Memory
 
@@ -35,11 +36,11 @@ async def save(
         nonlocal old
         new = Memory(**uow.draft() | fields)
         old = _said_before(
-            new, [one for one in await repeats.saying_the_same(library, uow, new) if one.id != supersedes]
+            new, [one for one in await repeated_saves.saying_the_same(library, uow, new) if one.id != supersedes]
         )
-        if old is None or not repeats.is_recent(uow, old, old.updated_at) or _said_anew(old, new) != old:
+        if old is None or not repeated_saves.is_recent(uow, old, old.updated_at) or _said_anew(old, new) != old:
             return None
-        is_linked = await repeats.mentions_all(uow, old, entity_refs)
+        is_linked = await repeated_saves.mentions_all(uow, old, entity_refs)
         return old if is_linked and (not supersedes or await _has_superseded(uow, supersedes, old.id)) else None
 
     async def work(uow: UnitOfWork) -> Memory:

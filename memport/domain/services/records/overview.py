@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from memport.domain.model.records import MENTIONING_KINDS
-from memport.domain.services.library.conditions import current
 from memport.domain.services.library.library import Library
-from memport.domain.services.library.tables import pages
-from memport.domain.services.records.relations import touching
+from memport.domain.services.reading.conditions import current
+from memport.domain.services.reading.tables import pages, relations_of
 from memport.domain.services.search import listing
 from memport.ports import RECORD_TYPES, Adr, Entity, LibraryStore, Mention, Record, kind_of
 from memport.ports.filters import LIVE
@@ -74,7 +73,7 @@ async def neighbourhood(library: Library, focus: Entity | None, offset: int, lim
     shown = sorted(live, key=lambda entity: (-ties[entity.id], entity.name, entity.id))[offset : offset + limit]
     ids = {entity.id for entity in (*shown, *([focus] if focus else []))}
     relations = [
-        one for one in await touching(store, sorted(ids)) if not one.archived and {one.from_id, one.to_id} <= ids
+        one for one in await relations_of(store, sorted(ids)) if not one.archived and {one.from_id, one.to_id} <= ids
     ]
     links: list[tuple[str, str, str | None]] = [(one.from_id, one.to_id, one.relation_type) for one in relations]
     related = {frozenset(link[:2]) for link in links}
@@ -104,7 +103,7 @@ async def _ties_to(store: LibraryStore, focus: Entity, now: str) -> Counter[str]
         store, [mention.record_id for mention in await store.graph.mentions([focus.id])], now
     )
     ties = Counter(mention.entity_id for mention in await store.graph.mentions(records))
-    for relation in await touching(store, [focus.id]):
+    for relation in await relations_of(store, [focus.id]):
         if not relation.archived:
             # A stated relation outranks any number of shared mentions.
             ties.update(dict.fromkeys((relation.from_id, relation.to_id), _SAMPLED_MENTIONS))

@@ -6,27 +6,14 @@ from attrs import evolve, frozen
 
 from memport.domain.model import attributes as attribute_text
 from memport.domain.services.library.unit_of_work import UnitOfWork
-from memport.ports import LibraryStore, OneOf, Relation
+from memport.domain.services.reading.tables import relations_of
+from memport.ports import OneOf, Relation
 
 
 @frozen
 class SavedRelation:
     relation: Relation
     is_new: bool
-
-
-def identity(relation: Relation) -> tuple[str, str, str]:
-    return relation.from_id, relation.to_id, relation.relation_type
-
-
-async def touching(store: LibraryStore, entity_ids: Sequence[str]) -> list[Relation]:
-    """Relations in either direction, archived ones too, oldest first."""
-    found = {
-        relation.id: relation
-        for end in ("from_id", "to_id")
-        for relation in await store.graph.relations.find([OneOf(end, entity_ids)])
-    }
-    return sorted(found.values(), key=lambda relation: (relation.created_at, relation.id))
 
 
 async def put_relation(
@@ -46,18 +33,18 @@ async def put_relation(
 
 
 async def move_relations(uow: UnitOfWork, old_ids: Sequence[str], new_id: str) -> None:
-    kept = {identity(relation): relation for relation in await touching(uow.store, [new_id])}
-    for relation in await touching(uow.store, old_ids):
+    kept = {relation.identity: relation for relation in await relations_of(uow.store, [new_id])}
+    for relation in await relations_of(uow.store, old_ids):
         uow.batch.delete(relation.id)
         from_id, to_id = (new_id if end in old_ids else end for end in (relation.from_id, relation.to_id))
         # An edge between two duplicates says nothing once they are one.
         collapsed = from_id == to_id and relation.from_id != relation.to_id
         # Deleted and put again under its id, so that what a peer did to it meanwhile still finds it.
         moved = evolve(relation, from_id=from_id, to_id=to_id, archived=relation.archived or collapsed)
-        if twin := kept.get(identity(moved)):
+        if twin := kept.get(moved.identity):
             attributes = attribute_text.load(moved.attributes) | attribute_text.load(twin.attributes)
             moved = evolve(
                 twin, attributes=attribute_text.encode(attributes), archived=twin.archived and moved.archived
             )
-        kept[identity(moved)] = moved
+        kept[moved.identity] = moved
         uow.batch.put(moved)

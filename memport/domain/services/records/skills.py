@@ -6,11 +6,12 @@ from typing import Any
 from attrs import evolve, frozen
 
 from memport.domain.model.errors import NotFound, quoted
-from memport.domain.services.library.conditions import holding_names, one_of, tagged
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.unit_of_work import UnitOfWork
-from memport.domain.services.records import entities, lookup, repeats
-from memport.domain.services.records.lookup import Saved
+from memport.domain.services.reading import lookup
+from memport.domain.services.reading.conditions import holding_names, one_of, tagged
+from memport.domain.services.reading.lookup import Saved
+from memport.domain.services.records import entities, repeated_saves
 from memport.ports import Entity, LibraryStore, Skill
 from memport.ports.filters import LIVE
 
@@ -59,8 +60,8 @@ async def save(library: Library, fields: dict[str, Any], entity_refs: Sequence[s
 
 async def _just_saved(uow: UnitOfWork, fields: dict[str, Any], entity_refs: Sequence[str]) -> Skill | None:
     for old in await uow.holders(Skill, [fields["name"]]):
-        is_repeat = repeats.is_recent(uow, old, old.updated_at) and evolve(old, **fields) == old
-        if is_repeat and await repeats.mentions_all(uow, old, entity_refs, only=True):
+        is_repeat = repeated_saves.is_recent(uow, old, old.updated_at) and evolve(old, **fields) == old
+        if is_repeat and await repeated_saves.mentions_all(uow, old, entity_refs, only=True):
             return old
     return None
 

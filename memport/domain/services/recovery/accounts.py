@@ -5,7 +5,7 @@ from contextlib import suppress
 from memport.domain.model.errors import Damaged
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.recovery.combining import Outcome
-from memport.domain.services.recovery.reading import Readable, read_table
+from memport.domain.services.recovery.salvage import Readable, read_table
 from memport.ports import ACCOUNT_TYPES, SYSTEM_LIBRARY, AccountRecord, ControlStore, Head, SignIn
 from memport.ports.backups import BackupReader
 from memport.ports.repair import Remains

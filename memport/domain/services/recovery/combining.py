@@ -7,7 +7,7 @@ from attrs import Factory, define, evolve, frozen
 
 from memport.domain.model.passages import passages
 from memport.domain.model.snapshot import Snapshot
-from memport.domain.services.recovery.reading import Readable
+from memport.domain.services.recovery.salvage import Readable
 from memport.ports import LOG_LENGTH, Adr, Head, LineageRow, Mention, Record, Relation
 
 Row = Record | Relation

@@ -4,12 +4,12 @@ import asyncio
 from collections.abc import Mapping
 
 from memport.domain.model import times
-from memport.domain.services.indexing.vectors import Progress
 from memport.domain.services.library.registry import LibraryRegistry
-from memport.domain.services.library.snapshots import open_as_it_is
+from memport.domain.services.reading.snapshots import open_as_it_is
 from memport.domain.services.transfer import backups
 from memport.ports import SYSTEM_LIBRARY, Head
 from memport.ports.backups import BackupReader, BackupSeries
+from memport.ports.progress import Progress
 
 
 async def back_up_if_due(libraries: LibraryRegistry, series: BackupSeries, seconds_between: float) -> bool:

@@ -12,18 +12,17 @@ from attrs import Factory, define, evolve
 from memport.domain.model import invariants
 from memport.domain.model.errors import Conflict, InvalidInput, Unavailable, quoted
 from memport.domain.model.snapshot import Snapshot
-from memport.domain.services.accounts import withdrawals
+from memport.domain.services.accounts import revocations
 from memport.domain.services.deleting.deleted import Deleted, count_of, holding, items_of, without
-from memport.domain.services.indexing.vectors import Progress, no_progress
 from memport.domain.services.library import cancellation, integrity
 from memport.domain.services.library.registry import LibraryRegistry
-from memport.domain.services.library.snapshots import write_in_steps, write_whole
 from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.recovery.accounts import readable_accounts, recover_accounts
 from memport.domain.services.recovery.combining import BackedUp, Outcome, combine
-from memport.domain.services.recovery.reading import Readable, read_readable
+from memport.domain.services.recovery.salvage import Readable, read_readable
 from memport.domain.services.recovery.verifying import Verified, inconsistencies, verify
 from memport.domain.services.transfer.merging import Merge
+from memport.domain.services.transfer.snapshot_writing import write_in_steps, write_whole
 from memport.ports import (
     SYSTEM_LIBRARY,
     AccountRecord,
@@ -36,6 +35,7 @@ from memport.ports import (
     StoreProvider,
 )
 from memport.ports.backups import BackupReader
+from memport.ports.progress import Progress, no_progress
 from memport.ports.repair import KeepsFiles, Remains
 
 
@@ -198,7 +198,7 @@ class _Repair:
         accounts, self.result.accounts = await recover_accounts(remains, backups[0] if backups else None)
         if self.result.accounts and remains.is_own and not self._revive:
             logged = await asyncio.to_thread(self._libraries.ports.deletions.read, SYSTEM_LIBRARY)
-            accounts, self.result.accounts.left_deleted = withdrawals.applied(accounts, logged)
+            accounts, self.result.accounts.left_deleted = revocations.applied(accounts, logged)
         return accounts
 
 

@@ -4,11 +4,11 @@ import asyncio
 from collections.abc import Sequence
 
 from memport.domain.model.errors import Damaged, InvalidInput
-from memport.domain.services.indexing.vectors import Progress, no_progress
 from memport.domain.services.library.registry import LibraryRegistry
 from memport.domain.services.recovery.repairing import Repaired, repair
 from memport.domain.services.transfer.backups import RestoredBackup, restore
 from memport.ports.backups import BackupReader
+from memport.ports.progress import Progress, no_progress
 from memport.ports.repair import check_files
 
 

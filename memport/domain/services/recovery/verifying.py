@@ -8,12 +8,12 @@ from attrs import Factory, define
 from memport.domain.model import invariants
 from memport.domain.model.errors import Damaged, quoted
 from memport.domain.model.snapshot import Snapshot
-from memport.domain.services.indexing.vectors import Progress, no_progress
-from memport.domain.services.library.consistent_reading import read_consistent
-from memport.domain.services.library.snapshots import open_as_it_is
+from memport.domain.services.reading.consistent_reading import read_consistent
+from memport.domain.services.reading.snapshots import open_as_it_is
 from memport.domain.services.recovery.accounts import readable_accounts
-from memport.domain.services.recovery.reading import Readable, read_readable
+from memport.domain.services.recovery.salvage import Readable, read_readable
 from memport.ports import StoreProvider
+from memport.ports.progress import Progress, no_progress
 from memport.ports.repair import check_files, known_damage
 
 

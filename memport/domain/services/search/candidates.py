@@ -8,7 +8,7 @@ from attrs import define, frozen
 
 from memport.domain.services.search import nearest, top_rows
 from memport.domain.services.search.query import Part, Query, Scope
-from memport.domain.services.search.words import Words
+from memport.domain.services.search.word_scores import Words
 from memport.ports.filters import LIVE
 from memport.ports.index import Codes, Mask, Rows, Scores, SearchIndex, Segment
 from memport.ports.models import ModelId
@@ -49,8 +49,8 @@ class Candidate:
     predecessors: Sequence[str] = ()
     # From 0 to 1: a reranker's opinion.
     judged: float = 0.0
-    # See `closeness.clarity`.
-    clarity: float = 0.0
+    # See `closeness.confidence`.
+    confidence: float = 0.0
 
 
 @frozen

@@ -13,7 +13,7 @@ _WORDS_WEIGHT = 0.4
 _SURE_IDENTIFIER = 0.25
 # A word or two in common, as with "yes, continue", say little. This many rare ones count in full.
 _TELLING_WORDS = 2
-_CLARITY_OF_WORDS, _TIMELY, _CERTAIN = 0.7, 0.25, 3
+_CONFIDENCE_OF_WORDS, _TIMELY, _CERTAIN = 0.7, 0.25, 3
 
 
 def any_close(candidates: Sequence[Candidate], scale: CosineScale, attainable: float, passages: int) -> bool:
@@ -28,11 +28,11 @@ def any_close(candidates: Sequence[Candidate], scale: CosineScale, attainable: f
     return any(map(is_close, candidates))
 
 
-def clarity(one: Candidate, scale: CosineScale, attainable: float) -> float:
+def confidence(one: Candidate, scale: CosineScale, attainable: float) -> float:
     """How plainly it is about a text that may be no question at all. Chance in a large library reaches about 1."""
     if one.is_named:
         return _CERTAIN
     share = min(one.words / max(attainable, _TELLING_WORDS), 1)
     meaning = scale.closeness(one.cosine) - CHANCE_SHARE * scale.by_chance(one.passages)
     meaning /= max(scale.by_chance(_MOST_PASSAGES), 0.01)
-    return meaning + _CLARITY_OF_WORDS * (share * share + one.identifiers) + _TIMELY * one.timeliness
+    return meaning + _CONFIDENCE_OF_WORDS * (share * share + one.identifiers) + _TIMELY * one.timeliness

@@ -10,8 +10,8 @@ from typing import Protocol
 import numpy as np
 from attrs import frozen
 
-from memport.domain.services.library.conditions import current, unexpired
 from memport.domain.services.library.library import Library
+from memport.domain.services.reading.conditions import current, unexpired
 from memport.ports import Filter, Record, RecordStore
 from memport.ports.index import Selection
 

@@ -47,9 +47,9 @@ class Ranked:
     relevance: float
 
 
-def focused(query: EmbeddedQuery, rarities: Mapping[str, float], commonest: float) -> Vector:
-    """The query's vector with each word weighted by its rarity: a name that most records hold tells none apart."""
-    weighted = [vector * np.float32(rarities[word]) for word, vector in query.tokens if rarities[word]]
+def focused(query: EmbeddedQuery, idfs: Mapping[str, float], commonest: float) -> Vector:
+    """The query's vector with each word weighted by its IDF: a name that most records hold tells none apart."""
+    weighted = [vector * np.float32(idfs[word]) for word, vector in query.tokens if idfs[word]]
     if not weighted:
         return query.vector
     plain = np.float32(PLAIN_SHARE * max(0.0, 1 - commonest / COMMON))
@@ -65,7 +65,7 @@ def by_meaning(candidates: Sequence[Candidate]) -> list[Ranked]:
 
 
 def fuse(candidates: Sequence[Candidate], scale: CosineScale, attainable: float) -> list[Ranked]:
-    """In the order given. `attainable` is the sum of the rarities of the query's words."""
+    """In the order given. `attainable` is the sum of the IDFs of the query's words."""
     if not candidates:
         return []
     meanings = scale.closeness(np.array([one.cosine for one in candidates]))

@@ -6,10 +6,10 @@ from typing import Literal
 from attrs import frozen
 
 from memport.domain.model.errors import InvalidInput, NotFound
-from memport.domain.services.library.conditions import dated, one_of
 from memport.domain.services.library.library import Library
-from memport.domain.services.records import entities
-from memport.domain.services.search import dating, listing
+from memport.domain.services.reading import lookup
+from memport.domain.services.reading.conditions import dated, one_of
+from memport.domain.services.search import date_filters, listing
 from memport.domain.services.search.excerpts import best_passage
 from memport.domain.services.search.scoping import Where
 from memport.domain.services.search.searching import Found, Hit, search
@@ -24,7 +24,7 @@ class Recalled:
     record: Record
     excerpt: str
     score: float | None = None
-    clarity: float = 0.0
+    confidence: float = 0.0
 
 
 @frozen
@@ -69,7 +69,7 @@ async def recall(
 
     def recalled(hit: Hit) -> Recalled:
         passage = best_passage(ports.index.analyzer, found.question, hit.record, hit.cosines)
-        return Recalled(hit.library_id, hit.record, _untitled(hit.record, passage), hit.score, hit.clarity)
+        return Recalled(hit.library_id, hit.record, _untitled(hit.record, passage), hit.score, hit.confidence)
 
     return Recollection([recalled(hit) for hit in found.hits], found)
 
@@ -90,7 +90,9 @@ async def where_to_look(libraries: Sequence[Library], filters: RecallFilters) ->
     misses = []
     for library in libraries:
         try:
-            about = await entities.find(await library.store(), filters.entity, "entity") if filters.entity else []
+            about = (
+                await lookup.find_entities(await library.store(), filters.entity, "entity") if filters.entity else []
+            )
         except NotFound as miss:
             misses.append(miss)
             continue
@@ -106,11 +108,11 @@ async def _of_kind(library: Library, kind: str, filters: RecallFilters, about: S
     own: list[Filter] = [[*one_of("author", filters.author), *types, *subtype]]
     if about:
         ids = [entity.id for entity in about]
-        own = dating.both(own, [[OneOf("id", ids)]] if kind == Entity.kind else [[Mentions(key)] for key in ids])
+        own = date_filters.both(own, [[OneOf("id", ids)]] if kind == Entity.kind else [[Mentions(key)] for key in ids])
     if filters.order == "changed" or not (filters.since or filters.until):
-        return dating.both(own, [dated("updated_at", filters.since, filters.until)])
+        return date_filters.both(own, [dated("updated_at", filters.since, filters.until)])
     bounds = [(filters.since, filters.until)]
-    return dating.both(own, await dating.dated_within(library, kind, bounds, library.ports.clock.now()))
+    return date_filters.both(own, await date_filters.dated_within(library, kind, bounds, library.ports.clock.now()))
 
 
 async def _newest(where: Where, filters: RecallFilters, count: int) -> list[Recalled]:

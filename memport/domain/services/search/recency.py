@@ -6,7 +6,7 @@ import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
 
-from memport.domain.model.changes import tells_of_change
+from memport.domain.model.change_words import tells_of_change
 from memport.domain.services.search.loading import Loader
 from memport.domain.services.search.ranking import Ranked
 from memport.ports import Memory

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from attrs import frozen
 
-from memport.domain.model.changes import tells_of_change
+from memport.domain.model.change_words import tells_of_change
 from memport.domain.model.passages import is_one_passage
-from memport.domain.services.library.conditions import unexpired
 from memport.domain.services.library.library import Library
+from memport.domain.services.reading.conditions import unexpired
 from memport.domain.services.search import nearest, top_rows
-from memport.domain.services.search.words import Words
+from memport.domain.services.search.word_scores import Words
 from memport.ports import Memory, Vector
 from memport.ports.index import COSINE_ERROR, Rows, Selection
 

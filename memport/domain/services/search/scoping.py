@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from attrs import evolve
 
-from memport.domain.model.periods import Period
-from memport.domain.services.library.conditions import unexpired
+from memport.domain.model.time_words.periods import Period
 from memport.domain.services.library.library import Library
-from memport.domain.services.search import dating
+from memport.domain.services.reading.conditions import unexpired
+from memport.domain.services.search import date_filters
 from memport.domain.services.search.named import naming
 from memport.domain.services.search.query import Part, Scope
 from memport.ports import Filter
@@ -21,7 +21,7 @@ _AFTERMATH_DAYS, _AFTER_A_BLANK, _AFTER_RECORDS = 7, 0.5, 0.25
 
 async def scopes(where: Where, text: str, period: Period | None, now: str) -> list[Scope]:
     found = [
-        await _scope(library, kind, dating.both(filters, [unexpired(kind, now)]), text, period, now)
+        await _scope(library, kind, date_filters.both(filters, [unexpired(kind, now)]), text, period, now)
         for library, kinds in where.items()
         for kind, filters in kinds.items()
     ]
@@ -29,9 +29,11 @@ async def scopes(where: Where, text: str, period: Period | None, now: str) -> li
         return found
     is_blank = not any(part.selection.mask().any() for scope in found for part, _ in scope.timely)
     timeliness = _AFTER_A_BLANK if is_blank else _AFTER_RECORDS
-    libraries, after = {library.id: library for library in where}, [dating.days_after(period, _AFTERMATH_DAYS)]
+    libraries, after = {library.id: library for library in where}, [date_filters.days_after(period, _AFTERMATH_DAYS)]
     for place, scope in enumerate(found):
-        part = _narrowed(scope.allowed, await dating.dated_within(libraries[scope.library_id], scope.kind, after, now))
+        part = _narrowed(
+            scope.allowed, await date_filters.dated_within(libraries[scope.library_id], scope.kind, after, now)
+        )
         found[place] = evolve(scope, timely=[*scope.timely, (part, timeliness)])
     return found
 
@@ -40,7 +42,9 @@ async def _scope(
     library: Library, kind: str, filters: Sequence[Filter], text: str, period: Period | None, now: str
 ) -> Scope:
     store, model, index = await library.store(), await library.ports.embedder.model(), library.ports.index
-    within = period and await dating.dated_within(library, kind, dating.ranges(period, library.ports.zone), now)
+    within = period and await date_filters.dated_within(
+        library, kind, date_filters.ranges(period, library.ports.zone), now
+    )
     allowed = Part(filters, await index.select(library.id, kind, store, model, filters))
     timely = [(_narrowed(allowed, within), 1.0)] if within else []
     names = naming(text, kind)
@@ -48,4 +52,4 @@ async def _scope(
 
 
 def _narrowed(part: Part, filters: Sequence[Filter]) -> Part:
-    return Part(dating.both(part.filters, filters), part.selection.narrowed(filters))
+    return Part(date_filters.both(part.filters, filters), part.selection.narrowed(filters))

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from memport.domain.model import periods
 from memport.domain.model.embedding import all_cosines
 from memport.domain.model.passages import main_passages
-from memport.domain.model.periods import Period
-from memport.domain.services.library.dependencies import Ports
+from memport.domain.model.time_words import periods
+from memport.domain.model.time_words.periods import Period
 from memport.domain.services.search import closeness, ranking, recency, scoping
 from memport.domain.services.search.candidates import candidates
 from memport.domain.services.search.excerpts import best_passage
@@ -18,8 +17,9 @@ from memport.domain.services.search.long_queries import Reading, readings
 from memport.domain.services.search.query import Query, Scope
 from memport.domain.services.search.ranking import Ranked
 from memport.domain.services.search.scoping import Where
-from memport.domain.services.search.words import Words
+from memport.domain.services.search.word_scores import Words
 from memport.ports import Record, Vector
+from memport.ports.dependencies import Ports
 from memport.ports.index import COSINE_ERROR
 from memport.ports.models import EmbeddedQuery
 
@@ -35,8 +35,8 @@ class Hit:
     score: float
     # The cosine of each passage to the question.
     cosines: Sequence[float]
-    # See `closeness.clarity`.
-    clarity: float
+    # See `closeness.confidence`.
+    confidence: float
 
 
 @frozen
@@ -123,9 +123,9 @@ class _Search:
         index, embedder = self._ports.index, self._ports.embedder
         model, scale = await embedder.model(), await embedder.scale()
         words, terms = self._words.refreshed(), index.analyzer.terms(text)
-        rarities = {word: max(map(words.rarity, index.analyzer.terms(word)), default=0) for word, _ in embedded.tokens}
-        vector = ranking.focused(embedded, rarities, max(map(words.share, terms), default=0))
-        attainable = sum(map(words.rarity, terms))
+        idfs = {word: max(map(words.idf, index.analyzer.terms(word)), default=0) for word, _ in embedded.tokens}
+        vector = ranking.focused(embedded, idfs, max(map(words.share, terms), default=0))
+        attainable = sum(map(words.idf, terms))
         query = Query(text, embedded.vector, vector, self._pool, distinct=distinct)
         found = await candidates(index, model, self._scopes, query, words)
         passages = sum(scope.allowed.selection.segment.live_passages for scope in self._scopes)
@@ -145,7 +145,7 @@ class _Search:
             await self._loader.load(one.candidate for one in ones)
             order = await recency.newer_first(order, pairs, self._loader)
         for one in order[: self._wanted]:
-            one.candidate.clarity = closeness.clarity(one.candidate, scale, attainable)
+            one.candidate.confidence = closeness.confidence(one.candidate, scale, attainable)
         return order, closeness.any_close(found, scale, attainable, passages)
 
     async def _judge(self, query: Query, order: Sequence[Ranked]) -> None:
@@ -195,4 +195,4 @@ class _Search:
 
     def _admitted(self, one: Ranked, record: Record, score: float, cosines: Sequence[float]) -> list[Hit]:
         is_enough = self._min_score is None or score >= self._min_score
-        return [Hit(one.candidate.library_id, record, score, cosines, one.candidate.clarity)] if is_enough else []
+        return [Hit(one.candidate.library_id, record, score, cosines, one.candidate.confidence)] if is_enough else []

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from attrs import evolve
 
-from memport.domain.model.lineage import Entry, state, wording
+from memport.domain.model.lineages.lineage import Entry, state, wording
 from memport.domain.services.sync.draft import Draft
 
 

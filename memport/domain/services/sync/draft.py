@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from attrs import Factory, define, evolve
 
 from memport.domain.model.errors import quoted
-from memport.domain.model.lineage import Entry, Item, Lineage, derived_id, wording
+from memport.domain.model.lineages.lineage import Entry, Item, Lineage, derived_id, wording
 from memport.ports import Record, Relation, kind_of
 from memport.ports.sync import Note, NoteKind
 

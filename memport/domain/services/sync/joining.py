@@ -5,8 +5,9 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from memport.domain.model import parts, times
-from memport.domain.model.lineage import Entry, state, wording
+from memport.domain.model import times
+from memport.domain.model.lineages import parts
+from memport.domain.model.lineages.lineage import Entry, state, wording
 from memport.ports import Adr
 
 

@@ -5,8 +5,7 @@ from collections import defaultdict
 from attrs import evolve
 
 from memport.domain.model import attributes
-from memport.domain.model.lineage import Entry, Lineage
-from memport.domain.services.records.relations import identity
+from memport.domain.model.lineages.lineage import Entry, Lineage
 from memport.domain.services.sync.draft import Draft
 from memport.domain.services.sync.version_repairs import cycles
 from memport.ports import Memory, Record, Relation
@@ -42,7 +41,7 @@ def redirect_relations(draft: Draft) -> None:
 def one_relation_per_pair(draft: Draft) -> None:
     doubles = defaultdict(list)
     for relation in draft.all_of(Relation):
-        doubles[identity(relation)].append(relation)
+        doubles[relation.identity].append(relation)
     for same in doubles.values():
         # By id alone, on which all machines agree: two of them must never each delete the other's.
         kept, *others = sorted(same, key=lambda one: one.id)

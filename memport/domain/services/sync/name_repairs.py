@@ -11,7 +11,6 @@ from memport.domain.model.errors import quoted
 from memport.domain.model.names import name_key
 from memport.domain.services.records.entities import folded
 from memport.domain.services.sync.draft import Draft
-from memport.domain.services.transfer.matching import words
 from memport.ports import Entity, Record, Skill
 
 
@@ -20,7 +19,7 @@ def one_skill_per_name(draft: Draft) -> None:
         *losers, winner = sorted(rivals, key=lambda one: (draft.lineage(one).worded, one.id))
         for loser in losers:
             draft.change(loser, archived=True, version_of=winner.id)
-            if words(loser) != words(winner):
+            if loser.words != winner.words:
                 draft.note("conflict", winner, f"was made on both sides. The earlier is kept as the version {loser.id}")
 
 
@@ -70,7 +69,7 @@ def merge_copies(draft: Draft, only_ours: Collection[str], only_theirs: Collecti
         return sorted((one for one in records if not (one.archived or one.unique_field)), key=draft.age, reverse=True)
 
     def likeness(record: Record) -> tuple[str, ...]:
-        return record.kind, *words(record), getattr(record, "occurred_at", ""), getattr(record, "status", "")
+        return record.kind, *record.words, getattr(record, "occurred_at", ""), getattr(record, "status", "")
 
     ours = defaultdict(list)
     for record in unnamed(only_ours):

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from memport.domain.model.lineage import Entry, Item
+from memport.domain.model.lineages.lineage import Entry, Item
 from memport.domain.model.records import links_to
-from memport.domain.services.library.conditions import holding_names
-from memport.domain.services.records.relations import touching
-from memport.domain.services.sync import reading
+from memport.domain.services.reading.conditions import holding_names
+from memport.domain.services.reading.entries import read_all, read_entries
+from memport.domain.services.reading.tables import relations_of
 from memport.domain.services.sync.draft import Draft
 from memport.ports import RECORD_TYPES, Adr, Entity, LibraryStore, OneOf, Record, Relation, kind_of
 
@@ -23,7 +23,7 @@ class Neighbours:
 
     async def load_all(self) -> None:
         if not self.knows_all:
-            self._add(await reading.read_all(self._store))
+            self._add(await read_all(self._store))
             self.knows_all = True
 
     async def load(self, ids: Iterable[str], found: Sequence[Item] = ()) -> None:
@@ -34,7 +34,7 @@ class Neighbours:
             if len(unread) > _MANY:
                 return await self.load_all()
             self._sought |= unread
-            entries = await reading.read_entries(self._store, unread, known)
+            entries = await read_entries(self._store, unread, known)
             self._add(entries)
             unread = named_by(entries.values()) - self._sought
         return None
@@ -58,7 +58,7 @@ class Neighbours:
         found += await self._linking({*gone, *(one.id for one in changed if isinstance(one.item, Adr))})
         entity_ids = [key for key in gone if kind_of(key) == Entity.kind]
         mentions = await self._store.graph.mentions(entity_ids) if entity_ids else []
-        found += await touching(self._store, entity_ids) if entity_ids else []
+        found += await relations_of(self._store, entity_ids) if entity_ids else []
         await self.load((mention.record_id for mention in mentions), found)
 
     def _add(self, entries: dict[str, Entry]) -> None:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from attrs import Factory, define, frozen
 
-from memport.domain.model.lineage import Entry, state
+from memport.domain.model.lineages.lineage import Entry, state
 from memport.domain.services.sync.draft import title
 from memport.ports import kind_of
 from memport.ports.sync import Note

@@ -3,12 +3,12 @@
 import asyncio
 from collections.abc import Mapping, Sequence
 
-from memport.domain.model.lineage import Entry
-from memport.domain.services.indexing.vectors import Progress, no_progress
+from memport.domain.model.lineages.lineage import Entry
 from memport.domain.services.library.library import Library
-from memport.domain.services.sync import reading
-from memport.domain.services.sync.absorbing import Arrival, absorb
+from memport.domain.services.reading.entries import changed_since, cursor_at, read_settled
+from memport.domain.services.sync.merging import Arrival, absorb
 from memport.ports import RECORD_TYPES, Embedding, Entity, LibraryStore, kind_of
+from memport.ports.progress import Progress, no_progress
 from memport.ports.sync import Changeset, Cursor, Differences, Taken
 
 
@@ -29,19 +29,17 @@ async def differences(
     """As `Peer.differences`, with the cursor to ask from next time."""
     store = await library.store()
     head = await store.bulk.head()
-    changed = None if is_whole else await reading.changed_since(store, cursor, head)
+    changed = None if is_whole else await changed_since(store, cursor, head)
     if changed is None and not is_whole:
         return None
-    entries = await reading.read_settled(store, None if changed is None else changed | marks.keys())
+    entries = await read_settled(store, None if changed is None else changed | marks.keys())
     differing = await asyncio.to_thread(lambda: [one for one in entries.values() if one.mark != marks.get(one.id)])
     wanted = frozenset(key for key, mark in marks.items() if mark and key not in entries)
-    return Differences(await pack(store, differing, head.last_adr_number, vectors=True), wanted), reading.cursor_at(
-        head
-    )
+    return Differences(await pack(store, differing, head.last_adr_number, vectors=True), wanted), cursor_at(head)
 
 
-async def take(library: Library, parcel: Changeset, member: str | None, progress: Progress = no_progress) -> Taken:
-    absorbed = await absorb(library, Arrival(parcel, member=member), progress=progress)
+async def take(library: Library, changeset: Changeset, member: str | None, progress: Progress = no_progress) -> Taken:
+    absorbed = await absorb(library, Arrival(changeset, member=member), progress=progress)
     return Taken(
         frozenset(absorbed.changed), frozenset(absorbed.waiting).union(*absorbed.waiting.values()), absorbed.notes
     )

@@ -9,14 +9,15 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
 from memport.domain.model.errors import InvalidInput, NotFound, Unavailable, quoted
-from memport.domain.model.lineage import Entry
-from memport.domain.services.indexing.vectors import Progress, no_progress
+from memport.domain.model.lineages.lineage import Entry
 from memport.domain.services.library.library import Library
-from memport.domain.services.sync import reading, serving
-from memport.domain.services.sync.absorbing import Absorbed, Arrival, absorb
+from memport.domain.services.reading.entries import changed_since, cursor_at, read_settled
+from memport.domain.services.sync import serving
 from memport.domain.services.sync.draft import title
+from memport.domain.services.sync.merging import Absorbed, Arrival, absorb
 from memport.domain.services.sync.report import Move, Report, move_to
 from memport.ports import Head, LibraryStore, Record
+from memport.ports.progress import Progress, no_progress
 from memport.ports.sync import Bookmark, Differences, Note, Peer
 
 # Two are usual. More are needed only while others keep writing, and the next sync takes what is left.
@@ -59,7 +60,7 @@ class _Sync:
         store = await self._library.store()
         head, is_first = await store.bulk.head(), self._bookmark.cursor is None
         ours, found = await self._compare(store, head)
-        if not (found.parcel.entries or await self._library.exists()) and not found.notes:
+        if not (found.changeset.entries or await self._library.exists()) and not found.notes:
             raise NotFound(
                 f"There is no library {quoted(self._library.id)}, here or there.",
                 code="unknown_library",
@@ -69,7 +70,7 @@ class _Sync:
             self._refuse_to_publish(found.other_library, [ours[key] for key in found.wanted & ours.keys()])
         self.problems = list(found.notes)
         absorbed = await self._pull(found, head, is_first)
-        theirs = {one.id: one for one in found.parcel.entries}
+        theirs = {one.id: one for one in found.changeset.entries}
         outgoing = await self._outgoing(ours, theirs, found, absorbed)
         waiting = frozenset(absorbed.waiting).union(*absorbed.waiting.values())
         await self._save(head, waiting | outgoing.keys())
@@ -100,19 +101,19 @@ class _Sync:
         )
 
     async def _compare(self, store: LibraryStore, head: Head) -> tuple[dict[str, Entry], Differences]:
-        changed = await reading.changed_since(store, self._bookmark.cursor, head)
+        changed = await changed_since(store, self._bookmark.cursor, head)
         for ids in ([] if changed is None else [changed | self._bookmark.pending]) + [None]:
-            ours = await reading.read_settled(store, ids)
+            ours = await read_settled(store, ids)
             marks = dict.fromkeys(self._bookmark.pending, "") | await asyncio.to_thread(_marks, ours)
             if found := await self._peer.differences(marks, is_whole=ids is None):
                 return ours, found
         raise Unavailable("The other side would not compare the whole library.")
 
     async def _pull(self, found: Differences, head: Head, is_first: bool) -> Absorbed:
-        if not (found.parcel.entries or found.removed or found.parcel.last_adr_number > head.last_adr_number):
+        if not (found.changeset.entries or found.removed or found.changeset.last_adr_number > head.last_adr_number):
             return Absorbed()
-        only_ours = found.wanted.difference(one.id for one in found.parcel.entries) if is_first else ()
-        arrival = Arrival(found.parcel, found.removed, only_ours)
+        only_ours = found.wanted.difference(one.id for one in found.changeset.entries) if is_first else ()
+        arrival = Arrival(found.changeset, found.removed, only_ours)
         absorbed = await absorb(self._library, arrival, dry_run=self._dry_run, progress=self._progress)
         for key in absorbed.changed:
             old = absorbed.before.get(key)
@@ -130,7 +131,7 @@ class _Sync:
         ids = {*found.wanted, *theirs, *absorbed.changed} - absorbed.waiting.keys()
         entries = {**ours, **absorbed.after}
         if unread := ids - entries.keys():
-            entries |= await reading.read_settled(await self._library.store(), unread)
+            entries |= await read_settled(await self._library.store(), unread)
 
         def is_news(key: str) -> bool:
             return key in found.wanted or key not in theirs or theirs[key].mark != entries[key].mark
@@ -144,11 +145,13 @@ class _Sync:
     ) -> frozenset[str]:
         store = await self._library.store()
         last_adr_number = (await store.bulk.head()).last_adr_number
-        if not outgoing and (last_adr_number <= found.parcel.last_adr_number or not self._peer.keeps_vectors):
+        if not outgoing and (last_adr_number <= found.changeset.last_adr_number or not self._peer.keeps_vectors):
             return frozenset()
         self._progress("Sending", 0, len(outgoing))
-        parcel = await serving.pack(store, list(outgoing.values()), last_adr_number, vectors=self._peer.keeps_vectors)
-        taken = await self._peer.take(parcel)
+        changeset = await serving.pack(
+            store, list(outgoing.values()), last_adr_number, vectors=self._peer.keeps_vectors
+        )
+        taken = await self._peer.take(changeset)
         await self._save(head, waiting | taken.waiting)
         # The peer meets each conflict again when it takes the outcome.
         noted = {note.subject for note in self.report.notes}
@@ -156,7 +159,7 @@ class _Sync:
         return taken.changed
 
     async def _save(self, head: Head, pending: frozenset[str]) -> None:
-        bookmark = Bookmark(reading.cursor_at(head), pending, self._peer.bookmark)
+        bookmark = Bookmark(cursor_at(head), pending, self._peer.bookmark)
         if bookmark != self._bookmark and self._keep:
             await asyncio.to_thread(self._keep, bookmark)
         self._bookmark = bookmark

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
-from memport.domain.model import parts
-from memport.domain.model.lineage import wording
+from memport.domain.model.lineages import parts
+from memport.domain.model.lineages.lineage import wording
 from memport.domain.services.sync.draft import Draft
 from memport.ports import Record
 

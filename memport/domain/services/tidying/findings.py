@@ -5,7 +5,7 @@ from typing import Literal
 
 from attrs import frozen
 
-from memport.domain.model.lineage import Item
+from memport.domain.model.lineages.lineage import Item
 
 Problem = Literal["secret", "duplicate", "outdated", "look-alike"]
 

@@ -9,7 +9,8 @@ from memport.domain.model.errors import InvalidInput
 from memport.domain.model.records import MENTIONING_KINDS
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.unit_of_work import UnitOfWork
-from memport.domain.services.records import entities, lookup
+from memport.domain.services.reading import lookup
+from memport.domain.services.records import entities
 from memport.domain.services.tidying import secrets
 from memport.domain.services.tidying.findings import Problem
 from memport.ports import RECORD_TYPES, Entity, Episode, Memory, Record, kind_of

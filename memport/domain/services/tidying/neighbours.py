@@ -7,8 +7,8 @@ import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
 
-from memport.domain.services.library.conditions import unexpired
 from memport.domain.services.library.library import Library
+from memport.domain.services.reading.conditions import unexpired
 from memport.ports import Record
 from memport.ports.index import Codes
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from memport.domain.model.lineage import Item
+from memport.domain.model.lineages.lineage import Item
 from memport.domain.model.masking import Masker
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.unit_of_work import UnitOfWork
-from memport.domain.services.records import lookup
+from memport.domain.services.reading import lookup
 from memport.ports import Entity, LibraryStore, Record
 
 

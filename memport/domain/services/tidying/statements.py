@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from attrs import frozen
 
-from memport.domain.model.changes import tells_of_change
+from memport.domain.model.change_words import tells_of_change
 from memport.domain.model.passages import is_one_passage
 from memport.domain.services.search.replaceable import NEAR_DUPLICATE, RELATED, SAME_SUBJECT, STANDING_OUT
 from memport.domain.services.tidying.findings import Finding

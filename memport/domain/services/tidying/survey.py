@@ -8,7 +8,7 @@ from typing import get_args
 from attrs import Factory, define, evolve
 
 from memport.domain.model.errors import Damaged, Unavailable
-from memport.domain.model.lineage import Item
+from memport.domain.model.lineages.lineage import Item
 from memport.domain.model.masking import Masker, Secret
 from memport.domain.model.records import MENTIONING_KINDS
 from memport.domain.services.library.library import Library

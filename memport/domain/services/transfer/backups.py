@@ -6,15 +6,15 @@ from collections.abc import Callable, Sequence
 from attrs import frozen
 
 from memport.domain.model.errors import InvalidInput, quoted
-from memport.domain.services.accounts import withdrawals
-from memport.domain.services.indexing.vectors import Progress, no_progress
-from memport.domain.services.library.consistent_reading import read_consistent
+from memport.domain.services.accounts import revocations
 from memport.domain.services.library.registry import LibraryRegistry
 from memport.domain.services.library.safety_copies import safety_copy
+from memport.domain.services.reading.consistent_reading import read_consistent
 from memport.domain.services.transfer import copying
 from memport.domain.services.transfer.importing import import_snapshot
 from memport.ports import SYSTEM_LIBRARY
 from memport.ports.backups import BackupReader, BackupWriter
+from memport.ports.progress import Progress, no_progress
 from memport.ports.repair import check_files
 
 
@@ -95,13 +95,13 @@ async def restore(
         copies.append(imported.safety_copy)
         progress("Restoring", done, total)
     logged = await asyncio.to_thread(ports.deletions.read, SYSTEM_LIBRARY)
-    restored, withdrawn = (backup.accounts, 0) if revive else withdrawals.applied(backup.accounts, logged, accounts)
+    restored, withdrawn = (backup.accounts, 0) if revive else revocations.applied(backup.accounts, logged, accounts)
     with safety_copy(ports.safety_copies) as copy:
         if accounts:
             await copy.save_accounts(accounts, ports.clock.now())
         if backup.accounts:
             await copying.replace_accounts(ports.provider.control, restored)
-            await withdrawals.note(ports.deletions, restored, ())
+            await revocations.note(ports.deletions, restored, ())
     copies.append(copy.place)
     kept = [place for place in copies if place]
     return RestoredBackup(backup.library_ids, bool(backup.accounts), kept, left_deleted, withdrawn)

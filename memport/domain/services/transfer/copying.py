@@ -9,9 +9,9 @@ from attrs import evolve
 
 from memport.domain.model.errors import InvalidInput, NotFound, Unavailable, quoted
 from memport.domain.model.snapshot import Snapshot
-from memport.domain.services.indexing.vectors import Progress
 from memport.domain.services.library import cancellation
-from memport.domain.services.library.snapshots import open_as_it_is, read_whole, write_whole
+from memport.domain.services.reading.snapshots import open_as_it_is, read_whole
+from memport.domain.services.transfer.snapshot_writing import write_whole
 from memport.ports import (
     ACCOUNT_TYPES,
     RECORD_TYPES,
@@ -22,6 +22,7 @@ from memport.ports import (
     SignIn,
     StoreProvider,
 )
+from memport.ports.progress import Progress
 from memport.ports.store import require_whole_port
 
 _TRIES = 200

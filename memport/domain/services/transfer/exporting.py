@@ -5,11 +5,11 @@ from typing import Any
 from attrs import evolve
 
 from memport.domain.model.snapshot import ExportScope, Snapshot
-from memport.domain.services.indexing.vectors import Progress, no_progress
-from memport.domain.services.library.consistent_reading import read_consistent
 from memport.domain.services.library.library import Library
-from memport.domain.services.records import entities
+from memport.domain.services.reading import lookup
+from memport.domain.services.reading.consistent_reading import read_consistent
 from memport.ports import Memory, Record
+from memport.ports.progress import Progress, no_progress
 
 
 async def export(library: Library, scope: ExportScope | None = None, progress: Progress = no_progress) -> Snapshot:
@@ -18,7 +18,7 @@ async def export(library: Library, scope: ExportScope | None = None, progress: P
     if scope is None or scope == ExportScope():
         return snapshot
     entity_ids = [
-        one.id for reference in scope.entity_ids for one in await entities.find(store, reference, "entity_ids")
+        one.id for reference in scope.entity_ids for one in await lookup.find_entities(store, reference, "entity_ids")
     ]
     return _part(snapshot, evolve(scope, entity_ids=tuple(entity_ids)))
 

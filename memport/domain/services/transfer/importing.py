@@ -8,13 +8,15 @@ from attrs import Factory, evolve, frozen
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.deleting import reviving
 from memport.domain.services.deleting.deleted import Deleted, items_of
-from memport.domain.services.indexing.vectors import KnownVectors, Progress, no_progress
+from memport.domain.services.indexing.vectors import KnownVectors
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.safety_copies import safety_copy
-from memport.domain.services.library.snapshots import carry_lineages, read_whole
 from memport.domain.services.library.unit_of_work import UnitOfWork
+from memport.domain.services.reading.snapshots import read_whole
 from memport.domain.services.transfer.merging import Counts, Merge
+from memport.domain.services.transfer.snapshot_writing import carry_lineages
 from memport.domain.services.transfer.tracking import TrackingMerge
+from memport.ports.progress import Progress, no_progress
 
 Mode = Literal["merge", "overwrite"]
 OnConflict = Literal["skip", "update"]

@@ -108,15 +108,6 @@ def edited_apart(one: Record, other: Record) -> bool:
     return one.version_of is None and one.created_at == other.created_at and one.updated_at != other.updated_at
 
 
-def same_words(one: Record, other: Record) -> bool:
-    return words(one) == words(other)
-
-
-def words(record: Record) -> tuple[str, ...]:
-    """All that a record says, without its dates and state."""
-    return record.main_text, record.extra_text, record.attributes, record.content_hash
-
-
 def _may_replace(entity: Entity, namesake: Entity) -> bool:
     """An entity that was only mentioned does not replace one that has been given a type."""
     return entity.entity_type != UNTYPED or namesake.entity_type == UNTYPED

@@ -6,15 +6,13 @@ from typing import Any
 
 from attrs import asdict, define, evolve
 
-from memport.domain.model import attributes, invariants
+from memport.domain.model import attributes, invariants, provenance
 from memport.domain.model.records import UNTYPED, is_id
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.deleting.deleted import Deleted, count_of, without
 from memport.domain.services.library.unit_of_work import UnitOfWork
-from memport.domain.services.records.relations import identity
-from memport.domain.services.transfer import provenance
 from memport.domain.services.transfer.file_matching import id_in_library
-from memport.domain.services.transfer.matching import Matches, edited_apart, same_words, words
+from memport.domain.services.transfer.matching import Matches, edited_apart
 from memport.ports import Adr, Entity, Mention, Record, Relation, Skill
 
 
@@ -60,7 +58,7 @@ class Merge:
         self.notes: list[str] = []
         self._current_of = {one.id: one.version_of for one in incoming.records if one.version_of}
         # What the library's versions say, each with the id of its current record.
-        self._versions = {(one.version_of, words(one)) for one in target.records if one.version_of}
+        self._versions = {(one.version_of, one.words) for one in target.records if one.version_of}
 
     def _match(self) -> Matches:
         return Matches(self._target, self._incoming, update=self._update)
@@ -180,14 +178,14 @@ class Merge:
         versions = [record for record in self._incoming.records if record.version_of]
         merged = self._merged() if versions else {}
         said = {
-            (invariants.current_id(one, merged), words(one))
+            (invariants.current_id(one, merged), one.words)
             for one in merged.values()
             if one.id in self._existing or one.version_of
         }
         for version in versions:
             family = invariants.current_id(merged[self._ids[str(version.version_of)]], merged)
             same_id = self._existing.get(version.id)
-            if (family, words(version)) in said or (same_id and same_id.content_hash == version.content_hash):
+            if (family, version.words) in said or (same_id and same_id.content_hash == version.content_hash):
                 self._count_conflict()
             else:
                 self._assign_ids([version])
@@ -203,7 +201,7 @@ class Merge:
         mentioned = self._stored_mentions.get(ours.id, set())
         # Another tool's file cannot name our entities, so its silence about them removes nothing.
         dropped = set() if self._incoming.entities_match_by_name else mentioned - entity_ids
-        if dropped or not same_words(ours, updated):
+        if dropped or ours.words != updated.words:
             self._keep_as_version(ours, mentioned)
         if evolve(updated, updated_at=ours.updated_at) != ours:
             self._uow.replace(ours, evolve(updated, updated_at=max(theirs.updated_at, ours.updated_at)))
@@ -231,8 +229,8 @@ class Merge:
 
     def _keep_as_version(self, record: Record, entity_ids: set[str]) -> None:
         """Keeps the side that lost a conflict as a version, unless one says the same already."""
-        if (record.id, words(record)) not in self._versions:
-            self._versions.add((record.id, words(record)))
+        if (record.id, record.words) not in self._versions:
+            self._versions.add((record.id, record.words))
             self._uow.link(self._uow.keep_version(record).id, entity_ids)
 
     def _keep_one_skill_per_name(self) -> None:
@@ -259,16 +257,16 @@ class Merge:
         return self._existing | self._uow.batch.records
 
     def _merge_relations(self) -> None:
-        stored = {identity(relation): relation for relation in self._target.relations}
+        stored = {relation.identity: relation for relation in self._target.relations}
         taken = {relation.id for relation in self._target.relations}
         incoming: dict[tuple[str, str, str], Relation] = {}
         # Where two become one, as when their ends do, a live one wins.
         for relation in sorted(self._incoming.relations, key=lambda one: one.archived):
             relation = evolve(relation, from_id=self._linked(relation.from_id), to_id=self._linked(relation.to_id))
-            first = incoming.setdefault(identity(relation), relation)
+            first = incoming.setdefault(relation.identity, relation)
             if first is not relation:
                 merged = attributes.load(relation.attributes) | attributes.load(first.attributes)
-                incoming[identity(relation)] = evolve(first, attributes=attributes.encode(merged))
+                incoming[relation.identity] = evolve(first, attributes=attributes.encode(merged))
         for key, relation in incoming.items():
             if known := stored.get(key):
                 self._update_relation(known, relation)

@@ -9,15 +9,15 @@ from attrs import frozen
 from memport.domain.model.errors import Conflict, InvalidInput, NotFound, Unavailable, quoted
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.accounts.management import Accounts
-from memport.domain.services.indexing.vectors import Progress, no_progress
 from memport.domain.services.library import cancellation
-from memport.domain.services.library.consistent_reading import read_consistent
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.missing import close_names, suggestion
-from memport.domain.services.library.snapshots import write_whole
+from memport.domain.services.reading.consistent_reading import read_consistent
 from memport.domain.services.transfer import workspaces
+from memport.domain.services.transfer.snapshot_writing import write_whole
 from memport.ports import Batch, Head, Record, Relation
 from memport.ports.backups import BackupWriter
+from memport.ports.progress import Progress, no_progress
 from memport.ports.repair import check_files
 
 # Opens the backup. It is durable once the block ends, and a later one takes its place.

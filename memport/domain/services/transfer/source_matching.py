@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache
 
+from memport.domain.model import provenance
+from memport.domain.model.provenance import Place, Provenance, text_digest
 from memport.domain.model.snapshot import Origin, Piece, Project, Snapshot, SourceFile
-from memport.domain.services.transfer import provenance
 from memport.domain.services.transfer.file_matching import match_files
-from memport.domain.services.transfer.provenance import Place, Provenance, text_digest
 from memport.ports import Entity, Record, Skill
 
 # Shares of the words of two texts that both have.

@@ -5,14 +5,14 @@ from typing import Any
 
 from attrs import evolve
 
+from memport.domain.model import provenance
 from memport.domain.model.errors import quoted
+from memport.domain.model.provenance import Provenance, said_digest, stamped, text_digest
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.deleting.deleted import Deleted
 from memport.domain.services.library.unit_of_work import UnitOfWork
-from memport.domain.services.transfer import provenance
 from memport.domain.services.transfer.matching import Matches
 from memport.domain.services.transfer.merging import Counts, Merge
-from memport.domain.services.transfer.provenance import Provenance, said_digest, stamped, text_digest
 from memport.domain.services.transfer.source_matching import SourceMatches
 from memport.ports import Adr, Entity, Memory, Mention, Record, Skill
 

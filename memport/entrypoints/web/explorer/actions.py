@@ -6,7 +6,8 @@ from starlette.responses import Response
 
 from memport.domain.model.errors import InvalidInput, NotFound
 from memport.domain.model.records import is_id
-from memport.domain.services.records import adrs, entities, history, lookup, memories
+from memport.domain.services.reading import lookup
+from memport.domain.services.records import adrs, entities, history, memories
 from memport.entrypoints.web.explorer.form_fields import RELATION_FIELDS, STATUS_FIELD, read
 from memport.entrypoints.web.explorer.record_pages import record_page
 from memport.entrypoints.web.explorer.request import ExplorerRequest, View
@@ -95,7 +96,7 @@ async def _merge_form(request: ExplorerRequest) -> Response:
     values = {"library": library.id, "duplicate": duplicate, "name": name, "seen": seen}
     try:
         kept = (
-            next((one for one in await entities.find(store, name, "into") if one.id != duplicate.id), None)
+            next((one for one in await lookup.find_entities(store, name, "into") if one.id != duplicate.id), None)
             if name
             else None
         )

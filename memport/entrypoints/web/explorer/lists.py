@@ -7,7 +7,8 @@ from starlette.responses import Response
 
 from memport.domain.model.errors import InvalidInput, NotFound
 from memport.domain.model.records import AdrStatus, MemoryType, is_id
-from memport.domain.services.records import browsing, entities
+from memport.domain.services.reading import lookup
+from memport.domain.services.records import browsing
 from memport.domain.services.search.recall import RecallFilters, recall
 from memport.entrypoints.commands import arguments
 from memport.entrypoints.commands.requests import RecallRequest, recall_notes
@@ -35,7 +36,7 @@ async def _list(path: str, request: ExplorerRequest) -> Response:
     }
     try:
         if is_id(given["entity"], "entity"):
-            shown["entity_name"] = (await entities.by_id(await library.store(), given["entity"], "entity")).name
+            shown["entity_name"] = (await lookup.entity_by_id(await library.store(), given["entity"], "entity")).name
         return request.page("search", **shown, **await _results(request, path, given))
     except (InvalidInput, NotFound) as error:
         problem = error.sentence(_LABELS.get(error.field or "", error.field))

@@ -3,7 +3,8 @@
 from starlette.responses import Response
 
 from memport.domain.model.errors import NotFound
-from memport.domain.services.records import browsing, entities, overview
+from memport.domain.services.reading import lookup
+from memport.domain.services.records import browsing, overview
 from memport.domain.services.search.recall import RecallFilters
 from memport.entrypoints.web.explorer import drawing
 from memport.entrypoints.web.explorer.pager import Paging
@@ -40,7 +41,7 @@ async def _graph(request: ExplorerRequest) -> Response:
     library, name = request.library, request.query("entity")
     focus, problem = None, None
     try:
-        focus = (await entities.find(await library.store(), name, "Entity"))[0] if name.strip() else None
+        focus = (await lookup.find_entities(await library.store(), name, "Entity"))[0] if name.strip() else None
     except NotFound as miss:
         problem = str(miss)
     paging = Paging(request, "graph", {"entity": focus and focus.id}, size=_DRAWN)

@@ -9,8 +9,9 @@ from memport.domain.model.errors import InvalidInput, MemportError, NotFound, Un
 from memport.domain.model.names import name_key
 from memport.domain.model.records import KINDS, kind_of
 from memport.domain.services.library.library import Library
-from memport.domain.services.records import adrs, editing, entities, episodes, lookup, memories, skills
-from memport.domain.services.records.lookup import Saved
+from memport.domain.services.reading import lookup
+from memport.domain.services.reading.lookup import Saved
+from memport.domain.services.records import adrs, editing, entities, episodes, memories, skills
 from memport.entrypoints.web.explorer.form_fields import FIELDS, MENTIONS, Field, changed, one_line, read, texts_of
 from memport.entrypoints.web.explorer.record_pages import changes, details_of
 from memport.entrypoints.web.explorer.request import ExplorerRequest, View

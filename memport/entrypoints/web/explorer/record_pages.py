@@ -13,7 +13,8 @@ from memport.adapters.formats import markdown
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.records import is_id
 from memport.domain.services.library.screening import Screening
-from memport.domain.services.records import adrs, graph, history, lookup, skills
+from memport.domain.services.reading import lookup
+from memport.domain.services.records import adrs, graph, history, skills
 from memport.domain.services.records.history import RecordDetails
 from memport.entrypoints.presenters import prose, rows
 from memport.entrypoints.presenters.safety_notes import notes_on

@@ -1,7 +1,7 @@
 """A form says how the records stood when it was made, so that it changes nothing once they have moved on."""
 
 from memport.domain.model.errors import InvalidInput, MemportError
-from memport.domain.model.lineage import Item
+from memport.domain.model.lineages.lineage import Item
 from memport.domain.services.library.etags import etag_of
 from memport.domain.services.library.library import Library
 from memport.entrypoints.web.admission.statuses import status_of

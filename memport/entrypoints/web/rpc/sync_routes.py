@@ -11,12 +11,12 @@ from starlette.routing import Route
 from memport.adapters.sync import wire
 from memport.bootstrap import Memport
 from memport.domain.model import limits
-from memport.domain.services.indexing.vectors import Progress
 from memport.domain.services.sync import serving
 from memport.entrypoints.commands.calls import Call, Observer, observed
 from memport.entrypoints.web.admission.gate import Gate
 from memport.entrypoints.web.admission.guards import limited_body, refuse_dense_values
 from memport.entrypoints.web.rpc.transfers import respond
+from memport.ports.progress import Progress
 
 
 @frozen

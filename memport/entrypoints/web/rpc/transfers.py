@@ -17,7 +17,6 @@ from memport.adapters.system.logs import log_crash
 from memport.bootstrap import Memport
 from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput, MemportError, NotFound
-from memport.domain.services.indexing.vectors import Progress, no_progress
 from memport.entrypoints.commands import arguments
 from memport.entrypoints.commands.calls import Call, Observer, observed
 from memport.entrypoints.commands.maintenance import OPERATIONS
@@ -26,6 +25,7 @@ from memport.entrypoints.presenters import error_json
 from memport.entrypoints.presenters.error_json import CRASHED
 from memport.entrypoints.web.admission.gate import Gate
 from memport.entrypoints.web.admission.guards import limited_body, refuse_dense_values
+from memport.ports.progress import Progress, no_progress
 
 PROGRESS_TYPE = "application/x-ndjson"
 _HEARTBEAT_SECONDS = 10

@@ -21,9 +21,9 @@ from memport.config.settings import Settings
 from memport.domain.model import times
 from memport.domain.model.errors import InvalidInput, Misconfigured
 from memport.domain.model.snapshot import Snapshot
-from memport.domain.services.indexing.vectors import no_progress
 from memport.entrypoints.client.remote import DaemonClient
 from memport.ports import Adr, Skill
+from memport.ports.progress import no_progress
 from tests.support.parts import SAMPLES
 from tests.support.strategies import json_values
 

@@ -13,7 +13,7 @@ from memport import Unavailable
 from memport.adapters.backups.deletion_log import DeletionFiles
 from memport.adapters.storage.surreal import rewriting
 from memport.adapters.storage.surreal.disk import replacing
-from memport.domain.services.library.snapshots import read_whole
+from memport.domain.services.reading.snapshots import read_whole
 from memport.entrypoints.jobs.scrubbing import scrub_if_due
 from tests.support.commands import operate
 from tests.support.daemon import Daemon, run

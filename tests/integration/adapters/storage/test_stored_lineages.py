@@ -8,11 +8,11 @@ from contract_tests.harness import open_harness
 from contract_tests.samples import lineage, make, put_lineages, write
 from memport.adapters.storage.postgres import schema as postgres_schema
 from memport.adapters.storage.surreal import schema as surreal_schema
-from memport.domain.services.indexing.vectors import no_progress
-from memport.domain.services.library.snapshots import open_as_it_is, read_whole
+from memport.domain.services.reading.snapshots import open_as_it_is, read_whole
 from memport.domain.services.recovery.verifying import verify
 from memport.domain.services.transfer.copying import migrate
 from memport.ports import Memory, storage_name
+from memport.ports.progress import no_progress
 from tests.conftest import slow
 from tests.support.commands import operate
 from tests.support.stores import released_store

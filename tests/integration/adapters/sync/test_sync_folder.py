@@ -13,7 +13,7 @@ from memport import InvalidInput, Unavailable
 from memport.adapters.sync.folder import document, items
 from memport.adapters.sync.folder.disk import Disk
 from memport.domain.model import attributes
-from memport.domain.model.lineage import Entry, Lineage
+from memport.domain.model.lineages.lineage import Entry, Lineage
 from memport.ports import Adr, Entity, Episode, Memory, Skill
 from tests.support.machines import edit, file_of, files
 from tests.support.parts import SAMPLES

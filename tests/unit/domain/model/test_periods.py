@@ -5,7 +5,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from memport.domain.model import periods, times
+from memport.domain.model import times
+from memport.domain.model.time_words import periods
 
 NOW, PARIS = times.parse("2026-12-25T14:00:00Z"), ZoneInfo("Europe/Paris")
 

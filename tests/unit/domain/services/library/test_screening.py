@@ -5,7 +5,7 @@ import json
 import pytest
 
 from memport.adapters.importers.detection import read_path
-from memport.domain.services.briefing.offering import offer
+from memport.domain.services.briefing.prompt_matches import offer
 from memport.domain.services.records import conversations
 from memport.domain.services.transfer.importing import import_snapshot
 from memport.entrypoints.commands.registry import SavingTool

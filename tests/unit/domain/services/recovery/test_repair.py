@@ -6,8 +6,8 @@ from attrs import evolve
 from contract_tests.samples import make, write
 from memport.adapters.backups.folder import BackupFolder
 from memport.domain.services.recovery import daily
-from memport.domain.services.recovery.reading import read_readable
 from memport.domain.services.recovery.repairing import repair
+from memport.domain.services.recovery.salvage import read_readable
 from memport.domain.services.recovery.verifying import verify
 from memport.domain.services.transfer.exporting import export
 from memport.ports import Adr, Damaged, Memory, Skill, checksum, from_checked_row, to_row

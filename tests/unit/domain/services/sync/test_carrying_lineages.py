@@ -12,17 +12,18 @@ from memport.adapters.backups.folder import BackupFolder
 from memport.adapters.storage import memory
 from memport.domain.model.errors import InvalidInput, Unavailable
 from memport.domain.model.snapshot import Snapshot
-from memport.domain.services.indexing.vectors import no_progress
-from memport.domain.services.library.snapshots import read_whole, write_in_steps, write_whole
-from memport.domain.services.library.tables import lineages_of
+from memport.domain.services.reading.snapshots import read_whole
+from memport.domain.services.reading.tables import lineages_of
 from memport.domain.services.recovery import daily
 from memport.domain.services.recovery.combining import BackedUp, combine
-from memport.domain.services.recovery.reading import Readable
 from memport.domain.services.recovery.repairing import repair
+from memport.domain.services.recovery.salvage import Readable
 from memport.domain.services.recovery.verifying import verify
 from memport.domain.services.transfer import backups, copying
 from memport.domain.services.transfer.exporting import export
+from memport.domain.services.transfer.snapshot_writing import write_in_steps, write_whole
 from memport.ports import Damaged, Head, Memory
+from memport.ports.progress import no_progress
 
 pytestmark = pytest.mark.anyio
 

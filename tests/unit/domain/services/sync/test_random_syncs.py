@@ -19,7 +19,6 @@ from memport.adapters.sync.folder.document import id_in
 from memport.domain.model import invariants
 from memport.domain.model.records import KINDS, Record
 from memport.domain.services.records import adrs, entities, episodes, history, memories, skills
-from memport.domain.services.records.relations import identity
 from memport.domain.services.transfer.importing import import_snapshot
 from tests.support.histories import faults_in
 from tests.support.machines import DAY, files, open_machines
@@ -81,9 +80,9 @@ class World:
             return lambda *arguments: (self.burn(), step(*arguments), self.burn())[1]
         take = step.take
 
-        async def failing_take(parcel):
+        async def failing_take(changeset):
             self.burn()
-            return (await take(parcel), self.burn())[0]
+            return (await take(changeset), self.burn())[0]
 
         step.take = failing_take
         return step
@@ -240,7 +239,7 @@ class World:
 def violations(snapshot, namesakes):
     records = {one.id: one for one in snapshot.records}
     numbers = Counter(one.number for one in snapshot.records if one.kind == "adr" and not one.version_of)
-    doubles = Counter(map(identity, snapshot.relations))
+    doubles = Counter(one.identity for one in snapshot.relations)
     return [
         *invariants.violations(records, snapshot.mentions, snapshot.relations, entities_may_share_names=namesakes),
         *(f"{one} is there twice" for one, count in (numbers + doubles).items() if count > 1),

@@ -5,11 +5,13 @@ from attrs import evolve
 
 from memport import NotFound
 from memport.adapters.storage import memory
-from memport.domain.model.lineage import Entry
-from memport.domain.services.library.snapshots import read_whole, write_whole
+from memport.domain.model.lineages.lineage import Entry
+from memport.domain.services.reading import entries
+from memport.domain.services.reading.snapshots import read_whole
 from memport.domain.services.records import conversations
-from memport.domain.services.sync import reading, serving
+from memport.domain.services.sync import neighbours, serving
 from memport.domain.services.transfer.importing import import_snapshot
+from memport.domain.services.transfer.snapshot_writing import write_whole
 from memport.ports.sync import Changeset
 from tests.support.machines import DAY, open_machines
 
@@ -381,7 +383,8 @@ async def test_a_later_sync_reads_only_what_changed(a, b, monkeypatch):
     key = await shared(a, b)
     await a.tools("update_memory", memory_id=key, content="The queue is Kafka.")
     theirs = await b.tools.remember("Deploys run on Friday.", entity_refs=["api"])
-    monkeypatch.setattr(reading, "read_all", None)
+    for module in (entries, neighbours):
+        monkeypatch.setattr(module, "read_all", None)
     report = await a.sync(b)
     assert (list(report.pushed), theirs in report.pulled) == ([key], True)
 

@@ -15,7 +15,7 @@ from memport.adapters.sync.pairings import Kept, Pairing
 from memport.bootstrap import pairings
 from memport.domain.services.accounts.access import membership
 from memport.domain.services.accounts.management import workspace_id
-from memport.domain.services.library.snapshots import read_whole
+from memport.domain.services.reading.snapshots import read_whole
 from memport.domain.services.recovery import daily
 from memport.domain.services.transfer import backups, removing, workspaces
 from memport.entrypoints.jobs.syncing import SyncJob

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from memport.domain.services.briefing.withholding import without_secrets
+from memport.domain.services.briefing.masking import without_secrets
 from memport.domain.services.library.library import Library
 from memport.domain.services.search.recall import Recalled, RecallFilters, recall
 
 _LOOKED_AT, _MOST = 10, 5
-# In `closeness.clarity`. Once one record is clear, those ranked near it need less.
+# In `closeness.confidence`. Once one record is clear, those ranked near it need less.
 _CLEAR, _PLAUSIBLE = 1.05, 0.7
 
 
@@ -18,7 +18,7 @@ async def offer(libraries: Sequence[Library], prompt: str, own_conversation_id: 
     if len(analyzer.terms(prompt)) < 2 and all(one.may_be_prose for one in analyzer.identifiers(prompt)):
         return []
     found = await about(libraries, prompt, own_conversation_id)
-    is_clear = any(one.clarity >= _CLEAR for one in found)
+    is_clear = any(one.confidence >= _CLEAR for one in found)
     return await without_secrets(libraries[0].ports.masker, found) if is_clear else []
 
 
@@ -26,4 +26,4 @@ async def about(libraries: Sequence[Library], topic: str, left_out_id: str | Non
     """For a topic that was asked about, which needs no clear match."""
     found = (await recall(libraries, topic, RecallFilters(), limit=_LOOKED_AT)).results
     telling = (one for one in found if not one.record.is_bare_name and one.record.id != left_out_id)
-    return [one for one in telling if one.clarity >= _PLAUSIBLE][:_MOST]
+    return [one for one in telling if one.confidence >= _PLAUSIBLE][:_MOST]

@@ -1,14 +1,21 @@
 """Finding one record, and what it is tied to."""
 
+import difflib
 from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
 
 from attrs import frozen
 
 from memport.domain.model.errors import InvalidInput, NotFound, quoted
+from memport.domain.model.names import name_key
+from memport.domain.model.records import is_id
+from memport.domain.services.reading.conditions import holding_names
+from memport.domain.services.reading.tables import pages
 from memport.ports import RECORD_TYPES, Entity, LibraryStore, OneOf, Record, Relation, kind_of
 
 R = TypeVar("R", bound=Record)
+
+_SUGGESTIONS = 5
 
 
 @frozen
@@ -77,3 +84,52 @@ async def linking_to(store: LibraryStore, kind: str, field: str, ids: Sequence[s
 async def mentioned_entities(store: LibraryStore, record_id: str) -> list[Entity]:
     entities = await store.entities.get([mention.entity_id for mention in await store.graph.mentions([record_id])])
     return sorted((entity for entity in entities if not entity.archived), key=lambda one: (one.name, one.id))
+
+
+def entity_called(name: str, entities: Sequence[Entity]) -> Entity | None:
+    """The entity that the name means: by exact name, else folded name, else alias. Among equals, the oldest."""
+    key = name_key(name)
+    return min(
+        (entity for entity in entities if key in entity.name_keys),
+        key=lambda entity: (entity.name != name, entity.name_keys[0] != key, entity.created_at, entity.id),
+        default=None,
+    )
+
+
+async def entity_by_id(store: LibraryStore, entity_id: str, field: str) -> Entity:
+    """The entity with that id or, for a merged duplicate, the one that took it in."""
+    entity = await require(store, Entity, entity_id, field)
+    return await require_live(store, Entity, entity.version_of, field) if entity.version_of else entity
+
+
+async def find_entities(store: LibraryStore, reference: str, field: str) -> list[Entity]:
+    """The entity with that id or name, followed by any others of exactly that name, as an import can bring.
+
+    A miss suggests close names and never picks one.
+    """
+    if is_id(reference, "entity"):
+        return [await entity_by_id(store, reference, field)]
+    holders = await store.entities.find(holding_names(Entity, [name_key(reference)]))
+    if entity := entity_called(reference, holders):
+        return [entity, *(other for other in holders if other.name == entity.name and other.id != entity.id)]
+    close = await _close_names(store, reference)
+    hint = f" Close names: {', '.join(map(quoted, close))}." if close else ""
+    raise NotFound(
+        f"no entity is called {quoted(reference)}.{hint}",
+        code="unknown_entity",
+        field=field,
+        name=reference,
+        close_names=close,
+    )
+
+
+async def _close_names(store: LibraryStore, name: str) -> list[str]:
+    wanted = name_key(name)
+    scored = []
+    async for page in pages(store.entities):
+        names = {key: entity.name for entity in page if not entity.archived for key in entity.name_keys}
+        close = {key for key in names if wanted in key} | set(
+            difflib.get_close_matches(wanted, names, _SUGGESTIONS, 0.7)
+        )
+        scored += [(abs(len(key) - len(wanted)), names[key]) for key in close]
+    return list(dict.fromkeys(name for _, name in sorted(scored)))[:_SUGGESTIONS]

@@ -1,4 +1,4 @@
-"""Merges a parcel into a library, in one commit that passes the same invariants as any other."""
+"""Merges a changeset into a library, in one commit that passes the same invariants as any other."""
 
 import asyncio
 from collections import defaultdict
@@ -7,18 +7,17 @@ from typing import TypeVar
 
 from attrs import Factory, evolve, frozen
 
-from memport.domain.model import parts
-from memport.domain.model.lineage import Entry, Lineage, is_wording
+from memport.domain.model.lineages import parts
+from memport.domain.model.lineages.lineage import Entry, Lineage, is_wording
 from memport.domain.model.passages import passages
-from memport.domain.services.indexing.vectors import KnownVectors, Progress, no_progress
+from memport.domain.services.indexing.vectors import KnownVectors
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.unit_of_work import UnitOfWork
-from memport.domain.services.records.relations import identity
 from memport.domain.services.sync import (
     adr_repairs,
     authorship,
-    folded_texts,
     link_repairs,
+    merged_entities,
     name_repairs,
     version_repairs,
 )
@@ -26,6 +25,7 @@ from memport.domain.services.sync.draft import Draft
 from memport.domain.services.sync.joining import Loss, join
 from memport.domain.services.sync.neighbours import Neighbours, named_by
 from memport.ports import Mention, Record, Relation
+from memport.ports.progress import Progress, no_progress
 from memport.ports.sync import Changeset, Note
 
 T = TypeVar("T")
@@ -54,7 +54,7 @@ _INLINE_ENTRIES = 500
 
 @frozen
 class Arrival:
-    parcel: Changeset
+    changeset: Changeset
     # Records whose file was deleted, with the lineage that it had.
     removed: Mapping[str, Lineage] = Factory(dict)
     # Set when two libraries first meet: the ids that the other lacks.
@@ -80,17 +80,17 @@ async def absorb(
         uow.is_dry_run = dry_run
         return await _Merge(uow, arrival).run()
 
-    known = {} if dry_run else await _usable_vectors(library, arrival.parcel)
+    known = {} if dry_run else await _usable_vectors(library, arrival.changeset)
     return await library.write_in_bulk(work, known, progress)
 
 
-async def _usable_vectors(library: Library, parcel: Changeset) -> KnownVectors:
-    if not parcel.embeddings:
+async def _usable_vectors(library: Library, changeset: Changeset) -> KnownVectors:
+    if not changeset.embeddings:
         return {}
     model = await library.ports.embedder.model()
     known: KnownVectors = {}
-    for entry in parcel.entries:
-        embedding = parcel.embeddings.get(entry.id)
+    for entry in changeset.entries:
+        embedding = changeset.embeddings.get(entry.id)
         if (
             isinstance(entry.item, Record)
             and embedding
@@ -114,7 +114,7 @@ class _Merge:
     def __init__(self, uow: UnitOfWork, arrival: Arrival) -> None:
         self._uow = uow
         self._arrival = arrival
-        self._draft = Draft(uow.now, max(uow.batch.last_adr_number, arrival.parcel.last_adr_number))
+        self._draft = Draft(uow.now, max(uow.batch.last_adr_number, arrival.changeset.last_adr_number))
         self._neighbours = Neighbours(uow.store, self._draft)
         self._losses: list[Loss] = []
         # Merged entities, as each side had them.
@@ -122,7 +122,7 @@ class _Merge:
 
     async def run(self) -> Absorbed:
         draft, arrival, neighbours = self._draft, self._arrival, self._neighbours
-        incoming = arrival.parcel.entries
+        incoming = arrival.changeset.entries
         await neighbours.load([*(one.id for one in incoming), *named_by(incoming), *arrival.removed])
         await neighbours.load_versions(
             {draft.current(one.version_of or one.id) for one in incoming} & draft.stored.keys()
@@ -139,7 +139,7 @@ class _Merge:
         await self._keep_losers()
         if self._duplicates:
             await neighbours.load_versions({draft.current(str(one.version_of)) for one in self._duplicates})
-            folded_texts.unfold_deleted(draft, self._duplicates)
+            merged_entities.unfold_deleted(draft, self._duplicates)
         while draft.unexplored:
             await neighbours.explore()
             await self._compute(self._repair)
@@ -150,7 +150,7 @@ class _Merge:
         return Absorbed(draft.stored, draft.entries, changed, waiting, draft.notes)
 
     async def _compute(self, step: Callable[[], T]) -> T:
-        is_large = len(self._draft.entries) + len(self._arrival.parcel.entries) > _INLINE_ENTRIES
+        is_large = len(self._draft.entries) + len(self._arrival.changeset.entries) > _INLINE_ENTRIES
         return await asyncio.to_thread(step) if is_large else step()
 
     def _waiting(self, incoming: Sequence[Entry]) -> dict[str, set[str]]:
@@ -171,7 +171,7 @@ class _Merge:
                 joined, losses = join(ours, theirs, our_versions.get(ours.id, ()), their_versions.get(ours.id, ()))
                 draft.put(joined)
                 self._losses += losses
-                self._duplicates += (one for one in (ours, theirs) if folded_texts.is_duplicate(one))
+                self._duplicates += (one for one in (ours, theirs) if merged_entities.is_duplicate(one))
                 doubles += [(ours, theirs)] if ours.lineage.heir or theirs.lineage.heir else []
             else:
                 draft.put(theirs)
@@ -254,7 +254,7 @@ def _write_entry(uow: UnitOfWork, old: Entry | None, entry: Entry) -> None:
         uow.batch.delete(*([entry.id] if was else []))
         return
     if isinstance(item, Relation):
-        if isinstance(was, Relation) and identity(was) != identity(item):
+        if isinstance(was, Relation) and was.identity != item.identity:
             uow.batch.delete(item.id)
         uow.batch.put(item)
     elif not isinstance(was, Record):

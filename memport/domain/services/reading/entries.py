@@ -9,20 +9,16 @@ from attrs import evolve
 
 from memport.domain.model import invariants
 from memport.domain.model.errors import Damaged, Unavailable
-from memport.domain.model.lineage import Entry, Item, Lineage
+from memport.domain.model.lineages.lineage import Entry, Item, Lineage
 from memport.domain.model.records import MENTIONING_KINDS, LineageRow
-from memport.domain.services.library.conditions import holding_names
-from memport.domain.services.library.tables import lineages_of, pages
+from memport.domain.services.reading.conditions import holding_names
+from memport.domain.services.reading.tables import lineages_of, pages
 from memport.ports import RECORD_TYPES, Entity, Head, LibraryStore, Mention, Record, Relation, Table, kind_of
 from memport.ports.sync import Cursor
 
 # Past this many, building the entries would hold up other calls.
 _INLINE_ENTRIES = 500
 _REREADINGS = 200
-
-
-def to_row(subject_id: str, lineage: Lineage) -> LineageRow:
-    return LineageRow(LineageRow.id_for(subject_id), json.dumps(lineage.to_json(), separators=(",", ":")))
 
 
 def _from_rows(rows: Iterable[LineageRow]) -> dict[str, Lineage]:

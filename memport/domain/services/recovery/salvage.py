@@ -8,7 +8,7 @@ from attrs import Factory, define
 
 from memport.domain.model.errors import Damaged
 from memport.domain.model.snapshot import Snapshot
-from memport.domain.services.library.tables import lineages_of
+from memport.domain.services.reading.tables import lineages_of
 from memport.ports import (
     LOG_LENGTH,
     RECORD_TYPES,

@@ -1,67 +1,12 @@
-"""Reads a library into a snapshot, and writes one back exactly as it is."""
+"""Writes a snapshot into a store exactly as it is."""
 
 from itertools import islice
 
 from memport.domain.model.snapshot import Snapshot
-from memport.domain.services.indexing.vectors import VECTORS_PER_COMMIT, Progress, no_progress
-from memport.domain.services.library.tables import lineages_of, pages
-from memport.ports import (
-    RECORD_TYPES,
-    Batch,
-    Conflict,
-    Head,
-    LibraryStore,
-    LineageRow,
-    Mention,
-    Record,
-    Relation,
-    StoreProvider,
-)
-
-
-async def open_as_it_is(provider: StoreProvider, library_id: str) -> LibraryStore | None:
-    """The library, for reading. An older schema is not upgraded."""
-
-    class Reached(Exception):
-        pass
-
-    async def stop_upgrade(store: LibraryStore) -> None:
-        raise Reached(store)
-
-    try:
-        return await provider.open(library_id, stop_upgrade)
-    except Reached as reached:
-        store: LibraryStore = reached.args[0]
-        return store
-
-
-async def read_whole(
-    store: LibraryStore,
-    library_id: str,
-    now: str,
-    *,
-    vectors: bool = True,
-    lineages: bool = False,
-    progress: Progress = no_progress,
-) -> Snapshot:
-    """Reads the library page by page. The result is consistent only if the head has not moved meanwhile."""
-    snapshot = Snapshot(library_id, now, last_adr_number=(await store.bulk.head()).last_adr_number)
-    total = 0 if progress is no_progress else sum([await store.records(kind).count() for kind in RECORD_TYPES])
-    for kind in RECORD_TYPES:
-        async for page in pages(store.records(kind)):
-            snapshot.records += page
-            if vectors:
-                snapshot.embeddings |= await store.records(kind).embeddings([record.id for record in page])
-            progress("Reading", len(snapshot.records), total)
-    snapshot.relations = [relation async for page in pages(store.graph.relations) for relation in page]
-    snapshot.mentions = await store.graph.mentions()
-    if lineages:
-        snapshot.lineages = await _read_lineages(store)
-    return snapshot
-
-
-async def _read_lineages(store: LibraryStore) -> list[LineageRow]:
-    return [row async for page in pages(lineages_of(store)) for row in page]
+from memport.domain.services.indexing.vectors import VECTORS_PER_COMMIT
+from memport.domain.services.reading.tables import all_rows, lineages_of
+from memport.ports import Batch, Conflict, Head, LibraryStore, LineageRow, Mention, Record, Relation
+from memport.ports.progress import Progress, no_progress
 
 
 async def carry_lineages(store: LibraryStore, batch: Batch, snapshot: Snapshot, *, keep_others: bool = True) -> None:
@@ -71,7 +16,7 @@ async def carry_lineages(store: LibraryStore, batch: Batch, snapshot: Snapshot, 
     """
     if keep_others:
         held = {record.id for record in snapshot.records} | {relation.id for relation in snapshot.relations}
-        batch.lineages |= {row.id: row for row in await _read_lineages(store) if row.subject_id not in held}
+        batch.lineages |= {row.id: row for row in await all_rows(lineages_of(store)) if row.subject_id not in held}
     batch.lineages |= {row.id: row for row in snapshot.lineages}
 
 

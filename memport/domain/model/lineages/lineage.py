@@ -15,10 +15,11 @@ from typing import Any, Literal
 import attrs
 from attrs import Factory, evolve, frozen
 
-from memport.domain.model import parts, times
-from memport.domain.model.parts import Item as Item
-from memport.domain.model.parts import short_digest as short_digest
-from memport.domain.model.records import Adr, Record, Relation, is_id, kind_of
+from memport.domain.model import times
+from memport.domain.model.lineages import parts
+from memport.domain.model.lineages.parts import Item as Item
+from memport.domain.model.lineages.parts import short_digest as short_digest
+from memport.domain.model.records import Adr, LineageRow, Record, Relation, is_id, kind_of
 
 Cause = Literal["repair", "edit", "hand"]
 
@@ -218,6 +219,9 @@ class Lineage:
     def to_json(self) -> dict[str, Any]:
         values = {name: value for name in _SHAPES if (value := getattr(self, name)) or name == "changed"}
         return {name: dict(sorted(one.items())) if isinstance(one, Mapping) else one for name, one in values.items()}
+
+    def to_row(self, subject_id: str) -> LineageRow:
+        return LineageRow(LineageRow.id_for(subject_id), json.dumps(self.to_json(), separators=(",", ":")))
 
     @classmethod
     def from_json(cls, values: object) -> "Lineage":

@@ -6,14 +6,14 @@ from collections.abc import Mapping
 
 from attrs import evolve
 
-from memport.domain.model import parts, times
-from memport.domain.model.lineage import Entry, Item, Lineage, wording
+from memport.domain.model import times
+from memport.domain.model.lineages import parts
+from memport.domain.model.lineages.lineage import Entry, Item, Lineage, wording
 from memport.domain.model.masking import Masker
-from memport.domain.services.library.tables import lineages_of, pages
+from memport.domain.services.library.erasures import note_erasures
 from memport.domain.services.library.unit_of_work import UnitOfWork
-from memport.domain.services.records.relations import touching
-from memport.domain.services.sync import reading
-from memport.domain.services.sync.erasing import note_erasures
+from memport.domain.services.reading.entries import read_entries, read_lineages
+from memport.domain.services.reading.tables import lineages_of, pages, relations_of
 from memport.ports import Adr, Entity, Relation, kind_of
 
 _INLINE_ENTRIES = 500
@@ -27,23 +27,23 @@ async def stamp(uow: UnitOfWork, masker: Masker) -> None:
         # An overwrite deletes nothing for good: what it drops comes back from a peer.
         batch.lineages = {row.id: row async for page in pages(lineages_of(uow.store)) for row in page}
     if entity_ids := [one for one in batch.deleted if kind_of(one) == Entity.kind]:
-        batch.delete(*(one.id for one in await touching(uow.store, entity_ids)))
+        batch.delete(*(one.id for one in await relations_of(uow.store, entity_ids)))
     relinked = (mention.record_id for mention in (*batch.linked, *batch.unlinked))
     ids = {*batch.records, *batch.relations, *batch.deleted, *relinked, *uow.arrived} - uow.new_ids
     if uow.revives:
         ids |= {one.version_of for one in batch.records.values() if one.version_of} - uow.new_ids
     if not ids:
         return
-    rows = await reading.read_lineages(uow.store, ids)
+    rows = await read_lineages(uow.store, ids)
     unread = ids - uow.arrived.keys()
     if uow.knows_all and not batch.clear:
         unread = {one for one in unread if one in uow.stored or kind_of(one) == Relation.kind}
-    before = await reading.read_entries(uow.store, unread, uow.stored, rows) | uow.arrived
+    before = await read_entries(uow.store, unread, uow.stored, rows) | uow.arrived
     stamps = _Stamps(uow, before, rows)
     after = await asyncio.to_thread(stamps.of, ids) if len(ids) > _INLINE_ENTRIES else stamps.of(ids)
     await note_erasures(uow, masker, before, after)
     for key, lineage in after.items():
-        row, old = reading.to_row(key, lineage), rows.get(key) or Lineage(changed=0)
+        row, old = lineage.to_row(key), rows.get(key) or Lineage(changed=0)
         batch.lineages[row.id] = row
         if not lineage.heir and (lineage.life, lineage.struck, lineage.said) != (old.life, old.struck, old.said):
             uow.tombstones.append(row)

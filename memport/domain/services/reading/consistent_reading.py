@@ -11,10 +11,10 @@ from collections.abc import Sequence
 
 from memport.domain.model.errors import Unavailable
 from memport.domain.model.snapshot import Snapshot
-from memport.domain.services.indexing.vectors import Progress, no_progress
-from memport.domain.services.library.snapshots import read_whole
-from memport.domain.services.library.tables import lineages_of
+from memport.domain.services.reading.snapshots import read_whole
+from memport.domain.services.reading.tables import lineages_of
 from memport.ports import RECORD_TYPES, Entity, Head, LibraryStore, LineageRow, Relation, kind_of
+from memport.ports.progress import Progress, no_progress
 
 # Only a library that is overwritten without a pause could use these up.
 _READINGS = 30

@@ -6,8 +6,8 @@ import random
 import pytest
 
 from contract_tests.samples import lineage, write
-from memport.domain.services.library.consistent_reading import read_consistent
-from memport.domain.services.library.snapshots import read_whole
+from memport.domain.services.reading.consistent_reading import read_consistent
+from memport.domain.services.reading.snapshots import read_whole
 from memport.domain.services.records import memories
 from memport.ports import BaseLibraryStore
 from tests.unit.domain.services.library.test_random_writes import NAMES, Machine

@@ -6,10 +6,10 @@ from typing import TypeVar
 from attrs import asdict, evolve, frozen
 
 from memport.domain.model import attributes
+from memport.domain.model.lineages.parts import PROVENANCE
 from memport.domain.model.names import digest
-from memport.domain.model.parts import PROVENANCE
+from memport.domain.model.records import Adr, Record
 from memport.domain.model.snapshot import Project
-from memport.ports import Adr, Record
 
 R = TypeVar("R", bound=Record)
 

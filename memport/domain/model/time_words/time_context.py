@@ -3,7 +3,7 @@
 import re
 from datetime import datetime
 
-from memport.domain.model.time_phrases import Phrase
+from memport.domain.model.time_words.time_phrases import Phrase
 
 _REACH = 40
 # A habit, a number that began earlier, or the name of something.

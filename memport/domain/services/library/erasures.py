@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping
 
-from memport.domain.model import parts
-from memport.domain.model.lineage import Entry, Lineage
+from memport.domain.model.lineages import parts, tombstones
+from memport.domain.model.lineages.lineage import Entry, Lineage
 from memport.domain.model.masking import Masker
-from memport.domain.services.deleting import marks
 from memport.domain.services.library.unit_of_work import UnitOfWork
-from memport.domain.services.sync import reading
+from memport.domain.services.reading.entries import read_entries
 from memport.ports import OneOf, kind_of
 
 
@@ -24,13 +23,11 @@ async def note_erasures(
         owner_id = entry.version_of if entry.version_of not in deleted else None
         if owner_id and owner_id not in families:
             others = await uow.store.records(kind_of(key)).find([OneOf("version_of", [owner_id])])
-            families[owner_id] = await reading.read_entries(
-                uow.store, {owner_id, *(one.id for one in others)} - deleted
-            )
+            families[owner_id] = await read_entries(uow.store, {owner_id, *(one.id for one in others)} - deleted)
         family = families.get(owner_id or "", {})
         survivors = [one.item for one in family.values() if one.item]
-        if marks.text_of(entry.item) not in map(marks.text_of, survivors):
-            after[key] = after[key].saying(marks.of_deleted(entry.item, masker))
+        if tombstones.text_of(entry.item) not in map(tombstones.text_of, survivors):
+            after[key] = after[key].saying(tombstones.of_deleted(entry.item, masker))
         still_said = {mark for one in survivors for mark in parts.text_marks_of(one).values()}
         gone = set(parts.text_marks_of(entry.item).values()) - still_said
         for owner in family.keys() & {owner_id, entry.lineage.origin} if gone else ():

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from memport.domain.model import attributes, parts
-from memport.domain.model.lineage import Entry
+from memport.domain.model import attributes
+from memport.domain.model.lineages import parts
+from memport.domain.model.lineages.lineage import Entry
+from memport.domain.model.lineages.tombstones import is_of_whole_entity
 from memport.domain.model.names import name_key
-from memport.domain.services.deleting.marks import is_of_whole_entity
 from memport.domain.services.sync.draft import Draft
 from memport.ports import Entity
 

@@ -1,10 +1,10 @@
 """The digests by which a tombstone knows its text again under another id. They are a stored format."""
 
-from memport.domain.model.lineage import Item, Lineage
+from memport.domain.model import provenance
+from memport.domain.model.lineages.lineage import Item, Lineage
+from memport.domain.model.lineages.parts import short_digest
 from memport.domain.model.masking import Masker
-from memport.domain.model.parts import short_digest
-from memport.domain.services.transfer import provenance
-from memport.ports import Entity, Record, Relation
+from memport.domain.model.records import Entity, Record, Relation
 
 # A mark starts with what it is of: a text, the file that held a record, or the name of an entity that went whole.
 _TEXT, _FILE, _NAME = "t", "f", "n"
@@ -16,7 +16,7 @@ def _mark(sort: str, *values: object) -> str:
 
 def text_of(item: Item) -> tuple[str, ...]:
     if isinstance(item, Relation):
-        return item.from_id, item.to_id, item.relation_type
+        return item.identity
     return item.kind, " ".join(item.main_text.split()), " ".join(item.extra_text.split())
 
 

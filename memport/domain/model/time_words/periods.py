@@ -8,9 +8,9 @@ from datetime import UTC, datetime, time, timedelta, tzinfo
 
 from attrs import field, frozen
 
-from memport.domain.model import spans, time_context, time_phrases
-from memport.domain.model.spans import DAY, Span
-from memport.domain.model.time_phrases import Phrase
+from memport.domain.model.time_words import spans, time_context, time_phrases
+from memport.domain.model.time_words.spans import DAY, Span
+from memport.domain.model.time_words.time_phrases import Phrase
 
 # The `since` of a period that has only an end.
 BEGINNING = "0001-01-01T00:00:00.000000000Z"

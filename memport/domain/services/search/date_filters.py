@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, time, tzinfo
 
 from memport.domain.model import times
-from memport.domain.model.periods import BEGINNING, Period
+from memport.domain.model.time_words.periods import BEGINNING, Period
 from memport.domain.services.library.library import Library
 from memport.domain.services.search import listing
 from memport.ports import RECORD_TYPES, Between, Filter, OneOf

@@ -6,11 +6,11 @@ from contextlib import suppress
 
 import numpy as np
 
-from memport.domain.model import parts
 from memport.domain.model.errors import Misconfigured, Unavailable
-from memport.domain.model.lineage import Item
+from memport.domain.model.lineages import parts
+from memport.domain.model.lineages.lineage import Item
 from memport.domain.services.library.library import Library
-from memport.domain.services.library.tables import pages
+from memport.domain.services.reading.tables import pages
 from memport.ports import RECORD_TYPES, OneOf, Record
 
 # A shorter text turns up in others by chance, so only its like counts.

@@ -39,24 +39,24 @@ class Words:
             self._found[term] = found, holders
         return self._found[term]
 
-    def _rarity(self, holders: int) -> float:
+    def _idf(self, holders: int) -> float:
         return math.log((self._total + 1) / (holders + 0.5)) / math.log((self._total + 1) / 1.5)
 
-    def rarity(self, term: str) -> float:
-        """1 for a term that one record holds, and near 0 for one that all do."""
-        return self._rarity(self._find(term)[1])
+    def idf(self, term: str) -> float:
+        """Inverse document frequency, scaled to 1 for a term that one record holds, and near 0 for one that all do."""
+        return self._idf(self._find(term)[1])
 
     def share(self, term: str) -> float:
         """The share of the records that hold it."""
         return self._find(term)[1] / self._total
 
     def scores(self, terms: Sequence[str]) -> list[Scores | None]:
-        """For each passage, BM25 with rarities on that scale. None for a segment that holds none of the terms."""
+        """For each passage, BM25 with IDFs on that scale. None for a segment that holds none of the terms."""
         if (key := tuple(terms)) in self._scores:
             return self._scores[key]
         scores = self._scores[key] = [None] * len(self._segments)
         for term in terms:
-            worth = _BY_COUNT * np.float32(self.rarity(term))
+            worth = _BY_COUNT * np.float32(self.idf(term))
             for place, (passages, counts) in enumerate(self._find(term)[0]):
                 if len(passages):
                     own = scores[place]
@@ -77,7 +77,7 @@ class Words:
             (alone, whole_holders), (inside, piece_holders) = self._find(identifier.whole_term), self._find(piece)
             if not (whole_holders or piece_holders):
                 continue
-            weight = worth * self._rarity(whole_holders or piece_holders) ** 2
+            weight = worth * self._idf(whole_holders or piece_holders) ** 2
             attainable += weight
             for place, segment in enumerate(self._segments):
                 alone_rows, inside_rows = _owners(segment, alone[place][0]), _owners(segment, inside[place][0])

@@ -7,8 +7,8 @@ from functools import cache, partial
 
 from attrs import evolve, frozen
 
-from memport.domain.model import spans
-from memport.domain.model.spans import DAY, WEEK, Span
+from memport.domain.model.time_words import spans
+from memport.domain.model.time_words.spans import DAY, WEEK, Span
 
 Match = re.Match[str]
 # Takes the match, and the present in the user's zone.

@@ -1,9 +1,21 @@
 """Ways to read a store's tables that services share."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Collection, Iterable, Sequence
 from typing import Any, TypeVar
 
-from memport.ports import Embedding, Filter, LibraryStore, LineageRow, Table, Vector
+from memport.ports import (
+    RECORD_TYPES,
+    Embedding,
+    Filter,
+    LibraryStore,
+    LineageRow,
+    OneOf,
+    Record,
+    Relation,
+    Table,
+    Vector,
+    kind_of,
+)
 
 R = TypeVar("R")
 
@@ -17,9 +29,32 @@ async def pages(table: Table[R]) -> AsyncIterator[Sequence[R]]:
         after = page[-1].id  # type: ignore[attr-defined]
 
 
+async def all_rows(table: Table[R]) -> list[R]:
+    return [row async for page in pages(table) for row in page]
+
+
+def of_kind(ids: Iterable[str], kind: str) -> list[str]:
+    return sorted(key for key in ids if kind_of(key) == kind)
+
+
+async def records_by_id(store: LibraryStore, ids: Collection[str]) -> list[Record]:
+    """Those that exist, of any kind."""
+    return [one for kind in RECORD_TYPES if (own := of_kind(ids, kind)) for one in await store.records(kind).get(own)]
+
+
 def lineages_of(store: LibraryStore) -> Table[LineageRow]:
     """Empty for a library that is read before the upgrade which adds the table."""
     return NoRows() if store.bulk.lineages is None else store.bulk.lineages
+
+
+async def relations_of(store: LibraryStore, entity_ids: Sequence[str]) -> list[Relation]:
+    """Relations in either direction, archived ones too, oldest first."""
+    found = {
+        relation.id: relation
+        for end in ("from_id", "to_id")
+        for relation in await store.graph.relations.find([OneOf(end, entity_ids)])
+    }
+    return sorted(found.values(), key=lambda relation: (relation.created_at, relation.id))
 
 
 class NoRows:
