@@ -28,12 +28,7 @@ EXPLAINED = {
         "The same order, more slowly"
     ),
     "migrate: self._database.version != current → self._database.version > current": "A version never falls",
-    "upgrade: store and before_upgrade → before_upgrade": "A driver that passes the one passes the other",
-    "upgrade: await asyncio.sleep(_PAUSE_SECONDS * tried) → pass": "Only the pause between tries differs",
-    "upgrade: _PAUSE_SECONDS * tried → _PAUSE_SECONDS": "Only the pause between tries differs",
-    "upgrade: raise Unavailable('Another replica is preparing the store. Try again.') → pass": (
-        "No driver can be made to conflict for good. tests/integration/adapters/storage/test_drivers.py covers it"
-    ),
+    "attempt: store and before_upgrade → before_upgrade": "A driver that passes the one passes the other",
     **dict.fromkeys(
         (
             "connect: (config.url, config.namespace, config.prefix) → (config.namespace, config.prefix)",

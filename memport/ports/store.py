@@ -11,13 +11,12 @@ These hold for every method:
 - If it can tell that a row is not as it was put, it raises `Damaged`. `from_checked_row` does that for it.
 """
 
-import asyncio
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, Protocol, TypeVar, cast
 
 from attrs import field, frozen
+from tenacity import AsyncRetrying, RetryError, retry_if_exception_type, stop_after_attempt, wait_chain, wait_fixed
 
 from memport.domain.model.accounts import AccountRecord, Ticket
 from memport.domain.model.embedding import Embedding, Vector
@@ -41,7 +40,7 @@ T = TypeVar("T")
 A = TypeVar("A", bound=AccountRecord)
 R_co = TypeVar("R_co", covariant=True)
 
-_PAUSES_BEFORE_LOOKING = (0.0, 0.2, 1.0)
+_PAUSES_BETWEEN_LOOKS = wait_chain(wait_fixed(0.2), wait_fixed(1))
 
 
 class Table(Protocol[R_co]):
@@ -157,23 +156,27 @@ class BaseLibraryStore(LibraryStore):
 
 async def _commit_once(bulk: BulkStore, batch: Batch) -> None:
     """Commit, and if the outcome is unknown, look in the log before sending the batch again."""
-    try:
-        return await bulk.commit(batch)
-    except OutcomeUnknown as error:
-        lost = error
-    for pause in _PAUSES_BEFORE_LOOKING:
-        await asyncio.sleep(pause)
+
+    async def is_committed() -> bool:
+        if logged := await bulk.log(batch.head.revision, 1):
+            return logged[0].token == batch.token
         # The revision check makes a second sending harmless, even if the first is still on its way.
-        with suppress(Unavailable, Conflict):
-            logged = await bulk.log(batch.head.revision, 1)
-            if not logged:
-                return await bulk.commit(batch)
-            if logged[0].token == batch.token:
-                return None
-            break
-    else:
-        raise OutcomeUnknown(f"{lost} The change may or may not be stored: look before you repeat it.")
-    raise Conflict("Another writer committed first.")
+        await bulk.commit(batch)
+        return True
+
+    try:
+        await bulk.commit(batch)
+    except OutcomeUnknown as lost:
+        looking = AsyncRetrying(
+            retry=retry_if_exception_type((Unavailable, Conflict)),
+            stop=stop_after_attempt(3),
+            wait=_PAUSES_BETWEEN_LOOKS,
+        )
+        try:
+            if not await looking(is_committed):
+                raise Conflict("Another writer committed first.") from None
+        except RetryError:
+            raise OutcomeUnknown(f"{lost} The change may or may not be stored: look before you repeat it.") from None
 
 
 class KeepsTickets(Protocol):

@@ -1,13 +1,10 @@
 """The sequence by which every driver brings a stored schema up to date."""
 
-import asyncio
 from typing import Protocol
 
-from memport.domain.model.errors import Conflict, Misconfigured, Unavailable
+from memport.domain.model.errors import Misconfigured, Unavailable
+from memport.ports.retrying import retry_conflicts
 from memport.ports.store import BeforeUpgrade, LibraryStore
-
-_TRIES = 8
-_PAUSE_SECONDS = 0.02
 
 
 class Schema(Protocol):
@@ -36,23 +33,20 @@ async def upgrade(
     `before_upgrade` gets to read `store` before an older schema changes. If it raises, nothing does.
     """
     target = target_version(schema)
-    for tried in range(_TRIES):
-        try:
-            version = await schema.version()
-            if version > target:
-                raise Misconfigured(
-                    f"This store has schema version {version}, and this memport knows up to {target}. "
-                    "It was left untouched. Upgrade memport to open it."
-                )
-            if version < target:
-                if store and before_upgrade:
-                    await before_upgrade(store)
-                await schema.migrate(version, target)
-        except Conflict:
-            await asyncio.sleep(_PAUSE_SECONDS * tried)
-        else:
-            return
-    raise Unavailable("Another replica is preparing the store. Try again.")
+
+    async def attempt() -> None:
+        version = await schema.version()
+        if version > target:
+            raise Misconfigured(
+                f"This store has schema version {version}, and this memport knows up to {target}. "
+                "It was left untouched. Upgrade memport to open it."
+            )
+        if version < target:
+            if store and before_upgrade:
+                await before_upgrade(store)
+            await schema.migrate(version, target)
+
+    await retry_conflicts(attempt, Unavailable("Another replica is preparing the store. Try again."))
 
 
 def target_version(schema: Schema) -> int:

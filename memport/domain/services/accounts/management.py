@@ -1,6 +1,5 @@
 """Users, keys, workspaces and grants. Every change commits together with its line in the audit log."""
 
-import asyncio
 import base64
 import hashlib
 import secrets
@@ -10,12 +9,13 @@ from typing import Any, TypeVar
 from attrs import Factory, define, evolve, frozen
 
 from memport.domain.model import limits
-from memport.domain.model.errors import Conflict, InvalidInput, NotFound, Unavailable, quoted
+from memport.domain.model.errors import InvalidInput, NotFound, Unavailable, quoted
 from memport.domain.model.names import digest, library_key, name_key
 from memport.domain.services.accounts import revocations
 from memport.domain.services.accounts.tickets import Tickets, data_of
 from memport.domain.services.library import cancellation
 from memport.ports import AccountRecord, ApiKey, AuditEntry, ControlStore, Grant, OneOf, SignIn, User, Workspace
+from memport.ports.retrying import retry_conflicts
 from memport.ports.system import Clock, DeletionLog, IdSource, Passwords
 
 T = TypeVar("T")
@@ -23,7 +23,6 @@ T = TypeVar("T")
 SHORTEST_PASSWORD = 8
 # The purposes of an invitation's ticket, and of a connected app's.
 INVITATION, CONNECTION = "invitation", "connection"
-_TRIES = 30
 
 
 def user_id(name: str) -> str:
@@ -83,7 +82,7 @@ class Accounts:
         return Tickets(self.control)
 
     async def edit(self, actor: str, work: Callable[[Edit], Awaitable[T]]) -> T:
-        for tried in range(_TRIES):
+        async def attempt() -> T:
             revision, edit = await self.control.revision(), Edit(self.clock.now())
             if self.precondition:
                 await self.precondition()
@@ -91,17 +90,15 @@ class Accounts:
             for action, subject in edit.audit:
                 entry_id, now = self.ids.new(AuditEntry.kind), self.clock.now()
                 edit.put.append(AuditEntry(id=entry_id, created_at=now, actor=actor, action=action, subject=subject))
-            try:
-                if edit.put or edit.delete:
-                    with cancellation.attempt():
-                        cancellation.begin_commit()
-                        await self.control.commit(revision, edit.put, edit.delete)
-                        await revocations.note(self.deletions, edit.put, edit.delete)
-            except Conflict:
-                await asyncio.sleep(secrets.randbelow(tried + 1) / 200)
-            else:
-                return result
-        raise Unavailable("Accounts are being changed elsewhere. Nothing was saved; try again.")
+            if edit.put or edit.delete:
+                with cancellation.attempt():
+                    cancellation.begin_commit()
+                    await self.control.commit(revision, edit.put, edit.delete)
+                    await revocations.note(self.deletions, edit.put, edit.delete)
+            return result
+
+        busy = Unavailable("Accounts are being changed elsewhere. Nothing was saved; try again.")
+        return await retry_conflicts(attempt, busy)
 
     async def user(self, name: str) -> User:
         for user in await self.control.table(User).get([user_id(name)]):

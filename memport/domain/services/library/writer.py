@@ -1,7 +1,6 @@
 """The one way in which a library is written: run a unit of work, check it, and commit it."""
 
 import asyncio
-import random
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
@@ -18,11 +17,10 @@ from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.ports import Batch, Embedding, LibraryStore, LineageRow, Rollback
 from memport.ports.dependencies import Ports
 from memport.ports.progress import Progress, no_progress
+from memport.ports.retrying import retry_conflicts
 
 T = TypeVar("T")
 Work = Callable[[UnitOfWork], Awaitable[T]]
-
-_TRIES = 60
 
 
 @frozen
@@ -74,23 +72,9 @@ class Writer:
 
     async def run(self, write: Write[T]) -> Written[T]:
         """Runs the work and commits it. If a rival commits first, the work runs again on what the rival left."""
+        busy = Unavailable("Other replicas keep writing to this library. Nothing was saved; try again.", code="busy")
         async with AsyncExitStack() as held:
-            turn = _Turn(self._commits, held)
-            for tried in range(_TRIES):
-                store = await self._store.get()
-                try:
-                    with cancellation.attempt():
-                        written = await store.transaction(partial(self._attempt, write, turn, store))
-                except Conflict:
-                    await asyncio.sleep(random.random() * min(tried, 10) / 500)
-                    continue
-                if written.batch:
-                    self._commits += 1
-                    if written.tombstones is not None:
-                        await self._ports.deletions.note(self._library_id, written.tombstones)
-                    await self._ports.index.observe(self._library_id, store, written.batch, written.new_ids)
-                return written
-        raise Unavailable("Other replicas keep writing to this library. Nothing was saved; try again.", code="busy")
+            return await retry_conflicts(partial(self._commit, write, _Turn(self._commits, held)), busy)
 
     async def commit_vectors(self, vectors: Callable[[LibraryStore], Awaitable[Mapping[str, Embedding]]]) -> None:
         async def work(uow: UnitOfWork) -> None:
@@ -104,7 +88,18 @@ class Writer:
         async with self._lock:
             yield
 
-    async def _attempt(self, write: Write[T], turn: _Turn, store: LibraryStore, batch: Batch) -> Written[T]:
+    async def _commit(self, write: Write[T], turn: _Turn) -> Written[T]:
+        store = await self._store.get()
+        with cancellation.attempt():
+            written = await store.transaction(partial(self._fill, write, turn, store))
+        if written.batch:
+            self._commits += 1
+            if written.tombstones is not None:
+                await self._ports.deletions.note(self._library_id, written.tombstones)
+            await self._ports.index.observe(self._library_id, store, written.batch, written.new_ids)
+        return written
+
+    async def _fill(self, write: Write[T], turn: _Turn, store: LibraryStore, batch: Batch) -> Written[T]:
         """Fills the batch. The work and the embedding are slow, so they come before taking the lock."""
         uow = UnitOfWork(store, batch, self._ports.ids, self._ports.clock.now(), write.author)
         # First, since what a retry expects is what its first sending has changed.

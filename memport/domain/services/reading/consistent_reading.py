@@ -4,21 +4,22 @@ A first reading is torn by the commits made meanwhile. The log names what they c
 round ends in which nothing that it read has changed. Each round is shorter than the last, and holds nobody up.
 """
 
-import asyncio
-import random
 from collections import defaultdict
 from collections.abc import Sequence
 
-from memport.domain.model.errors import Unavailable
+from memport.domain.model.errors import Conflict, Unavailable
 from memport.domain.model.snapshot import Snapshot
+from memport.domain.services.reading.commit_log import changed_after
 from memport.domain.services.reading.snapshots import read_whole
 from memport.domain.services.reading.tables import lineages_of
 from memport.ports import RECORD_TYPES, Entity, Head, LibraryStore, LineageRow, Relation, kind_of
 from memport.ports.progress import Progress, no_progress
+from memport.ports.retrying import retry_conflicts
 
 # Only a library that is overwritten without a pause could use these up.
 _READINGS = 30
 _ROUNDS = 3_000
+_BUSY = "This library kept being overwritten while it was read. Try again."
 
 
 async def read_consistent(
@@ -30,14 +31,16 @@ async def read_consistent(
     lineages: bool = False,
     progress: Progress = no_progress,
 ) -> tuple[Snapshot, Head]:
-    for _ in range(_READINGS):
+    async def attempt() -> tuple[Snapshot, Head]:
         head = await store.bulk.head()
         snapshot = await read_whole(store, library_id, now, vectors=vectors, lineages=lineages, progress=progress)
-        if (latest := await store.bulk.head()) == head:
+        if await store.bulk.head() == head:
             return snapshot, head
-        if reached := await _Mirror(store, snapshot, vectors, lineages).catch_up(head, latest):
+        if reached := await _Mirror(store, snapshot, vectors, lineages).catch_up(head):
             return snapshot, reached
-    raise Unavailable("This library kept being overwritten while it was read. Try again.", code="busy")
+        raise Conflict
+
+    return await retry_conflicts(attempt, Unavailable(_BUSY, code="busy"), _READINGS)
 
 
 class _Mirror:
@@ -53,29 +56,22 @@ class _Mirror:
         for mention in snapshot.mentions:
             self._mentions[mention.record_id].append(mention)
 
-    async def catch_up(self, start: Head, head: Head) -> Head | None:
+    async def catch_up(self, head: Head) -> Head | None:
         """Brings the snapshot to one revision, and returns that. None if the log does not name every change."""
-        changed = await self._changed(start, head)
-        for tried in range(_ROUNDS):
-            if changed is None:
-                break
-            await self._read_again(changed)
-            latest = await self._store.bulk.head()
-            later = await self._changed(head, latest)
-            if later is not None and later.isdisjoint(changed) and not await self._lost_an_entity(later):
-                self._write_back(head)
-                return head
-            changed, head = later, latest
-            # Keeps these rounds from falling into step with a writer that edits one record over and over.
-            await asyncio.sleep(random.random() * min(tried, 10) / 1000)
-        return None
 
-    async def _changed(self, start: Head, end: Head) -> set[str] | None:
-        count = end.revision - start.revision
-        log = await self._store.bulk.log(start.revision + 1, count) if count > 0 else []
-        if len(log) != count or (log and log[-1].token != end.token) or any(commit.ids is None for commit in log):
-            return None
-        return {record_id for commit in log for record_id in commit.ids or ()}
+        async def one_round() -> Head | None:
+            nonlocal head
+            changed, head = await changed_after(self._store, head)
+            if changed is None:
+                return None
+            await self._read_again(changed)
+            later, _ = await changed_after(self._store, head)
+            if later is None or not later.isdisjoint(changed) or await self._lost_an_entity(later):
+                raise Conflict
+            self._write_back(head)
+            return head
+
+        return await retry_conflicts(one_round, Unavailable(_BUSY, code="busy"), _ROUNDS)
 
     async def _lost_an_entity(self, ids: set[str]) -> bool:
         """A deleted entity takes along edges that the log does not name, and that this round may have read."""

@@ -1,20 +1,22 @@
-"""Reads a library as entries, and finds which of them changed since a commit."""
+"""Reads a library as entries."""
 
 import asyncio
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from functools import partial
 
 from attrs import evolve
 
 from memport.domain.model import invariants
-from memport.domain.model.errors import Damaged, Unavailable
+from memport.domain.model.errors import Conflict, Damaged, Unavailable
 from memport.domain.model.lineages.lineage import Entry, Item, Lineage
 from memport.domain.model.records import MENTIONING_KINDS, LineageRow
+from memport.domain.services.reading.commit_log import changed_after
 from memport.domain.services.reading.conditions import holding_names
 from memport.domain.services.reading.tables import lineages_of, pages
-from memport.ports import RECORD_TYPES, Entity, Head, LibraryStore, Mention, Record, Relation, Table, kind_of
-from memport.ports.sync import Cursor
+from memport.ports import RECORD_TYPES, Entity, LibraryStore, Mention, Record, Relation, Table, kind_of
+from memport.ports.retrying import retry_conflicts
 
 # Past this many, building the entries would hold up other calls.
 _INLINE_ENTRIES = 500
@@ -99,42 +101,26 @@ async def _entries(
     return await asyncio.to_thread(build) if len(items) > _INLINE_ENTRIES else build()
 
 
-def cursor_at(head: Head) -> Cursor:
-    return Cursor(head.revision, head.token)
-
-
-async def changed_since(store: LibraryStore, cursor: Cursor | None, head: Head) -> set[str] | None:
-    """The ids that changed after the cursor, up to the head. None if the log cannot tell."""
-    if cursor == cursor_at(head):
-        return set()
-    if cursor is None or cursor.revision >= head.revision:
-        return None
-    first = max(cursor.revision, 1)
-    log = await store.bulk.log(first, head.revision - first + 1)
-    if not log or log[0].revision != first or (cursor.revision and log.pop(0).token != cursor.token):
-        return None
-    if any(commit.ids is None for commit in log):
-        return None
-    return {record_id for commit in log for record_id in commit.ids or ()}
-
-
 async def read_settled(store: LibraryStore, ids: Collection[str] | None) -> dict[str, Entry]:
     """Entries that no commit tore while they were read. None asks for all."""
-    head = await store.bulk.head()
-    entries = await (read_all(store) if ids is None else read_entries(store, ids))
-    for _ in range(_REREADINGS):
-        latest = await store.bulk.head()
-        changed, head = await changed_since(store, cursor_at(head), latest), latest
+    read = partial(read_all, store) if ids is None else partial(read_entries, store, ids)
+    head, entries = await store.bulk.head(), await read()
+
+    async def one_round() -> dict[str, Entry]:
+        nonlocal head, entries
+        changed, head = await changed_after(store, head)
         if changed is None:
-            entries = await (read_all(store) if ids is None else read_entries(store, ids))
-        elif stale := changed if ids is None else changed.intersection(ids):
+            entries = await read()
+            raise Conflict
+        if stale := changed if ids is None else changed.intersection(ids):
             for record_id in stale:
                 entries.pop(record_id, None)
             entries |= await read_entries(store, stale)
             # What a later commit changes is that commit's news, and tears nothing that was read before it.
-            later = await changed_since(store, cursor_at(head), await store.bulk.head())
-            if later is not None and later.isdisjoint(stale):
-                return entries
-        else:
-            return entries
-    raise Unavailable("This library kept changing while it was read. Try again.", code="busy")
+            later, _ = await changed_after(store, head)
+            if later is None or not later.isdisjoint(stale):
+                raise Conflict
+        return entries
+
+    busy = Unavailable("This library kept changing while it was read. Try again.", code="busy")
+    return await retry_conflicts(one_round, busy, _REREADINGS)

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from memport.domain.model.lineages.lineage import Entry
 from memport.domain.services.library.library import Library
-from memport.domain.services.reading.entries import changed_since, cursor_at, read_settled
+from memport.domain.services.reading.commit_log import changed_since, cursor_at
+from memport.domain.services.reading.entries import read_settled
 from memport.domain.services.sync.merging import Arrival, absorb
 from memport.ports import RECORD_TYPES, Embedding, Entity, LibraryStore, kind_of
 from memport.ports.progress import Progress, no_progress

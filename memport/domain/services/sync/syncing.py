@@ -11,7 +11,8 @@ from collections.abc import Callable, Mapping, Sequence
 from memport.domain.model.errors import InvalidInput, NotFound, Unavailable, quoted
 from memport.domain.model.lineages.lineage import Entry
 from memport.domain.services.library.library import Library
-from memport.domain.services.reading.entries import changed_since, cursor_at, read_settled
+from memport.domain.services.reading.commit_log import changed_since, cursor_at
+from memport.domain.services.reading.entries import read_settled
 from memport.domain.services.sync import serving
 from memport.domain.services.sync.draft import title
 from memport.domain.services.sync.merging import Absorbed, Arrival, absorb

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from memport.domain.model.errors import InvalidInput, NotFound, Unavailable, quoted
+from memport.domain.model.errors import Conflict, InvalidInput, NotFound, Unavailable, quoted
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.library import cancellation
 from memport.domain.services.reading.snapshots import open_as_it_is, read_whole
@@ -23,6 +23,7 @@ from memport.ports import (
     StoreProvider,
 )
 from memport.ports.progress import Progress
+from memport.ports.retrying import retry_conflicts
 from memport.ports.store import require_whole_port
 
 _TRIES = 200
@@ -32,12 +33,17 @@ async def read_accounts(control: ControlStore) -> list[AccountRecord]:
     """All account records as of one revision, except sign-ins."""
     # The audit is long, and only ever grows, so it need not be read within that revision.
     kept = [record_type for record_type in ACCOUNT_TYPES.values() if record_type not in (SignIn, AuditEntry)]
-    for _ in range(_TRIES):
+
+    async def attempt() -> list[AccountRecord]:
         revision = await control.revision()
         records = [record for record_type in kept for record in await control.table(record_type).find()]
-        if await control.revision() == revision:
-            return [*records, *await control.table(AuditEntry).find()]
-    raise Unavailable("Accounts kept changing while they were read. Try again.")
+        if await control.revision() != revision:
+            raise Conflict
+        return [*records, *await control.table(AuditEntry).find()]
+
+    return await retry_conflicts(
+        attempt, Unavailable("Accounts kept changing while they were read. Try again."), _TRIES
+    )
 
 
 async def replace_accounts(control: ControlStore, records: Sequence[AccountRecord]) -> None:

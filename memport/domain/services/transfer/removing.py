@@ -19,9 +19,11 @@ from memport.ports import Batch, Head, Record, Relation
 from memport.ports.backups import BackupWriter
 from memport.ports.progress import Progress, no_progress
 from memport.ports.repair import check_files
+from memport.ports.retrying import retry_conflicts
 
 # Opens the backup. It is durable once the block ends, and a later one takes its place.
 Backup = Callable[[], AbstractContextManager[BackupWriter]]
+_HandOver = Callable[[Snapshot], Awaitable[None]]
 
 _TRIES = 5
 
@@ -45,9 +47,8 @@ async def require(library: Library) -> None:
 
 async def delete(library: Library, backup: Backup, progress: Progress = no_progress) -> Removed:
     await require(library)
-    if removed := await _remove(library, backup, progress):
-        return removed
-    raise Unavailable(f"Other replicas keep writing to {quoted(library.id)}. Nothing was deleted.", code="busy")
+    busy = f"Other replicas keep writing to {quoted(library.id)}. Nothing was deleted."
+    return await _remove(library, backup, progress, busy)
 
 
 async def rename(
@@ -67,34 +68,31 @@ async def rename(
 
     # Before the backup, so that a refusal leaves nothing behind.
     await _free_head(new, lambda: _read(old))
-    if removed := await _remove(old, backup, progress, copy):
-        return removed
-    raise Unavailable(
+    busy = (
         f"Other replicas keep writing to {quoted(old.id)}. It is whole, and {quoted(new.id)} holds an earlier copy. "
-        "Run this again when they pause.",
-        code="busy",
+        "Run this again when they pause."
     )
+    return await _remove(old, backup, progress, busy, copy)
 
 
 async def _remove(
-    library: Library, backup: Backup, progress: Progress, hand_over: Callable[[Snapshot], Awaitable[None]] | None = None
-) -> Removed | None:
-    """None if other replicas wrote to it during every try. This process's writes wait."""
+    library: Library, backup: Backup, progress: Progress, busy: str, hand_over: _HandOver | None = None
+) -> Removed:
+    """Says `busy` if other replicas write to it during every try. This process's writes wait."""
     ports, store = library.ports, await library.store()
+
+    async def attempt() -> Removed:
+        snapshot, head = await read_consistent(store, library.id, ports.clock.now(), lineages=True, progress=progress)
+        # A thread cannot be stopped, and the archive cannot be closed under it.
+        cancellation.begin_commit()
+        await asyncio.to_thread(_back_up, backup, snapshot, head)
+        if hand_over:
+            await hand_over(snapshot)
+        return Removed(sum(one.version_of is None for one in snapshot.records), await _empty(library, head))
+
     await check_files(ports.provider)
     async with library.writer.paused():
-        for _ in range(_TRIES):
-            snapshot, head = await read_consistent(
-                store, library.id, ports.clock.now(), lineages=True, progress=progress
-            )
-            # A thread cannot be stopped, and the archive cannot be closed under it.
-            cancellation.begin_commit()
-            await asyncio.to_thread(_back_up, backup, snapshot, head)
-            if hand_over:
-                await hand_over(snapshot)
-            with suppress(Conflict):
-                return Removed(sum(one.version_of is None for one in snapshot.records), await _empty(library, head))
-    return None
+        return await retry_conflicts(attempt, Unavailable(busy, code="busy"), _TRIES)
 
 
 def _back_up(backup: Backup, snapshot: Snapshot, head: Head) -> None:
