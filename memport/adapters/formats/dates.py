@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from functools import cache
 
 from attrs import frozen
 
@@ -11,44 +12,41 @@ from memport.adapters.formats.folding import fold
 from memport.domain.model import times
 from memport.domain.model.errors import quoted
 
-# In English, Portuguese, Spanish, French, German, Italian, Dutch, Polish, Russian and Swedish.
-_MONTH_NAMES = (
-    "january janeiro enero janvier januar jänner gennaio januari styczeń stycznia январь января",
-    "february fevereiro febrero février februar febbraio februari luty lutego февраль февраля",
-    "march março marzo mars märz maerz mrz maart mrt marzec marca март марта",
-    "april abril avril aprile kwiecień kwietnia апрель апреля",
-    "may maio mayo mai maggio mei maj maja май мая",
-    "june junho junio juin juni giugno czerwiec czerwca июнь июня",
-    "july julho julio juillet juli luglio lipiec lipca июль июля",
-    "august agosto août augustus augusti sierpień sierpnia август августа",
-    "september setembro septiembre setiembre septembre settembre wrzesień września сентябрь сентября",
-    "october outubro octubre octobre oktober ottobre październik października октябрь октября",
-    "november novembro noviembre novembre listopad listopada ноябрь ноября",
-    "december dezembro diciembre décembre dezember dicembre grudzień grudnia декабрь декабря",
-)
-# A name may be cut to three letters or more. Only French "jui" could then be two months.
-_MONTHS = {
-    name[:length]: number
-    for number, names in enumerate(_MONTH_NAMES, 1)
-    for name in fold(names).split()
-    for length in range(3, len(name) + 1)
-    if name[:length] != "jui"
-}
-_MONTH = rf"(?=[^\W\d]{{3,12}}[-/., ]{{1,3}}(?:del? )?\d)(?:{'|'.join(_MONTHS)})\b"
+# English, Portuguese, Spanish, French, German, Italian, Dutch, Polish, Russian and Swedish.
+_LOCALES = ("en", "pt", "es", "es_UY", "fr", "de", "de_AT", "it", "nl", "pl", "ru", "sv")
 _DAY = r"\d\d?(?:st|nd|rd|th|er|o|°|:?[ae]|-?го)?"
 _GAP = r"[-/., ]{1,3}(?:(?:of|del?) )?"
-# Any way to write a day or a month, in folded text.
-WRITTEN_DATE = (
-    rf"(?<![^\W_])(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{{4}}|\d\d)|\d{{4}}{_GAP}{_MONTH}{_GAP}{_DAY}"
-    rf"|{_DAY}{_GAP}{_MONTH}(?:{_GAP}\d{{4}}|-\d\d)|{_MONTH}(?:{_GAP}{_DAY})?{_GAP}\d{{4}}"
-    r"|(?:19|20)\d\d(?:[01]\d[0-3]\d|-[01]\d(?!-)))(?!\d)"
-)
-_WRITTEN_DATE = re.compile(WRITTEN_DATE)
 _NUMERIC = re.compile(r"(\d\d?)([-/.])(\d\d?)[-/.](\d+)")
 _TWELVE_HOURS = re.compile(r"(\d\d?)(:\d\d(?::\d\d(?:\.\d+)?)?) ?([ap])m\b")
 _EPOCH = re.compile(r"\d{9,13}(\.\d+)?", re.ASCII)
 # As seconds this would be the year 5138, so a larger number is milliseconds.
 _MILLISECONDS_FROM = 10**11
+
+
+@cache
+def _months() -> dict[str, int]:
+    """Numbers by folded name. The names are loaded for the first date that is not ISO, so most processes never do."""
+    from babel import Locale
+
+    # As German is typed without umlauts, and as Windows shortens it.
+    names = {"maerz": 3, "mrz": 3}
+    for locale in map(Locale.parse, _LOCALES):
+        for forms in locale.months.values():
+            for number, name in (*forms["wide"].items(), *forms["abbreviated"].items()):
+                names[fold(name).rstrip(".")] = number
+    # A name may be cut to three letters or more. Only French "jui" could then be two months.
+    return {name[:end]: names[name] for name in names for end in range(3, len(name) + 1) if name[:end] != "jui"}
+
+
+@cache
+def written_date() -> re.Pattern[str]:
+    """Any way to write a day or a month, in folded text."""
+    month = rf"(?=[^\W\d]{{3,12}}[-/., ]{{1,3}}(?:del? )?\d)(?:{'|'.join(_months())})\b"
+    return re.compile(
+        r"(?<![^\W_])(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d)"
+        rf"|\d{{4}}{_GAP}{month}{_GAP}{_DAY}|{_DAY}{_GAP}{month}(?:{_GAP}\d{{4}}|-\d\d)"
+        rf"|{month}(?:{_GAP}{_DAY})?{_GAP}\d{{4}}|(?:19|20)\d\d(?:[01]\d[0-3]\d|-[01]\d(?!-)))(?!\d)"
+    )
 
 
 class AmbiguousDate(ValueError):
@@ -87,7 +85,7 @@ class WrittenDate:
 
     @property
     def _named_month(self) -> int | None:
-        return next((_MONTHS[word] for word in re.findall(r"[^\W\d]{3,}", self.text) if word in _MONTHS), None)
+        return next(filter(None, map(_months().get, re.findall(r"[^\W\d]{3,}", self.text))), None)
 
     def year_first(self, day_first: bool | None = None) -> str:
         """The date as year-month-day. `day_first` is needed only if it is ambiguous."""
@@ -107,7 +105,7 @@ class WrittenDate:
 
 def find_date(text: str) -> WrittenDate | None:
     """The first date in the text that the calendar has."""
-    for found in _WRITTEN_DATE.finditer(" ".join(fold(text).split())):
+    for found in written_date().finditer(" ".join(fold(text).split())):
         with suppress(ValueError):
             times.parse(WrittenDate(found[0]).year_first(day_first=True))
             return WrittenDate(found[0])
@@ -122,7 +120,7 @@ def read_date(value: object, day_first: bool | None = None) -> str:
     if _EPOCH.fullmatch(text):
         number = float(text)
         return times.from_nanoseconds(round(number * (1e3 if number >= _MILLISECONDS_FROM else 1e6)) * 1000)
-    if (found := _WRITTEN_DATE.match(text)) and not WrittenDate(found[0]).is_partial:
+    if (found := written_date().match(text)) and not WrittenDate(found[0]).is_partial:
         day = WrittenDate(found[0]).year_first(day_first)
         with suppress(ValueError):
             return times.parse(day + _TWELVE_HOURS.sub(_on_24_hours, text[found.end() :].removeprefix(",")))

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from urllib.parse import unquote
 
 from attrs import Factory, define, frozen
 
-from memport.adapters.formats.dates import WRITTEN_DATE, WrittenDate
+from memport.adapters.formats.dates import WrittenDate, written_date
 from memport.adapters.formats.folding import fold, words_of
 from memport.adapters.formats.markdown import without_comments
 from memport.adapters.importers.adr import words
@@ -21,17 +22,6 @@ _RESPELLED = {
     re.compile(r"\bas well as\b"): "and",
     re.compile(r"(?<=\d)(?:–|\.\.)(?=adr|0\d\d)"): " to ",
 }
-_TOKEN = re.compile(
-    r"\[(?P<text>[^\[\]\n]*)\]\((?P<target>[^()\n]*+(?:\([^()\n]*+\)[^()\n]*+)?)\)"
-    r"|\[\[(?P<page>[^\[\]\n]+)\]\]"
-    r"|(?P<file>https?://[^\s<>()|]+|(?<![\w./%-])[\w./%-]+\.(?:md|markdown)\b)"
-    r"|(?P<line><br ?/?>|\n)|</?[a-z]{1,10}(?: [^<>\n]*+)?>|:[a-z_]{1,30}:|\[x\]|^ *+\d\d?[.)] (?=[*_]*+[^\W\d])"
-    rf"|(?P<slug>(?<![\w-])(?:0\d{{2,5}}|\d{{8}}|\d{{4}}-\d\d-\d\d)-[^\W\d][\w-]*)|(?P<date>{WRITTEN_DATE})"
-    rf"|(?P<label>(?:{LABEL}|[a-z]{{2,8}}-0\d{{2,5}})(?:-[^\W\d][\w-]*)?)(?P<owner>['’]s\b)?"
-    r"|(?P<number>[1-9]\d?(?:,\d{3})+|\d/\d\b|\d+(?:[.:][\dx]+)*%?)|(?P<word>[^\W\d_]+|:)"
-    r"|(?P<arrow>[-=]>|[→⇒➡➔⟶])|(?P<mark>[.!?;,()\[\]|&/+]|(?<=\s)[-–—](?=\s)|[–—])",
-    re.MULTILINE,
-)
 LINE, ARROW, AND = "\n", "→", "&"
 
 
@@ -61,6 +51,22 @@ class Clause:
         return [token for token in self.tokens if isinstance(token, str) and token != ":"]
 
 
+@cache
+def _token() -> re.Pattern[str]:
+    return re.compile(
+        r"\[(?P<text>[^\[\]\n]*)\]\((?P<target>[^()\n]*+(?:\([^()\n]*+\)[^()\n]*+)?)\)"
+        r"|\[\[(?P<page>[^\[\]\n]+)\]\]"
+        r"|(?P<file>https?://[^\s<>()|]+|(?<![\w./%-])[\w./%-]+\.(?:md|markdown)\b)"
+        r"|(?P<line><br ?/?>|\n)|</?[a-z]{1,10}(?: [^<>\n]*+)?>|:[a-z_]{1,30}:|\[x\]|^ *+\d\d?[.)] (?=[*_]*+[^\W\d])"
+        rf"|(?P<slug>(?<![\w-])(?:0\d{{2,5}}|\d{{8}}|\d{{4}}-\d\d-\d\d)-[^\W\d][\w-]*)"
+        rf"|(?P<date>{written_date().pattern})"
+        rf"|(?P<label>(?:{LABEL}|[a-z]{{2,8}}-0\d{{2,5}})(?:-[^\W\d][\w-]*)?)(?P<owner>['’]s\b)?"
+        r"|(?P<number>[1-9]\d?(?:,\d{3})+|\d/\d\b|\d+(?:[.:][\dx]+)*%?)|(?P<word>[^\W\d_]+|:)"
+        r"|(?P<arrow>[-=]>|[→⇒➡➔⟶])|(?P<mark>[.!?;,()\[\]|&/+]|(?<=\s)[-–—](?=\s)|[–—])",
+        re.MULTILINE,
+    )
+
+
 def visible(text: str) -> str:
     """The text folded, less comments, what is struck out, and items whose box is not ticked."""
     return _STRUCK_OUT.sub("", fold(without_comments(text)))
@@ -71,7 +77,7 @@ def split_clauses(text: str) -> list[Clause]:
     clauses, line, depth = [Clause(LINE, 0)], 0, 0
     for spelling, plain in _RESPELLED.items():
         text = spelling.sub(plain, text)
-    for found in _TOKEN.finditer(text):
+    for found in _token().finditer(text):
         if opener := _opener(found):
             line += opener == LINE
             depth = 0 if opener == LINE else max(0, depth + (opener in "([") - (opener in ")]"))

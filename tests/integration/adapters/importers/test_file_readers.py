@@ -220,6 +220,25 @@ def test_other_spellings_of_a_date_are_read(spelling):
 
 
 @pytest.mark.parametrize(
+    ("spelling", "day"),
+    [
+        ("14 de março de 2026", "03-14"),
+        ("14 de setiembre del 2026", "09-14"),
+        ("1er août 2026", "08-01"),
+        ("14. Jänner 2026", "01-14"),
+        ("14. Mrz 2026", "03-14"),
+        ("14 giugno 2026", "06-14"),
+        ("14 mrt. 2026", "03-14"),
+        ("14 października 2026", "10-14"),
+        ("14 мая 2026", "05-14"),
+        ("14 augusti 2026", "08-14"),
+    ],
+)
+def test_months_are_read_in_ten_languages(spelling, day):
+    assert read_date(spelling)[:10] == f"2026-{day}"
+
+
+@pytest.mark.parametrize(
     ("name", "data", "message"),
     [
         (

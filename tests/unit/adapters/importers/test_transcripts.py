@@ -211,7 +211,7 @@ def test_the_id_depends_on_the_client_and_the_conversation_alone():
 def test_a_hook_loads_nothing_heavy():
     code = (
         "import sys; from memport.adapters.importers.chats import summary, transcripts;"
-        "print({'numpy', 'memport.ports', 'detect_secrets', 'ijson'} & set(sys.modules))"
+        "print({'numpy', 'memport.ports', 'detect_secrets', 'ijson', 'babel'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "set()\n"
 
