@@ -52,28 +52,23 @@ class ZipBackupWriter:
             self.manifest.heads[SYSTEM_LIBRARY] = Head(revision)
 
     def add_library(self, snapshot: Snapshot, head: Head) -> None:
-        self._add(snapshot.library_id, head, bundle_parts(snapshot))
-        if texts := {row.subject_id: row.text for row in snapshot.lineages}:
-            self._add_lineages(snapshot.library_id, [codec.to_json(texts)])
+        texts = {row.subject_id: row.text for row in snapshot.lineages}
+        self._add(snapshot.library_id, head, bundle_parts(snapshot), [codec.to_json(texts)] if texts else None)
 
     def copy_library(self, earlier: BackupReader, library_id: str) -> None:
         assert isinstance(earlier, ZipBackupReader)
-        self._add(library_id, earlier.heads[library_id], earlier.blocks_of(library_id))
-        if blocks := earlier.lineage_blocks_of(library_id):
-            self._add_lineages(library_id, blocks)
+        self._add(library_id, earlier.heads[library_id], *earlier.blocks_of(library_id))
 
-    def _add(self, library_id: str, head: Head, parts: Iterator[bytes]) -> None:
-        name = self.manifest.libraries[library_id] = f"{storage_name(library_id)}.memport.json"
+    def _add(self, library_id: str, head: Head, bundle: Iterable[bytes], lineages: Iterable[bytes] | None) -> None:
         self.manifest.heads[library_id] = head
-        self._write(name, parts)
+        self.manifest.libraries[library_id] = self._write(f"{storage_name(library_id)}.memport.json", bundle)
+        if lineages:
+            self.manifest.lineages[library_id] = self._write(f"{storage_name(library_id)}.lineages.json", lineages)
 
-    def _add_lineages(self, library_id: str, parts: Iterable[bytes]) -> None:
-        name = self.manifest.lineages[library_id] = f"{storage_name(library_id)}.lineages.json"
-        self._write(name, parts)
-
-    def _write(self, name: str, parts: Iterable[bytes]) -> None:
+    def _write(self, name: str, parts: Iterable[bytes]) -> str:
         with self._archive.open(name, "w", force_zip64=True) as member:
             member.writelines(parts)
+        return name
 
 
 @contextmanager
@@ -125,11 +120,10 @@ class ZipBackupReader:
             snapshot.lineages = [LineageRow(LineageRow.id_for(key), text) for key, text in texts.items()]
         return snapshot
 
-    def blocks_of(self, library_id: str) -> Iterator[bytes]:
-        return self._blocks(self._names[library_id])
-
-    def lineage_blocks_of(self, library_id: str) -> Iterator[bytes] | None:
-        return self._blocks(name) if (name := self._lineage_names.get(library_id)) else None
+    def blocks_of(self, library_id: str) -> tuple[Iterator[bytes], Iterator[bytes] | None]:
+        """Of its bundle, and of its lineages if it has any."""
+        lineages = self._lineage_names.get(library_id)
+        return self._blocks(self._names[library_id]), self._blocks(lineages) if lineages else None
 
     def is_intact(self) -> bool:
         try:

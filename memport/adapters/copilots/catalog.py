@@ -11,6 +11,7 @@ import tomlkit
 from attrs import frozen
 
 from memport.adapters.copilots import header_values, locations
+from memport.adapters.copilots.locations import at_home
 
 SERVER_NAME = "mem-port"
 
@@ -133,6 +134,7 @@ def own_command() -> list[str]:
     return [script] if script else [sys.executable, "-m", "memport"]
 
 
+_GEMINI_FILE = at_home(".gemini/settings.json", variable="GEMINI_CLI_HOME")
 _GEMINI_TRUST = "Gemini CLI turns servers off in a folder that you have not trusted: trust it when asked."
 _VSCODE_TRUST = "VS Code asks you to trust the server when it first starts it."
 
@@ -140,22 +142,24 @@ CLIENTS = {
     "claude-code": Client(
         "Claude Code",
         ".mcp.json",
-        locations.claude_code,
+        at_home(".claude.json", variable="CLAUDE_CONFIG_DIR"),
         needs_type=True,
         reply_chars=45_000,
         trust={"project": "Claude Code asks you to trust this project's servers: approve this one."},
         hooks=HookFormat(
-            ".claude/settings.json", locations.claude_code_hooks, advice="VS Code also runs Claude Code's hooks."
+            ".claude/settings.json",
+            at_home("settings.json", ".claude", "CLAUDE_CONFIG_DIR"),
+            advice="VS Code also runs Claude Code's hooks.",
         ),
     ),
     "claude-desktop": Client("Claude Desktop", None, locations.claude_desktop, url_key=None),
     "cursor": Client(
         "Cursor",
         ".cursor/mcp.json",
-        locations.cursor,
+        at_home(".cursor/mcp.json"),
         hooks=HookFormat(
             ".cursor/hooks.json",
-            locations.cursor_hooks,
+            at_home(".cursor/hooks.json"),
             is_grouped=False,
             needs_type=False,
             preamble={"version": 1},
@@ -171,7 +175,7 @@ CLIENTS = {
         trust={"project": _VSCODE_TRUST, "user": _VSCODE_TRUST},
         hooks=HookFormat(
             ".github/hooks/mem-port.json",
-            locations.vscode_hooks,
+            at_home(".copilot/hooks/mem-port.json"),
             is_grouped=False,
             uses_powershell=True,
             advice="VS Code also runs Claude Code's hooks. If you have ours there too, turn those files off in its "
@@ -182,7 +186,7 @@ CLIENTS = {
     "codex": Client(
         "Codex",
         ".codex/config.toml",
-        locations.codex,
+        at_home("config.toml", ".codex", "CODEX_HOME"),
         servers_key="mcp_servers",
         headers_key="http_headers",
         is_toml=True,
@@ -191,7 +195,7 @@ CLIENTS = {
         trust={"project": "Codex ignores this file until you trust the project. Do so, or use --scope user."},
         hooks=HookFormat(
             ".codex/hooks.json",
-            locations.codex_hooks,
+            at_home("hooks.json", ".codex", "CODEX_HOME"),
             longest_end_seconds=3,
             uses_powershell=True,
             advice="Codex runs a hook only once you have approved it: approve each of these when it asks.",
@@ -200,9 +204,9 @@ CLIENTS = {
     "gemini": Client(
         "Gemini CLI",
         ".gemini/settings.json",
-        locations.gemini,
+        _GEMINI_FILE,
         url_key="httpUrl",
         trust={"project": _GEMINI_TRUST, "user": _GEMINI_TRUST},
-        hooks=HookFormat(".gemini/settings.json", locations.gemini, timeout_units_a_second=1000, uses_powershell=True),
+        hooks=HookFormat(".gemini/settings.json", _GEMINI_FILE, timeout_units_a_second=1000, uses_powershell=True),
     ),
 }

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 
@@ -18,12 +19,9 @@ def _app_settings() -> Path:
     return _folder("XDG_CONFIG_HOME", Path.home() / ".config")
 
 
-def claude_code() -> Path:
-    return _folder("CLAUDE_CONFIG_DIR", Path.home()) / ".claude.json"
-
-
-def claude_code_hooks() -> Path:
-    return _folder("CLAUDE_CONFIG_DIR", Path.home() / ".claude") / "settings.json"
+def at_home(name: str, folder: str = "", variable: str = "") -> Callable[[], Path]:
+    """The file in that folder of the user's home, unless the variable names another folder."""
+    return lambda: _folder(variable, Path.home() / folder) / name
 
 
 def claude_desktop() -> Path:
@@ -35,18 +33,6 @@ def claude_desktop() -> Path:
     return folders[0] / "claude_desktop_config.json"
 
 
-def cursor() -> Path:
-    return Path.home() / ".cursor/mcp.json"
-
-
-def cursor_hooks() -> Path:
-    return cursor().with_name("hooks.json")
-
-
-def vscode_hooks() -> Path:
-    return Path.home() / ".copilot/hooks/mem-port.json"
-
-
 def vscode() -> Path:
     return _app_settings() / "Code/User/mcp.json"
 
@@ -55,15 +41,3 @@ def windsurf() -> Path:
     current = (_app_settings() if sys.platform == "win32" else Path.home() / ".config") / "devin"
     former = Path.home() / ".codeium/windsurf"
     return (former if former.is_dir() and not current.is_dir() else current) / "mcp_config.json"
-
-
-def codex() -> Path:
-    return _folder("CODEX_HOME", Path.home() / ".codex") / "config.toml"
-
-
-def codex_hooks() -> Path:
-    return codex().with_name("hooks.json")
-
-
-def gemini() -> Path:
-    return _folder("GEMINI_CLI_HOME", Path.home()) / ".gemini/settings.json"

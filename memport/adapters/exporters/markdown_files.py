@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from memport.adapters.formats import markdown
-from memport.adapters.importers.adr.sections import sort_sections
+from memport.adapters.importers.adr.sections import PROSE, sort_sections
 from memport.adapters.secrets.masker import MASKER
 from memport.adapters.system.files import atomic_write
 from memport.domain.model import attributes, times
@@ -14,7 +14,6 @@ from memport.domain.model.names import digest
 from memport.domain.model.snapshot import Snapshot
 from memport.ports import Adr, Entity, Skill
 
-_SECTIONS = ("context", "decision", "consequences", "alternatives")
 _ELSEWHERE = "See `exact` in the front matter."
 
 
@@ -61,7 +60,7 @@ def _common(record: Adr | Skill, entities: list[str]) -> dict[str, Any]:
 
 
 def _adr(adr: Adr, adrs: dict[str, Adr], entities: list[str]) -> str:
-    texts = {field: text for field in _SECTIONS if (text := getattr(adr, field))}
+    texts = {field: text for field in PROSE if (text := getattr(adr, field))}
     title = " ".join(adr.title.replace("\0", "").split()).strip("# ") or "Untitled"
 
     def body(sections: dict[str, str]) -> str:
@@ -80,13 +79,10 @@ def _adr(adr: Adr, adrs: dict[str, Adr], entities: list[str]) -> str:
 def _skill(skill: Skill, entities: list[str]) -> str:
     named = {"name": skill.name, "description": skill.description}
     exact = {field: text for field, text in named.items() if text != text.strip()}
-    survives = "\r" not in skill.content and markdown.trimmed([skill.content]) == skill.content
-    # A final line feed is the commonest difference, and no reason to move a whole body.
-    if not survives and "\r" not in skill.content and markdown.trimmed([skill.content]) + "\n" == skill.content:
-        return markdown.render(
-            named | _common(skill, entities) | {"exact": exact | {"ending": "\n"}}, skill.content[:-1]
-        )
-    exact |= {} if survives else {"content": skill.content}
-    return markdown.render(
-        named | _common(skill, entities) | {"exact": exact}, skill.content if survives else _ELSEWHERE
-    )
+    body = markdown.trimmed([skill.content])
+    if "\r" in skill.content or skill.content not in (body, f"{body}\n"):
+        exact["content"], body = skill.content, _ELSEWHERE
+    elif skill.content != body:
+        # A final line feed is the commonest difference, and no reason to move a whole body.
+        exact["ending"] = "\n"
+    return markdown.render(named | _common(skill, entities) | {"exact": exact}, body)

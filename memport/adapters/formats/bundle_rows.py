@@ -47,10 +47,6 @@ def loosened(row: object) -> dict[str, Any]:
     return {loose(key): value for key, value in row.items() if value is not None}
 
 
-def moment(value: object, _: object = None) -> str:
-    return read_date(value)
-
-
 def _importance(value: object, _: object) -> float:
     if not 0 <= (importance := structuring.number(value)) <= 1:
         raise ValueError(f"must be from 0 to 1, not {importance}")
@@ -72,7 +68,7 @@ def _reader(record_type: type) -> Any:
     overrides: dict[str, Any] = {
         field.name: override(
             rename=loose(_KEYS.get(field.name, field.name)),
-            struct_hook=moment if field.name.endswith("_at") else hooks.get(field.name),
+            struct_hook=(lambda value, _: read_date(value)) if field.name.endswith("_at") else hooks.get(field.name),
         )
         for field in attrs.fields(record_type)
         if field.init

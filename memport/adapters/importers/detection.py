@@ -3,20 +3,21 @@
 import os
 import re
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from attrs import frozen
 
 from memport.adapters.formats.bundle_rows import loosened
-from memport.adapters.importers.bundle_reader import read_bundle
-from memport.adapters.importers.chats.detection import is_chats, read_chats
-from memport.adapters.importers.markdown_folder import read_markdown
+from memport.adapters.importers.adrs_and_skills import read_markdown
+from memport.adapters.importers.bundle import read_bundle
+from memport.adapters.importers.chats.reader import read_chats
+from memport.adapters.importers.chats.recognition import is_chats
 from memport.adapters.importers.memory_service import read_memory_service
-from memport.adapters.importers.project.files import Role
 from memport.adapters.importers.project.reader import read_project
 from memport.adapters.importers.project.survey import Survey, survey
+from memport.adapters.importers.project.tree import Role
 from memport.adapters.importers.reading import Reading
 from memport.adapters.importers.reference_server import read_reference_server
 from memport.adapters.secrets.masker import MASKER
@@ -91,13 +92,15 @@ def _read_adrs_and_skills(source: Source, now: str) -> Reading:
     return reading
 
 
-def _read_chats(source: Source, now: str) -> Reading:
-    reading = read_chats(source.local_path, now)
-    reading.snapshot.tracks_source = True
-    patterns = ("memory/*.md", "*/memory/*.md", "projects/*/memory/*.md")
-    if source.local_path.is_dir() and any(any(source.local_path.glob(pattern)) for pattern in patterns):
-        reading.notes.append(f"{source.name}: to read Claude Code's own notes in it too, import it as instructions")
-    return reading
+def _of_markdown(name: str, description: str, read: Callable[[Path, str], Reading]) -> Importer:
+    """The importer of what the survey calls by that name."""
+    return Importer(
+        name,
+        description,
+        lambda source: source.markdown.kind == name,
+        lambda source, now: read(source.local_path, now),
+        reads_on_client=True,
+    )
 
 
 # The first that recognises a source reads it. Those that read on the client come first, and do not load the file.
@@ -106,30 +109,12 @@ IMPORTERS = [
         "chats",
         "chat transcripts and exports",
         lambda source: is_chats(source.local_path),
-        _read_chats,
+        lambda source, now: read_chats(source.local_path, now),
         reads_on_client=True,
     ),
-    Importer(
-        "instructions",
-        "instruction files",
-        lambda source: source.markdown.kind == "instructions",
-        lambda source, now: read_project(source.local_path, now, Role.RULES),
-        reads_on_client=True,
-    ),
-    Importer(
-        "repository",
-        "a repository",
-        lambda source: source.markdown.kind == "repository",
-        lambda source, now: read_project(source.local_path, now),
-        reads_on_client=True,
-    ),
-    Importer(
-        "notes",
-        "Markdown notes",
-        lambda source: source.markdown.kind == "notes",
-        lambda source, now: read_project(source.local_path, now, Role.NOTE),
-        reads_on_client=True,
-    ),
+    _of_markdown("instructions", "instruction files", partial(read_project, only=Role.RULES)),
+    _of_markdown("repository", "a repository", read_project),
+    _of_markdown("notes", "Markdown notes", partial(read_project, only=Role.NOTE)),
     Importer(
         "markdown",
         "Markdown ADRs or skills",
@@ -138,20 +123,8 @@ IMPORTERS = [
         reads_on_client=True,
     ),
     # These two only narrow the one above, so they are used by name alone.
-    Importer(
-        "adrs",
-        "",
-        lambda _: False,
-        lambda source, now: read_markdown(source.local_path, now, Adr.kind),
-        reads_on_client=True,
-    ),
-    Importer(
-        "skills",
-        "",
-        lambda _: False,
-        lambda source, now: read_markdown(source.local_path, now, Skill.kind),
-        reads_on_client=True,
-    ),
+    _of_markdown("adrs", "", partial(read_markdown, only=Adr.kind)),
+    _of_markdown("skills", "", partial(read_markdown, only=Skill.kind)),
     Importer(
         "bundle",
         "a bundle",
@@ -174,20 +147,20 @@ IMPORTERS = [
 
 
 def read_path(path: Path, now: str, kind: str | None = None) -> Reading:
-    return _read(_at(path), now, kind)
+    return _masked(_read(_at(path), now, kind))
 
 
 def read_upload(data: Buffer, name: str, now: str, kind: str | None = None) -> Reading:
-    return _read(Source(name, uploaded=data), now, kind)
+    return _masked(_read(Source(name, uploaded=data), now, kind))
 
 
 def read_for_upload(path: Path, now: str, kind: str | None = None) -> Reading | None:
     """The reading that a client sends to a daemon, or None if it should send the file as it is."""
     source = _at(path)
-    if kind is not None:
-        return _read(source, now, kind) if _named(kind, source).reads_on_client else None
-    importer = next((one for one in IMPORTERS if one.reads_on_client and one.recognises(source)), None)
-    return _masked(importer.read(source, now)) if importer else None
+    for importer in IMPORTERS if kind is None else [_named(kind, source)]:
+        if importer.reads_on_client and (kind or importer.recognises(source)):
+            return _masked(importer.read(source, now))
+    return None
 
 
 def _at(path: Path) -> Source:
@@ -229,10 +202,6 @@ def read_document(document: Mapping[str, Any], now: str) -> Reading:
 
 
 def _read(source: Source, now: str, kind: str | None) -> Reading:
-    return _masked(_read_as_it_is(source, now, kind))
-
-
-def _read_as_it_is(source: Source, now: str, kind: str | None) -> Reading:
     named = None if kind is None else _named(kind, source)
     if named and named.reads_on_client:
         return named.read(source, now)

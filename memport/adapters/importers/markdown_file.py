@@ -1,5 +1,6 @@
 """One Markdown file of a folder, and what ADRs and skills read from it alike."""
 
+import os
 from pathlib import Path
 from typing import Any, Self
 
@@ -16,8 +17,27 @@ from memport.domain.model.errors import InvalidInput, quoted
 from memport.domain.model.names import digest
 from memport.domain.model.secrets import has_unclosed_private, private_parts, without_private
 
+MARKDOWN_SUFFIXES = (".md", ".markdown")
+_MOST_FILES = 50_000
 # What people write in a field that they have no value for.
 NO_VALUES = ("", "none", "n/a", "null", "~", "-")
+
+
+def printable(path: str | Path) -> str:
+    return os.fsencode(path).decode(errors="replace")
+
+
+def name_within(root: Path, path: Path) -> str:
+    return printable(path.relative_to(root).as_posix())
+
+
+def is_skill(path: Path) -> bool:
+    return path.name.lower() == "skill.md"
+
+
+def refuse_too_many(root: Path, count: int) -> None:
+    if count > _MOST_FILES:
+        raise InvalidInput(f"{root} holds more than the limit of {_MOST_FILES:,} files. Name a smaller folder.")
 
 
 @frozen
@@ -26,6 +46,8 @@ class MarkdownFile:
     name: str
     document: Document
     modified_at: str
+    # The import that it is part of.
+    reading: Reading
 
     @classmethod
     def read(cls, reading: Reading, path: Path, name: str) -> Self:
@@ -34,35 +56,39 @@ class MarkdownFile:
         # Before it is parsed, since a private part can span many rules, and hold links and tags.
         text, modified_at = read_text(path), times.from_nanoseconds(path.stat().st_mtime_ns)
         if has_unclosed_private(text):
-            note = f"{name}: a `<private>` tag is never closed, so all that follows it was left out"
-            reading.notes.append(note)
+            reading.notes.append(f"{name}: a `<private>` tag is never closed, so all that follows it was left out")
         reading.masked += len(private_parts(text))
-        return cls(name, markdown.parse(without_private(text)), modified_at)
+        return cls(name, markdown.parse(without_private(text)), modified_at, reading)
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.document.body or self.document.front_matter.fields)
 
     def error(self, line: int, problem: object) -> InvalidInput:
         return InvalidInput(f"{self.name}:{line}: {problem}. Nothing was imported.")
 
-    def note(self, reading: Reading, line: int, text: str) -> None:
-        reading.notes.append(f"{self.name}:{line}: {text}")
+    def note(self, line: int, text: str) -> None:
+        self.reading.notes.append(f"{self.name}:{line}: {text}")
 
-    def guess(self, reading: Reading, line: int, field: str, value: str) -> str:
-        self.note(reading, line, f"it has no {field}, so {quoted(value)} stands in")
+    def skip(self, reason: str) -> None:
+        self.reading.skip(f"{self.name}:1", reason)
+
+    def guess(self, field: str, value: str) -> str:
+        self.note(1, f"it has no {field}, so {quoted(value)} stands in")
         return value
 
-    def fields(self, reading: Reading) -> Fields:
+    def fields(self) -> Fields:
         """The fields of its front matter. What was unclear there is noted."""
         front_matter = self.document.front_matter
         for line, text in front_matter.notes:
-            self.note(reading, line, text)
+            self.note(line, text)
 
         def note_problem(key: str, problem: str) -> None:
-            self.note(reading, front_matter.lines.get(key, 1), f"{problem}, so it is only kept as an attribute")
+            self.note(front_matter.lines.get(key, 1), f"{problem}, so it is only kept as an attribute")
 
         return Fields(front_matter.fields, note_problem)
 
-    def common_fields(
-        self, reading: Reading, fields: Fields, kind: str, kept: dict[str, Any], born_at: str = ""
-    ) -> dict[str, Any]:
+    def common_fields(self, fields: Fields, kind: str, kept: dict[str, Any], born_at: str = "") -> dict[str, Any]:
         """The id, dates and attributes of the file's record. The id comes from the path, so an edit keeps it."""
         ref = f"{kind}:{digest(self.name)[:20]}"
         for key in ("tags", "entities"):
@@ -70,7 +96,7 @@ class MarkdownFile:
                 fields.take(key, repr)
         for name in fields.texts("entities"):
             if name.strip():
-                reading.mention(ref, name)
+                self.reading.mention(ref, name)
         own = fields.take("attributes", structuring.mapping) or {}
         return {
             "id": ref,

@@ -1,7 +1,5 @@
 """Finds keys, tokens and passwords in text, by their shape or by the words before them. Nothing is verified."""
 
-from collections.abc import Iterator
-
 from memport.adapters.secrets import commands, labelled, shaped
 from memport.adapters.secrets.rule import Finding
 from memport.domain.model.secrets import masked
@@ -13,24 +11,17 @@ def mask(text: str) -> str:
 
 
 def find_all(text: str) -> list[Finding]:
-    """Implements `FindSecrets`."""
-    return list(_findings(text))
-
-
-def _findings(text: str) -> Iterator[Finding]:
-    """Those that overlap are joined, under the kind of the first. A shape comes first, since it says more."""
+    """Implements `FindSecrets`. Those that overlap are joined, under the kind of the first."""
     lowered = text.lower()
+    # A shape comes first, since it says more.
     findings = list(shaped.library_findings(text))
     for rule in (*shaped.RULES, *labelled.RULES, *commands.RULES):
         if any(hint in lowered for hint in rule.hints):
             findings += rule.findings(text)
-    current = None
+    joined: list[Finding] = []
     for found in sorted(findings, key=lambda one: one.start):
-        if current and found.start < current.end:
-            current = current._replace(end=max(current.end, found.end))
-            continue
-        if current:
-            yield current
-        current = found
-    if current:
-        yield current
+        if joined and found.start < joined[-1].end:
+            joined[-1] = joined[-1]._replace(end=max(joined[-1].end, found.end))
+        else:
+            joined.append(found)
+    return joined

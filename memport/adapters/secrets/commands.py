@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from memport.adapters.secrets.labelled import VALUE
 from memport.adapters.secrets.rule import Rule
-from memport.adapters.secrets.values import is_literal, is_no_word
+from memport.adapters.secrets.values import has_literal, is_no_word
 
 _WORD = r"""(?:"[^"\n]{1,100}"|'[^'\n]{1,100}'|[^\s-]\S{0,99})"""
 _BARE = r"""(?P<value>[^\s"'`]{1,200})"""
@@ -13,12 +13,8 @@ _STRING = r"""(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[$\w.]{1,60})"""
 _QUOTED = r"""(?P<quote>["'])(?P<value>(?:(?!(?P=quote)).){1,200})(?P=quote)"""
 
 
-def _is_literal(match: re.Match[str]) -> bool:
-    return is_literal(match["value"])
-
-
 def _is_no_word(match: re.Match[str]) -> bool:
-    return _is_literal(match) and (is_no_word(match["value"]) or "-" in match["value"])
+    return has_literal(match) and (is_no_word(match["value"]) or "-" in match["value"])
 
 
 def _is_argument_of(programs: str) -> Callable[[re.Match[str]], bool]:
@@ -27,7 +23,7 @@ def _is_argument_of(programs: str) -> Callable[[re.Match[str]], bool]:
         command = re.split(r"[\n|;`]|&&|\. ", before)[-1]
         # In `docker run -p 3306:3306 mysql` and the like, a program's name is only an image's.
         is_ports = re.fullmatch(r"[\d.]+(?::\d+)+", match["value"])
-        return bool(re.search(rf"(?<![\w-])(?:{programs})(?![\w:./])", command)) and _is_literal(match) and not is_ports
+        return bool(re.search(rf"(?<![\w-])(?:{programs})(?![\w:./])", command)) and has_literal(match) and not is_ports
 
     return confirms
 
@@ -39,7 +35,7 @@ def _flag(flag: str, programs: str, value: str = VALUE) -> Rule:
 
 
 def _after(hint: str, words: str, value: str = VALUE) -> Rule:
-    return Rule("a password", tuple(hint.split("|")), words + value, _is_literal)
+    return Rule("a password", tuple(hint.split("|")), words + value, has_literal)
 
 
 _USER_AND_PASSWORD = r"""["']?[^\s:,%/]{1,100}+[:,%]""" + _BARE

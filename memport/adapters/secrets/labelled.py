@@ -4,8 +4,7 @@ import re
 from base64 import b64decode
 
 from memport.adapters.secrets.rule import Rule
-from memport.adapters.secrets.values import is_literal, is_no_word, is_random
-from memport.adapters.secrets.words import is_common
+from memport.adapters.secrets.values import has_literal, is_common, is_literal, is_no_word, is_random
 
 _PASSWORD = (
     r"(?:(?i:pass(?:word|wd|phrase|code)|(?:require|store|key|db)pass|(?:bind|root)pw|masterauth"
@@ -89,7 +88,7 @@ def _is_stated_password(match: re.Match[str]) -> bool:
 
 
 def _is_flag_value(match: re.Match[str]) -> bool:
-    return _is_password(match) or (_is_literal(match) and len(match["value"]) >= 8 and not is_common(match["value"]))
+    return _is_password(match) or (has_literal(match) and len(match["value"]) >= 8 and not is_common(match["value"]))
 
 
 def _is_directive_value(match: re.Match[str]) -> bool:
@@ -105,31 +104,27 @@ def _is_directive_value(match: re.Match[str]) -> bool:
 
 def _is_paired_password(match: re.Match[str]) -> bool:
     is_prompt = match["value"].rstrip().endswith(":")
-    return not is_prompt and (_is_password(match) or (not match["quote"] and _is_literal(match)))
+    return not is_prompt and (_is_password(match) or (not match["quote"] and has_literal(match)))
 
 
 def _is_paired_sql_password(match: re.Match[str]) -> bool:
-    return _is_literal(match) and (match["quote"] in ("'", '"') or "IDENTIFIED" in match[0] or _is_chosen(match))
+    return has_literal(match) and (match["quote"] in ("'", '"') or "IDENTIFIED" in match[0] or _is_chosen(match))
 
 
 def _is_assigned_password(match: re.Match[str]) -> bool:
     # Words with dots between them name an attribute only if one of them says what that holds.
     if re.fullmatch(r"[a-z]{4,}(?:\.[a-z]{4,}){2,}", match["value"]):
         return not re.search("pass|secret|self|this|conf|env|cred|value|data|text|hash|setting|user", match["value"])
-    return _is_password(match) or (not match["quote"] and _is_setting(match) and is_literal(match["value"]))
+    return _is_password(match) or (not match["quote"] and _is_setting(match) and has_literal(match))
 
 
 def _is_token(match: re.Match[str]) -> bool:
-    return " " not in match["value"] and is_random(match["value"]) and is_literal(match["value"])
+    return " " not in match["value"] and is_random(match["value"]) and has_literal(match)
 
 
 def _is_assigned_token(match: re.Match[str]) -> bool:
     in_env_file = match["name"].isupper() and match["sign"] == "=" and len(match["value"]) >= 8
-    return _is_token(match) or (in_env_file and is_literal(match["value"]))
-
-
-def _is_literal(match: re.Match[str]) -> bool:
-    return is_literal(match["value"])
+    return _is_token(match) or (in_env_file and has_literal(match))
 
 
 def _is_login(match: re.Match[str]) -> bool:
@@ -144,7 +139,7 @@ RULES = (
     Rule("a password", ("basic",), r"(?i:basic) +(?P<value>[A-Za-z0-9+/]{8,}=*)", _is_login),
     Rule("a token", ("authorization",), rf"(?i:authorization: {{0,3}}(?:token |apikey )?){VALUE}", _is_token),
     Rule(
-        "a password in a URL", ("://",), r"""://[^\s:/?#"'`]{0,100}:(?P<value>[^\s/"'`]{1,200})@[\w\[]""", _is_literal
+        "a password in a URL", ("://",), r"""://[^\s:/?#"'`]{0,100}:(?P<value>[^\s/"'`]{1,200})@[\w\[]""", has_literal
     ),
     Rule("a password", _PASSWORD_HINTS, rf"(?P<name>{_PASSWORD}){_ASSIGNED}", _is_assigned_password),
     Rule("a password", _PASSWORD_HINTS, rf"{_PASSWORD}{_STATED}", _is_stated_password),
@@ -152,7 +147,7 @@ RULES = (
     Rule("a password", _PASSWORD_HINTS, rf"(?P<name>{_PASSWORD}) {{1,20}}(?![-=:]){VALUE}", _is_directive_value),
     Rule("a password", _PASSWORD_HINTS, rf"{_PASSWORD}{_APART}{VALUE}", _is_paired_password),
     Rule("a key or token", _TOKEN_HINTS, rf"{_TOKEN}{_APART}{VALUE}", _is_token),
-    Rule("a password", _PASSWORD_HINTS, rf"{_PASSWORD}{_ELEMENT}", _is_literal),
+    Rule("a password", _PASSWORD_HINTS, rf"{_PASSWORD}{_ELEMENT}", has_literal),
     Rule("a key or token", _TOKEN_HINTS, rf"{_TOKEN}{_ELEMENT}", _is_token),
     Rule("a password", ("identified",), rf"{_IDENTIFIED}{VALUE}", _is_paired_sql_password),
     Rule("a password", ("login", "cred", "user", "sign in", "log in"), rf"{_ACCOUNT}{VALUE}", _is_chosen),

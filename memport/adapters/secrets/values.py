@@ -1,6 +1,9 @@
-"""Tells a secret's value from a placeholder, a name in code or a plain word."""
+"""Tells a secret's value from a placeholder, a name in code or a usual English word."""
 
 import re
+from functools import cache
+
+from stop_words import get_stop_words
 
 _PLACEHOLDER = re.compile(
     r"""
@@ -31,6 +34,15 @@ _TERM = re.compile(
 )
 # Longer values are judged by their start.
 _JUDGED_CHARS = 100
+# What the package's list lacks of everyday talk and of talk at work.
+_EVERYDAY = """add agree answer bad break bring build busy buy care change check choose clear close code company
+    data day deal decide detail draft early easy email error even family feel file fine finish fix follow friend
+    function happen happy hard hear help high hold hour house idea important issue job keep late learn leave level life
+    limit line list live low manager matter maximum meet meeting mention message minimum minute money month morning
+    move name need night note offer pay people person plan price private project question read real reason remember
+    reply result review run secret send server service set share short side sign start state stay step stop system
+    talk task team tell test time today tomorrow true understand update user value version wait week word write wrong
+    year yesterday"""
 
 
 def is_literal(value: str) -> bool:
@@ -51,3 +63,20 @@ def is_random(value: str) -> bool:
         return False
     changes = len(re.findall(r"[A-Za-z](?=\d)|\d(?=[A-Za-z])", value))
     return changes >= 3 or len(re.findall(r"[a-z][A-Z](?![a-z]{2})", value)) + changes >= 3
+
+
+@cache
+def _common() -> frozenset[str]:
+    return frozenset([*get_stop_words("english"), *_EVERYDAY.split()])
+
+
+def is_common(word: str) -> bool:
+    word = word.lower()
+    stem = re.sub(r"(?:'s|e?s|ed|ing|ly|er)$", "", word)
+    # As in leaving and stopped.
+    stems = (stem, f"{stem}e", re.sub(r"(.)\1$", r"\1", stem)) if stem != word and len(stem) > 2 else ()
+    return not _common().isdisjoint((word, *stems))
+
+
+def has_literal(match: re.Match[str]) -> bool:
+    return is_literal(match["value"])

@@ -7,14 +7,13 @@ from attrs import evolve
 
 from memport.adapters.formats.folding import fold, words_of
 from memport.adapters.importers.adr.clauses import Reference
-from memport.adapters.importers.adr.files import AdrFile
 from memport.adapters.importers.adr.names import Label, label_of_file, stem_of
+from memport.adapters.importers.adr.reader import AdrFile
 from memport.adapters.importers.adr.supersession import Claim
-from memport.adapters.importers.reading import Reading
 from memport.domain.model.errors import quoted
 
 
-def link(reading: Reading, files: list[AdrFile]) -> None:
+def link(files: list[AdrFile]) -> None:
     finder = _Finder(files)
     noted: set[tuple[str, str]] = set()
     for one in files:
@@ -25,7 +24,7 @@ def link(reading: Reading, files: list[AdrFile]) -> None:
                     problem = _tie(other, one, True) if claim.is_superseded else _tie(one, other, False)
                 if problem and (one.file.name, problem) not in noted:
                     noted.add((one.file.name, problem))
-                    one.file.note(reading, line, problem)
+                    one.file.note(line, problem)
                     is_all_held = False
         if not is_all_held:
             one.keep(one.declared_links)

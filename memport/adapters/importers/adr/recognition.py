@@ -9,16 +9,14 @@ from memport.adapters.importers.adr.names import Label, label_of_file, stem_of
 from memport.adapters.importers.adr.sections import PROSE, Sections
 from memport.adapters.importers.adr.status import Status
 
-_OF_ADRS = {"adr", "adrs", "decision", "decisions"}
-
 
 def may_be_an_adr(path: str, document: Document) -> bool:
     """A quick look at its name and headings, which spares most of a repository's pages the full reading."""
-    if label_of_file(stem_of(path)) or _OF_ADRS.intersection(words_of(path)):
+    if label_of_file(stem_of(path)) or words.OF_ADRS.intersection(words_of(path)):
         return True
     names = [*(heading.text for heading in document.headings()), *document.front_matter.fields]
     return any(
-        word in _OF_ADRS or words.FIELD_NAMES.get(word) in ("decision", "status")
+        word in words.OF_ADRS or words.FIELD_NAMES.get(word) in ("decision", "status")
         for name in names
         for word in words_of(name)
     )
@@ -36,7 +34,7 @@ def why_not_an_adr(path: str, label: Label | None, sections: Sections, status: S
     parts = len(sections.headed.intersection(PROSE))
     # Notes are numbered too, and drafts have a status. But few are numbered 0001, or accepted.
     is_filed_as_one = bool(label and label.has_leading_zeros) or bool(
-        _OF_ADRS.intersection(words_of(str(PurePosixPath(path).parent)))
+        words.OF_ADRS.intersection(words_of(str(PurePosixPath(path).parent)))
     )
     has_status = status.value is not None or "status" in sections.headed
     has_adr_status = status.value is not None and not status.is_everyday
@@ -56,7 +54,7 @@ def _is_template(path: str, label: Label | None, status: Status) -> bool:
     if not name & words.TEMPLATE:
         return status.is_choice and not is_numbered
     # An ADR can be about templates.
-    says_no_more = name <= words.TEMPLATE | _OF_ADRS | {"architecture", "record"} | set(
+    says_no_more = name <= words.TEMPLATE | words.OF_ADRS | {"architecture", "record"} | set(
         label.series.split() if label else ()
     )
     return says_no_more or status.is_choice or (not is_numbered and (label is not None or status.value != "accepted"))

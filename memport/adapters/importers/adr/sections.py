@@ -17,7 +17,6 @@ PROSE = ("context", "decision", "consequences", "alternatives")
 _VALUES = ("status", "date")
 _SHORT = (*_VALUES, "title")
 _NAMES = words.SECTION_NAMES | words.FIELD_NAMES
-_VERBS = words.SUPERSEDED | words.SUPERSEDES
 _PARTS = re.compile(r"[:/(&–—]| - ")
 _LONGEST_NAME = 5
 
@@ -173,7 +172,7 @@ class _Sorter:
         """Reads a section such as "Changelog" or "Superseded by" as a label and its value."""
         name, text = _name(heading.text), trimmed(self._document.lines[heading.end : end])
         self._hint(heading.start, Labelled(name, text))
-        if name.partition(" ")[0] in _VERBS and len(name.split()) <= 2 and text:
+        if name.partition(" ")[0] in words.VERBS and len(name.split()) <= 2 and text:
             self._sections.links.append((heading.start + 1, f"{heading.text}: {text}"))
 
     def _sort_labelled_paragraphs(self) -> None:
@@ -208,7 +207,9 @@ class _Sorter:
                     self._hint(index, labelled)
             if field != "status" and (is_in_header or is_unknown):
                 self._find_links(index, line)
-            elif field != "status" and index not in self._examples and _VERBS.intersection(words_of(line[:60])[:3]):
+            elif (
+                field != "status" and index not in self._examples and words.VERBS.intersection(words_of(line[:60])[:3])
+            ):
                 self._sections.remarks.append((index + 1, line))
             gathered[field].append(line)
             if line.strip():
@@ -239,10 +240,10 @@ class _Sorter:
     def _find_links(self, index: int, line: str) -> None:
         if index in self._examples or line.startswith("#"):
             return
-        labelled = [one for one in self._labels(index) if one.label.partition(" ")[0] in _VERBS and one.value]
+        labelled = [one for one in self._labels(index) if one.label.partition(" ")[0] in words.VERBS and one.value]
         if labelled and len(labelled[0].label.split()) <= 2:
             self._sections.links += [(index + 1, f"{one.label}: {one.value}") for one in labelled]
-        elif _VERBS.intersection(words_of(line)[:3]):
+        elif words.VERBS.intersection(words_of(line)[:3]):
             self._sections.links.append((index + 1, "\n".join([line, *self._list_under(index)])))
 
     def _list_under(self, index: int) -> list[str]:

@@ -10,7 +10,6 @@ from memport.adapters.importers.adr import words
 from memport.adapters.importers.adr.clauses import AND, LINE, Clause, Reference, Token
 from memport.adapters.importers.adr.names import Label
 
-_VERBS = words.SUPERSEDED | words.SUPERSEDES
 _LEADING = words.FILLERS | words.STATUSES.keys() | words.BY | {":"}
 _AFTER_A_NUMBER = words.AND | words.UP_TO | {":", "on"}
 _OWN_SENTENCE = ("is", "was", "stays", "remains", "still", "has")
@@ -34,7 +33,7 @@ def find_claims(clauses: list[Clause]) -> list[Claim]:
     verbs = [
         (index, position)
         for index, clause in enumerate(clauses)
-        if (position := next((at for at, token in enumerate(clause.tokens) if token in _VERBS), None)) is not None
+        if (position := next((at for at, token in enumerate(clause.tokens) if token in words.VERBS), None)) is not None
     ]
     return [
         _claim(clauses[index:end], index, position)

@@ -98,6 +98,7 @@ SUPERSEDES = phrases(
     """supersede(/s), supercede(/s), superseede(/s), superseding, replaces, replacing, obsoletes, substitui, reemplaza,
     sustituye, remplace, ersetzt, sostituisce, vervangt, zastępuje, заменяет, замещает, ersätter"""
 )
+VERBS = SUPERSEDED | SUPERSEDES
 BY = phrases("by, with, por, pel(o/a), par, durch, von, da(/l/ll/lla), door, przez, на, av")
 AND = phrases("and, plus, e, y, et, und, sowie, ed, en, i, oraz, и, och, samt")
 UP_TO = phrases("to, through, até, hasta, bis, tot, до, till")
@@ -125,3 +126,5 @@ NOTHING = phrases(
     xxx(/x), nenhum(/a), ningun(o/a), aucun(/e), néant, kein(e/er), nessun(o/a), geen, n v t, nvt, brak, нет, ingen"""
 )
 TEMPLATE = phrases("template, modelo, plantilla, modèle, gabarit, vorlage, modello, sjabloon, szablon, шаблон, mall")
+# What folders and headings that hold ADRs are called.
+OF_ADRS = phrases("adr(/s), decision(/s)")

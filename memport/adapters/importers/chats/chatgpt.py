@@ -2,8 +2,8 @@
 
 import re
 
-from memport.adapters.importers.chats.draft import NO_WORDS, Draft
-from memport.adapters.importers.chats.parts import Json, branch_to, string
+from memport.adapters.importers.chats.conversation import NO_WORDS, Draft
+from memport.adapters.importers.chats.loose_json import Json, branch_to, string
 
 # The web page turns these into a name, and into links to sources.
 _NAME = re.compile('\ue200entity\ue202\\["[^"\ue200]*", ?"([^"\ue200]*)"[^\ue200\ue201]*\ue201')

@@ -1,13 +1,18 @@
-"""Reads a conversation of Claude's export."""
+"""Reads Claude's export: its conversations, and what it remembers of the account, a memory for each section."""
 
 import re
+from collections.abc import Iterator, Mapping
 
-from memport.adapters.importers.chats.draft import NO_WORDS, Draft
-from memport.adapters.importers.chats.parts import Json, blocks_in, branch_to, objects_in, string, text_in
+from memport.adapters.importers.chats.cleaning import clean
+from memport.adapters.importers.chats.conversation import NO_WORDS, Draft
+from memport.adapters.importers.chats.loose_json import Json, blocks_in, branch_to, objects_in, string, text_in
+from memport.adapters.importers.chats.summary import stable_id
 
 # In a message's plain text, this stands where a tool was called.
 _TOOL_CALL = "```\nThis block is not supported on your current device yet.\n```"
 _THINKING = re.compile(r"<antThinking>.*?(?:</antThinking>|\Z)", re.DOTALL)
+MEMORY_KEYS = frozenset({"conversations_memory", "project_memories", "memory_files"})
+_HEADING = re.compile(r"#{1,6} (.{1,100})|\*{1,2}([^*\s][^*]{0,99})\*{1,2}:?")
 
 
 def read(conversation: Json) -> Draft:
@@ -37,3 +42,32 @@ def _read_answer(blocks: list[Json], at: object, draft: Draft) -> None:
             draft.call_tool()
         elif block.get("type") == "text":
             draft.say(_THINKING.sub("", string(block.get("text")).rpartition(_TOOL_CALL)[2]), at)
+
+
+def memories_in(account: Json, project_names: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    """Each memory's id and content. Claude rewrites a section's text but keeps its heading, which so gives the id."""
+    for scope, label, markdown in _texts(account, project_names):
+        for heading, text in _sections(clean(markdown)).items():
+            about = ", ".join(filter(None, (clean(label), heading)))
+            memory_id = stable_id("memory", "claude", string(account.get("account_uuid")), scope, heading.casefold())
+            yield memory_id, f"{about}: {text}" if about else text
+
+
+def _texts(account: Json, project_names: Mapping[str, str]) -> Iterator[tuple[str, str, str]]:
+    yield "", "", string(account.get("conversations_memory"))
+    if isinstance(projects := account.get("project_memories"), dict):
+        for project, markdown in projects.items():
+            yield project, f"Project {project_names.get(project) or project[:8]}", string(markdown)
+    for file in objects_in(account.get("memory_files")):
+        yield string(file.get("path")), string(file.get("path")), string(file.get("content"))
+
+
+def _sections(markdown: str) -> dict[str, str]:
+    lines: dict[str, list[str]] = {}
+    heading = ""
+    for line in markdown.splitlines():
+        if found := _HEADING.fullmatch(line.strip()):
+            heading = (found[1] or found[2]).strip(" :")
+        elif line.strip() != "---":
+            lines.setdefault(heading, []).append(line)
+    return {heading: text for heading, section in lines.items() if (text := "\n".join(section).strip())}

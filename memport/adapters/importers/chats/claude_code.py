@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from memport.adapters.importers.chats.draft import Draft
-from memport.adapters.importers.chats.parts import Json, blocks_in, string, text_in
+from memport.adapters.importers.chats.conversation import Draft
+from memport.adapters.importers.chats.loose_json import Json, blocks_in, string, text_in
 
 _NOT_THE_CONVERSATION = ("isSidechain", "isMeta", "isCompactSummary", "isVisibleInTranscriptOnly", "isApiErrorMessage")
 _NOT_TYPED = ("[Request interrupted by user", "This session is being continued from a previous conversation")

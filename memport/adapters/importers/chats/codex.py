@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from memport.adapters.importers.chats.draft import Draft
-from memport.adapters.importers.chats.parts import Json, blocks_in, string
+from memport.adapters.importers.chats.conversation import Draft
+from memport.adapters.importers.chats.loose_json import Json, blocks_in, string
 
 _NOT_TYPED = ("# AGENTS.md instructions", "<skill>", "<image", "</image>", "Another language model started to solve")
 _MAY_BE_TYPED = ("user.", "unknown")

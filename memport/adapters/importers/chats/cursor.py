@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from memport.adapters.importers.chats.draft import Draft
-from memport.adapters.importers.chats.parts import Json, blocks_in, string, text_in
+from memport.adapters.importers.chats.conversation import Draft
+from memport.adapters.importers.chats.loose_json import Json, blocks_in, string, text_in
 
 _EDITORS = ("Write", "StrReplace", "Edit", "MultiEdit", "Delete")
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from attrs import frozen
 
-from memport.adapters.importers.chats.draft import Draft
-from memport.adapters.importers.chats.parts import Json, blocks_in, objects_in, string
+from memport.adapters.importers.chats.conversation import Draft
+from memport.adapters.importers.chats.loose_json import Json, blocks_in, objects_in, string
 
 _EDITORS = ("write_file", "replace")
 # The files named with @ follow this.

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from memport.adapters.importers.chats.draft import Draft
-from memport.adapters.importers.chats.parts import Json, objects_in, string
+from memport.adapters.importers.chats.conversation import Draft
+from memport.adapters.importers.chats.loose_json import Json, objects_in, string
 
 _EDITORS = ("create_file", "replace_string_in_file", "multi_replace_string_in_file", "insert_edit_into_file")
 

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from memport.adapters.importers.markdown_folder import printable
+from memport.adapters.importers.markdown_file import printable
 from memport.domain.model.names import digest
 from memport.domain.model.snapshot import Project
 
@@ -14,7 +14,7 @@ _MOST_BYTES = 100_000
 
 
 def short_digest(text: str | Path) -> str:
-    return digest(text if isinstance(text, str) else printable(str(text)))[:16]
+    return digest(text if isinstance(text, str) else printable(text))[:16]
 
 
 def identify(root: Path) -> Project:

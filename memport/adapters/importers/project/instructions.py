@@ -7,7 +7,6 @@ from memport.adapters.importers.markdown_file import MarkdownFile
 from memport.adapters.importers.project import phrasing
 from memport.adapters.importers.project.identity import short_digest
 from memport.adapters.importers.project.splitting import Statement, split
-from memport.adapters.importers.reading import Reading
 from memport.adapters.secrets import mask
 from memport.domain.model import attributes
 from memport.domain.model.records import MemoryType
@@ -26,9 +25,7 @@ _LONGEST_LABEL = 300
 _WORDS_OF_A_RULE = 4
 
 
-def read_rules(
-    reading: Reading, file: MarkdownFile, folder: str, *, is_copilots_note: bool
-) -> list[tuple[Memory, Piece]]:
+def read_rules(file: MarkdownFile, folder: str, *, is_copilots_note: bool) -> list[tuple[Memory, Piece]]:
     """`folder` is the part of the project that the file applies to, if not all."""
     fields = file.document.front_matter.fields
     statements = [one for one in split(file.document.lines) if not phrasing.is_filler(one.text)]
@@ -59,7 +56,7 @@ def read_rules(
             memory_type=memory_type,
             importance=phrasing.importance(emphasis) if memory_type == "preference" else 0.5,
             attributes=attributes.encode({"applies_to": patterns} if patterns else {}),
-            **reading.stamp(f"rule {key}", file.modified_at),
+            **file.reading.stamp(f"rule {key}", file.modified_at),
         )
         rules.setdefault(key, (memory, Piece(memory.id, key, len(context))))
     return list(rules.values())

@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path, PurePosixPath
 
-from memport.adapters.importers.markdown_folder import MARKDOWN_SUFFIXES
+from memport.adapters.importers.markdown_file import MARKDOWN_SUFFIXES
 
 NOTE_SUFFIXES = (*MARKDOWN_SUFFIXES, ".mdx")
 # The hidden folders that can hold instruction files or skills.

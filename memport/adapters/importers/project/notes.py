@@ -12,7 +12,6 @@ from memport.adapters.formats.markdown import without_comments
 from memport.adapters.importers.markdown_file import NO_VALUES, MarkdownFile
 from memport.adapters.importers.project.identity import short_digest
 from memport.adapters.importers.project.layout import NOTE_SUFFIXES
-from memport.adapters.importers.reading import Reading
 from memport.domain.model import attributes, limits
 from memport.domain.model.names import name_key
 from memport.ports import Memory
@@ -36,12 +35,12 @@ _DATE_FIELDS = ("created", "date")
 _FRONT_PAGES = ("readme", "index", "_index")
 
 
-def read_note(reading: Reading, file: MarkdownFile) -> tuple[Memory, list[str]]:
+def read_note(file: MarkdownFile) -> tuple[Memory, list[str]]:
     """The memory, and the names that it mentions."""
     front_matter, body = file.document.front_matter, file.document.body
     fields = {key: value for key, value in front_matter.fields.items() if value not in (None, "", [])}
     for line, text in front_matter.notes:
-        file.note(reading, line, text)
+        file.note(line, text)
     encoded = attributes.dump(fields, most_chars=None)
     by_name = {key.lower(): value for key, value in fields.items()}
     own_name = _name_of(PurePosixPath(file.name))
@@ -54,7 +53,7 @@ def read_note(reading: Reading, file: MarkdownFile) -> tuple[Memory, list[str]]:
         content=body if has_title else f"{title}\n\n{body}".rstrip(),
         memory_type="reference",
         attributes=encoded,
-        **reading.stamp(f"note {short_digest(file.name)}", _date(by_name) or file.modified_at, file.modified_at),
+        **file.reading.stamp(f"note {short_digest(file.name)}", _date(by_name) or file.modified_at, file.modified_at),
     )
     names = [*_front_matter_names(by_name), *_names_in_text(file)]
     unique = {name_key(name): name for name in reversed([own_name, *names]) if _is_name(name)}

@@ -5,16 +5,16 @@ from pathlib import Path
 
 from attrs import evolve
 
-from memport.adapters.importers.adr.files import AdrFile, read_adr
 from memport.adapters.importers.adr.folder import add_adrs
+from memport.adapters.importers.adr.reader import AdrFile, read_adr
 from memport.adapters.importers.adr.recognition import may_be_an_adr
-from memport.adapters.importers.markdown_file import MarkdownFile
-from memport.adapters.importers.markdown_folder import printable, read_skill
+from memport.adapters.importers.adrs_and_skills import read_skill
+from memport.adapters.importers.markdown_file import MarkdownFile, printable
 from memport.adapters.importers.project import layout
-from memport.adapters.importers.project.files import Found, Role, Tree
 from memport.adapters.importers.project.identity import identify, short_digest
 from memport.adapters.importers.project.instructions import read_rules
 from memport.adapters.importers.project.notes import read_note
+from memport.adapters.importers.project.tree import Found, Role, Tree
 from memport.adapters.importers.reading import Reading
 from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput, quoted
@@ -74,7 +74,7 @@ class _Reader:
         ids = {record.id for record in snapshot.records}
         snapshot.mentions = [one for one in snapshot.mentions if one.record_id in ids]
         searched = "" if tree.folder == tree.root else f"{tree.name(tree.folder)}/"
-        snapshot.folder = digest(printable(str(tree.root)))
+        snapshot.folder = digest(printable(tree.root))
         snapshot.tracks_source = True
         snapshot.origin = Origin(
             identify(tree.root), tuple(self._files), searched if tree.is_folder else None, tuple(tree.passed_over)
@@ -116,18 +116,18 @@ class _Reader:
             is_note = layout.is_copilots_note(found.found_as)
             is_placed = layout.is_instruction_file(found.found_as) and not is_note
             folder = layout.governed_folder(self._tree.name(found.found_as)) if is_placed else ""
-            rules = read_rules(self._reading, file, folder, is_copilots_note=is_note)
+            rules = read_rules(file, folder, is_copilots_note=is_note)
             if not rules:
-                file.note(self._reading, 1, "it holds no rule")
+                file.note(1, "it holds no rule")
             return tuple(evolve(piece, record_id=self._add(memory, piece.key)) for memory, piece in rules)
-        if not (file.document.body or file.document.front_matter.fields):
-            self._reading.skip(f"{file.name}:1", "it is empty")
+        if file.is_empty:
+            file.skip("it is empty")
             return ()
         if found.role is Role.SKILL:
-            return self._add_skill(file, read_skill(self._reading, file, found.path))
+            return self._add_skill(file, read_skill(file, found.path))
         if self._only is None and may_be_an_adr(file.name, file.document) and (adr := self._adr(file)):
             return (Piece(adr.adr.id),)
-        note, names = read_note(self._reading, file)
+        note, names = read_note(file)
         record_id = self._add(note, note.content)
         for name in names:
             self._reading.mention(record_id, name)
@@ -135,7 +135,7 @@ class _Reader:
 
     def _adr(self, file: MarkdownFile) -> AdrFile | None:
         # A first look, since the ADR reader reports any other file as skipped.
-        if read_adr(Reading.of_another_tool(file.modified_at), file) and (adr := read_adr(self._reading, file)):
+        if read_adr(evolve(file, reading=Reading.of_another_tool(file.modified_at))) and (adr := read_adr(file)):
             self._adrs.append(adr)
             return adr
         return None
@@ -151,6 +151,6 @@ class _Reader:
         if first is skill:
             self._reading.snapshot.records.append(skill)
         elif first.content_hash != skill.content_hash:
-            self._reading.skip(f"{file.name}:1", f"another skill here is called {quoted(skill.name)}")
+            file.skip(f"another skill here is called {quoted(skill.name)}")
             return ()
         return (Piece(first.id, short_digest(skill.name)),)

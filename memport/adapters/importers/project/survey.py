@@ -7,17 +7,17 @@ from typing import Literal
 from attrs import frozen
 
 from memport.adapters.formats.folding import words_of
-from memport.adapters.importers.adr.files import read_adr
 from memport.adapters.importers.adr.names import label_of_file
-from memport.adapters.importers.markdown_file import MarkdownFile
-from memport.adapters.importers.markdown_folder import MARKDOWN_SUFFIXES, is_skill, printable, walk
+from memport.adapters.importers.adr.reader import read_adr
+from memport.adapters.importers.adr.words import OF_ADRS
+from memport.adapters.importers.adrs_and_skills import walk
+from memport.adapters.importers.markdown_file import MARKDOWN_SUFFIXES, MarkdownFile, is_skill, name_within
 from memport.adapters.importers.project import layout
 from memport.adapters.importers.reading import Reading
 from memport.domain.model.errors import InvalidInput
 
 # Files that any folder of ADRs or skills has beside them.
 _FURNITURE = {"readme", "index", "template", "license", "changelog", "contributing"}
-_OF_ADRS = {"adr", "adrs", "decision", "decisions"}
 _LONE_RULE_FILES = (".cursorrules", ".windsurfrules", ".clinerules", ".roorules")
 
 
@@ -77,7 +77,7 @@ def _goes_with_adrs(path: Path, folder: Path) -> bool:
     """Whether it is an index or the like, or is numbered or filed as an ADR would be."""
     return bool(
         _FURNITURE.intersection(words_of(path.stem))
-        or _OF_ADRS.intersection(words_of(str(path.parent.relative_to(folder.parent))))
+        or OF_ADRS.intersection(words_of(str(path.parent.relative_to(folder.parent))))
         or label_of_file(path.stem)
     )
 
@@ -86,10 +86,7 @@ def _is_adr(path: Path, folder: Path) -> bool:
     if path.suffix.lower() not in MARKDOWN_SUFFIXES or not os.path.isfile(path):  # noqa: PTH113
         return False
     try:
-        file = MarkdownFile.read(
-            reading := Reading.of_another_tool(""), path, printable(path.relative_to(folder).as_posix())
-        )
-        return read_adr(reading, file) is not None
+        return read_adr(MarkdownFile.read(Reading.of_another_tool(""), path, name_within(folder, path))) is not None
     except (InvalidInput, ValueError):
         # The reader that is chosen reports it.
         return False

@@ -13,10 +13,11 @@ from attrs import Factory, define
 
 from memport.adapters.sync.folder import layout
 from memport.adapters.system.files import sync_directory
-from memport.domain.model import limits
+from memport.domain.model import limits, times
 from memport.domain.model.errors import InvalidInput, Misconfigured, Unavailable, quoted
 
 _NO_LINK = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+_JUNCTION = 0xA0000003
 _OURS = (layout.HIDDEN, layout.ARCHIVE, layout.HISTORY, layout.DELETED)
 # File times tick this coarsely. A file that is read within its tick could change again and look the same.
 _TICK_NANOSECONDS = 20_000_000
@@ -28,16 +29,15 @@ def _fingerprint(status: os.stat_result) -> str:
     return f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size} {inode}"
 
 
-def modified_ns(fingerprint: str) -> int:
-    return int(fingerprint.partition(" ")[0])
-
-
 @define
 class Listing:
     # By path, what changes whenever the file does.
     files: dict[str, str] = Factory(dict)
     # By path, why it is passed over.
     skipped: dict[str, str] = Factory(dict)
+
+    def written_at(self, path: str) -> str:
+        return times.from_nanoseconds(max(int(self.files[path].partition(" ")[0]), 0))
 
 
 @define
@@ -134,6 +134,16 @@ class Disk:
         """In a folder that only its owner may enter, so is all that sync makes. In a shared one, the umask decides."""
         return most if self.root.stat().st_mode & 0o077 else most & 0o700
 
+    def branch(self) -> str:
+        """What git's HEAD says, or nothing outside a repository. Files that another branch lacks were not deleted."""
+        for parent in (self.root, *self.root.parents):
+            with suppress(OSError, ValueError):
+                git = parent / ".git"
+                # A worktree has a file that names its folder.
+                git = git if git.is_dir() else parent / git.read_text("utf-8").removeprefix("gitdir:").strip()
+                return (git / "HEAD").read_text("utf-8").strip()
+        return ""
+
     def library_ids(self) -> Sequence[str]:
         with suppress(OSError, ValueError):
             self._refuse_links(f"{layout.LIBRARIES}/_")
@@ -185,6 +195,3 @@ class Disk:
 def _is_link(status: os.stat_result) -> bool:
     """A junction on Windows is one too."""
     return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == _JUNCTION
-
-
-_JUNCTION = 0xA0000003

@@ -10,7 +10,6 @@ from attrs import Factory, fields_dict, frozen
 
 from memport.adapters.formats import strict
 from memport.adapters.sync.folder import layout
-from memport.adapters.sync.folder.branch import branch_of
 from memport.adapters.sync.folder.disk import Disk, Listing
 from memport.adapters.sync.folder.document import Stamp, write_document
 from memport.adapters.sync.folder.rewriting import rewritten
@@ -142,7 +141,7 @@ class FolderPeer:
         had = sum(layout.is_visible(path) for path, one in self._seen.items() if one.lineage_json)
         is_empty = not any(map(layout.is_visible, listing.files))
         is_many = len(removed) > _MANY_LOST or (len(removed) > 2 and 2 * len(removed) > had)
-        root, former, self._branch = self._disk.root, self._branch, branch_of(self._disk.root)
+        root, former, self._branch = self._disk.root, self._branch, self._disk.branch()
         has_moved = former not in (None, self._branch)
         if removed and (is_empty or is_many or has_moved) and not self._missing:
             cause = "has lost many files" if is_many else "is on another git branch"

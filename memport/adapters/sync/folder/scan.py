@@ -8,10 +8,9 @@ from attrs import Factory, evolve, frozen
 
 from memport.adapters.sync.folder import document as documents
 from memport.adapters.sync.folder import items, layout
-from memport.adapters.sync.folder.disk import Disk, Listing, modified_ns
+from memport.adapters.sync.folder.disk import Disk, Listing
 from memport.adapters.sync.folder.document import Document, Stamp, check_of, name_mark, words_of
 from memport.adapters.sync.folder.seen import Seen, stamp_mark
-from memport.domain.model import times
 from memport.domain.model.lineages import parts
 from memport.domain.model.lineages.lineage import STEPS, UNNUMBERED, Entry, Item, Lineage, derived_id
 from memport.ports import Adr, Entity, kind_of
@@ -141,7 +140,7 @@ class Scan:
         found[path] = documents.read_document(data)
 
     def _item(self, key: str, path: str, document: Document, former: Seen | None) -> tuple[Item, set[str]]:
-        written_at = times.from_nanoseconds(max(modified_ns(self._listing.files[path]), 0))
+        written_at = self._listing.written_at(path)
         try:
             item, mentioned = items.read_item(key, path, document, written_at, partial(self._entity, key, written_at))
         except ValueError as problem:
@@ -169,7 +168,7 @@ class Scan:
         assert entry.item is not None
         if not entry.lineage.by_hand:
             return entry
-        written_at = times.from_nanoseconds(max(modified_ns(self._listing.files[path]), 0))
+        written_at = self._listing.written_at(path)
         is_stamped = document.stamp is not None and document.stamp.lineage.get("changed") == entry.lineage.changed
         author = entry.item.author if is_stamped else None
         return evolve(entry, item=evolve(entry.item, author=author, updated_at=max(written_at, entry.item.created_at)))

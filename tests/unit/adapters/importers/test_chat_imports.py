@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from memport.adapters.importers.chats.detection import is_chats, read_chats
+from memport.adapters.importers.chats.reader import read_chats
+from memport.adapters.importers.chats.recognition import is_chats
 from memport.adapters.importers.chats.summary import episode_fields
 from memport.adapters.importers.chats.transcripts import read_transcript
 from memport.domain.model.errors import InvalidInput
@@ -99,6 +100,7 @@ def test_what_a_folder_holds_besides_is_counted(tmp_path):
         "a.jsonl: skipped 1 torn or unknown line(s)",
         "c.jsonl: skipped, since it is no transcript of a known client",
         "copy: skipped 1 conversation(s) with no question to keep",
+        "copy: to read Claude Code's own notes in it too, import it as instructions",
     ]
 
 

@@ -9,8 +9,7 @@ import pytest
 from attrs import evolve
 
 from memport.adapters.importers.chats.cleaning import clean
-from memport.adapters.importers.chats.conversation import Conversation, Turn
-from memport.adapters.importers.chats.draft import Draft
+from memport.adapters.importers.chats.conversation import Conversation, Draft, Turn
 from memport.adapters.importers.chats.summary import CONTENT_CHARS, episode_fields
 from memport.adapters.importers.chats.transcripts import read_transcript
 from memport.domain.model.errors import InvalidInput

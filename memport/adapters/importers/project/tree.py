@@ -1,16 +1,19 @@
 """Finds the files of a project that are worth reading, and what each is."""
 
 import os
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from enum import IntEnum
 from pathlib import Path
 
 from attrs import frozen
+from pathspec import GitIgnoreSpec
 
-from memport.adapters.importers.markdown_folder import MOST_FILES, is_skill, printable
+from memport.adapters.importers.markdown_file import is_skill, name_within, refuse_too_many
 from memport.adapters.importers.project import layout
-from memport.adapters.importers.project.ignoring import Ignores
 from memport.adapters.importers.reading import Reading
+from memport.adapters.system.files import read_bytes, to_utf8
 from memport.domain.model.errors import InvalidInput
 
 # Ignored files are passed over in silence, except those that the user may be counting on.
@@ -35,6 +38,41 @@ class Found:
     role: Role
 
 
+class _Ignores:
+    """Applies a tree's .gitignore files as git does: the nearest one that names a path decides."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._specs: dict[Path, GitIgnoreSpec] = {}
+
+    def match(self, path: Path, *, is_folder: bool) -> bool:
+        for folder in path.parents:
+            if not folder.is_relative_to(self._root):
+                break
+            name = path.relative_to(folder).as_posix() + ("/" if is_folder else "")
+            if (is_ignored := self._spec(folder).check_file(name).include) is not None:
+                return is_ignored
+        return False
+
+    def _spec(self, folder: Path) -> GitIgnoreSpec:
+        if folder not in self._specs:
+            files = [folder / ".git" / "info" / "exclude", folder / ".gitignore"]
+            self._specs[folder] = GitIgnoreSpec.from_lines(line for file in files for line in _patterns(file))
+        return self._specs[folder]
+
+
+def _patterns(file: Path) -> list[str]:
+    if not file.is_file() or file.is_symlink():
+        return []
+    valid = []
+    for line in to_utf8(read_bytes(file), str(file)).decode(errors="replace").splitlines():
+        # git passes over a pattern that it cannot read.
+        with suppress(ValueError, re.error):
+            GitIgnoreSpec.from_lines([line])
+            valid.append(line)
+    return valid
+
+
 class Tree:
     """A folder or a lone file, within its project."""
 
@@ -48,7 +86,7 @@ class Tree:
         self._reading = reading
 
     def name(self, path: Path) -> str:
-        return printable(path.relative_to(self.root).as_posix())
+        return name_within(self.root, path)
 
     def pass_over(self, path: Path, reason: str | None = None) -> None:
         self.passed_over.append(self.name(path))
@@ -88,10 +126,10 @@ class Tree:
 
     def _walk(self) -> Iterator[Path]:
         # A folder that is named outright is wanted, even if its repository ignores it.
-        ignores = Ignores(self.root)
+        ignores = _Ignores(self.root)
         line = [self.folder, *self.folder.parents]
         if any(ignores.match(one, is_folder=True) for one in line):
-            ignores = Ignores(self.folder)
+            ignores = _Ignores(self.folder)
         count = 0
         for place, children, names in os.walk(self.folder, onerror=self._unlisted):
             children[:] = [child for child in sorted(children) if self._enters(Path(place, child), ignores)]
@@ -100,13 +138,9 @@ class Tree:
                 if not (is_note or (layout.is_instruction_file(path) and not path.name.startswith("._"))):
                     continue
                 if ignores.match(path, is_folder=False):
-                    is_missed = layout.is_instruction_file(path)
-                    self.pass_over(path, _IGNORED if is_missed else None)
-                elif (count := count + 1) > MOST_FILES:
-                    raise InvalidInput(
-                        f"{self.folder} holds more than the limit of {MOST_FILES:,} files. Name a smaller folder."
-                    )
+                    self.pass_over(path, _IGNORED if layout.is_instruction_file(path) else None)
                 else:
+                    refuse_too_many(self.folder, count := count + 1)
                     yield path
 
     def _unlisted(self, error: OSError) -> None:
@@ -114,7 +148,7 @@ class Tree:
             raise InvalidInput(f"Cannot read {self.folder}: {error.strerror}.")
         self.pass_over(Path(error.filename), f"it cannot be read ({error.strerror})")
 
-    def _enters(self, folder: Path, ignores: Ignores) -> bool:
+    def _enters(self, folder: Path, ignores: _Ignores) -> bool:
         is_hidden = folder.name.startswith(".") and folder.name not in layout.TOOL_FOLDERS
         reason = None
         if is_hidden or folder.name in layout.FOREIGN_FOLDERS:

@@ -1,9 +1,10 @@
 """Reads one Markdown ADR. Its number, date and links depend on the other files, so `folder.py` finishes it."""
 
+from collections import defaultdict
 from pathlib import PurePosixPath
 from typing import Any
 
-from attrs import Factory, define, evolve
+from attrs import define, evolve
 
 from memport.adapters.formats import structuring
 from memport.adapters.formats.folding import words_of
@@ -16,7 +17,6 @@ from memport.adapters.importers.adr.status import Status, is_empty_link, read_st
 from memport.adapters.importers.adr.supersession import Claim
 from memport.adapters.importers.fields import Fields
 from memport.adapters.importers.markdown_file import NO_VALUES, MarkdownFile
-from memport.adapters.importers.reading import Reading
 from memport.domain.model import attributes
 from memport.domain.model.records import AdrStatus
 from memport.ports import Adr
@@ -37,7 +37,7 @@ class AdrFile:
     claims: list[tuple[int, Claim]]
     # Its front matter's links, which become attributes if the record cannot hold them.
     declared_links: dict[str, Any]
-    section_notes: list[Placed] = Factory(list)
+    section_notes: list[Placed]
 
     @property
     def folder(self) -> PurePosixPath:
@@ -49,13 +49,13 @@ class AdrFile:
         self.adr = evolve(self.adr, attributes=attributes.encode(own | more | own))
 
 
-def read_adr(reading: Reading, file: MarkdownFile) -> AdrFile | None:
+def read_adr(file: MarkdownFile) -> AdrFile | None:
     """The ADR in the file. If it is not one, the file is noted as skipped."""
     sections, stem, front_matter = sort_sections(file.document), stem_of(file.name), file.document.front_matter
     declared = _declared(front_matter)
-    status_line, status_text = _status_text(front_matter, declared.get("status", []), sections)
+    status_line, status_text = _status_text(front_matter, declared["status"], sections)
     status = read_status(status_text)
-    titles = [_flat(front_matter.fields[key]) for key in declared.get("title", [])]
+    titles = [_flat(front_matter.fields[key]) for key in declared["title"]]
     heading = sections.title or next(filter(str.strip, titles), "")
     titled, title = split_title(heading or stem)
     label = label_of_file(stem) or titled
@@ -65,66 +65,58 @@ def read_adr(reading: Reading, file: MarkdownFile) -> AdrFile | None:
     if label and titled and titled.says_adr:
         label = evolve(label, says_adr=True)
     if reason := why_not_an_adr(file.name, label, sections, status):
-        reading.skip(f"{file.name}:1", reason)
+        file.skip(reason)
         return None
 
-    fields = file.fields(reading)
+    fields = file.fields()
     exact = Fields(fields.take("exact", structuring.mapping) or {})
     for field in ("status", "date", "links", *(() if sections.title else ("title",))):
-        for key in declared.get(field, []):
+        for key in declared[field]:
             fields.take(key, repr)
-    title = title if heading else file.guess(reading, 1, "title", title)
+    title = title if heading else file.guess("title", title)
     wording = {
         "title": title,
-        "context": sections.texts.get("context") or file.guess(reading, 1, "context", title),
-        "decision": sections.texts.get("decision") or file.guess(reading, 1, "decision", title),
+        "context": sections.texts.get("context") or file.guess("context", title),
+        "decision": sections.texts.get("decision") or file.guess("decision", title),
         "consequences": sections.texts.get("consequences"),
         "alternatives": sections.texts.get("alternatives"),
     }
-    links = {key: front_matter.fields[key] for key in declared.get("links", [])}
+    links = {key: front_matter.fields[key] for key in declared["links"]}
     claims = [(status_line, claim) for claim in status.claims] + _other_claims(front_matter, links, sections)
     is_plain = status_text.strip(" .*_").lower() in ("", status.value)
     adr = Adr(
         number=label.number if label else 0,
-        status=_status(reading, file, status, (status_line, status_text), [claim for _, claim in claims]),
+        status=_status(file, status, (status_line, status_text), [claim for _, claim in claims]),
         decided_at="",
         **({field: exact.text(field) or text for field, text in wording.items()}),  # type: ignore[arg-type]
-        **file.common_fields(reading, fields, "adr", {} if is_plain else {"status": status_text}),
+        **file.common_fields(fields, "adr", {} if is_plain else {"status": status_text}),
     )
-    dates = [(front_matter.lines.get(key, 1), _flat(front_matter.fields[key])) for key in declared.get("date", [])]
+    dates = _placed(front_matter, declared["date"])
     dates.append((sections.first_lines.get("date", 1), sections.texts.get("date", "")))
     other_dates = [
         sections.hints.get("date"),
         (status_line, status.accepted_on.text) if status.accepted_on else None,
         (1, stem),
         sections.hints.get("other date"),
-        *((front_matter.lines.get(key, 1), _flat(front_matter.fields[key])) for key in declared.get("other date", [])),
+        *_placed(front_matter, declared["other date"]),
         (status_line, status_text.partition("\n")[0].partition("](")[0]),
     ]
-    return AdrFile(
-        file,
-        adr,
-        label,
-        [one for one in dates if one[1]],
-        list(filter(None, other_dates)),
-        claims,
-        links,
-        sections.notes,
-    )
+    dates = [one for one in dates if one[1]]
+    return AdrFile(file, adr, label, dates, list(filter(None, other_dates)), claims, links, sections.notes)
 
 
 def _declared(front_matter: FrontMatter) -> dict[str, list[str]]:
     """The front matter's keys, by the field that they stand for in any language or spelling."""
-    keys: dict[str, list[str]] = {}
+    keys: dict[str, list[str]] = defaultdict(list)
     for key in front_matter.fields:
         name = " ".join(words_of(key))
         verb, _, by = name.replace("supersededby", "superseded by").replace("replacedby", "replaced by").partition(" ")
         if (verb in words.SUPERSEDES and not by) or (verb in words.SUPERSEDED and by in words.BY):
-            keys.setdefault("links", []).append(key)
+            keys["links"].append(key)
         elif name in words.FIELD_NAMES and (name != "data" or isinstance(front_matter.fields[key], str)):
-            keys.setdefault(words.FIELD_NAMES[name], []).append(key)
+            keys[words.FIELD_NAMES[name]].append(key)
         elif name in words.HINT_NAMES:
-            keys.setdefault(f"other {words.HINT_NAMES[name]}", []).append(key)
+            keys[f"other {words.HINT_NAMES[name]}"].append(key)
     return keys
 
 
@@ -137,8 +129,12 @@ def _flat(value: object, between: str = "\n") -> str:
     return structuring.text(value or "")
 
 
+def _placed(front_matter: FrontMatter, keys: list[str]) -> list[Placed]:
+    return [(front_matter.lines.get(key, 1), _flat(front_matter.fields[key])) for key in keys]
+
+
 def _status_text(front_matter: FrontMatter, keys: list[str], sections: Sections) -> Placed:
-    found = [(front_matter.lines.get(key, 1), _flat(front_matter.fields[key])) for key in keys]
+    found = _placed(front_matter, keys)
     found.append((sections.first_lines.get("status", 1), sections.texts.get("status", "")))
     if found := [(line, text) for line, text in found if text.strip().lower() not in NO_VALUES]:
         return found[0][0], "\n".join(text for _, text in found)
@@ -170,17 +166,17 @@ def _other_claims(front_matter: FrontMatter, links: dict[str, Any], sections: Se
     ]
 
 
-def _status(reading: Reading, file: MarkdownFile, status: Status, written: Placed, claims: list[Claim]) -> AdrStatus:
+def _status(file: MarkdownFile, status: Status, written: Placed, claims: list[Claim]) -> AdrStatus:
     line, text = written
     if any(claim.is_superseded and claim.is_certain and claim.others for claim in claims):
         return "superseded"
     if status.value:
         if status.doubt:
-            file.note(reading, line, status.doubt)
+            file.note(line, status.doubt)
         return status.value
     if any(claim.is_superseded and claim.is_certain and claim.object for claim in claims):
         return "superseded"
     only_links = not text.strip() or (status.claims and words_of(text)[0] in words.SUPERSEDES)
     guess: AdrStatus = "accepted" if only_links else "proposed"
-    file.note(reading, line, f"it has no status that we know, so it was taken as {guess}")
+    file.note(line, f"it has no status that we know, so it was taken as {guess}")
     return guess

@@ -7,7 +7,8 @@ import numpy as np
 from attrs import evolve
 
 from memport.adapters.formats import strict, structuring
-from memport.adapters.formats.bundle_rows import FORMAT_VERSION, SECTIONS, loosened, moment, read_row
+from memport.adapters.formats.bundle_rows import FORMAT_VERSION, SECTIONS, loosened, read_row
+from memport.adapters.formats.dates import read_date
 from memport.adapters.importers.reading import Reading
 from memport.domain.model.errors import InvalidInput, quoted
 from memport.domain.model.snapshot import Origin, Snapshot
@@ -42,7 +43,7 @@ class _Reader:
     def read(self) -> Reading:
         self._check_version()
         self._snapshot.library_id = str(self._value("sourceLibraryId") or "")
-        self._snapshot.taken_at = moment(self._value("exportedAt") or self._snapshot.taken_at)
+        self._snapshot.taken_at = read_date(self._value("exportedAt") or self._snapshot.taken_at)
         last_adr_number = self._value("lastAdrNumber")
         self._snapshot.last_adr_number = structuring.integer(last_adr_number or 0)
         self._snapshot.entities_match_by_name = self._value("entitiesMatchByName") is True

@@ -4,17 +4,21 @@ import os
 from pathlib import Path
 
 from memport.adapters.formats import structuring
-from memport.adapters.importers.adr.files import AdrFile, read_adr
 from memport.adapters.importers.adr.folder import add_adrs
+from memport.adapters.importers.adr.reader import AdrFile, read_adr
 from memport.adapters.importers.fields import Fields
-from memport.adapters.importers.markdown_file import MarkdownFile
+from memport.adapters.importers.markdown_file import (
+    MARKDOWN_SUFFIXES,
+    MarkdownFile,
+    is_skill,
+    name_within,
+    printable,
+    refuse_too_many,
+)
 from memport.adapters.importers.reading import Reading
-from memport.domain.model.errors import InvalidInput
 from memport.domain.model.names import digest
 from memport.ports import Adr, Skill
 
-MARKDOWN_SUFFIXES = (".md", ".markdown")
-MOST_FILES = 50_000
 _UNREAD_FOLDERS = (".git", "node_modules")
 
 
@@ -27,7 +31,7 @@ def read_markdown(path: Path, now: str, only: str | None = None) -> Reading:
     real_paths = {os.path.realpath(one) for one in paths if not os.path.islink(one)}  # noqa: PTH114
     adrs: list[AdrFile] = []
     for one in paths:
-        name = printable(one.relative_to(root).as_posix())
+        name = name_within(root, one)
         if not is_skill(one) and skill_folders.intersection(one.parents):
             reading.skip(f"{name}:1", "a skill keeps only its SKILL.md")
         elif one.suffix.lower() not in MARKDOWN_SUFFIXES or not os.path.isfile(one):  # noqa: PTH113
@@ -37,20 +41,12 @@ def read_markdown(path: Path, now: str, only: str | None = None) -> Reading:
         elif only and (only == Skill.kind) != is_skill(one):
             reading.skip(f"{name}:1", "it is not a SKILL.md" if only == Skill.kind else "it is a skill")
         else:
-            adrs += _read_file(reading, one, name)
+            adrs += _read_file(MarkdownFile.read(reading, one, name), one)
     add_adrs(reading, adrs, is_lone_file=root != path)
     if not reading.snapshot.records:
         sought = {Skill.kind: "SKILL.md", Adr.kind: "ADR"}.get(only or "", "SKILL.md and no ADR")
         raise reading.nothing_found(f"{path} holds no {sought}.")
     return reading
-
-
-def printable(path: str) -> str:
-    return os.fsencode(path).decode(errors="replace")
-
-
-def is_skill(path: Path) -> bool:
-    return path.name.lower() == "skill.md"
 
 
 def walk(root: Path) -> list[Path]:
@@ -62,38 +58,33 @@ def walk(root: Path) -> list[Path]:
         children[:] = [child for child, place in places.items() if place not in seen]
         seen.update(places.values())
         paths += [Path(folder, name) for name in sorted(names) if not name.startswith(".")]
-        if len(paths) > MOST_FILES:
-            raise InvalidInput(f"{root} holds more than the limit of {MOST_FILES:,} files. Name a smaller folder.")
+        refuse_too_many(root, len(paths))
     return paths
 
 
-def _read_file(reading: Reading, path: Path, name: str) -> list[AdrFile]:
-    file = MarkdownFile.read(reading, path, name)
+def _read_file(file: MarkdownFile, path: Path) -> list[AdrFile]:
     try:
-        if not (file.document.body or file.document.front_matter.fields):
-            reading.skip(f"{name}:1", "it is empty")
+        if file.is_empty:
+            file.skip("it is empty")
         elif is_skill(path):
-            reading.snapshot.records.append(read_skill(reading, file, path))
-        elif adr := read_adr(reading, file):
+            file.reading.snapshot.records.append(read_skill(file, path))
+        elif adr := read_adr(file):
             return [adr]
     except ValueError as problem:
         raise file.error(1, f"in the front matter, {problem}") from None
     return []
 
 
-def read_skill(reading: Reading, file: MarkdownFile, path: Path) -> Skill:
-    fields, body = file.fields(reading), file.document.body
+def read_skill(file: MarkdownFile, path: Path) -> Skill:
+    fields, body = file.fields(), file.document.body
     exact = Fields(fields.take("exact", structuring.mapping) or {})
     folder = printable(path.resolve().parent.name)
-    name = (fields.text("name") or "").strip() or file.guess(reading, 1, "name", folder)
+    name = (fields.text("name") or "").strip() or file.guess("name", folder)
     first_line = next((line for line in body.split("\n") if line.strip("-=*_ \t").strip() and line[0] != "#"), name)
-    description = (fields.text("description") or "").strip() or file.guess(
-        reading, 1, "description", first_line.strip()
-    )
+    description = (fields.text("description") or "").strip() or file.guess("description", first_line.strip())
     return Skill(
         name=exact.text("name") or name,
         description=exact.text("description") or description,
-        content=exact.text("content")
-        or (body or file.guess(reading, 1, "body", description)) + (exact.text("ending") or ""),
-        **file.common_fields(reading, fields, "skill", {}, file.modified_at),
+        content=exact.text("content") or (body or file.guess("body", description)) + (exact.text("ending") or ""),
+        **file.common_fields(fields, "skill", {}, file.modified_at),
     )
