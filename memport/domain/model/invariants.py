@@ -9,7 +9,7 @@ records that its members link to. `services/library/integrity.py` applies them t
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from attrs import evolve
@@ -36,27 +36,30 @@ def is_in_force(adr: Adr) -> bool:
     return not adr.archived and adr.status != "deprecated"
 
 
-def _cycles(adrs: Iterable[Adr], records: Records) -> list[list[str]]:
-    """The cycles of supersessions that these ADRs lead into, each as its ids."""
-    given = {adr.id: adr for adr in adrs}
-    found: list[list[str]] = []
+def cycles(starts: Iterable[str], following: Callable[[str], str | None]) -> Iterator[list[str]]:
+    """The cycles that these ids lead into, each as its ids."""
     seen: set[str] = set()
-    for start in given:
+    for start in starts:
         path: list[str] = []
-        current: str | None = start
-        while current and current not in seen and (record := given.get(current) or records.get(current)):
-            seen.add(current)
-            path.append(current)
-            current = record.predecessor_id
-        if current in path:
-            found.append(path[path.index(current) :])
-    return found
+        key: str | None = start
+        while key and key not in seen:
+            seen.add(key)
+            path.append(key)
+            key = following(key)
+        if key in path:
+            yield path[path.index(key) :]
 
 
 def cycle_closers(adrs: Sequence[Adr], records: Records) -> list[Adr]:
     """For each cycle that holds any of these ADRs, the first of them."""
     place = {adr.id: place for place, adr in enumerate(adrs)}
-    members = ([place[one] for one in cycle if one in place] for cycle in _cycles(adrs, records))
+
+    def predecessor_id(key: str) -> str | None:
+        record = adrs[place[key]] if key in place else records.get(key)
+        return record.predecessor_id if record else None
+
+    found = cycles(place, predecessor_id)
+    members = ([place[one] for one in cycle if one in place] for cycle in found)
     return [adrs[first] for first in sorted(min(own) for own in members if own)]
 
 

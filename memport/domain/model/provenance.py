@@ -4,6 +4,7 @@ import json
 from typing import TypeVar
 
 from attrs import asdict, evolve, frozen
+from cattrs import Converter
 
 from memport.domain.model import attributes
 from memport.domain.model.lineages.parts import PROVENANCE
@@ -13,6 +14,7 @@ from memport.domain.model.snapshot import Project
 
 R = TypeVar("R", bound=Record)
 
+_CONVERTER = Converter(detailed_validation=False)
 _DIGEST_CHARS = 16
 # The library decides these, or they change whenever a file is copied.
 _NOT_SAID = {"id", "created_at", "updated_at", "author", "archived", "version_of", "superseded_by", "number"}
@@ -45,24 +47,7 @@ def of(record: Record) -> Provenance | None:
     if PROVENANCE not in record.attributes:
         return None
     try:
-        stored = attributes.load(record.attributes)[PROVENANCE]
-        places = tuple(
-            Place(
-                Project(**{name: str(value) for name, value in one["project"].items()}),
-                str(one["file"]),
-                str(one["path"]),
-            )
-            for one in stored.get("places", ())
-        )
-        return Provenance(
-            str(stored["said"]),
-            str(stored["text"]),
-            str(stored.get("key", "")),
-            bool(stored.get("is_rule")),
-            places,
-            tuple(map(str, stored.get("entities", ()))),
-            stored.get("left_at"),
-        )
+        return _CONVERTER.structure(attributes.load(record.attributes)[PROVENANCE], Provenance)
     except (KeyError, TypeError, AttributeError):
         # Attributes are free-form, so this one can be somebody else's.
         return None

@@ -1,7 +1,8 @@
 """What a library holds: five kinds of record, and two kinds of edge between them."""
 
 import re
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import TYPE_CHECKING, ClassVar, Literal
 
@@ -346,6 +347,13 @@ else:
     Kind = Literal[KINDS]
 
 _ID = re.compile(rf"(?:{'|'.join([*RECORD_TYPES, Relation.kind])}):[a-z0-9]{{20}}")
+
+
+def entities_by_record(mentions: Iterable[Mention]) -> defaultdict[str, set[str]]:
+    entity_ids = defaultdict(set)
+    for mention in mentions:
+        entity_ids[mention.record_id].add(mention.entity_id)
+    return entity_ids
 
 
 def links_to(kind: str) -> list[tuple[str, str]]:

@@ -25,6 +25,14 @@ def to_nanoseconds(timestamp: str) -> int:
     return (moment - _EPOCH) // timedelta(seconds=1) * 10**9 + int(timestamp[20:29])
 
 
+def later(timestamp: str, seconds: float = 0, *, nanoseconds: int = 0) -> str:
+    return from_nanoseconds(to_nanoseconds(timestamp) + round(seconds * 10**9) + nanoseconds)
+
+
+def seconds_between(since: str, until: str) -> float:
+    return (to_nanoseconds(until) - to_nanoseconds(since)) / 10**9
+
+
 def parse(text: str, *, end_of_day: bool = False) -> str:
     """Read a year-first date, with or without a time. No offset means UTC. Raises ValueError."""
     problem = ValueError(f"must be a date such as 2026-12-14 or 2026-12-14T09:30:00Z, not {quoted(text)}")

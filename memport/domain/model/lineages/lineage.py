@@ -192,8 +192,8 @@ class Lineage:
         return evolve(self, struck={**self.struck, **saved}) if saved else self
 
     def erasing_too(self, other: "Lineage") -> "Lineage":
-        struck = {mark: max(count, self.struck.get(mark, 0)) for mark, count in other.struck.items()}
-        return evolve(self, struck={**self.struck, **struck}, erased=tuple(sorted({*self.erased, *other.erased})))
+        struck = highest_counts(self.struck, other.struck)
+        return evolve(self, struck=struck, erased=tuple(sorted({*self.erased, *other.erased})))
 
     def erased_parts(self, item: Item, worded: int) -> set[str]:
         """The parts of a state or a version of this record that hold what was deleted for good."""
@@ -233,6 +233,10 @@ class Lineage:
                 raise ValueError(f"its lineage has a wrong {name}")
         fields: dict[str, Any] = {name: tuple(one) if isinstance(one, list) else one for name, one in values.items()}
         return cls(**fields)
+
+
+def highest_counts(one: Mapping[str, int], other: Mapping[str, int]) -> dict[str, int]:
+    return {key: max(one.get(key, 0), other.get(key, 0)) for key in (*one, *other)}
 
 
 def _is_number(value: object) -> bool:

@@ -13,7 +13,7 @@ from memport.domain.services.accounts.management import Accounts, workspace_id
 from memport.ports import ApiKey, Grant, User
 
 _KEY = re.compile(r"mp_([0-9a-f]{16})_[A-Za-z0-9_-]{43}")
-_LAST_USE_PRECISION_NANOSECONDS = 60 * 10**9
+_LAST_USE_PRECISION_SECONDS = 60
 # One text for every cause, so that a refusal does not tell which workspaces exist.
 REFUSAL = "This key has no access to that workspace. Check library-id, or ask an admin for a grant."
 
@@ -53,22 +53,17 @@ class Access:
         return member
 
     async def _look_up(self, key_id: str) -> tuple[int, ApiKey, Member] | None:
-        control = self._accounts.control
-        revision, known = await control.revision(), self._known.get(key_id)
+        revision, known = await self._accounts.control.revision(), self._known.get(key_id)
         if known and known[0] == revision:
             return known
-        for key in await control.table(ApiKey).get([key_id]):
-            for user in await control.table(User).get([key.user_id]):
-                known = self._known[key_id] = revision, key, await membership(self._accounts, user)
-                return known
+        if (key := await self._accounts.get(ApiKey, key_id)) and (user := await self._accounts.get(User, key.user_id)):
+            known = self._known[key_id] = revision, key, await membership(self._accounts, user)
+            return known
         return None
 
     async def _note_use(self, revision: int, key: ApiKey, member: Member) -> None:
         now = self._accounts.clock.now()
-        if (
-            key.last_used_at
-            and times.to_nanoseconds(now) - times.to_nanoseconds(key.last_used_at) < _LAST_USE_PRECISION_NANOSECONDS
-        ):
+        if key.last_used_at and times.seconds_between(key.last_used_at, now) < _LAST_USE_PRECISION_SECONDS:
             return
         used = evolve(key, last_used_at=now)
         self._known[key.id] = revision, used, member

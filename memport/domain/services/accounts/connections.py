@@ -81,10 +81,6 @@ def _secret(sort: str, connection_id: str) -> str:
     return f"mp{sort}_{connection_id}_{secrets.token_urlsafe(32)}"
 
 
-def _later(moment: str, seconds: int) -> str:
-    return times.from_nanoseconds(times.to_nanoseconds(moment) + seconds * 10**9)
-
-
 class Connections:
     def __init__(self, accounts: Accounts) -> None:
         self._accounts = accounts
@@ -132,7 +128,7 @@ class Connections:
                 return None
             if digest(secret) != connection.renews_by:
                 is_race = secret.startswith("mpr_") and digest(secret) == connection.spent[0]
-                if not is_race or edit.now > _later(str(connection.renewed_at), _RACE_SECONDS):
+                if not is_race or edit.now > times.later(str(connection.renewed_at), _RACE_SECONDS):
                     await self._end(edit, connection, "ended, since its code or token was used twice,")
                 return None
             if await self._member(connection) is None:
@@ -140,7 +136,7 @@ class Connections:
             tokens = Tokens(_secret("a", connection.id), _secret("r", connection.id))
             # Calls that are under way may still carry the last one.
             access = dict(list(connection.access.items())[-1:]) | {
-                digest(tokens.access): _later(edit.now, ACCESS_SECONDS)
+                digest(tokens.access): times.later(edit.now, ACCESS_SECONDS)
             }
             spent = [connection.renews_by, *connection.spent][:_REMEMBERED_SECRETS]
             renewed = evolve(
@@ -185,14 +181,14 @@ class Connections:
 
     async def _end(self, edit: Edit, connection: Connection, how: str) -> None:
         edit.delete.append(ticket_id(CONNECTION, connection.id))
-        for user in await self._accounts.control.table(User).get([connection.user_id]):
+        if user := await self._accounts.get(User, connection.user_id):
             subject = f"{connection.app_name} to {connection.consent.library_id}, for {user.name}"
             edit.audit.append((f"{how} the connection of", subject))
 
     async def _member(self, connection: Connection) -> Member | None:
         """None if the user is disabled, or has lost the grant."""
         workspace = workspace_id(connection.consent.library_id)
-        for user in await self._accounts.control.table(User).get([connection.user_id]):
+        if user := await self._accounts.get(User, connection.user_id):
             grants = (await membership(self._accounts, user)).grants
             if workspace in grants and not user.disabled:
                 return Member(user, {workspace: grants[workspace] or connection.consent.read_only})

@@ -36,8 +36,8 @@ def as_seen(accounts: Accounts, marks: str) -> Accounts:
             record_type = _TYPES.get(record_id.partition(":")[0])
             if record_type is None or len(seen) > _MOST_MARKS or not record_id.isprintable():
                 raise Stale
-            found = await accounts.control.table(record_type).get([record_id])
-            if fingerprint != (_fingerprint(found[0]) if found else ""):
+            found = await accounts.get(record_type, record_id)
+            if fingerprint != (_fingerprint(found) if found else ""):
                 raise Stale
 
     return evolve(accounts, precondition=check)

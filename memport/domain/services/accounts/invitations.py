@@ -53,13 +53,13 @@ class Invitations:
     async def look_up(self, token: str) -> tuple[Ticket, User]:
         """Changes nothing, since chat programs fetch a link to preview it."""
         ticket = await self._accounts.tickets.find(INVITATION, token, self._accounts.clock.now())
-        users = await self._accounts.control.table(User).get([ticket.user_id]) if ticket else []
-        if not ticket or not users or users[0].disabled:
+        user = ticket and await self._accounts.get(User, ticket.user_id)
+        if not ticket or not user or user.disabled:
             raise NotFound(
                 "This invitation was used or replaced, or has lapsed. Sign in, or ask an admin for a new one.",
                 code="unknown_invitation",
             )
-        return ticket, users[0]
+        return ticket, user
 
     async def accept(self, token: str, password: str) -> User:
         """Sets the password, which uses the invitation up."""

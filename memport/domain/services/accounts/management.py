@@ -19,6 +19,7 @@ from memport.ports.retrying import retry_conflicts
 from memport.ports.system import Clock, DeletionLog, IdSource, Passwords
 
 T = TypeVar("T")
+A = TypeVar("A", bound=AccountRecord)
 
 SHORTEST_PASSWORD = 8
 # The purposes of an invitation's ticket, and of a connected app's.
@@ -100,13 +101,16 @@ class Accounts:
         busy = Unavailable("Accounts are being changed elsewhere. Nothing was saved; try again.")
         return await retry_conflicts(attempt, busy)
 
+    async def get(self, record_type: type[A], record_id: str) -> A | None:
+        return next(iter(await self.control.table(record_type).get([record_id])), None)
+
     async def user(self, name: str) -> User:
-        for user in await self.control.table(User).get([user_id(name)]):
+        if user := await self.get(User, user_id(name)):
             return user
         raise NotFound(f"There is no user called {quoted(name)}. Add the user first.", code="unknown_user", name=name)
 
     async def workspace(self, name: str) -> Workspace:
-        for workspace in await self.control.table(Workspace).get([workspace_id(name)]):
+        if workspace := await self.get(Workspace, workspace_id(name)):
             return workspace
         raise NotFound(
             f"There is no workspace called {quoted(name)}. Add the workspace first.",
@@ -145,13 +149,10 @@ class Accounts:
     async def ensure_first_admin(self, name: str, password: str) -> None:
         async def work(edit: Edit) -> None:
             if not await self.admins():
-                known = await self.control.table(User).get([user_id(name)])
-                user = (
-                    known[0] if known else User(id=user_id(name), created_at=edit.now, name=_checked(name, "user name"))
-                )
-                edit.put.append(
-                    evolve(user, is_admin=True, disabled=False, password_hash=await self.hash_password(password))
-                )
+                known = await self.get(User, user_id(name))
+                user = known or User(id=user_id(name), created_at=edit.now, name=_checked(name, "user name"))
+                password_hash = await self.hash_password(password)
+                edit.put.append(evolve(user, is_admin=True, disabled=False, password_hash=password_hash))
                 edit.delete += await self.ways_in(user)
                 edit.audit.append(("made the first admin", user.name))
 
@@ -165,7 +166,7 @@ class Accounts:
         password_hash = None if admin_password is None else await self.hash_password(admin_password)
 
         async def work(edit: Edit) -> None:
-            if await self.control.table(User).get([user_id(name)]):
+            if await self.get(User, user_id(name)):
                 raise InvalidInput(
                     f"A user called {quoted(name)} exists already. Choose another name.", code="account_exists"
                 )
@@ -250,7 +251,7 @@ class Accounts:
         description = description and _checked(description, "description")
 
         async def work(edit: Edit) -> None:
-            if await self.control.table(Workspace).get([workspace_id(name)]):
+            if await self.get(Workspace, workspace_id(name)):
                 raise InvalidInput(
                     f"A workspace called {quoted(library_id)} exists already. Choose another name.",
                     code="account_exists",
@@ -312,7 +313,7 @@ class Accounts:
     async def revoke(self, actor: str, user_name: str, workspace_name: str) -> None:
         async def work(edit: Edit) -> None:
             user, workspace = await self.user(user_name), await self.workspace(workspace_name)
-            if not await self.control.table(Grant).get([grant_id(user.id, workspace)]):
+            if not await self.get(Grant, grant_id(user.id, workspace)):
                 raise NotFound(f"{quoted(user.name)} has no grant on {quoted(workspace.library_id)}.")
             edit.delete += [grant_id(user.id, workspace), *await self.connections_to(workspace.library_id, user)]
             edit.audit.append(("revoked the grant of", f"{user.name} on {workspace.library_id}"))
@@ -326,7 +327,7 @@ class Accounts:
 
         async def work(edit: Edit) -> None:
             user = await self.user(user_name)
-            if await self.control.table(ApiKey).get([key_id(key)]):
+            if await self.get(ApiKey, key_id(key)):
                 return
             edit.put.append(
                 ApiKey(id=key_id(key), created_at=edit.now, user_id=user.id, secret_hash=digest(key), label=label)
@@ -341,13 +342,13 @@ class Accounts:
         wanted = key_id(key)
 
         async def work(edit: Edit) -> None:
-            found = await self.control.table(ApiKey).get([wanted]) if wanted.removeprefix("key:").isalnum() else []
-            if not found or (holder and found[0].user_id != holder.id):
+            found = await self.get(ApiKey, wanted) if wanted.removeprefix("key:").isalnum() else None
+            if not found or (holder and found.user_id != holder.id):
                 raise NotFound("There is no such key. Give its start, as in mp_0123456789abcdef.")
-            if found[0].revoked_at is None:
-                owners = await self.control.table(User).get([found[0].user_id])
-                edit.put.append(evolve(found[0], revoked_at=edit.now))
-                edit.audit += [("revoked key", f"{key_start(wanted)} of {owner.name}") for owner in owners]
+            if found.revoked_at is None:
+                edit.put.append(evolve(found, revoked_at=edit.now))
+                if owner := await self.get(User, found.user_id):
+                    edit.audit.append(("revoked key", f"{key_start(wanted)} of {owner.name}"))
 
         await self.edit(actor, work)
 

@@ -30,7 +30,7 @@ class Cookies:
 class SignIns:
     def __init__(self, accounts: Accounts, hours: float) -> None:
         self._accounts = accounts
-        self._nanoseconds = round(hours * 3600 * 10**9)
+        self._seconds = hours * 3600
         self.throttle = Throttle(accounts)
 
     async def sign_in(self, name: str, password: str, address: str, device: str = "") -> Cookies:
@@ -43,8 +43,8 @@ class SignIns:
         Failures count against the address. A known browser has its own count, which no stranger can raise.
         Every name takes the same steps, so that neither an answer nor its time tells who has an account.
         """
-        found = await self._accounts.control.table(User).get([user_id(name)])
-        password_hash = found[0].password_hash if found and not found[0].disabled else None
+        found = await self._accounts.get(User, user_id(name))
+        password_hash = found.password_hash if found and not found.disabled else None
         expected = _device_mark(password_hash, device.partition(".")[0])
         is_known = hmac.compare_digest(device.encode(), expected.encode()) and password_hash
         attempt = Attempt(
@@ -52,36 +52,35 @@ class SignIns:
             # With the hash, a reset password starts the count afresh.
             target=f"{user_id(name)} {password_hash}",
             address=address,
-            user_name=found[0].name if found else "",
+            user_name=found.name if found else "",
         )
         try:
             await self.throttle.count(attempt)
         except Throttled:
             _note("throttled", attempt.user_name, address)
             raise
-        if not await self._accounts.passwords.verify(password, password_hash):
+        if not await self._accounts.passwords.verify(password, password_hash) or not found:
             _note("refused", attempt.user_name, address)
             raise Unauthenticated(_REFUSAL)
-        return found[0], await self.throttle.forgive(attempt)
+        return found, await self.throttle.forgive(attempt)
 
     async def start(self, user: User, address: str, failures: int = 0) -> Cookies:
         """Signs in a user who has just shown or chosen their password."""
         session, control = secrets.token_urlsafe(32), self._accounts.control
 
         async def work(edit: Edit) -> None:
-            stored = await control.table(User).get([user.id])
-            if not stored or stored[0].disabled or stored[0].password_hash != user.password_hash:
+            stored = await self._accounts.get(User, user.id)
+            if not stored or stored.disabled or stored.password_hash != user.password_hash:
                 raise Unauthenticated(_REFUSAL)
             expired = await control.table(SignIn).find([Between("expires_at", until=edit.now)])
             edit.delete += [sign_in.id for sign_in in expired]
-            expires_at = times.from_nanoseconds(times.to_nanoseconds(edit.now) + self._nanoseconds)
             edit.put.append(
                 SignIn(
                     id=_sign_in_id(session),
                     created_at=edit.now,
                     user_id=user.id,
                     csrf_token=secrets.token_urlsafe(32),
-                    expires_at=expires_at,
+                    expires_at=times.later(edit.now, self._seconds),
                 )
             )
             after = f", after {failures} failed {'try' if failures == 1 else 'tries'}," if failures else ""
@@ -92,11 +91,10 @@ class SignIns:
         return Cookies(session, _device_mark(user.password_hash, secrets.token_hex(8)))
 
     async def current(self, session: str) -> tuple[SignIn, User] | None:
-        control = self._accounts.control
-        for sign_in in await control.table(SignIn).get([_sign_in_id(session)]):
-            for user in await control.table(User).get([sign_in.user_id]):
-                if sign_in.expires_at > self._accounts.clock.now() and not user.disabled:
-                    return sign_in, user
+        sign_in = await self._accounts.get(SignIn, _sign_in_id(session))
+        user = sign_in and await self._accounts.get(User, sign_in.user_id)
+        if sign_in and user and sign_in.expires_at > self._accounts.clock.now() and not user.disabled:
+            return sign_in, user
         return None
 
     async def end(self, sign_in: SignIn, user: User) -> None:

@@ -134,15 +134,13 @@ def _tally(ticket: Ticket | None, now: str) -> _Tally:
         return _Tally()
     data = data_of(ticket)
     stored = {slot: Failures(**fields) for slot, fields in data["by_target"].items()}
-    recent = {slot: one for slot, one in stored.items() if _seconds(one.last_at, now) < _FORGIVEN_AFTER_SECONDS}
+    recent = {
+        slot: one for slot, one in stored.items() if times.seconds_between(one.last_at, now) < _FORGIVEN_AFTER_SECONDS
+    }
     return _Tally(data["salt"], recent)
 
 
 def _wait(past_the_free: int, last_at: str, now: str) -> float:
     if past_the_free < 0:
         return 0
-    return min(_LONGEST_WAIT_SECONDS, 5 << min(past_the_free, 10)) - _seconds(last_at, now)
-
-
-def _seconds(since: str, until: str) -> float:
-    return (times.to_nanoseconds(until) - times.to_nanoseconds(since)) / 10**9
+    return min(_LONGEST_WAIT_SECONDS, 5 << min(past_the_free, 10)) - times.seconds_between(last_at, now)

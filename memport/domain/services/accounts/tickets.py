@@ -18,12 +18,11 @@ def ticket_id(purpose: str, secret: str) -> str:
 
 
 def make_ticket(purpose: str, secret: str, now: str, seconds: float, user_id: str = "", **data: Any) -> Ticket:
-    expires_at = times.from_nanoseconds(times.to_nanoseconds(now) + round(seconds * 10**9))
     return Ticket(
         id=ticket_id(purpose, secret),
         created_at=now,
         purpose=purpose,
-        expires_at=expires_at,
+        expires_at=times.later(now, seconds),
         user_id=user_id,
         data=json.dumps(data),
     )

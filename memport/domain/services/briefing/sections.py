@@ -60,8 +60,7 @@ async def sections(libraries: Sequence[Library], topic: str | None, most: int) -
     if not libraries:
         return []
     for library in libraries:
-        model, kinds = await library.ports.embedder.model(), (Memory.kind, Adr.kind, Episode.kind)
-        await library.ports.index.catch_up(library.id, await library.store(), model, kinds)
+        await library.indexer.catch_up((Memory.kind, Adr.kind, Episode.kind))
     episodes = [
         *(await _section("episodes", libraries, _SAVED_EPISODES, _EPISODES)).items,
         *(await _section("episodes", libraries, _CAPTURED, _CONVERSATIONS)).items,
@@ -97,10 +96,8 @@ async def _section(subject: Subject, libraries: Sequence[Library], sources: Sequ
 
 async def _leading(library: Library, source: _Source, most: int) -> tuple[list[Record], int]:
     """The first records of the source, and how many it has."""
-    ports = library.ports
-    where = [*source.where, *unexpired(source.kind, ports.clock.now())]
-    model = await ports.embedder.model()
-    selection = await ports.index.select(library.id, source.kind, await library.store(), model, [where])
+    where = [*source.where, *unexpired(source.kind, library.ports.clock.now())]
+    selection = await library.indexer.select(source.kind, [where])
     segment, mask = selection.segment, selection.mask()
     rows = np.flatnonzero(mask & source.narrowing(segment) if source.narrowing else mask)
     ids = segment.ids(_most_prominent(segment, rows, source.field, most))

@@ -4,6 +4,7 @@ import json
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
 from attrs import Factory, evolve, frozen
@@ -25,12 +26,10 @@ def lineages_in(rows: Iterable[LineageRow]) -> dict[str, Lineage]:
             lineage = Lineage.from_json(json.loads(row.text))
             known = found.get(row.subject_id, lineage)
             same_life = lineage.erasing_too(known).saying(known.said)
-            found[row.subject_id] = same_life if known.life == lineage.life else max(known, lineage, key=_life)
+            found[row.subject_id] = (
+                same_life if known.life == lineage.life else max(known, lineage, key=attrgetter("life"))
+            )
     return found
-
-
-def _life(lineage: Lineage) -> int:
-    return lineage.life
 
 
 def items_of(snapshot: Snapshot) -> dict[str, Item]:

@@ -55,9 +55,8 @@ async def _candidates(library: Library, kind: str, sought: set[str]) -> AsyncIte
         async for page in pages(table):
             yield page
         return
-    model = await library.ports.embedder.model()
-    await index.catch_up(library.id, store, model, [kind])
-    segment, ids = (await index.select(library.id, kind, store, model, [[]])).segment, set()
+    await library.indexer.catch_up([kind])
+    segment, ids = (await library.indexer.select(kind, [[]])).segment, set()
     for text in sought:
         # The first and the last word can be part of longer ones in a text that quotes it.
         words = text[:_SOUGHT_CHARS].split()

@@ -2,14 +2,15 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 
 from memport.domain.model.errors import Unavailable
 from memport.domain.services.indexing.long_texts import LongTexts
 from memport.domain.services.indexing.vectors import VECTORS_PER_COMMIT, CommitVectors, KnownVectors, embed_records
 from memport.domain.services.reading.tables import records_by_id
-from memport.ports import RECORD_TYPES, Embedding, LibraryStore, Record
+from memport.ports import RECORD_TYPES, Embedding, Filter, LibraryStore, Record
 from memport.ports.dependencies import Ports
+from memport.ports.index import Lacking, Selection
 from memport.ports.progress import Progress
 
 log = logging.getLogger("memport")
@@ -42,27 +43,33 @@ class Indexer:
         """Whether parts of a long text can so far be found by their words alone."""
         return self._long_texts.is_busy
 
-    async def searchable(self, kinds: Sequence[str]) -> LibraryStore:
-        """The store, once the index has caught up with it and every live record of these kinds has vectors.
+    async def searchable(self, kinds: Sequence[str]) -> None:
+        """Returns once the index has caught up with the store and every live record of these kinds has vectors.
 
         A daemon does not wait for the rest of very long texts. Their words are in the index already.
         """
-        store, model = await self._store(), await self._ports.embedder.model()
         for _ in range(_ROUNDS):
-            if not (lacking := await self._ports.index.catch_up(self._library_id, store, model, kinds)):
+            if not (lacking := await self.catch_up(kinds)):
                 break
             if missing := [record_id for record_id, own in lacking.items() if not own.has_any]:
                 running = self._task if self._task and not self._task.done() else self._start(missing, {}, self._log)
                 await self._wait_for(running)
                 continue
             self.finish_later(list(lacking))
+            is_much = sum(own.passages for own in lacking.values()) > _AWAITED_PASSAGES
             if not self._ports.embeds_later:
                 await self._long_texts.wait(None)
-            elif sum(own.passages for own in lacking.values()) > _AWAITED_PASSAGES or not await self._long_texts.wait(
-                _PATIENCE_SECONDS
-            ):
+            elif is_much or not await self._long_texts.wait(_PATIENCE_SECONDS):
                 break
-        return store
+
+    async def catch_up(self, kinds: Iterable[str]) -> dict[str, Lacking]:
+        """As `SearchIndex.catch_up`. It waits for no embedding."""
+        store, model = await self._store(), await self._ports.embedder.model()
+        return await self._ports.index.catch_up(self._library_id, store, model, list(kinds))
+
+    async def select(self, kind: str, filters: Sequence[Filter]) -> Selection:
+        store, model = await self._store(), await self._ports.embedder.model()
+        return await self._ports.index.select(self._library_id, kind, store, model, filters)
 
     async def with_vectors(self, kind: str, ids: Sequence[str]) -> dict[str, tuple[Record, Embedding]]:
         """The records with their vectors. Left out are those archived, deleted or embedded by another model since."""
@@ -71,19 +78,15 @@ class Indexer:
 
     async def reindex(self, progress: Progress) -> int:
         """Embed the live records that lack vectors of the current model, and count them."""
-        missing = await self._catch_up()
+        missing = list(await self.catch_up(RECORD_TYPES))
         await self.embed(missing, {}, progress)
         await self.store_index()
         return len(missing)
 
     async def store_index(self) -> None:
         """So that neither the next search nor the first after a restart has to read every record."""
-        await self._catch_up()
+        await self.catch_up(RECORD_TYPES)
         await self._ports.index.flush(self._library_id)
-
-    async def _catch_up(self) -> list[str]:
-        store, model = await self._store(), await self._ports.embedder.model()
-        return list(await self._ports.index.catch_up(self._library_id, store, model, list(RECORD_TYPES)))
 
     def finish_later(self, ids: Sequence[str]) -> None:
         self._long_texts.add(ids)

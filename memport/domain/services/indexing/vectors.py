@@ -1,13 +1,13 @@
 """Gives records their vectors, computing only those that are not known already."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Container, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Container, Iterable, Mapping, Sequence
 
 import numpy as np
 
 from memport.domain.model.passages import passages
 from memport.ports import Embedding, LibraryStore, Record, Vector
-from memport.ports.models import Embedder
+from memport.ports.models import Embedder, ModelId
 from memport.ports.progress import Progress, no_progress
 
 # By passage text, for the current model.
@@ -53,3 +53,18 @@ async def embed_records(
 
 def _rows(texts: list[str], known: KnownVectors) -> Vector:
     return known[texts[0]][np.newaxis] if len(texts) == 1 else np.stack([known[text] for text in texts])
+
+
+async def reusable_vectors(
+    embedder: Embedder, records: Iterable[Record], embeddings: Mapping[str, Embedding]
+) -> KnownVectors:
+    """Of the vectors that came with these records, those of the current model. A bundle has only a record's first."""
+    known: KnownVectors = {}
+    model = await embedder.model()
+    for record in records:
+        if (own := embeddings.get(record.id)) and ModelId(own.model, own.width) == model:
+            texts = passages(record) if len(own.vectors) > 1 else []
+            known.update(
+                zip(texts if len(texts) == len(own.vectors) else [record.main_text], own.vectors, strict=False)
+            )
+    return known

@@ -15,6 +15,7 @@ from memport.domain.model.errors import InvalidInput, quoted
 from memport.domain.model.invariants import Records
 from memport.domain.model.records import links_to
 from memport.domain.services.library.unit_of_work import UnitOfWork
+from memport.domain.services.reading.tables import of_kind
 from memport.ports import RECORD_TYPES, Adr, Entity, OneOf, Record, kind_of
 
 # Past this many records, the check would hold up other calls.
@@ -25,7 +26,7 @@ async def enforce(uow: UnitOfWork) -> None:
     batch = uow.batch
     if not (batch.records or batch.deleted or batch.linked or batch.relations):
         return
-    if entity_ids := [record_id for record_id in batch.deleted if kind_of(record_id) == Entity.kind]:
+    if entity_ids := of_kind(batch.deleted, Entity.kind):
         # The store would drop them unasked, but the log must name the records that lose a mention.
         batch.unlinked.update(await uow.store.graph.mentions(entity_ids))
     if not uow.knows_all:
@@ -71,9 +72,8 @@ async def _load_linking(uow: UnitOfWork, ids: list[str], *, versions: bool) -> l
     """The records that name one of these: their versions, or else those that link to them in another way."""
     found: list[Record] = []
     for target in RECORD_TYPES.keys() & map(kind_of, ids):
-        own = [record_id for record_id in ids if kind_of(record_id) == target]
         for kind, field in [(target, "version_of")] if versions else links_to(target):
-            found += map(uow.note, await uow.store.records(kind).find([OneOf(field, own)]))
+            found += map(uow.note, await uow.store.records(kind).find([OneOf(field, of_kind(ids, target))]))
     return found
 
 

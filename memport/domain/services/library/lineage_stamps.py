@@ -1,7 +1,6 @@
 """Gives each write its lineages, in the same commit. A new record needs none, so a save costs nothing more."""
 
 import asyncio
-from collections import defaultdict
 from collections.abc import Mapping
 
 from attrs import evolve
@@ -10,10 +9,11 @@ from memport.domain.model import times
 from memport.domain.model.lineages import parts
 from memport.domain.model.lineages.lineage import Entry, Item, Lineage, wording
 from memport.domain.model.masking import Masker
+from memport.domain.model.records import entities_by_record
 from memport.domain.services.library.erasures import note_erasures
 from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.reading.entries import read_entries, read_lineages
-from memport.domain.services.reading.tables import lineages_of, pages, relations_of
+from memport.domain.services.reading.tables import all_rows, lineages_of, relations_of
 from memport.ports import Adr, Entity, Relation, kind_of
 
 _INLINE_ENTRIES = 500
@@ -25,7 +25,7 @@ async def stamp(uow: UnitOfWork, masker: Masker) -> None:
         return
     if batch.clear:
         # An overwrite deletes nothing for good: what it drops comes back from a peer.
-        batch.lineages = {row.id: row async for page in pages(lineages_of(uow.store)) for row in page}
+        batch.lineages = {row.id: row for row in await all_rows(lineages_of(uow.store))}
     if entity_ids := [one for one in batch.deleted if kind_of(one) == Entity.kind]:
         batch.delete(*(one.id for one in await relations_of(uow.store, entity_ids)))
     relinked = (mention.record_id for mention in (*batch.linked, *batch.unlinked))
@@ -53,11 +53,7 @@ class _Stamps:
     def __init__(self, uow: UnitOfWork, before: Mapping[str, Entry], rows: Mapping[str, Lineage]) -> None:
         self._uow, self._before, self._rows = uow, before, rows
         batch = uow.batch
-        self._linked: dict[str, set[str]] = defaultdict(set)
-        self._unlinked: dict[str, set[str]] = defaultdict(set)
-        for edges, by_record in ((batch.linked, self._linked), (batch.unlinked, self._unlinked)):
-            for mention in edges:
-                by_record[mention.record_id].add(mention.entity_id)
+        self._linked, self._unlinked = entities_by_record(batch.linked), entities_by_record(batch.unlinked)
         merged = {
             one.id: one.version_of for one in batch.records.values() if isinstance(one, Entity) and one.version_of
         }
@@ -93,7 +89,9 @@ class _Stamps:
         item: Item | None = batch.records.get(key) or batch.relations.get(key)
         if old is None or old.item is None:
             if item is None:
-                return old and evolve(old, lineage=evolve(old.lineage, changed=old.lineage.changed or _clock(uow.now)))
+                return old and evolve(
+                    old, lineage=evolve(old.lineage, changed=old.lineage.changed or times.to_nanoseconds(uow.now))
+                )
             if key not in self._rows:
                 return None
             life = self._rows[key].life
@@ -105,16 +103,12 @@ class _Stamps:
         return evolve(entry, lineage=entry.lineage.redirected(self._moves).mentioning(kept | self._linked[key]))
 
 
-def _clock(moment: str) -> int:
-    return times.to_nanoseconds(moment)
-
-
 def _edited(old: Entry, item: Item) -> Entry:
     assert old.item is not None
     if item.updated_at == old.item.updated_at:
         entry = old.changed_to(item, "repair")
     else:
-        entry = old.changed_to(item, "edit", _clock(item.updated_at))
+        entry = old.changed_to(item, "edit", times.to_nanoseconds(item.updated_at))
     if isinstance(item, Adr) and isinstance(old.item, Adr) and item.number != old.item.number:
         return evolve(entry, lineage=evolve(entry.lineage, renumbered=entry.lineage.renumbered + 1))
     return entry

@@ -7,7 +7,8 @@ from attrs import Factory, define, evolve
 
 from memport.domain.model.lineages.lineage import Entry
 from memport.domain.services.reading.conditions import holding_names
-from memport.ports import RECORD_TYPES, Adr, Batch, LibraryStore, LineageRow, Mention, Record, kind_of
+from memport.domain.services.reading.tables import records_by_id
+from memport.ports import Adr, Batch, LibraryStore, LineageRow, Mention, Record
 from memport.ports.system import IdSource
 
 R = TypeVar("R", bound=Record)
@@ -55,11 +56,9 @@ class UnitOfWork:
 
     async def load(self, ids: Iterable[str]) -> None:
         """Add to `stored` those of the records that exist."""
-        unread = sorted(set(ids) - self.stored.keys() - self._sought_ids)
-        self._sought_ids.update(unread)
-        for kind in RECORD_TYPES.keys() & map(kind_of, unread):
-            for record in await self.store.records(kind).get([key for key in unread if kind_of(key) == kind]):
-                self.note(record)
+        if unread := set(ids) - self.stored.keys() - self._sought_ids:
+            self._sought_ids |= unread
+            self.stored |= {record.id: record for record in await records_by_id(self.store, unread)}
 
     async def holders(self, record_type: type[R], names: Sequence[str]) -> list[R]:
         """The stored, live records that hold any of these unique names."""
@@ -120,14 +119,6 @@ class UnitOfWork:
                 self.batch.unlinked.update(mentions)
                 self.link(old.id, entity_ids)
         return version
-
-    async def revise_if_different(self, old: R, new: R, entity_ids: Iterable[str] | None) -> R | None:
-        if new == old and (entity_ids is None or set(entity_ids) == await self._mentioned_by(old)):
-            return None
-        return await self.revise(old, new, entity_ids)
-
-    async def _mentioned_by(self, record: Record) -> set[str]:
-        return {mention.entity_id for mention in await self.store.graph.mentions([record.id])}
 
     def relinked_adrs(self) -> list[Adr]:
         """The ADRs in the batch whose `supersedes` link is new."""

@@ -4,15 +4,13 @@ A first reading is torn by the commits made meanwhile. The log names what they c
 round ends in which nothing that it read has changed. Each round is shorter than the last, and holds nobody up.
 """
 
-from collections import defaultdict
-from collections.abc import Sequence
-
 from memport.domain.model.errors import Conflict, Unavailable
+from memport.domain.model.records import entities_by_record
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.reading.commit_log import changed_after
 from memport.domain.services.reading.snapshots import read_whole
-from memport.domain.services.reading.tables import lineages_of
-from memport.ports import RECORD_TYPES, Entity, Head, LibraryStore, LineageRow, Relation, kind_of
+from memport.domain.services.reading.tables import lineages_of, of_kind
+from memport.ports import RECORD_TYPES, Entity, Head, LibraryStore, LineageRow, Mention, Relation, kind_of
 from memport.ports.progress import Progress, no_progress
 from memport.ports.retrying import retry_conflicts
 
@@ -52,9 +50,7 @@ class _Mirror:
         self._relations = {relation.id: relation for relation in snapshot.relations}
         self._lineage_table = lineages_of(store) if lineages else None
         self._lineages = {row.subject_id: row for row in snapshot.lineages}
-        self._mentions = defaultdict(list)
-        for mention in snapshot.mentions:
-            self._mentions[mention.record_id].append(mention)
+        self._mentions = entities_by_record(snapshot.mentions)
 
     async def catch_up(self, head: Head) -> Head | None:
         """Brings the snapshot to one revision, and returns that. None if the log does not name every change."""
@@ -83,19 +79,18 @@ class _Mirror:
             for held in (self._records, self._relations, self._mentions, self._lineages, self._snapshot.embeddings):
                 held.pop(record_id, None)
         for kind in RECORD_TYPES:
-            if own := _of_kind(ids, kind):
+            if own := of_kind(ids, kind):
                 table = self._store.records(kind)
                 self._records |= {record.id: record for record in await table.get(own)}
                 self._snapshot.embeddings |= await table.embeddings(own) if self._vectors else {}
         relations = self._store.graph.relations
-        self._relations |= {one.id: one for one in await relations.get(_of_kind(ids, Relation.kind))}
-        if self._lineage_table is not None:
+        self._relations |= {one.id: one for one in await relations.get(of_kind(ids, Relation.kind))}
+        if self._lineage_table:
             rows = await self._lineage_table.get([LineageRow.id_for(one) for one in sorted(ids)])
             self._lineages |= {row.subject_id: row for row in rows}
-        entity_ids = _of_kind(ids, Entity.kind)
+        entity_ids = of_kind(ids, Entity.kind)
         if others := [one for one in ids if kind_of(one) not in (Entity.kind, Relation.kind)]:
-            for mention in await self._store.graph.mentions(others):
-                self._mentions[mention.record_id].append(mention)
+            self._mentions |= entities_by_record(await self._store.graph.mentions(others))
         self._drop_edges_of({one for one in entity_ids if one not in self._records})
 
     def _drop_edges_of(self, gone: set[str]) -> None:
@@ -103,17 +98,13 @@ class _Mirror:
             self._relations = {
                 key: one for key, one in self._relations.items() if gone.isdisjoint((one.from_id, one.to_id))
             }
-            for mentions in self._mentions.values():
-                mentions[:] = [mention for mention in mentions if mention.entity_id not in gone]
+            for entity_ids in self._mentions.values():
+                entity_ids -= gone
 
     def _write_back(self, head: Head) -> None:
         order = {kind: place for place, kind in enumerate(RECORD_TYPES)}
         self._snapshot.records = sorted(self._records.values(), key=lambda record: (order[record.kind], record.id))
         self._snapshot.relations = [self._relations[key] for key in sorted(self._relations)]
-        self._snapshot.mentions = sorted(mention for mentions in self._mentions.values() for mention in mentions)
+        self._snapshot.mentions = sorted(Mention(key, one) for key, own in self._mentions.items() for one in own)
         self._snapshot.lineages = [self._lineages[key] for key in sorted(self._lineages)]
         self._snapshot.last_adr_number = head.last_adr_number
-
-
-def _of_kind(ids: set[str], kind: str) -> Sequence[str]:
-    return sorted(record_id for record_id in ids if kind_of(record_id) == kind)

@@ -11,11 +11,11 @@ from attrs import evolve
 from memport.domain.model import invariants
 from memport.domain.model.errors import Conflict, Damaged, Unavailable
 from memport.domain.model.lineages.lineage import Entry, Item, Lineage
-from memport.domain.model.records import MENTIONING_KINDS, LineageRow
+from memport.domain.model.records import MENTIONING_KINDS, LineageRow, entities_by_record
 from memport.domain.services.reading.commit_log import changed_after
 from memport.domain.services.reading.conditions import holding_names
-from memport.domain.services.reading.tables import lineages_of, pages
-from memport.ports import RECORD_TYPES, Entity, LibraryStore, Mention, Record, Relation, Table, kind_of
+from memport.domain.services.reading.tables import all_rows, item_tables, lineages_of, pages
+from memport.ports import Entity, LibraryStore, Mention, Record, kind_of
 from memport.ports.retrying import retry_conflicts
 
 # Past this many, building the entries would hold up other calls.
@@ -46,10 +46,6 @@ async def is_deleted(store: LibraryStore, record_id: str) -> bool:
     return any(lineage.is_deleted for lineage in (await read_lineages(store, [record_id])).values())
 
 
-def _tables(store: LibraryStore) -> dict[str, Table[Item]]:
-    return {kind: store.records(kind) for kind in RECORD_TYPES} | {Relation.kind: store.graph.relations}
-
-
 async def read_entries(
     store: LibraryStore,
     ids: Collection[str],
@@ -58,7 +54,7 @@ async def read_entries(
 ) -> dict[str, Entry]:
     """Those that exist or are deleted. `known` and `lineages` spare reading what the caller has read."""
     items = {one: known[one] for one in ids if one in known} if known else {}
-    for kind, table in _tables(store).items():
+    for kind, table in item_tables(store).items():
         if unread := sorted(one for one in ids if kind_of(one) == kind and one not in items):
             items |= {item.id: item for item in await table.get(unread)}
     mentioning = [one for one in items if kind_of(one) in MENTIONING_KINDS]
@@ -70,8 +66,8 @@ async def read_entries(
 
 
 async def read_all(store: LibraryStore) -> dict[str, Entry]:
-    items = {item.id: item for table in _tables(store).values() async for page in pages(table) for item in page}
-    lineages = _from_rows([row async for page in pages(lineages_of(store)) for row in page])
+    items = {item.id: item for table in item_tables(store).values() async for page in pages(table) for item in page}
+    lineages = _from_rows(await all_rows(lineages_of(store)))
     entities = [item for item in items.values() if isinstance(item, Entity)]
     return await _entries(items, lineages, await store.graph.mentions(), entities)
 
@@ -80,10 +76,8 @@ async def _entries(
     items: Mapping[str, Item], lineages: Mapping[str, Lineage], mentions: Iterable[Mention], entities: Iterable[Record]
 ) -> dict[str, Entry]:
     def build() -> dict[str, Entry]:
-        mentioned: dict[str, set[str]] = defaultdict(set)
+        mentioned = entities_by_record(mentions)
         namesakes: dict[str, set[str]] = defaultdict(set)
-        for mention in mentions:
-            mentioned[mention.record_id].add(mention.entity_id)
         for holders in invariants.name_clashes({entity.id: entity for entity in entities}).values():
             for holder in holders:
                 namesakes[holder.id].update(other.id for other in holders if other is not holder)
@@ -91,7 +85,7 @@ async def _entries(
         for key, item in items.items():
             lineage = lineages.get(key) or Lineage.root(item)
             if lineage.is_deleted:
-                # A replica of a release without lineages has imported it again.
+                # A release without lineages has imported it again.
                 lineage = evolve(Lineage.root(item), life=lineage.life + 1)
             if key in namesakes:
                 lineage = evolve(lineage, apart=tuple(sorted(namesakes[key].union(lineage.apart))))

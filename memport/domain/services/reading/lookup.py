@@ -10,7 +10,7 @@ from memport.domain.model.errors import InvalidInput, NotFound, quoted
 from memport.domain.model.names import name_key
 from memport.domain.model.records import is_id
 from memport.domain.services.reading.conditions import holding_names
-from memport.domain.services.reading.tables import pages
+from memport.domain.services.reading.tables import mentioned_ids, pages
 from memport.ports import RECORD_TYPES, Entity, LibraryStore, OneOf, Record, Relation, kind_of
 
 R = TypeVar("R", bound=Record)
@@ -82,7 +82,7 @@ async def linking_to(store: LibraryStore, kind: str, field: str, ids: Sequence[s
 
 
 async def mentioned_entities(store: LibraryStore, record_id: str) -> list[Entity]:
-    entities = await store.entities.get([mention.entity_id for mention in await store.graph.mentions([record_id])])
+    entities = await store.entities.get(await mentioned_ids(store, record_id))
     return sorted((entity for entity in entities if not entity.archived), key=lambda one: (one.name, one.id))
 
 

@@ -1,7 +1,7 @@
 """Reads a library into a snapshot."""
 
 from memport.domain.model.snapshot import Snapshot
-from memport.domain.services.reading.tables import all_rows, lineages_of, pages
+from memport.domain.services.reading.tables import all_rows, count_records, lineages_of, pages
 from memport.ports import RECORD_TYPES, LibraryStore, StoreProvider
 from memport.ports.progress import Progress, no_progress
 
@@ -33,7 +33,7 @@ async def read_whole(
 ) -> Snapshot:
     """Reads the library page by page. The result is consistent only if the head has not moved meanwhile."""
     snapshot = Snapshot(library_id, now, last_adr_number=(await store.bulk.head()).last_adr_number)
-    total = 0 if progress is no_progress else sum([await store.records(kind).count() for kind in RECORD_TYPES])
+    total = 0 if progress is no_progress else await count_records(store)
     for kind in RECORD_TYPES:
         async for page in pages(store.records(kind)):
             snapshot.records += page

@@ -42,9 +42,23 @@ async def records_by_id(store: LibraryStore, ids: Collection[str]) -> list[Recor
     return [one for kind in RECORD_TYPES if (own := of_kind(ids, kind)) for one in await store.records(kind).get(own)]
 
 
+async def count_records(store: LibraryStore | None) -> int:
+    """Archived ones and versions too."""
+    return sum([await store.records(kind).count() for kind in RECORD_TYPES]) if store else 0
+
+
+def item_tables(store: LibraryStore) -> dict[str, Table[Record | Relation]]:
+    """By kind, the tables of records and of relations."""
+    return {kind: store.records(kind) for kind in RECORD_TYPES} | {Relation.kind: store.graph.relations}
+
+
 def lineages_of(store: LibraryStore) -> Table[LineageRow]:
     """Empty for a library that is read before the upgrade which adds the table."""
     return NoRows() if store.bulk.lineages is None else store.bulk.lineages
+
+
+async def mentioned_ids(store: LibraryStore, *record_ids: str) -> list[str]:
+    return [mention.entity_id for mention in await store.graph.mentions(list(record_ids))]
 
 
 async def relations_of(store: LibraryStore, entity_ids: Sequence[str]) -> list[Relation]:

@@ -152,7 +152,7 @@ async def update(
         if supersedes:
             new = await _supersede(uow, new, supersedes)
             await integrity.refuse_cycle(uow, new)
-        return Saved(new, await uow.revise_if_different(old, new, await entities.resolve_given(uow, entity_refs)))
+        return await entities.revise_with_mentions(uow, old, new, entity_refs)
 
     return await library.write(work)
 

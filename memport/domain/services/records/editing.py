@@ -3,9 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
+from attrs import evolve
+
 from memport.domain.services.library.library import Library
+from memport.domain.services.library.unit_of_work import UnitOfWork
+from memport.domain.services.reading import lookup
 from memport.domain.services.reading.lookup import Saved
-from memport.domain.services.records import adrs, entities, episodes, memories, skills
+from memport.domain.services.records import adrs, entities, memories
 from memport.ports import Record
 
 
@@ -17,8 +21,14 @@ async def edit(
             return await memories.update(library, record.id, fields, entity_refs)
         case "adr":
             return await adrs.update(library, record.id, fields, None, entity_refs)
-        case "episode":
-            return await episodes.update(library, record.id, fields, entity_refs)
-        case "skill":
-            return await skills.update(library, record.id, fields, entity_refs)
-    return await entities.update(library, record.id, fields)
+        case "entity":
+            return await entities.update(library, record.id, fields)
+    # Episodes and skills have no rules of their own.
+    fields, entity_refs = await library.admit_with_mentions(fields, entity_refs)
+
+    async def work(uow: UnitOfWork) -> Saved[Record]:
+        uow.name_argument = "name"
+        old = await lookup.require_live(uow.store, type(record), record.id, "id")
+        return await entities.revise_with_mentions(uow, old, evolve(old, **fields), entity_refs)
+
+    return await library.write(work)

@@ -1,7 +1,7 @@
 """Entities: found by name, created on first mention, described and merged."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from attrs import evolve, frozen
 
@@ -13,9 +13,12 @@ from memport.domain.services.library.library import Library
 from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.reading import lookup
 from memport.domain.services.reading.lookup import Saved
+from memport.domain.services.reading.tables import mentioned_ids
 from memport.domain.services.records import repeated_saves
 from memport.domain.services.records.relations import SavedRelation, move_relations, put_relation
-from memport.ports import Entity
+from memport.ports import Entity, Record
+
+R = TypeVar("R", bound=Record)
 
 
 @frozen
@@ -43,9 +46,12 @@ async def resolve(uow: UnitOfWork, references: Sequence[str], field: str = "enti
     return ids
 
 
-async def resolve_given(uow: UnitOfWork, references: Sequence[str] | None) -> list[str] | None:
-    """Like `resolve`, but passes None on, which stands for leaving a record's mentions as they are."""
-    return None if references is None else await resolve(uow, references)
+async def revise_with_mentions(uow: UnitOfWork, old: R, new: R, references: Sequence[str] | None) -> Saved[R]:
+    """Keeps a version only if something differs. With no `references`, the mentions stay as they are."""
+    entity_ids = None if references is None else await resolve(uow, references)
+    if new == old and (entity_ids is None or set(entity_ids) == set(await mentioned_ids(uow.store, old.id))):
+        return Saved(new)
+    return Saved(new, await uow.revise(old, new, entity_ids))
 
 
 async def relate(
@@ -128,7 +134,7 @@ async def update(library: Library, entity_id: str, fields: dict[str, Any]) -> Sa
                 "cannot change. Add an entity of the new name, and merge this one into it.", field="name"
             )
         new = _with_distinct_aliases(new) if "aliases" in fields else new
-        return Saved(new, await uow.revise_if_different(old, new, None))
+        return await revise_with_mentions(uow, old, new, None)
 
     return await library.write(work)
 

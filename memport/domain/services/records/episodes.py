@@ -7,9 +7,7 @@ from attrs import evolve
 
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.unit_of_work import UnitOfWork
-from memport.domain.services.reading import lookup
 from memport.domain.services.reading.conditions import dated, one_of
-from memport.domain.services.reading.lookup import Saved
 from memport.domain.services.records import entities, repeated_saves
 from memport.ports import Episode
 from memport.ports.filters import LIVE
@@ -37,19 +35,6 @@ async def save(library: Library, fields: dict[str, Any], entity_refs: Sequence[s
         return uow.add(episode)
 
     return await library.write(work, done=done)
-
-
-async def update(
-    library: Library, episode_id: str, fields: dict[str, Any], entity_refs: Sequence[str] | None = None
-) -> Saved[Episode]:
-    fields, entity_refs = await library.admit_with_mentions(fields, entity_refs)
-
-    async def work(uow: UnitOfWork) -> Saved[Episode]:
-        old = await lookup.require_live(uow.store, Episode, episode_id, "id")
-        new = evolve(old, **fields)
-        return Saved(new, await uow.revise_if_different(old, new, await entities.resolve_given(uow, entity_refs)))
-
-    return await library.write(work)
 
 
 async def newest(

@@ -11,6 +11,7 @@ from memport.domain.services.deleting.remaining_copies import holding_text_of
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.reading import lookup
+from memport.domain.services.reading.tables import mentioned_ids
 from memport.domain.services.records import adrs, entities
 from memport.ports import Adr, Entity, LibraryStore, Memory, Record, Relation, kind_of
 
@@ -141,8 +142,7 @@ async def _restore_version(uow: UnitOfWork, version: Record, current_id: str) ->
         # The chain is shared with other ADRs, so it stays as it is.
         status = "superseded" if current.status == "superseded" else revived.status
         revived = evolve(revived, number=current.number, supersedes=current.supersedes, status=status)
-    mentions = await uow.store.graph.mentions([version.id])
-    return Restored(current.id, await uow.revise(current, revived, [mention.entity_id for mention in mentions]))
+    return Restored(current.id, await uow.revise(current, revived, await mentioned_ids(uow.store, version.id)))
 
 
 def _live(record: Record, now: str) -> Record:

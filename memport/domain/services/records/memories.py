@@ -12,7 +12,7 @@ from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.reading import lookup
 from memport.domain.services.reading.lookup import Saved
 from memport.domain.services.records import entities, repeated_saves
-from memport.domain.services.search.replaceable import Replaceable, catch_up, replaceable
+from memport.domain.services.search.replaceable import Replaceable, replaceable
 from memport.ports import Episode, Memory
 
 
@@ -58,7 +58,8 @@ async def save(
         return uow.mark(memory, author=uow.author)
 
     content = fields["content"]
-    (vector,), _ = await asyncio.gather(library.ports.embedder.embed_passages([content]), catch_up(library))
+    embedding = library.ports.embedder.embed_passages([content])
+    (vector,), _ = await asyncio.gather(embedding, library.indexer.catch_up([Memory.kind]))
     others = await replaceable(library, content, vector, library.ports.clock.now())
     saved = await library.write(work, {content: vector}, done)
     # Whoever names what it supersedes needs no guess, unless the same is there again.
@@ -108,6 +109,6 @@ async def update(
             raise InvalidInput("names the memory itself. Give the id of the one that it replaces.", field="supersedes")
         if supersedes:
             await _supersede(uow, supersedes, memory_id)
-        return Saved(new, await uow.revise_if_different(old, new, await entities.resolve_given(uow, entity_refs)))
+        return await entities.revise_with_mentions(uow, old, new, entity_refs)
 
     return await library.write(work)

@@ -9,11 +9,12 @@ from memport.domain.model import times
 from memport.domain.model.names import name_key
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.unit_of_work import UnitOfWork
+from memport.domain.services.reading.tables import mentioned_ids
 from memport.ports import Record
 
 R = TypeVar("R", bound=Record)
 
-_RETRY_NANOSECONDS = 10 * 60 * 10**9
+_RETRY_SECONDS = 10 * 60
 # A library from before saves were matched can hold any number of copies.
 _MOST_COMPARED = 200
 
@@ -23,9 +24,8 @@ async def saying_the_same(library: Library, uow: UnitOfWork, record: R) -> list[
 
     The index is at the batch's revision or later. So a rival's save is either found here, or fails our commit.
     """
-    index, model = library.ports.index, await library.ports.embedder.model()
-    await index.catch_up(library.id, uow.store, model, [record.kind])
-    segment = (await index.select(library.id, record.kind, uow.store, model, [[]])).segment
+    await library.indexer.catch_up([record.kind])
+    segment = (await library.indexer.select(record.kind, [[]])).segment
     ids = segment.ids(segment.newest(segment.rows_saying(record), "updated_at", _MOST_COMPARED))
     found: Sequence[R] = await uow.store.records(record.kind).get(ids) if ids else []
     return [uow.note(one) for one in found if not one.archived]
@@ -33,8 +33,7 @@ async def saying_the_same(library: Library, uow: UnitOfWork, record: R) -> list[
 
 def is_recent(uow: UnitOfWork, stored: Record, moment: str) -> bool:
     """Whether this author saved it at that moment, under ten minutes ago. Replicas' clocks can differ either way."""
-    age = times.to_nanoseconds(uow.now) - times.to_nanoseconds(moment)
-    return stored.author == uow.author and abs(age) <= _RETRY_NANOSECONDS
+    return stored.author == uow.author and abs(times.seconds_between(moment, uow.now)) <= _RETRY_SECONDS
 
 
 def is_same(stored: Record, new: Record, *decided: str) -> bool:
@@ -46,6 +45,6 @@ def is_same(stored: Record, new: Record, *decided: str) -> bool:
 
 async def mentions_all(uow: UnitOfWork, stored: Record, references: Sequence[str], *, only: bool = False) -> bool:
     """Whether it mentions the entities with these names or ids, and with `only` no other."""
-    entities = await uow.store.entities.get([one.entity_id for one in await uow.store.graph.mentions([stored.id])])
+    entities = await uow.store.entities.get(await mentioned_ids(uow.store, stored.id))
     wanted, known = set(map(name_key, references)), [{one.id, *one.name_keys} for one in entities]
     return wanted <= set().union(*known) and not (only and any(wanted.isdisjoint(names) for names in known))

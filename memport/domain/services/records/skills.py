@@ -79,20 +79,6 @@ async def add(library: Library, fields: dict[str, Any], entity_refs: Sequence[st
     return await library.write(work, done=lambda uow: _just_saved(uow, fields, entity_refs))
 
 
-async def update(
-    library: Library, skill_id: str, fields: dict[str, Any], entity_refs: Sequence[str] | None = None
-) -> Saved[Skill]:
-    fields, entity_refs = await library.admit_with_mentions(fields, entity_refs)
-
-    async def work(uow: UnitOfWork) -> Saved[Skill]:
-        uow.name_argument = "name"
-        old = await lookup.require_live(uow.store, Skill, skill_id, "id")
-        new = evolve(old, **fields)
-        return Saved(new, await uow.revise_if_different(old, new, await entities.resolve_given(uow, entity_refs)))
-
-    return await library.write(work)
-
-
 async def newest(library: Library, *, tag: str | None, source: str | None, limit: int, offset: int) -> Sequence[Skill]:
     where = [LIVE, *tagged([tag]), *one_of("source", source)]
     return await (await library.store()).skills.find(where, newest="created_at", limit=limit, offset=offset)

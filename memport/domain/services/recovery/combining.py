@@ -1,12 +1,11 @@
 """Combines what is readable of a library with its backup, and accounts for the difference."""
 
-from collections import defaultdict
-from collections.abc import Iterable
-
 from attrs import Factory, define, evolve, frozen
 
 from memport.domain.model.passages import passages
+from memport.domain.model.records import entities_by_record
 from memport.domain.model.snapshot import Snapshot
+from memport.domain.services.deleting.deleted import items_of
 from memport.domain.services.recovery.salvage import Readable
 from memport.ports import LOG_LENGTH, Adr, Head, LineageRow, Mention, Record, Relation
 
@@ -55,7 +54,7 @@ def combine(
     is_whole = _is_one_revision(found, since, acknowledged, lost_files)
     outcome = Outcome(own.library_id, backup=backup.name if backup else None)
 
-    readable, earlier = _rows(own), _rows(saved)
+    readable, earlier = items_of(own), items_of(saved)
     rows = dict(readable)
     for key, row in earlier.items():
         if key in found.unreadable_ids:
@@ -91,9 +90,9 @@ def combine(
 
 def _lineages(own: Snapshot, saved: Snapshot, result: Snapshot, taken: set[str], lost: list[str]) -> list[LineageRow]:
     """Each stays with the state that it describes. One whose record is lost goes, or it would pass for a tombstone."""
-    kept = set(_rows(result))
-    not_as_saved = (kept | set(_rows(saved))) - (kept & taken)
-    not_as_own = taken | ({*_rows(own), *lost} - kept)
+    kept = set(items_of(result))
+    not_as_saved = (kept | set(items_of(saved))) - (kept & taken)
+    not_as_own = taken | ({*items_of(own), *lost} - kept)
     rows = {row.id: row for row in saved.lineages if row.subject_id not in not_as_saved}
     rows |= {row.id: row for row in own.lineages if row.subject_id not in not_as_own}
     return [rows[key] for key in sorted(rows)]
@@ -134,11 +133,6 @@ def _revived_mentions(own: Snapshot, saved: Snapshot) -> set[Mention]:
     return former.difference(saved.mentions).intersection(own.mentions)
 
 
-def _rows(snapshot: Snapshot) -> dict[str, Row]:
-    rows: list[Row] = [*snapshot.records, *snapshot.relations]
-    return {row.id: row for row in rows}
-
-
 def _snapshot(
     own: Snapshot, saved: Snapshot, rows: dict[str, Row], taken: set[str], linked_as_saved: set[str]
 ) -> Snapshot:
@@ -147,10 +141,10 @@ def _snapshot(
     result.relations = [
         row for row in rows.values() if isinstance(row, Relation) and row.from_id in rows and row.to_id in rows
     ]
-    own_mentions, saved_mentions = _by_record(own.mentions), _by_record(saved.mentions)
+    own_mentions, saved_mentions = entities_by_record(own.mentions), entities_by_record(saved.mentions)
     for record in records:
-        mentions = (saved_mentions if record.id in linked_as_saved else own_mentions)[record.id]
-        result.mentions += [mention for mention in mentions if mention.entity_id in rows]
+        entity_ids = (saved_mentions if record.id in linked_as_saved else own_mentions)[record.id]
+        result.mentions += [Mention(record.id, key) for key in sorted(entity_ids) if key in rows]
         embedding = (saved if record.id in taken else own).embeddings.get(record.id)
         # A bundle holds only a record's first vector. What is left out is computed at the next search.
         if embedding and (record.id not in taken or len(embedding.vectors) == len(passages(record))):
@@ -158,10 +152,3 @@ def _snapshot(
     numbers = (record.number for record in records if isinstance(record, Adr))
     result.last_adr_number = max(own.last_adr_number, saved.last_adr_number, *numbers)
     return result
-
-
-def _by_record(mentions: Iterable[Mention]) -> defaultdict[str, list[Mention]]:
-    by_record = defaultdict(list)
-    for mention in mentions:
-        by_record[mention.record_id].append(mention)
-    return by_record

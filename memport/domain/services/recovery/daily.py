@@ -36,7 +36,7 @@ async def back_up_now(libraries: LibraryRegistry, series: BackupSeries, progress
 
 
 def age_seconds(backup: BackupReader, now: str) -> float:
-    return (times.to_nanoseconds(now) - times.to_nanoseconds(backup.taken_at)) / 10**9
+    return times.seconds_between(backup.taken_at, now)
 
 
 async def is_current(libraries: LibraryRegistry, backup: BackupReader | None) -> bool:

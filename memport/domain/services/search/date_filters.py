@@ -46,12 +46,12 @@ def ranges(period: Period, zone: tzinfo) -> list[Bounds]:
     first, following = times.parse(str(local.date())), times.parse(str(end.date()))
     if not period.since < following <= period.until:
         return [(period.since, period.until)]
-    return [(first, first), (period.since, _shifted(following, -1)), (_shifted(following, 1), period.until)]
+    return [
+        (first, first),
+        (period.since, times.later(following, nanoseconds=-1)),
+        (times.later(following, nanoseconds=1), period.until),
+    ]
 
 
 def days_after(period: Period, days: int) -> Bounds:
-    return _shifted(period.until, 1), _shifted(period.until, days * 86_400 * 10**9)
-
-
-def _shifted(moment: str, nanoseconds: int) -> str:
-    return times.from_nanoseconds(times.to_nanoseconds(moment) + nanoseconds)
+    return times.later(period.until, nanoseconds=1), times.later(period.until, days * 86_400)

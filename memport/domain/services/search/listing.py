@@ -29,10 +29,9 @@ async def matches(library: Library, kind: str, filters: Sequence[Filter], now: s
     ports, store = library.ports, await library.store()
     if not (ports.embedder.is_ready and ports.index.is_at_hand(library.id, kind)):
         return _Stored(store.records(kind), [[*where, *current(kind, now)] for where in filters])
-    model = await ports.embedder.model()
-    await ports.index.catch_up(library.id, store, model, [kind])
+    await library.indexer.catch_up([kind])
     own = [[*where, *unexpired(kind, now)] for where in filters]
-    return _Indexed(library, kind, await ports.index.select(library.id, kind, store, model, own))
+    return _Indexed(library, kind, await library.indexer.select(kind, own))
 
 
 def in_store(table: RecordStore[Record], filters: Sequence[Filter]) -> Matches:

@@ -31,18 +31,10 @@ class Replaceable:
     is_near_duplicate: bool
 
 
-async def catch_up(library: Library) -> None:
-    """The part of `replaceable` that needs no vector, and so can run while the text is embedded."""
-    await library.ports.index.catch_up(
-        library.id, await library.store(), await library.ports.embedder.model(), ["memory"]
-    )
-
-
 async def replaceable(library: Library, content: str, vector: Vector, now: str) -> list[Replaceable]:
     """The closest first."""
-    ports = library.ports
-    model, scale = await ports.embedder.model(), await ports.embedder.scale()
-    selection = await ports.index.select(library.id, "memory", await library.store(), model, [unexpired("memory", now)])
+    scale = await library.ports.embedder.scale()
+    selection = await library.indexer.select(Memory.kind, [unexpired(Memory.kind, now)])
     segment = selection.segment
     if segment.has_vectors:
         rows, cosines = nearest.compared(segment, vector, selection.mask(), _MOST_NAMED + 1)

@@ -3,9 +3,9 @@
 from attrs import evolve
 
 from memport.domain.model import invariants
+from memport.domain.model.invariants import cycles
 from memport.domain.model.lineages.lineage import UNNUMBERED, Entry
 from memport.domain.services.sync.draft import Draft
-from memport.domain.services.sync.version_repairs import cycles
 from memport.ports import Adr
 
 

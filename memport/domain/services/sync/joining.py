@@ -7,7 +7,7 @@ from attrs import evolve, frozen
 
 from memport.domain.model import times
 from memport.domain.model.lineages import parts
-from memport.domain.model.lineages.lineage import Entry, state, wording
+from memport.domain.model.lineages.lineage import Entry, highest_counts, state, wording
 from memport.ports import Adr
 
 
@@ -52,7 +52,7 @@ def _by_part(earlier: Entry, later: Entry) -> tuple[Entry, list[Loss]]:
     old, new = earlier.lineage, later.lineage
     lineage = evolve(
         new.erasing_too(old),
-        mentions=_highest(new.mentions, old.mentions),
+        mentions=highest_counts(new.mentions, old.mentions),
         apart=tuple(sorted({*new.apart, *old.apart})),
     )
     old_marks, new_marks = parts.marks_of(earlier.item), parts.marks_of(later.item)
@@ -90,10 +90,6 @@ def _by_part(earlier: Entry, later: Entry) -> tuple[Entry, list[Loss]]:
         Loss(later, earlier, {part: new_marks.get(part) for part in taken - new_erased}),
     ]
     return Entry(later.id, item, lineage.knowing(old) if differing else lineage), [one for one in losses if one.marks]
-
-
-def _highest(one: Mapping[str, int], other: Mapping[str, int]) -> dict[str, int]:
-    return {key: max(one.get(key, 0), other.get(key, 0)) for key in (*one, *other)}
 
 
 def _rank_by_life(entry: Entry) -> tuple[Any, ...]:

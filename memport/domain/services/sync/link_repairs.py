@@ -5,9 +5,9 @@ from collections import defaultdict
 from attrs import evolve
 
 from memport.domain.model import attributes
+from memport.domain.model.invariants import cycles
 from memport.domain.model.lineages.lineage import Entry, Lineage
 from memport.domain.services.sync.draft import Draft
-from memport.domain.services.sync.version_repairs import cycles
 from memport.ports import Memory, Record, Relation
 
 

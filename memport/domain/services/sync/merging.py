@@ -9,8 +9,7 @@ from attrs import Factory, evolve, frozen
 
 from memport.domain.model.lineages import parts
 from memport.domain.model.lineages.lineage import Entry, Lineage, is_wording
-from memport.domain.model.passages import passages
-from memport.domain.services.indexing.vectors import KnownVectors
+from memport.domain.services.indexing.vectors import reusable_vectors
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.sync import (
@@ -80,27 +79,10 @@ async def absorb(
         uow.is_dry_run = dry_run
         return await _Merge(uow, arrival).run()
 
-    known = {} if dry_run else await _usable_vectors(library, arrival.changeset)
+    embeddings = {} if dry_run else arrival.changeset.embeddings
+    records = (one.item for one in arrival.changeset.entries if isinstance(one.item, Record))
+    known = await reusable_vectors(library.ports.embedder, records, embeddings) if embeddings else {}
     return await library.write_in_bulk(work, known, progress)
-
-
-async def _usable_vectors(library: Library, changeset: Changeset) -> KnownVectors:
-    if not changeset.embeddings:
-        return {}
-    model = await library.ports.embedder.model()
-    known: KnownVectors = {}
-    for entry in changeset.entries:
-        embedding = changeset.embeddings.get(entry.id)
-        if (
-            isinstance(entry.item, Record)
-            and embedding
-            and (embedding.model, embedding.width) == (model.name, model.width)
-        ):
-            texts = passages(entry.item)
-            known.update(
-                zip(texts if len(texts) == len(embedding.vectors) else texts[:1], embedding.vectors, strict=False)
-            )
-    return known
 
 
 def _by_record(entries: Iterable[Entry]) -> dict[str | None, list[Entry]]:

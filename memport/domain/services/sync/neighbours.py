@@ -6,7 +6,7 @@ from memport.domain.model.lineages.lineage import Entry, Item
 from memport.domain.model.records import links_to
 from memport.domain.services.reading.conditions import holding_names
 from memport.domain.services.reading.entries import read_all, read_entries
-from memport.domain.services.reading.tables import relations_of
+from memport.domain.services.reading.tables import of_kind, relations_of
 from memport.domain.services.sync.draft import Draft
 from memport.ports import RECORD_TYPES, Adr, Entity, LibraryStore, OneOf, Record, Relation, kind_of
 
@@ -70,11 +70,11 @@ class Neighbours:
         return list(await self._store.records(kind).find([OneOf(field, values)])) if values else []
 
     async def _versions(self, ids: Collection[str]) -> list[Item]:
-        return [one for kind in RECORD_TYPES for one in await self._having(kind, "version_of", _of_kind(ids, kind))]
+        return [one for kind in RECORD_TYPES for one in await self._having(kind, "version_of", of_kind(ids, kind))]
 
     async def _linking(self, ids: Collection[str]) -> list[Item]:
         links = [(target, *link) for target in RECORD_TYPES for link in links_to(target)]
-        return [one for target, kind, field in links for one in await self._having(kind, field, _of_kind(ids, target))]
+        return [one for target, kind, field in links for one in await self._having(kind, field, of_kind(ids, target))]
 
     async def _rivals(self, items: Sequence[Item]) -> list[Item]:
         """What holds the same name, the same number or the same two ends."""
@@ -96,7 +96,3 @@ def named_by(entries: Iterable[Entry]) -> set[str]:
         for key in (*one.needs, *one.lineage.mentions, one.lineage.origin, one.lineage.heir)
         if key
     }
-
-
-def _of_kind(ids: Collection[str], kind: str) -> list[str]:
-    return sorted(key for key in ids if kind_of(key) == kind)

@@ -1,25 +1,12 @@
 """Repairs which record is a version of which, after two sides have each merged, edited or deleted."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
 
+from memport.domain.model.invariants import cycles
 from memport.domain.model.lineages import parts
 from memport.domain.model.lineages.lineage import wording
 from memport.domain.services.sync.draft import Draft
 from memport.ports import Record
-
-
-def cycles(starts: Iterable[str], following: Callable[[str], str | None]) -> Iterator[list[str]]:
-    seen: set[str] = set()
-    for start in starts:
-        path: list[str] = []
-        key: str | None = start
-        while key and key not in seen:
-            seen.add(key)
-            path.append(key)
-            key = following(key)
-        if key in path:
-            yield path[path.index(key) :]
 
 
 def _versions(draft: Draft) -> list[Record]:

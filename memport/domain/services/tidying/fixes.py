@@ -10,6 +10,7 @@ from memport.domain.model.records import MENTIONING_KINDS
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.reading import lookup
+from memport.domain.services.reading.tables import mentioned_ids
 from memport.domain.services.records import entities
 from memport.domain.services.tidying import secrets
 from memport.domain.services.tidying.findings import Problem
@@ -48,7 +49,7 @@ async def apply(library: Library, problem: Problem, keep: str, marks: Mapping[st
 async def _inherit(uow: UnitOfWork, kept: Record, duplicates: Sequence[Record]) -> None:
     """What is kept stays as easy to find as any of them was."""
     ids = [record.id for record in duplicates]
-    uow.link(kept.id, [mention.entity_id for mention in await uow.store.graph.mentions(ids)])
+    uow.link(kept.id, await mentioned_ids(uow.store, *ids))
     everyone: list[Any] = [kept, *duplicates]
     gains: dict[str, Any] = {}
     if isinstance(kept, Memory):

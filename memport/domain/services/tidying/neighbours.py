@@ -29,8 +29,8 @@ class Neighbours:
 async def of(library: Library, records: Sequence[Record], now: str) -> Neighbours:
     """`records` are live, of one kind, and the latest changed first."""
     ports, kind, wanted = library.ports, records[0].kind, {record.id for record in records}
-    store, model = await library.indexer.searchable([kind]), await ports.embedder.model()
-    selection = await ports.index.select(library.id, kind, store, model, [unexpired(kind, now)])
+    await library.indexer.searchable([kind])
+    selection = await library.indexer.select(kind, [unexpired(kind, now)])
     segment, rows = selection.segment, np.flatnonzero(selection.mask())
     if segment.has_vectors:
         ordered = segment.newest(rows, "updated_at", len(rows))

@@ -9,6 +9,7 @@ from memport.domain.model.masking import Masker
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.reading import lookup
+from memport.domain.services.reading.tables import mentioned_ids
 from memport.ports import Entity, LibraryStore, Record
 
 
@@ -51,4 +52,4 @@ async def _put_anew(uow: UnitOfWork, version: Record) -> None:
     copy = evolve(version, id=uow.new_id(version.kind))
     uow.batch.put(copy)
     if not isinstance(version, Entity):
-        uow.link(copy.id, [mention.entity_id for mention in await uow.store.graph.mentions([version.id])])
+        uow.link(copy.id, await mentioned_ids(uow.store, version.id))

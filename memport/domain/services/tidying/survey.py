@@ -12,9 +12,10 @@ from memport.domain.model.lineages.lineage import Item
 from memport.domain.model.masking import Masker, Secret
 from memport.domain.model.records import MENTIONING_KINDS
 from memport.domain.services.library.library import Library
+from memport.domain.services.reading.tables import item_tables, records_by_id
 from memport.domain.services.tidying import look_alikes, neighbours, statements
 from memport.domain.services.tidying.findings import Finding, Problem
-from memport.ports import RECORD_TYPES, Between, Entity, Filter, LibraryStore, OneOf, Record, Relation, Table
+from memport.ports import Between, Entity, Filter, LibraryStore, OneOf, Record
 from memport.ports.filters import LIVE
 
 # Of each kind, versions and archived records included.
@@ -37,13 +38,10 @@ class Survey:
 async def survey(library: Library, *, part: int = 1, limit: int = 50) -> Survey:
     """Part 1 is the latest changed. `limit` holds for each problem."""
     store, result = await library.store(), Survey()
-    tables: dict[str, Table[Item]] = {kind: store.records(kind) for kind in RECORD_TYPES}
     items: dict[str, Sequence[Item]] = {}
-    for kind, table in (tables | {Relation.kind: store.graph.relations}).items():
-        items[kind], count = (
-            await table.find(newest="updated_at", limit=PART, offset=(part - 1) * PART),
-            await table.count(),
-        )
+    for kind, table in item_tables(store).items():
+        items[kind] = await table.find(newest="updated_at", limit=PART, offset=(part - 1) * PART)
+        count = await table.count()
         result.looked_at += len(items[kind])
         result.total += count
         result.parts = max(result.parts, -(-count // PART))
@@ -66,16 +64,14 @@ def _current(items: Sequence[Item], library: Library) -> list[Record]:
 
 async def _secrets(store: LibraryStore, items: Sequence[Item], masker: Masker) -> list[Finding]:
     """One finding for a record and its versions."""
-    families: dict[tuple[str, str], list[tuple[Item, list[Secret]]]] = defaultdict(list)
+    families: dict[str, list[tuple[Item, list[Secret]]]] = defaultdict(list)
     for item, found in zip(items, await asyncio.to_thread(lambda: list(map(masker.secrets_in, items))), strict=True):
         if found:
-            families[item.kind, getattr(item, "version_of", None) or item.id].append((item, found))
+            families[getattr(item, "version_of", None) or item.id].append((item, found))
     owners = {item.id: item for item in items}
-    for kind in RECORD_TYPES:
-        unread = [key for own_kind, key in families if own_kind == kind and key not in owners]
-        owners |= {record.id: record for record in await store.records(kind).get(unread)}
+    owners |= {record.id: record for record in await records_by_id(store, families.keys() - owners.keys())}
     return await asyncio.to_thread(
-        lambda: [_secret(owners[key], holders, masker) for (_, key), holders in families.items() if key in owners]
+        lambda: [_secret(owners[key], holders, masker) for key, holders in families.items() if key in owners]
     )
 
 

@@ -10,6 +10,7 @@ from memport.domain.services.accounts import revocations
 from memport.domain.services.library.registry import LibraryRegistry
 from memport.domain.services.library.safety_copies import safety_copy
 from memport.domain.services.reading.consistent_reading import read_consistent
+from memport.domain.services.reading.tables import count_records
 from memport.domain.services.transfer import copying
 from memport.domain.services.transfer.importing import import_snapshot
 from memport.ports import SYSTEM_LIBRARY
@@ -77,7 +78,7 @@ async def restore(
     """Replaces the libraries and accounts that the backup has, and leaves any others alone."""
     ports, now, total = libraries.ports, libraries.ports.clock.now(), len(backup.library_ids)
     accounts = await copying.read_accounts(ports.provider.control) if backup.accounts else []
-    in_use = [one for one in backup.library_ids if await copying.count_records(await ports.provider.open(one))]
+    in_use = [one for one in backup.library_ids if await count_records(await ports.provider.open(one))]
     if (in_use or accounts) and not overwrite:
         what = f"the library {quoted(in_use[0])}" if in_use else "the accounts"
         raise InvalidInput(f"This would replace {what}.", code="would_replace", library_ids=in_use)

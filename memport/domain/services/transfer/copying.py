@@ -11,17 +11,9 @@ from memport.domain.model.errors import Conflict, InvalidInput, NotFound, Unavai
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.library import cancellation
 from memport.domain.services.reading.snapshots import open_as_it_is, read_whole
+from memport.domain.services.reading.tables import count_records
 from memport.domain.services.transfer.snapshot_writing import write_whole
-from memport.ports import (
-    ACCOUNT_TYPES,
-    RECORD_TYPES,
-    AccountRecord,
-    AuditEntry,
-    ControlStore,
-    LibraryStore,
-    SignIn,
-    StoreProvider,
-)
+from memport.ports import ACCOUNT_TYPES, AccountRecord, AuditEntry, ControlStore, SignIn, StoreProvider
 from memport.ports.progress import Progress
 from memport.ports.retrying import retry_conflicts
 from memport.ports.store import require_whole_port
@@ -51,10 +43,6 @@ async def replace_accounts(control: ControlStore, records: Sequence[AccountRecor
     old = [*await read_accounts(control), *await control.table(SignIn).find(), *await control.tickets.find()]
     cancellation.begin_commit()
     await control.commit(revision, records, [record.id for record in old])
-
-
-async def count_records(store: LibraryStore | None) -> int:
-    return sum([await store.records(kind).count() for kind in RECORD_TYPES]) if store else 0
 
 
 async def migrate(

@@ -8,7 +8,7 @@ from attrs import Factory, evolve, frozen
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.deleting import reviving
 from memport.domain.services.deleting.deleted import Deleted, items_of
-from memport.domain.services.indexing.vectors import KnownVectors
+from memport.domain.services.indexing.vectors import reusable_vectors
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.safety_copies import safety_copy
 from memport.domain.services.library.unit_of_work import UnitOfWork
@@ -87,7 +87,7 @@ async def import_snapshot(
 
     # A store that was lost, or a library that was deleted whole, has no tombstones of its own any more.
     logged = await asyncio.to_thread(library.ports.deletions.read, library.id) if is_backup else ()
-    known = {} if dry_run else await _usable_vectors(library, incoming)
+    known = {} if dry_run else await reusable_vectors(library.ports.embedder, incoming.records, incoming.embeddings)
     with safety_copy(library.ports.safety_copies) as copy:
         return await library.write_in_bulk(work, known, progress)
 
@@ -103,13 +103,3 @@ def _screened(
     if is_replacing:
         return *deleted.taken_from(incoming), Deleted(deleted.masker)
     return incoming, 0, deleted.unknown_to(incoming)
-
-
-async def _usable_vectors(library: Library, snapshot: Snapshot) -> KnownVectors:
-    model = await library.ports.embedder.model()
-    return {
-        record.main_text: embedding.vectors[0]
-        for record in snapshot.records
-        if (embedding := snapshot.embeddings.get(record.id))
-        and (embedding.model, embedding.width) == (model.name, model.width)
-    }

@@ -1,13 +1,12 @@
 """Decides what becomes of each imported record. Merging the same snapshot again changes nothing."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
 from attrs import asdict, define, evolve
 
 from memport.domain.model import attributes, invariants, provenance
-from memport.domain.model.records import UNTYPED, is_id
+from memport.domain.model.records import UNTYPED, entities_by_record, is_id
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.deleting.deleted import Deleted, count_of, without
 from memport.domain.services.library.unit_of_work import UnitOfWork
@@ -51,7 +50,7 @@ class Merge:
         self._ids: dict[str, str] = {}
         self._numbers: dict[str, int] = {}
         # The entities that each record mentions, all by their ids in the library.
-        self._stored_mentions = _by_record(target.mentions)
+        self._stored_mentions = entities_by_record(target.mentions)
         self._counts = Counts()
         # Incoming records whose match must not get their text.
         self._barred: set[str] = set()
@@ -68,7 +67,9 @@ class Merge:
         current = [record for record in self._incoming.records if record.version_of is None]
         self._assign_ids(current)
         self._number_adrs()
-        mentions = _by_record(Mention(one.record_id, self._linked(one.entity_id)) for one in self._incoming.mentions)
+        mentions = entities_by_record(
+            Mention(one.record_id, self._linked(one.entity_id)) for one in self._incoming.mentions
+        )
         for record in current:
             if record.id not in self._barred:
                 self._merge(record, mentions.get(record.id, set()))
@@ -287,13 +288,6 @@ class Merge:
             self._counts.left_deleted += 1
         elif self._update and updated != ours:
             self._uow.batch.put(evolve(updated, updated_at=max(theirs.updated_at, ours.updated_at)))
-
-
-def _by_record(mentions: Iterable[Mention]) -> dict[str, set[str]]:
-    entity_ids = defaultdict(set)
-    for mention in mentions:
-        entity_ids[mention.record_id].add(mention.entity_id)
-    return entity_ids
 
 
 def _says_more(namesake: Entity, entity: Entity) -> bool:

@@ -9,13 +9,14 @@ from attrs import frozen
 from memport.domain.model.errors import Conflict, InvalidInput, NotFound, Unavailable, quoted
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.accounts.management import Accounts
+from memport.domain.services.deleting.deleted import items_of
 from memport.domain.services.library import cancellation
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.missing import close_names, suggestion
 from memport.domain.services.reading.consistent_reading import read_consistent
 from memport.domain.services.transfer import workspaces
 from memport.domain.services.transfer.snapshot_writing import write_whole
-from memport.ports import Batch, Head, Record, Relation
+from memport.ports import Batch, Head
 from memport.ports.backups import BackupWriter
 from memport.ports.progress import Progress, no_progress
 from memport.ports.repair import check_files
@@ -143,15 +144,11 @@ async def _free_head(new: Library, original: Callable[[], Awaitable[Snapshot]]) 
     """Refuses a library that holds anything of its own. What a rename that was cut short left there is not that."""
     there, head = await read_consistent(await new.store(), new.id, "", vectors=False)
     if there.records:
-        changed_at = {item.id: item.updated_at for item in _items(await original())}
-        if any(changed_at.get(item.id, "") < item.updated_at for item in _items(there)):
+        changed_at = {key: item.updated_at for key, item in items_of(await original()).items()}
+        if any(changed_at.get(item.id, "") < item.updated_at for item in items_of(there).values()):
             raise InvalidInput(f"There is a library {quoted(new.id)} already.", code="library_taken")
     return head
 
 
 async def _read(library: Library) -> Snapshot:
     return (await read_consistent(await library.store(), library.id, "", vectors=False))[0]
-
-
-def _items(snapshot: Snapshot) -> list[Record | Relation]:
-    return [*snapshot.records, *snapshot.relations]

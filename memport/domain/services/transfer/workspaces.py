@@ -9,7 +9,7 @@ from memport.ports import Grant, OneOf, Workspace
 
 
 async def find(accounts: Accounts, library_id: str) -> Workspace | None:
-    return next(iter(await accounts.control.table(Workspace).get([workspace_id(library_id)])), None)
+    return await accounts.get(Workspace, workspace_id(library_id))
 
 
 async def require_movable(accounts: Accounts, old_id: str, new_id: str) -> None:

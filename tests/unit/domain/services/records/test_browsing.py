@@ -5,7 +5,17 @@ import pytest
 from contract_tests.engine import Engine
 from contract_tests.harness import open_harness
 from memport.domain.model.errors import InvalidInput
-from memport.domain.services.records import adrs, browsing, entities, episodes, history, memories, overview, skills
+from memport.domain.services.records import (
+    adrs,
+    browsing,
+    editing,
+    entities,
+    episodes,
+    history,
+    memories,
+    overview,
+    skills,
+)
 from memport.domain.services.search.recall import RecallFilters, recall
 from tests.support.tools import Tools
 
@@ -74,16 +84,16 @@ async def test_only_current_records_tie_entities_in_the_graph(tools, library):
     assert ([one.name for one in around.entities], around.total) == (["Yak"], 1)
 
 
-async def test_an_episode_and_a_skill_are_edited_in_place_and_a_name_in_use_is_refused(tools, library):
-    episode = await tools.id("save_episode", title="Outage", content="c", source="s", entity_refs=["db"])
-    assert (await episodes.update(library, episode, {"title": "Blip"})).version.title == "Outage"
-    assert (await episodes.update(library, episode, {"title": "Blip"}, ["db"])).version is None
+async def test_an_episode_and_a_skill_are_edited_in_place_and_a_name_in_use_is_refused(library):
+    episode = await episodes.save(library, {"title": "Outage", "content": "c", "source": "s"}, ["db"])
+    assert (await editing.edit(library, episode, {"title": "Blip"}, None)).version.title == "Outage"
+    assert (await editing.edit(library, episode, {"title": "Blip"}, ["db"])).version is None
     first, second = [await skills.add(library, {"name": name, "description": "d", "content": "c"}) for name in "ab"]
     with pytest.raises(InvalidInput, match="already has that name"):
         await skills.add(library, {"name": "a", "description": "other", "content": "other"})
     with pytest.raises(InvalidInput, match="already has that name"):
-        await skills.update(library, second.id, {"name": "a"})
-    await skills.update(library, first.id, {"name": "c"})
+        await editing.edit(library, second, {"name": "a"}, None)
+    await editing.edit(library, first, {"name": "c"}, None)
     assert (await skills.by_name(library, "c")).skill.id == first.id
 
 
