@@ -28,7 +28,7 @@ from memport.domain.services.recovery import daily
 from memport.domain.services.transfer.copying import read_accounts
 from memport.entrypoints.cli.recovery import repair_lines
 from memport.ports import Damaged
-from tests.support.commands import operate
+from tests.support.commands import operate, send
 
 FILES = {
     "log": "store/wal/*",
@@ -171,8 +171,8 @@ async def one_round(history, kind, harm, r, scratch):
             return WHOLE
     assert engine_files(data_dir / "store") == as_found, "the damaged files were changed"
     async with opened(data_dir) as memport:
-        result = await operate(memport, "repair")
-    assert engine_files(Path(result["kept"][0])) == as_found, "the damaged files were not kept"
+        result = await send(memport, "repair")
+    assert engine_files(Path(result.kept[0])) == as_found, "the damaged files were not kept"
     async with opened(data_dir) as memport:
         assert (await operate(memport, "verify"))["problems"] == []
         found = await state(memport)

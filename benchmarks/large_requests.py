@@ -11,6 +11,7 @@ import psutil
 from benchmarks import report
 from memport.adapters.sync import wire
 from memport.domain.model import limits
+from memport.entrypoints.client.protocol import PROTOCOL
 from tests.support.daemon import Daemon
 from tests.support.tools import bundle_of
 
@@ -20,7 +21,7 @@ BUNDLE = bundle_of("ROWS")
 ARGUMENTS = {"name": "import_library", "arguments": {"bundle": BUNDLE}}
 AROUND = {
     "/mcp": {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": ARGUMENTS},
-    "/client": {"method": "call_tool", "tool": "import_library", "arguments": {"bundle": BUNDLE}},
+    "/client": {"protocol": PROTOCOL, "command": "import_library", "arguments": {"bundle": BUNDLE}},
     "/import": BUNDLE,
     "/sync/changes": {"protocol": wire.PROTOCOL, "parcel": {"entries": "ROWS", "last_adr_number": 0}},
 }

@@ -17,9 +17,7 @@ ROUNDS = 15
 
 def sync(daemon, peer):
     """Through the owner's route, so that the figure holds no start of Python."""
-    pairing = {"library_id": "main", "peer": str(peer), "their_library_id": "main"}
-    with daemon.http(headers={"authorization": f"Bearer {daemon.card['operator_token']}"}) as http:
-        return http.post("/operator/sync", json={"pairing": pairing}).raise_for_status().json()
+    return daemon.as_owner("sync", library_id="main", peer=str(peer), their_library_id="main").raise_for_status().json()
 
 
 class Pair:

@@ -9,12 +9,12 @@ import numpy as np
 from attrs import evolve
 
 from memport.adapters.system.clock import RandomIds
+from memport.adapters.system.logs import CRASHED
 from memport.bootstrap import assemble
 from memport.config.settings import Settings
 from memport.domain.model import times
-from memport.entrypoints.commands.calls import Call, Caller
-from memport.entrypoints.commands.dispatch import answer
-from memport.entrypoints.presenters.error_json import CRASHED
+from memport.entrypoints.commands.base.call import Call, Caller
+from memport.entrypoints.mcp.tools import answer
 from memport.ports.models import CosineScale, EmbeddedQuery, ModelId
 
 

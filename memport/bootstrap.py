@@ -1,13 +1,13 @@
 """The only place that picks adapters."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import aclosing, asynccontextmanager
+from collections.abc import AsyncIterator, Callable
+from contextlib import aclosing, asynccontextmanager, suppress
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
-from attrs import Factory, evolve, frozen
+from attrs import Factory, asdict, frozen
 
 from memport.adapters.backups.deletion_log import DeletionFiles, NoDeletionLog
 from memport.adapters.backups.folder import BackupFolder
@@ -21,9 +21,11 @@ from memport.adapters.storage import drivers
 from memport.adapters.sync.pairings import Pairings
 from memport.adapters.system import installing, zones
 from memport.adapters.system.clock import RandomIds, SystemClock
+from memport.adapters.system.files import atomic_write
 from memport.adapters.system.passwords import Argon2Passwords
-from memport.config.settings import PREFIX, Settings, store_mark
-from memport.domain.model.errors import Damaged, Misconfigured
+from memport.config.settings import Settings
+from memport.config.sources import PREFIX, store_fingerprint
+from memport.domain.model.errors import Damaged, Misconfigured, Unavailable
 from memport.domain.services.accounts.management import Accounts
 from memport.domain.services.library.registry import LibraryRegistry
 from memport.ports import StoreProvider
@@ -43,9 +45,11 @@ class Memport:
     libraries: LibraryRegistry
     accounts: Accounts
     # Why a background job last failed, by its name, until it next succeeds.
-    troubles: dict[str, str] = Factory(dict)
+    failures: dict[str, str] = Factory(dict)
     # Held while deleted bytes are taken out of the files.
     scrubbing: asyncio.Lock = Factory(asyncio.Lock)
+    # Told of each command's name, outcome and seconds.
+    observers: list[Callable[[str, str, float], None]] = Factory(list)
 
     @property
     def ports(self) -> Ports:
@@ -84,7 +88,7 @@ async def open_memport(settings: Settings, patience_seconds: float | None = None
             provider,
             embedder,
             patience_seconds=patience_seconds,
-            index_folder=_index_folder(settings),
+            index_folder=None if settings.is_in_memory else _folder(settings, "index"),
             deletions=deletion_log(settings),
         )
         async with aclosing(memport.libraries):
@@ -123,29 +127,41 @@ def assemble(
 
 def _has_own_store(settings: Settings) -> bool:
     """The data directory's own store, its backups and its index stay together when it is moved."""
-    return store_mark(settings) == store_mark(evolve(Settings.defaults(), data_dir=settings.data_dir))
+    return settings.store_fingerprint == store_fingerprint({"data_dir": settings.data_dir})
 
 
-def _index_folder(settings: Settings) -> Path | None:
-    if (settings.db_url or "").startswith("memory://"):
-        return None
-    return settings.data_dir / "index" / ("store" if _has_own_store(settings) else store_mark(settings))
+def _store_name(settings: Settings) -> str:
+    """Names what this machine keeps of the store: its index, syncs and backups.
+
+    It is the hash of the store's place, as in every release. Of several stores in one place, the first keeps that name.
+    """
+    own, place = settings.store_fingerprint, store_fingerprint(asdict(settings), by_place_alone=True)
+    claim = settings.data_dir / "stores" / place
+    with suppress(OSError, Unavailable):
+        if not claim.exists():
+            with atomic_write(claim) as file:
+                file.write(own.encode())
+        return place if claim.read_bytes() == own.encode() else own
+    return place
+
+
+def _folder(settings: Settings, purpose: str) -> Path:
+    return settings.data_dir / purpose / ("store" if _has_own_store(settings) else _store_name(settings))
 
 
 def deletion_log(settings: Settings) -> DeletionLog:
-    if (settings.db_url or "").startswith("memory://"):
+    if settings.is_in_memory:
         return NoDeletionLog()
-    due = settings.data_dir / "scrub" / ("store" if _has_own_store(settings) else store_mark(settings))
-    return DeletionFiles(backup_folder(settings).deletions, due)
+    return DeletionFiles(backup_folder(settings).deletions, _folder(settings, "scrub"))
 
 
 def pairings(settings: Settings) -> Pairings:
-    return Pairings(settings.data_dir / "sync" / ("store" if _has_own_store(settings) else store_mark(settings)))
+    return Pairings(_folder(settings, "sync"))
 
 
 def backup_folder(settings: Settings) -> BackupFolder:
     is_own = not settings.backup_dir and _has_own_store(settings)
-    return BackupFolder(settings.backup_folder, "" if is_own else store_mark(settings), settings.backups_kept)
+    return BackupFolder(settings.backup_folder, "" if is_own else _store_name(settings), settings.backups_kept)
 
 
 def has_default_model(settings: Settings) -> bool:

@@ -5,10 +5,11 @@ from pathlib import Path
 import attrs
 import click
 
-from memport.config.settings import PREFIX, Settings
+from memport.config.settings import Settings
+from memport.config.sources import PREFIX
 from memport.entrypoints.cli.app import cli
-from memport.entrypoints.commands import arguments
-from memport.entrypoints.mcp.tools import TOOLS
+from memport.entrypoints.commands.base import arguments
+from memport.entrypoints.commands.registry import TOOLS
 
 ROOT = Path(__file__).parents[1]
 NOTICE = "Written by scripts/generate_docs.py from the code."
@@ -25,7 +26,7 @@ def _allowed(schema):
 def tools():
     lines = [f"<!-- {NOTICE} -->", "# Tools", "", "[Using memport](using.md) has the rules that they share."]
     for name, tool in TOOLS.items():
-        schema, kind = arguments.schema(tool), "Reads." if tool.reads_only else "Writes."
+        schema, kind = arguments.schema(tool), "Writes." if tool.writes else "Reads."
         lines += ["", f"## {name}", "", f"{' '.join(tool.__doc__.split())} {kind}", ""]
         lines += ["| Argument | Takes | Default | Meaning |", "|---|---|---|---|"]
         for argument, own in schema["properties"].items():

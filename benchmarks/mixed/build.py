@@ -8,6 +8,7 @@ from pathlib import Path
 
 from benchmarks.mixed import captures, dates, read
 from memport.adapters.importers.chats.summary import episode_fields
+from memport.entrypoints.client.protocol import PROTOCOL
 from tests.support.daemon import Daemon
 
 MAIN, DOCUMENTS = "main", "documents"
@@ -77,7 +78,7 @@ def add_captures(daemon, checkouts, today, count):
     with daemon.http(headers={"library-id": MAIN}) as http:
         for conversation in captures.conversations(checkouts, today, count):
             http.post(
-                "/client", json={"method": "capture", "arguments": episode_fields(conversation)}
+                "/client", json={"protocol": PROTOCOL, "command": "capture", "arguments": episode_fields(conversation)}
             ).raise_for_status()
 
 

@@ -1,6 +1,5 @@
-"""Settings: flags beat the environment, which beats the `.env` file."""
+"""Every setting, with its meaning and its checks."""
 
-import ipaddress
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -8,20 +7,16 @@ from typing import Any, Literal, Self
 from urllib.parse import urlsplit
 
 import attrs
-import platformdirs
 
 from memport.adapters.formats import structuring
 from memport.adapters.languages.names import ENGLISH, language_name
+from memport.adapters.system.http import is_loopback
 from memport.adapters.system.zones import zone_name
-from memport.config.sources import expand_path, read_env_file
+from memport.config import sources
+from memport.config.sources import EMBEDDED, PREFIX
 from memport.domain.model.errors import Misconfigured, quoted
-from memport.domain.model.names import digest
 from memport.ports import StoreConfig
 
-PREFIX = "MEM_PORT_"
-_ALSO_BARE = ("PORT", "MCP_APPS")
-_PATHS = ("data_dir", "model_cache_dir", "backup_dir")
-_EMBEDDED = "surrealkv://"
 _STORE_SCHEMES = {
     "surreal-embedded": ("surrealkv",),
     "surreal-remote": ("ws", "wss", "http", "https"),
@@ -44,8 +39,8 @@ def _setting(
 
 @attrs.frozen(kw_only=True)
 class Settings:
-    host: str = _setting("127.0.0.1", "The address to listen on")
-    port: int = _setting(8787, "The port. A bare `PORT` also sets it", bounds=(0, 65535))
+    host: str = _setting(sources.USUAL_HOST, "The address to listen on")
+    port: int = _setting(sources.USUAL_PORT, "The port. A bare `PORT` also sets it", bounds=(0, 65535))
     public_url: str | None = _setting(None, "The address that clients use, when a name or proxy stands in front")
     allowed_hosts: str = _setting("", "Further host names to answer to, with commas between")
     trusted_proxies: int = _setting(0, "How many proxies in front add to `X-Forwarded-For`", bounds=(0, 10))
@@ -80,7 +75,9 @@ class Settings:
     store: Literal["surreal-embedded", "surreal-remote", "postgres"] | None = _setting(
         None, "`surreal-embedded`, `surreal-remote` or `postgres`. If set, it must agree with the URL"
     )
-    db_namespace: str = _setting("memport", "The SurrealDB namespace; on Postgres, the start of schema names")
+    db_namespace: str = _setting(
+        sources.USUAL_NAMESPACE, "The SurrealDB namespace; on Postgres, the start of schema names"
+    )
     db_prefix: str = _setting("", "Keeps several installations apart in one namespace")
     db_user: str | None = _setting(None, "The database user")
     db_pass: str | None = _setting(None, "That user's password", secret=True)
@@ -109,22 +106,12 @@ class Settings:
 
     @classmethod
     def load(cls, environment: Mapping[str, str] | None = None, **flags: Any) -> Self:
-        environment = os.environ if environment is None else environment
-        values: dict[str, Any] = {}
-        from_file = read_env_file(environment, PREFIX, {PREFIX + name.upper() for name in _PATHS})
-        for source in (from_file, environment):
-            for field in attrs.fields(cls):
-                name = field.name.upper()
-                for variable in ([name] if name in _ALSO_BARE else []) + [PREFIX + name]:
-                    if source.get(variable, "").strip():
-                        values[field.name] = variable, source[variable]
-        values |= {name: (f"--{name.replace('_', '-')}", value) for name, value in flags.items() if value is not None}
-        if unknown := values.keys() - attrs.fields_dict(cls).keys():
+        fields = attrs.fields_dict(cls)
+        if unknown := {name for name, value in flags.items() if value is not None} - fields.keys():
             raise Misconfigured(f"There is no setting called {min(unknown)}.")
-        variables = {**from_file, **environment}
-        read = {name: _read(attrs.fields_dict(cls)[name], variables, *given) for name, given in values.items()}
-        data_dir = read.setdefault("data_dir", platformdirs.user_data_path("mem-port", appauthor=False, roaming=True))
-        read.setdefault("model_cache_dir", data_dir / "models")
+        values, origins = sources.gather(os.environ if environment is None else environment, **flags)
+        read = {name: _read(fields[name], origins.get(name, ""), one) for name, one in values.items() if name in fields}
+        read.setdefault("model_cache_dir", read["data_dir"] / "models")
         settings = cls(**read)
         settings._check()
         return settings
@@ -179,9 +166,15 @@ class Settings:
 
     @property
     def local_url(self) -> str:
-        """Where a command on this machine finds the daemon."""
-        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
-        return f"http://{f'[{host}]' if ':' in host else host}:{self.port}"
+        return sources.local_url(self.host, self.port)
+
+    @property
+    def store_fingerprint(self) -> str:
+        return sources.store_fingerprint(attrs.asdict(self))
+
+    @property
+    def is_in_memory(self) -> bool:
+        return (self.db_url or "").startswith("memory://")
 
     @property
     def base_url(self) -> str | None:
@@ -190,13 +183,13 @@ class Settings:
     @property
     def hours_between_backups(self) -> float:
         """0 where the daemon makes none."""
-        return 0 if (self.db_url or "").startswith("memory://") else self.backup_hours
+        return 0 if self.is_in_memory else self.backup_hours
 
     @property
     def seconds_to_drain(self) -> float:
         if self.drain_seconds is not None:
             return self.drain_seconds
-        may_be_a_replica = self.trusted_proxies and not self.store_config().url.startswith((_EMBEDDED, "memory://"))
+        may_be_a_replica = self.trusted_proxies and not self.store_config().url.startswith((EMBEDDED, "memory://"))
         return 5 if may_be_a_replica else 0
 
     @property
@@ -204,9 +197,8 @@ class Settings:
         return self.backup_dir or self.data_dir / "backups"
 
     def store_config(self, url: str | None = None) -> StoreConfig:
-        url = url or self.db_url or _EMBEDDED
         return StoreConfig(
-            url=f"surrealkv://{self.data_dir / 'store'}" if url == _EMBEDDED else url,
+            url=sources.store_url(url or self.db_url, self.data_dir),
             namespace=self.db_namespace,
             prefix=self.db_prefix,
             user=self.db_user,
@@ -220,23 +212,12 @@ class Settings:
 SECRET_VARIABLES = frozenset(PREFIX + field.name.upper() for field in attrs.fields(Settings) if not field.repr)
 
 
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
-
-
 _converter = structuring.make_converter()
-_converter.register_structure_hook(Path, lambda value, _: Path(str(value).strip()).expanduser().resolve())
+_converter.register_structure_hook(Path, lambda value, _: value)
 
 
-def _read(field: "attrs.Attribute[Any]", variables: Mapping[str, str], source: str, value: Any) -> Any:
+def _read(field: "attrs.Attribute[Any]", source: str, value: Any) -> Any:
     try:
-        if field.name == "db_url" and str(value).startswith(_EMBEDDED):
-            value = _EMBEDDED + expand_path(value.removeprefix(_EMBEDDED), variables)
-        elif field.name in _PATHS and isinstance(value, str):
-            value = expand_path(value.strip(), variables)
         read = _converter.structure(
             value.strip() if isinstance(value, str) and field.repr else value, field.type or str
         )
@@ -244,12 +225,6 @@ def _read(field: "attrs.Attribute[Any]", variables: Mapping[str, str], source: s
             raise ValueError(f"must be from {bounds[0]} to {bounds[1]}, not {quoted(value)}")
         if proper := field.metadata["proper"]:
             read = proper(read)
-    except (ValueError, RuntimeError, OSError) as problem:
+    except ValueError as problem:
         raise Misconfigured(f"{source} {problem}.") from None
     return read
-
-
-def store_mark(settings: Settings) -> str:
-    """A hash that tells stores apart without revealing where they are."""
-    config = settings.store_config()
-    return digest(f"{config.url.rpartition('@')[2].partition('?')[0]} {config.namespace} {config.prefix}")[:16]

@@ -1,21 +1,84 @@
-"""Reads the `.env` file, and expands variables in settings."""
+"""Gathers settings as text: flags beat the environment, which beats the `.env` file.
+
+A hook loads this and nothing else of the settings, so its imports stay light.
+"""
 
 import io
 import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from memport.domain.model.errors import InvalidInput, Misconfigured
+from memport.domain.model.names import digest
 
+PREFIX = "MEM_PORT_"
+EMBEDDED = "surrealkv://"
+USUAL_HOST, USUAL_PORT, USUAL_NAMESPACE = "127.0.0.1", 8787, "memport"
+ALSO_BARE = ("PORT", "MCP_APPS")
+_PATHS = ("data_dir", "model_cache_dir", "backup_dir")
 _BRACED = re.compile(r"\$\{(?P<name>\w+)(?::-(?P<default>[^}$]*))?\}")
 # As a shell writes it, and as Windows does.
 _IN_A_PATH = re.compile(rf"{_BRACED.pattern}|\$(?P<bare>[A-Za-z_]\w*)|%(?P<percent>[A-Za-z_]\w*)%")
+# What a URL's query says of how to connect, and not of where to.
+_OF_THE_CONNECTION = ("password", "passfile", "ssl", "connect_timeout", "application_name", "channel_binding")
 
 
-def read_env_file(environment: Mapping[str, str], prefix: str, paths: set[str]) -> dict[str, str]:
-    """`${NAME}` is expanded where it is set, except between single quotes. `paths` are left to `expand_path`."""
-    named = environment.get(f"{prefix}ENV_FILE")
+def gather(environment: Mapping[str, str], **flags: Any) -> tuple[dict[str, Any], dict[str, str]]:
+    """Each given setting's value, and the variable or flag that gave it. Paths are expanded, and `data_dir` is set."""
+    from_file, values, sources = _read_env_file(environment), {}, {}
+    for variables in (from_file, environment):
+        for variable in [*ALSO_BARE, *(name for name in variables if name.startswith(PREFIX) and name.isupper())]:
+            if variables.get(variable, "").strip():
+                name = variable.removeprefix(PREFIX).lower()
+                values[name], sources[name] = variables[variable], variable
+    for name, value in flags.items():
+        if value is not None:
+            values[name], sources[name] = value, f"--{name.replace('_', '-')}"
+    known: dict[str, Any] = dict(values)
+    for name, value in values.items():
+        try:
+            if name in _PATHS:
+                path = _expand_path(value.strip(), {**from_file, **environment}) if isinstance(value, str) else value
+                known[name] = Path(str(path)).expanduser().resolve()
+            elif name == "db_url" and str(value).startswith(EMBEDDED):
+                known[name] = EMBEDDED + _expand_path(value.removeprefix(EMBEDDED), {**from_file, **environment})
+        except (ValueError, RuntimeError, OSError) as problem:
+            raise Misconfigured(f"{sources[name]} {problem}.") from None
+    if "data_dir" not in known:
+        import platformdirs
+
+        known["data_dir"] = platformdirs.user_data_path("mem-port", appauthor=False, roaming=True)
+    return known, sources
+
+
+def store_url(db_url: str | None, data_dir: Path) -> str:
+    return db_url if db_url and db_url != EMBEDDED else f"{EMBEDDED}{data_dir / 'store'}"
+
+
+def store_fingerprint(values: Mapping[str, Any], *, by_place_alone: bool = False) -> str:
+    """A hash that tells stores apart without revealing where they are. A new password leaves it as it is."""
+    url = store_url(values.get("db_url"), values["data_dir"])
+    opening, _, rest = url.rpartition("@")
+    place, _, query = rest.partition("?")
+    parts = [place, values.get("db_namespace", USUAL_NAMESPACE).strip(), values.get("db_prefix", "").strip()]
+    # A pooler picks the database by the user's name, and a query can name any host or database.
+    user = opening if url.startswith(EMBEDDED) else opening.partition("://")[2].partition(":")[0]
+    user = user or (values.get("db_user") or "" if url.startswith("postgres") else "").strip()
+    chosen = sorted(one for one in query.split("&") if one and not one.startswith(_OF_THE_CONNECTION))
+    return digest(" ".join(parts if by_place_alone or not (user or chosen) else [*parts, user, *chosen]))[:16]
+
+
+def local_url(host: str, port: object) -> str:
+    """Where a command on this machine finds the daemon."""
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
+
+
+def _read_env_file(environment: Mapping[str, str]) -> dict[str, str]:
+    """`${NAME}` is expanded where it is set, except between single quotes. Paths are left to `_expand_path`."""
+    named = environment.get(f"{PREFIX}ENV_FILE")
     path = Path(named or ".env").expanduser()
     if named == os.devnull or not (named or path.is_file()):
         return {}
@@ -27,25 +90,25 @@ def read_env_file(environment: Mapping[str, str], prefix: str, paths: set[str]) 
     try:
         bindings = list(parse_stream(io.StringIO(read_text(path))))
     except InvalidInput as error:
-        raise Misconfigured(f"{prefix}ENV_FILE: {error}") from None
+        raise Misconfigured(f"{PREFIX}ENV_FILE: {error}") from None
     values: dict[str, str] = {}
     for binding in bindings:
         # The file may be another program's too, so only our own lines must be right.
-        if (binding.error or (binding.key and binding.value is None)) and prefix in binding.original.string.upper():
+        if (binding.error or (binding.key and binding.value is None)) and PREFIX in binding.original.string.upper():
             blank_lines = binding.original.string.removesuffix(binding.original.string.lstrip()).count("\n")
             raise Misconfigured(
                 f"{path}:{binding.original.line + blank_lines}: write a setting as NAME=value, with any quotes closed."
             )
         if binding.key and binding.value:
             is_literal = binding.original.string.partition("=")[2].lstrip().startswith("'")
-            is_left = is_literal or binding.key.upper() in paths
-            is_left = is_left or binding.value.startswith("surrealkv://")
+            is_left = is_literal or binding.key.upper().removeprefix(PREFIX).lower() in _PATHS
+            is_left = is_left or binding.value.startswith(EMBEDDED)
             value = binding.value if is_left else _expanded(_BRACED, binding.value, {**values, **environment})
             values[binding.key] = values[binding.key.upper()] = value
     return values
 
 
-def expand_path(text: str, variables: Mapping[str, str]) -> str:
+def _expand_path(text: str, variables: Mapping[str, str]) -> str:
     """Raises ValueError for a `${NAME}` that is not set, rather than make a folder of that name."""
     expanded = _expanded(_IN_A_PATH, text, variables)
     # 1.0.0 took such a name literally, and may have stored there.

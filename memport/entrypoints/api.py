@@ -9,14 +9,19 @@ from typing import Any
 
 from attrs import evolve
 
+from memport.adapters.system.http import Address, given_address
 from memport.config.settings import Settings
-from memport.domain.model.errors import Damaged
+from memport.domain.model.errors import Damaged, InvalidInput, quoted
 from memport.domain.model.names import library_key
 from memport.entrypoints.client.connecting import open_client
-from memport.entrypoints.client.discovery import Address, given_address, owned_daemon
+from memport.entrypoints.client.discovery import owned_daemon
 from memport.entrypoints.client.interface import Client
-from memport.entrypoints.commands.calls import Caller
-from memport.entrypoints.presenters.safety_notes import notes_on
+from memport.entrypoints.commands.base.call import Caller
+from memport.entrypoints.commands.memories import SaveMemory
+from memport.entrypoints.commands.registry import TOOLS
+from memport.entrypoints.presenters.replies import reply_to
+
+log = logging.getLogger("memport")
 
 
 class Library:
@@ -27,13 +32,25 @@ class Library:
 
     async def call(self, tool: str, /, **arguments: Any) -> Any:
         """Any tool's answer: its JSON as lists and dicts, or else its sentence."""
-        return await self._client.call_tool(tool, arguments)
+        if tool not in TOOLS:
+            raise InvalidInput(f"Unknown tool {quoted(tool)}.", code="unknown_tool")
+        result = await self._client.send(TOOLS[tool], **arguments)
+        shown, notes = result.shown(), result.notes
+        if isinstance(shown, str):
+            shown = "\n".join([shown, *result.warnings()])
+        elif arguments.get("max_chars") or arguments.get("page"):
+            # Nothing is cut unless the caller asks for a size or a page.
+            reply = reply_to(result, None)
+            shown, notes = reply.data, reply.notes
+        for note in notes:
+            log.info("%s: %s", tool, note)
+        return shown
 
     async def save(self, content: str, **arguments: Any) -> str:
         """Save a memory, and return its id."""
-        saved = await self._client.save({"content": content, **arguments})
-        for note in notes_on(saved.screening, "save it with keep_secrets=True"):
-            logging.getLogger("memport").warning("%s: %s", saved.id, note)
+        saved = await self._client.send(SaveMemory, content=content, **arguments)
+        for note in saved.warnings("save it with keep_secrets=True"):
+            log.warning("%s: %s", saved.id, note)
         return saved.id
 
     async def recall(self, query: str | None = None, **arguments: Any) -> list[dict[str, Any]]:
@@ -47,7 +64,7 @@ class Library:
 
     async def export(self, path: str | PathLike[str]) -> None:
         """Write the whole library as a bundle, on this machine."""
-        await self._client.export({}, Path(path))
+        await self._client.export(Path(path))
 
 
 @asynccontextmanager

@@ -44,7 +44,7 @@ async def test_what_a_release_stored_opens_whole(release, form, tmp_path, reques
         if form == "bundle":
             await tools("import_library", bundle_path=str(folder / "main.memport.json"))
         if form == "backup":
-            await operate(opened.memport, "restore", path=str(folder / "backup.zip"), overwrite=False)
+            await operate(opened.memport, "restore_backup", path=str(folder / "backup.zip"), overwrite=False)
         assert_holds(json.loads((folder / "main.memport.json").read_bytes()), await tools.bundle())
         assert (await tools("search_memory", query="ERR_4021"))[0]["content"] == "ERR_4021 stalled the queue 🚨"
         assert "ADR-0005" in await tools("save_adr", title="t", context="c", decision="d")

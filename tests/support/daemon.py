@@ -12,6 +12,7 @@ from pathlib import Path
 
 import httpx2
 
+from memport.entrypoints.client.protocol import PROTOCOL
 from tests.support.parts import MODELS, wait_for
 
 COMMAND = [str(Path(sys.executable).with_name("mem-port"))]
@@ -136,6 +137,11 @@ class Daemon:
     def get(self, path, **options):
         with self.http() as client:
             return client.get(path, **options)
+
+    def as_owner(self, command, /, **arguments):
+        """The response to a command that is sent with the owner's token."""
+        with self.http(headers={"authorization": f"Bearer {self.card['operator_token']}"}) as client:
+            return client.post("/client", json={"protocol": PROTOCOL, "command": command, "arguments": arguments})
 
     def wire(self, library="main", key=None, **headers):
         return Wire(f"{self.url}/mcp", library, key, **headers)

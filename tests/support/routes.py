@@ -12,7 +12,7 @@ from memport.entrypoints.web.rpc.readiness import Readiness
 def routes(auth):
     """Every method and path. Building the routes touches no service."""
     settings = attrs.evolve(Settings.defaults(), auth=auth)
-    app = make_app(SimpleNamespace(settings=settings, accounts=None), "token", Readiness(None))
+    app = make_app(SimpleNamespace(settings=settings, accounts=None, observers=[]), "token", Readiness(None))
     return {
         f"{method} {route.path}" for route in app.routes for method in route.methods or ["POST"] if method != "HEAD"
     }

@@ -1,8 +1,46 @@
-"""Reads a streamed reply line by line."""
+"""Calling a daemon over HTTP."""
 
+import ipaddress
 from collections.abc import AsyncIterator
+from urllib.parse import urlsplit
 
 import httpx2
+from attrs import field, frozen
+
+from memport.domain.model.errors import InvalidInput
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+@frozen
+class Address:
+    url: str
+    token: str | None = field(repr=False)
+
+    def client(self, headers: dict[str, str] | None = None) -> httpx2.AsyncClient:
+        sent = {**(headers or {}), **({"authorization": f"Bearer {self.token}"} if self.token else {})}
+        return httpx2.AsyncClient(
+            base_url=self.url,
+            headers={name.encode(): value.encode() for name, value in sent.items()},
+            timeout=httpx2.Timeout(None, connect=10),
+            # A proxy named in the environment cannot reach this machine's loopback.
+            trust_env=not is_loopback(urlsplit(self.url).hostname or ""),
+        )
+
+
+def given_address(url: str, key: str | None) -> Address:
+    try:
+        usable = httpx2.URL(url).scheme in ("http", "https") and urlsplit(url).hostname
+    except (httpx2.InvalidURL, ValueError):
+        usable = False
+    if not usable:
+        raise InvalidInput("must look like https://memory.example.com.", code="bad_argument", field="url")
+    return Address(url.rstrip("/").removesuffix("/mcp"), key)
 
 
 async def lines_of(response: httpx2.Response) -> AsyncIterator[bytes]:

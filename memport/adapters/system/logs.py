@@ -6,6 +6,10 @@ import traceback
 from datetime import UTC, datetime
 from typing import Any
 
+from memport.domain.model.errors import MemportError
+
+CRASHED = "memport failed unexpectedly. Its log says where."
+
 
 class _Lines(logging.Formatter):
     def __init__(self, as_json: bool) -> None:
@@ -33,8 +37,10 @@ def configure(log_format: str, level: str) -> None:
     logging.getLogger("memport").setLevel(level.upper())
 
 
-def log_crash(error: BaseException) -> None:
+def crashed(error: BaseException) -> MemportError:
+    """Logs an unforeseen failure, and returns the error to give in its place."""
     logging.getLogger("memport").error("unexpected failure", extra={"fields": _whereabouts(error)})
+    return MemportError(CRASHED, code="crashed")
 
 
 def _whereabouts(error: BaseException) -> dict[str, Any]:

@@ -5,47 +5,58 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 import click
+from attrs import frozen
 
-from memport.config.settings import Settings, store_mark
-from memport.domain.model.errors import InvalidInput
-from memport.domain.model.names import library_key
+from memport.adapters.system.http import Address
+from memport.config.settings import Settings
+from memport.domain.model.errors import NotFound, quoted
+from memport.domain.services.library.missing import suggestion
 from memport.entrypoints.cli.interrupting import Interruptible
-from memport.entrypoints.cli.options import comma_list
 from memport.entrypoints.cli.terminal import progress_display
 from memport.entrypoints.client.connecting import open_client
-from memport.entrypoints.client.discovery import Address, find_daemon, health, owned_daemon
-from memport.entrypoints.client.interface import Client
-from memport.entrypoints.commands.calls import Caller
+from memport.entrypoints.client.discovery import find_daemon, health, owned_daemon
+from memport.entrypoints.client.interface import Client, R
+from memport.entrypoints.client.protocol import another_store
+from memport.entrypoints.commands.base.call import Caller
+from memport.entrypoints.commands.base.command import Command
+from memport.entrypoints.commands.libraries import MissingLibraries
 
 
-@asynccontextmanager
-async def library_client(
-    settings: Settings, url: str | None, library_id: str, also_libraries: str | None = None
-) -> AsyncIterator[Client]:
-    others = dict.fromkeys(library_key(name, "--also-libraries") for name in comma_list(also_libraries))
-    caller = Caller(library_id=library_id, also_library_ids=tuple(name for name in others if name != library_id))
-    async with _client(settings, await find_daemon(settings, url), caller) as client:
-        yield client
+@frozen
+class Target:
+    """The library that a command's flags name."""
+
+    settings: Settings
+    url: str | None
+    library_id: str
+    also_library_ids: tuple[str, ...] = ()
+
+    @asynccontextmanager
+    async def client(self, *, must_exist: bool = False) -> AsyncIterator[Client]:
+        caller = Caller(library_id=self.library_id, also_library_ids=self.also_library_ids)
+        async with _client(self.settings, await find_daemon(self.settings, self.url), caller) as client:
+            for missing in await client.send(MissingLibraries) if must_exist else ():
+                raise NotFound(f"There is no library {quoted(missing.id)}.{suggestion(missing.close_names)}")
+            yield client
+
+    async def send(self, command: type[Command[R]], /, *, must_exist: bool = False, **arguments: Any) -> R:
+        """On a client of its own, so that no store is held open while a person thinks."""
+        async with self.client(must_exist=must_exist) as client:
+            return await client.send(command, **arguments)
 
 
-async def ask(settings: Settings, url: str | None, library_id: str, request: str, /, **arguments: Any) -> Any:
-    """One request on a client of its own, so that no store is held open while a person thinks."""
-    async with library_client(settings, url, library_id) as client:
-        return await client.request(request, arguments)
-
-
-async def operate(settings: Settings, operation: str, **arguments: Any) -> Any:
-    """Only this data directory's own daemon takes an owner's operation."""
+async def as_owner(settings: Settings, command: type[Command[R]], /, **arguments: Any) -> R:
+    """Only this data directory's own daemon takes an owner's command."""
     await _refuse_another_store(settings)
-    async with _client(settings, await owned_daemon(settings), Caller(library_id=None)) as client:
-        return await client.operate(operation, arguments)
+    async with _client(settings, await owned_daemon(settings), Caller()) as client:
+        return await client.send(command, **arguments)
 
 
 @asynccontextmanager
 async def _client(settings: Settings, daemon: Address | None, caller: Caller) -> AsyncIterator[Client]:
     work = Interruptible(daemon)
     with progress_display() as progress:
-        async with open_client(settings, daemon, caller, progress, work.mark) as client:
+        async with open_client(settings, daemon, caller, progress, work.cancellation, work.mark) as client:
             with work.applied():
                 yield client
 
@@ -57,8 +68,5 @@ async def _refuse_another_store(settings: Settings) -> None:
         return
     daemon = await find_daemon(settings)
     url = settings.local_url if flags.get("port") is not None else daemon and daemon.url
-    if url and (answer := await health(url)) and answer.get("store") != store_mark(settings):
-        raise InvalidInput(
-            f"The daemon at {url} serves another store than that of {settings.data_dir}. Nothing was done. "
-            "Pass --data-dir with that daemon's data directory, or, to work on this one, --data-dir without --port."
-        )
+    if url and (answer := await health(url)) and answer.get("store") != settings.store_fingerprint:
+        raise another_store(url, settings.data_dir)

@@ -1,18 +1,32 @@
 """`mem-port admin`: accounts from the command line, with no sign-in."""
 
-import shlex
 import sys
-from typing import Any
 
 import click
 
+from memport.adapters.system.files import decode_text
 from memport.config.settings import Settings
 from memport.domain.model.errors import InvalidInput
 from memport.domain.services.accounts.invitations import VALID_DAYS
 from memport.domain.services.accounts.management import level
 from memport.entrypoints.cli import options
-from memport.entrypoints.cli.access import operate
+from memport.entrypoints.cli.access import as_owner
 from memport.entrypoints.cli.terminal import note, print_json, print_table, say
+from memport.entrypoints.cli.wording import command_line
+from memport.entrypoints.commands.accounts import (
+    AddUser,
+    AddWorkspace,
+    ChangeUser,
+    GrantAccess,
+    Invite,
+    IssueKey,
+    ListAccounts,
+    RemoveUser,
+    RemoveWorkspace,
+    RevokeAccess,
+    RevokeKey,
+    Standing,
+)
 
 
 @click.group()
@@ -20,22 +34,18 @@ def admin() -> None:
     """Manage workspaces, users, grants and keys."""
 
 
-async def _change(settings: Settings, method: str, **arguments: Any) -> Any:
-    return await operate(settings, "change_accounts", method=method, arguments=arguments)
-
-
 def _password() -> str:
     """Never a flag, which the process list would show."""
     if sys.stdin.isatty():
         return str(click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True))
-    return sys.stdin.buffer.readline().decode(errors="replace").rstrip("\r\n")
+    return decode_text(sys.stdin.buffer.readline(), "The password").rstrip("\r\n")
 
 
-def _obstacle(user: dict[str, bool] | None, name: str) -> str:
-    """What still keeps the user from signing in. An older daemon does not say."""
-    if user and user["disabled"]:
-        return f", who is disabled and cannot sign in. Run: mem-port admin enable-user {shlex.quote(name)}"
-    return ""
+def _obstacle(user: Standing) -> str:
+    """What still keeps the user from signing in."""
+    return (
+        f", who is disabled and cannot sign in. Run: {command_line('admin', 'enable-user', user.name)}" * user.disabled
+    )
 
 
 @admin.command("add-workspace")
@@ -44,7 +54,7 @@ def _obstacle(user: dict[str, bool] | None, name: str) -> str:
 @options.with_settings
 async def add_workspace(settings: Settings, name: str, adopt: bool) -> None:
     """Add a workspace. Its NAME is the library-id that clients send."""
-    leftovers = await _change(settings, "add_workspace", name=name, adopt=adopt)
+    leftovers = await as_owner(settings, AddWorkspace, name=name, adopt=adopt)
     say(f"Added workspace {name}" + f", with the records stored under that name: {leftovers:,}" * bool(leftovers))
 
 
@@ -53,7 +63,7 @@ async def add_workspace(settings: Settings, name: str, adopt: bool) -> None:
 @options.with_settings
 async def remove_workspace(settings: Settings, name: str) -> None:
     """Remove a workspace and its grants. Its data stays."""
-    await _change(settings, "remove_workspace", name=name)
+    await as_owner(settings, RemoveWorkspace, name=name)
     say(f"Removed workspace {name}. Its data stays.")
 
 
@@ -66,9 +76,7 @@ async def remove_workspace(settings: Settings, name: str) -> None:
 @options.with_settings
 async def add_user(settings: Settings, name: str, is_admin: bool, read_only: bool) -> None:
     """Add a user."""
-    await _change(
-        settings, "add_user", name=name, read_only=read_only, admin_password=_password() if is_admin else None
-    )
+    await as_owner(settings, AddUser, name=name, read_only=read_only, admin_password=_password() if is_admin else None)
     say(f"Added user {name}")
 
 
@@ -77,7 +85,7 @@ async def add_user(settings: Settings, name: str, is_admin: bool, read_only: boo
 @options.with_settings
 async def remove_user(settings: Settings, name: str) -> None:
     """Remove a user, with their keys and grants."""
-    await _change(settings, "remove_user", name=name)
+    await as_owner(settings, RemoveUser, name=name)
     say(f"Removed user {name}")
 
 
@@ -86,7 +94,7 @@ async def remove_user(settings: Settings, name: str) -> None:
 @options.with_settings
 async def disable_user(settings: Settings, name: str) -> None:
     """Refuse a user's keys and sign-ins until they are enabled again."""
-    await _change(settings, "change_user", name=name, disabled=True)
+    await as_owner(settings, ChangeUser, name=name, disabled=True)
     say(f"Disabled user {name}")
 
 
@@ -95,7 +103,7 @@ async def disable_user(settings: Settings, name: str) -> None:
 @options.with_settings
 async def enable_user(settings: Settings, name: str) -> None:
     """Undo disable-user."""
-    await _change(settings, "change_user", name=name, disabled=False)
+    await as_owner(settings, ChangeUser, name=name, disabled=False)
     say(f"Enabled user {name}")
 
 
@@ -104,10 +112,10 @@ async def enable_user(settings: Settings, name: str) -> None:
 @options.with_settings
 async def reset_password(settings: Settings, name: str) -> None:
     """Set a password, read from standard input, and end the user's sign-ins and connected apps."""
-    user = await _change(settings, "change_user", name=name, password=_password())
-    say(f"Set the password of {name}{_obstacle(user, name)}")
-    if user and not user["admin"]:
-        note(f"{name} is a member, not an admin. To change that, run: mem-port admin promote-user {shlex.quote(name)}")
+    user = await as_owner(settings, ChangeUser, name=name, password=_password())
+    say(f"Set the password of {name}{_obstacle(user)}")
+    if not user.is_admin:
+        note(f"{name} is a member, not an admin. To change that, run: {command_line('admin', 'promote-user', name)}")
 
 
 @admin.command("promote-user")
@@ -116,13 +124,13 @@ async def reset_password(settings: Settings, name: str) -> None:
 async def promote_user(settings: Settings, name: str) -> None:
     """Give a user admin rights. If they have no password, reads one from standard input."""
     try:
-        user = await _change(settings, "change_user", name=name, is_admin=True)
+        user = await as_owner(settings, ChangeUser, name=name, is_admin=True)
     except InvalidInput as error:
         if error.code != "needs_password":
             raise
         note(f"{name} has no password, and an admin needs one.")
-        user = await _change(settings, "change_user", name=name, is_admin=True, password=_password())
-    say(f"Gave admin rights to {name}{_obstacle(user, name)}")
+        user = await as_owner(settings, ChangeUser, name=name, is_admin=True, password=_password())
+    say(f"Gave admin rights to {name}{_obstacle(user)}")
 
 
 @admin.command("demote-user")
@@ -130,7 +138,7 @@ async def promote_user(settings: Settings, name: str) -> None:
 @options.with_settings
 async def demote_user(settings: Settings, name: str) -> None:
     """Take a user's admin rights. They keep their password, keys and grants."""
-    await _change(settings, "change_user", name=name, is_admin=False)
+    await as_owner(settings, ChangeUser, name=name, is_admin=False)
     say(f"Took admin rights from {name}")
 
 
@@ -139,12 +147,12 @@ async def demote_user(settings: Settings, name: str) -> None:
 @options.with_settings
 async def invite(settings: Settings, name: str) -> None:
     """Print a one-time link with which a user chooses a password and signs in."""
-    invitation = await _change(settings, "invite", name=name)
-    say(invitation["url"])
+    invitation = await as_owner(settings, Invite, name=name)
+    say(invitation.url)
     note(f"Send it to {name} alone. It works once, within {VALID_DAYS} days, and replaces any earlier link.")
-    if not invitation["is_public"]:
+    if not invitation.is_public:
         note("If others reach the daemon at another address, put that in the link, or set MEM_PORT_PUBLIC_URL.")
-    if not invitation["has_panel"]:
+    if not invitation.has_panel:
         note("With these settings keys are off, and there is no panel to open it in. Set MEM_PORT_AUTH=required.")
 
 
@@ -155,7 +163,7 @@ async def invite(settings: Settings, name: str) -> None:
 @options.with_settings
 async def grant(settings: Settings, user: str, workspace: str, read_only: bool | None) -> None:
     """Give USER access to WORKSPACE, or change its level."""
-    limited = await _change(settings, "grant", user_name=user, workspace_name=workspace, read_only=read_only)
+    limited = await as_owner(settings, GrantAccess, user=user, workspace=workspace, read_only=read_only)
     say(f"Granted {user} {level(limited)} access to {workspace}")
 
 
@@ -165,7 +173,7 @@ async def grant(settings: Settings, user: str, workspace: str, read_only: bool |
 @options.with_settings
 async def revoke(settings: Settings, user: str, workspace: str) -> None:
     """Take a grant away."""
-    await _change(settings, "revoke", user_name=user, workspace_name=workspace)
+    await as_owner(settings, RevokeAccess, user=user, workspace=workspace)
     say(f"Revoked the access of {user} to {workspace}")
 
 
@@ -175,7 +183,7 @@ async def revoke(settings: Settings, user: str, workspace: str) -> None:
 @options.with_settings
 async def issue_key(settings: Settings, user: str, label: str) -> None:
     """Print a new key for USER."""
-    say(await _change(settings, "issue_key", user_name=user, label=label))
+    say(await as_owner(settings, IssueKey, user=user, label=label))
     if sys.stdout.isatty():
         note("Copy it now: it cannot be shown again.")
 
@@ -185,7 +193,7 @@ async def issue_key(settings: Settings, user: str, label: str) -> None:
 @options.with_settings
 async def revoke_key(settings: Settings, key: str) -> None:
     """Revoke a KEY, given whole or by its start as `list` shows it."""
-    await _change(settings, "revoke_key", key=key)
+    await as_owner(settings, RevokeKey, key=key)
     say("Revoked the key")
 
 
@@ -194,10 +202,10 @@ async def revoke_key(settings: Settings, key: str) -> None:
 @options.with_settings
 async def list_(settings: Settings, as_json: bool) -> None:
     """List workspaces, users, grants and keys."""
-    found = await operate(settings, "list_accounts")
+    found = await as_owner(settings, ListAccounts)
     if as_json:
         return print_json(found)
-    say(f"Workspaces: {', '.join(found['workspaces']) or 'none'}")
+    say(f"Workspaces: {', '.join(found.workspaces) or 'none'}")
     rows = [
         [
             user["name"],
@@ -205,7 +213,7 @@ async def list_(settings: Settings, as_json: bool) -> None:
             "\n".join(grant + " (suspended)" * user["disabled"] for grant in user["grants"]),
             "\n".join(user["keys"]),
         ]
-        for user in found["users"]
+        for user in found.users
     ]
     return print_table(["User", "Role", "Grants", "Keys"], rows)
 

@@ -2,57 +2,20 @@
 
 import asyncio
 import json
-import os
-import subprocess
 import sys
 import threading
 from typing import Any
 from urllib.parse import quote
 
 import httpx2
-from filelock import AsyncFileLock
 
 from memport.config.settings import Settings
-from memport.domain.model.errors import MemportError, Unavailable
+from memport.domain.model.errors import MemportError
 from memport.entrypoints.cli.wording import explain
-from memport.entrypoints.client.discovery import Address, find_daemon
 from memport.entrypoints.client.remote import refusal
+from memport.entrypoints.client.starting import ensure_daemon
 
-_START_SECONDS = 120
 _PARSE_ERROR, _SERVER_ERROR = -32700, -32000
-
-
-async def ensure_daemon(settings: Settings, url: str | None) -> Address:
-    if address := await find_daemon(settings, url):
-        return address
-    settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-    # Of several bridges that start together, one starts the daemon and the others then find it.
-    async with AsyncFileLock(settings.data_dir / "start.lock"):
-        return await find_daemon(settings) or await _start_daemon(settings)
-
-
-async def _start_daemon(settings: Settings) -> Address:
-    log_path = settings.data_dir / "daemon.log"
-    with open(log_path, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as log:
-        daemon = subprocess.Popen(
-            [sys.executable, "-m", "memport", "serve"],
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-            # Nobody rotates this log, so it gets no line per call.
-            env={"MEM_PORT_LOG_LEVEL": "warning", **os.environ, **settings.as_environment()},
-            cwd=settings.data_dir,
-            start_new_session=True,
-        )
-    for _ in range(_START_SECONDS * 10):
-        ended = daemon.poll() is not None
-        if address := await find_daemon(settings):
-            return address
-        if ended:
-            break
-        await asyncio.sleep(0.1)
-    reason = log_path.read_text(errors="replace").strip().rpartition("\n")[2].removeprefix("mem-port: ")
-    raise Unavailable(f"The daemon did not start: {reason or 'it gave no reason'} (log: {log_path})")
 
 
 class Bridge:

@@ -2,10 +2,10 @@
 
 import click
 
-from memport.config.settings import Settings
 from memport.entrypoints.cli import options
-from memport.entrypoints.cli.access import library_client
+from memport.entrypoints.cli.access import Target
 from memport.entrypoints.cli.terminal import say
+from memport.entrypoints.commands.briefing import GetBriefing
 from memport.entrypoints.hooks.command import FLAGS
 
 
@@ -15,21 +15,10 @@ from memport.entrypoints.hooks.command import FLAGS
 @options.also_libraries
 @click.option("--topic", help="The task at hand, to add what matches it. The same as TOPIC.")
 @click.option("--max-chars", help="The size budget.  [default: 4000]")
-@options.remote
-@options.with_settings
-async def brief(
-    settings: Settings,
-    words: tuple[str, ...],
-    library_id: str,
-    also_libraries: str | None,
-    topic: str | None,
-    max_chars: str | None,
-    url: str | None,
-) -> None:
+@options.with_target
+async def brief(target: Target, words: tuple[str, ...], topic: str | None, max_chars: str | None) -> None:
     """Print what a copilot is told at the start: preferences, tasks, decisions and recent episodes."""
-    arguments = {"topic": " ".join([topic or "", *words]).strip() or None, "max_chars": max_chars}
-    async with library_client(settings, url, library_id, also_libraries) as client:
-        say(await client.call_tool("get_briefing", arguments))
+    say((await target.send(GetBriefing, topic=" ".join([topic or "", *words]).strip(), max_chars=max_chars)).text)
 
 
 hook = click.Command(

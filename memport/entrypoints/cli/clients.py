@@ -13,20 +13,17 @@ from memport.adapters.copilots.disconnecting import remove_connection
 from memport.adapters.copilots.hook_command import HookCommand, env_file_for
 from memport.adapters.copilots.hook_entries import entries_for, our_hooks
 from memport.adapters.copilots.settings_file import SettingsFile
+from memport.adapters.system.http import Address, given_address
 from memport.config.settings import SECRET_VARIABLES, Settings
 from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput, Unavailable
 from memport.entrypoints.cli import options
 from memport.entrypoints.cli.bridge import Bridge
-from memport.entrypoints.cli.connection_checks import (
-    missing_at_daemon,
-    missing_in_store,
-    try_connection,
-    with_owners_token,
-)
+from memport.entrypoints.cli.connection_checks import missing_libraries, try_connection, with_owners_token
 from memport.entrypoints.cli.terminal import note, say
 from memport.entrypoints.cli.web_clients import WEB_CLIENTS, print_steps
-from memport.entrypoints.client.discovery import Address, find_daemon, given_address
+from memport.entrypoints.cli.wording import command_line, hint
+from memport.entrypoints.client.discovery import find_daemon, owned_daemon
 
 _NO_DAEMON = "No daemon runs yet. Start one with mem-port serve or mem-port service install, or connect with --stdio."
 
@@ -124,7 +121,10 @@ async def connect(
     scope = scope or ("user" if has_secret else client.scopes[0])
     path, hooks = client.file(scope), None
     if with_hooks or capture:
-        hooks = _hooks(settings, client_name, scope, name, headers, url and base, capture=capture)
+        # A hook finds only its own data directory's daemon by itself.
+        found = await find_daemon(settings, url)
+        elsewhere = found.url if found and (url or not await owned_daemon(settings)) else None
+        hooks = _hooks(settings, client_name, scope, name, headers, elsewhere, capture=capture)
     # As the client will reach it. A bridge that finds no daemon starts one.
     address = await find_daemon(settings, url) if "command" in entry else Address(base, settings.api_key)
     warning = None
@@ -136,7 +136,7 @@ async def connect(
             raise InvalidInput(f"{refused} {path} was left as it is.") from None
         warning = str(refused)
     except Unavailable as failure:
-        warning = str(failure) if url or settings.base_url else _NO_DAEMON
+        warning = str(failure) if url or settings.base_url else hint(_NO_DAEMON)
     if write:
         backups = write_connection(client, path, name, entry, hooks, has_secret=bool(has_secret))
         state = "is connected to" if address and not warning else "is set up for"
@@ -150,10 +150,8 @@ async def connect(
     note(*_other_hooks(client_name, scope, name, hooks))
     if warning:
         note(warning)
-    if address and not warning:
-        note(*await missing_at_daemon(address, library_ids))
-    elif not url:
-        note(*await missing_in_store(settings, library_ids))
+    if (address and not warning) or not url:
+        note(*await missing_libraries(settings, None if warning else address, library_ids))
 
 
 def _check_scope(client: Client, scope: str | None) -> None:
@@ -205,7 +203,7 @@ def _other_hooks(client_name: str, scope: str, name: str, hooks: Hooks | None) -
             if (hooks and path == hooks.path.resolve()) or not our_hooks(SettingsFile(path), name):
                 continue
             update = "add --hooks to update them, or " if own_scope == scope else ""
-            removal = f"mem-port disconnect {client_name} --scope {own_scope}"
+            removal = command_line("disconnect", client_name, "--scope", own_scope)
             yield f"The earlier hooks in {path} still run as they were: {update}remove them with {removal}."
 
 

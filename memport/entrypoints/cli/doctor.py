@@ -1,11 +1,11 @@
 """Checks an installation, and says how to fix what is wrong."""
 
 import os
+import re
 import shutil
 import socket
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 import click
@@ -16,17 +16,19 @@ from memport.adapters.copilots.server_entries import our_servers
 from memport.adapters.copilots.settings_file import SettingsFile
 from memport.adapters.languages.names import NONE, stemmed_languages
 from memport.adapters.system import installing
+from memport.adapters.system.http import Address, is_loopback
 from memport.bootstrap import make_embedder, pairings
-from memport.config.settings import Settings, is_loopback
-from memport.domain.model.errors import MemportError, NotFound, quoted
+from memport.config.settings import Settings
+from memport.domain.model.errors import InvalidInput, MemportError, quoted
 from memport.domain.model.release import VERSION
 from memport.entrypoints.cli import options
 from memport.entrypoints.cli.syncing import status_line
 from memport.entrypoints.cli.terminal import say
-from memport.entrypoints.cli.wording import explain
+from memport.entrypoints.cli.wording import explain, hint
 from memport.entrypoints.client.connecting import open_client
-from memport.entrypoints.client.discovery import Address, find_daemon, health, owned_daemon
-from memport.entrypoints.commands.calls import Caller
+from memport.entrypoints.client.discovery import find_daemon, health, owned_daemon
+from memport.entrypoints.commands.base.call import Caller
+from memport.entrypoints.commands.maintenance import CheckCondition, Condition, GuessLanguages, Languages
 from memport.entrypoints.hooks import failures
 
 OK, WARN, FAIL = "ok", "warn", "FAIL"
@@ -38,16 +40,20 @@ _MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-
 @options.with_settings
 async def doctor(settings: Settings) -> int:
     """Check the port, the store, its backups, syncs, the model, the language, client settings and hooks."""
-    daemon = await find_daemon(settings)
+    try:
+        daemon = await find_daemon(settings)
+        port = await _port(settings, daemon)
+    except InvalidInput as error:
+        daemon, port = await owned_daemon(settings), (FAIL, str(error))
     findings = [
-        ("port", await _port(settings, daemon)),
+        ("port", port),
         *await _store(settings, daemon),
         *(("sync", finding) for finding in _syncs(settings, has_daemon=await owned_daemon(settings) is not None)),
         ("model", await _model(settings)),
         *(("clients", finding) for finding in _clients(daemon.url if daemon else settings.local_url)),
-        *(("hooks", finding) for finding in (*_hooks(), *_hooks_trouble(settings))),
+        *(("hooks", finding) for finding in (*_hooks(), *_hook_failures(settings))),
     ]
-    say(*(f"{verdict:<5}{part:<9}{text}" for part, (verdict, text) in findings))
+    say(*(f"{verdict:<5}{part:<9}{hint(text)}" for part, (verdict, text) in findings))
     return int(any(verdict == FAIL for _, (verdict, _) in findings))
 
 
@@ -80,22 +86,16 @@ async def _store(settings: Settings, daemon: Address | None) -> list[tuple[str, 
     if daemon and not (owned and owned.url == daemon.url):
         return [("store", await _others_store(daemon))]
     try:
-        async with open_client(settings, owned, Caller(library_id=None)) as client:
-            found = await client.operate("condition", {})
-            advice = []
-            # Only advice, and an older daemon has none.
-            with suppress(MemportError):
-                advice = [] if found["damage"] else list(_languages(await client.operate("languages", {})))
-    except NotFound:
-        assert owned is not None
-        return [("store", await _others_store(owned))]
+        async with open_client(settings, owned, Caller()) as client:
+            found = await client.send(CheckCondition)
+            advice = [] if found.damage else list(_languages(await client.send(GuessLanguages)))
     except MemportError as error:
         return [("store", (FAIL, explain(error)))]
-    store = OK, f"{'The daemon reaches it' if owned else 'It opens'}, with {found['libraries']} libraries."
-    if problem := found.get("scrub_trouble"):
+    store = OK, f"{'The daemon reaches it' if owned else 'It opens'}, with {found.libraries} libraries."
+    if problem := found.failures.get("scrub"):
         store = WARN, f"What was deleted is still in its files: {problem} Then run: mem-port purge"
-    if found["damage"]:
-        store = FAIL, f"{found['damage']} Run: mem-port repair"
+    if found.damage:
+        store = FAIL, f"{found.damage} Run: mem-port repair"
     return [
         ("store", store),
         ("backups", _backups(found, has_daemon=bool(owned))),
@@ -104,7 +104,7 @@ async def _store(settings: Settings, daemon: Address | None) -> list[tuple[str, 
 
 
 async def _others_store(daemon: Address) -> Finding:
-    """Of a daemon that has another data directory, or is of 1.0.0."""
+    """Of a daemon that has another data directory."""
     async with daemon.client() as client:
         problem = (await client.get("/readyz")).json().get("error", "")
     if "damaged" in problem:
@@ -114,19 +114,19 @@ async def _others_store(daemon: Address) -> Finding:
     return OK, "The daemon reaches its store."
 
 
-def _backups(found: dict[str, Any], *, has_daemon: bool) -> Finding:
-    last, hours = found["backup"], found["backup_hours"]
+def _backups(found: Condition, *, has_daemon: bool) -> Finding:
+    last, hours = found.backup, found.backup_hours
     advice = "Run: mem-port backup" + ("" if hours else " (the daemon's own are off)")
-    age = f"The last is {_duration(last['age_seconds'])} old: {last['path']}." if last else "There is none yet."
-    if last and not last["is_intact"]:
-        return FAIL, f"The last, {last['path']}, is damaged. {advice}"
-    if found["damage"]:
+    age = f"The last is {_duration(last.age_seconds)} old: {last.path}." if last else "There is none yet."
+    if last and not last.is_intact:
+        return FAIL, f"The last, {last.path}, is damaged. {advice}"
+    if found.damage:
         return OK if last else WARN, age
-    if found["backup_trouble"]:
-        return WARN, f"{age} The daemon's latest try failed: {found['backup_trouble']}"
-    if found["is_backed_up"]:
+    if failure := found.failures.get("backup"):
+        return WARN, f"{age} The daemon's latest try failed: {failure}"
+    if found.is_backed_up:
         return OK, f"{age} Nothing has changed since." if last else "There is nothing to back up yet."
-    if last and last["age_seconds"] < 3_600 * (hours or 24):
+    if last and last.age_seconds < 3_600 * (hours or 24):
         return OK, age
     return (OK, f"{age} The daemon makes one within minutes.") if has_daemon and hours else (WARN, f"{age} {advice}")
 
@@ -140,11 +140,11 @@ def _syncs(settings: Settings, *, has_daemon: bool) -> Iterator[Finding]:
         yield (WARN if status.trouble or left or (is_kept and not has_daemon) else OK), line + left
 
 
-def _languages(found: dict[str, Any]) -> Iterator[Finding]:
-    for language in dict.fromkeys(found["libraries"].values()):
-        names = [quoted(name) for name, own in found["libraries"].items() if own == language]
+def _languages(found: Languages) -> Iterator[Finding]:
+    for language in dict.fromkeys(found.libraries.values()):
+        names = [quoted(name) for name, own in found.libraries.items() if own == language]
         stemming = language if language in stemmed_languages() else NONE
-        setting = "" if stemming == found["stemmed_in"] else f" and MEM_PORT_LANGUAGE={stemming}"
+        setting = "" if stemming == found.stemmed_in else f" and MEM_PORT_LANGUAGE={stemming}"
         subject = f"Library {names[0]} is" if len(names) == 1 else f"Libraries {', '.join(names)} are"
         command = installing.command_for("sentence-transformers")
         advice = f"Run {command}, and set MEM_PORT_EMBEDDING_MODEL={_MULTILINGUAL_MODEL}"
@@ -208,7 +208,7 @@ def _hooks() -> Iterator[Finding]:
                     yield OK, f"{client.title} has hooks at {events} in {path}."
 
 
-def _hooks_trouble(settings: Settings) -> Iterator[Finding]:
+def _hook_failures(settings: Settings) -> Iterator[Finding]:
     for one in failures.recent(settings.data_dir):
         hook = f"The {one.client} hook" if one.client else "A hook"
         library = f" for {quoted(one.library_id)}" if one.library_id else ""
@@ -226,9 +226,11 @@ def _entry_problem(client: Client, entry: dict[str, Any], url: str) -> str | Non
         return f"it has no {client.url_key or 'command'}"
     if client.needs_type and entry.get("type") != "http":
         return 'it lacks "type": "http"'
-    if not address.rstrip("/").endswith("/mcp") or (is_loopback(host.strip("[]")) and not url.endswith(f":{port}")):
+    route = re.fullmatch(r".*?://.*?/mcp(?:/(.*?))?/?", address)
+    if not route or (is_loopback(host.strip("[]")) and not url.endswith(f":{port}")):
         return f"it points at {address}, and the daemon is at {url}/mcp"
-    return None if "library-id" in str(entry.get(client.headers_key)).lower() else "it has no library-id header"
+    names_library = route[1] or "library-id" in str(entry.get(client.headers_key)).lower()
+    return None if names_library else "it has no library-id header"
 
 
 COMMANDS = [doctor]

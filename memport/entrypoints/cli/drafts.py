@@ -6,30 +6,29 @@ from collections.abc import Mapping
 from typing import Any
 
 from memport.domain.model.errors import InvalidInput, quoted
-from memport.entrypoints.commands.editing import EDITABLE, LISTS
+from memport.entrypoints.commands.base.fields import MENTIONS
+from memport.entrypoints.commands.editing import changeable
 
+_MENTIONS_HEADING = "entities"
 _FIRST_HEADING = re.compile(r"^(={3,}) \w+ \1[ \t]*$", re.MULTILINE)
 
 
+def field_name(heading: str) -> str:
+    return MENTIONS if heading == _MENTIONS_HEADING else heading
+
+
 def texts_of(record: Mapping[str, Any]) -> dict[str, str]:
-    """The editable fields of a shown record."""
-    values = {**record, "entities": [entity["name"] for entity in record.get("mentioned_entities", ())]}
-    return {name: _text(name, values.get(name)) for name in EDITABLE[record["kind"]]}
+    """The editable fields of a shown record, by heading."""
+    values = {**record, MENTIONS: [entity["name"] for entity in record.get("mentioned_entities", ())]}
+    return {
+        _MENTIONS_HEADING if name == MENTIONS else name: _text(values.get(name)) for name in changeable(record["kind"])
+    }
 
 
-def _text(name: str, value: Any) -> str:
-    if name == "attributes":
+def _text(value: Any) -> str:
+    if isinstance(value, dict):
         return json.dumps(value, indent=2, ensure_ascii=False) if value else ""
-    return "\n".join(value or ()) if name in LISTS else "" if value is None else str(value)
-
-
-def value_of(name: str, text: str) -> Any:
-    if name == "attributes" and text.strip():
-        try:
-            return json.loads(text)
-        except (ValueError, RecursionError) as problem:
-            raise InvalidInput(f"must be a JSON object ({problem}).", field=name) from None
-    return [line.strip() for line in text.split("\n") if line.strip()] if name in LISTS else text
+    return "\n".join(value) if isinstance(value, list) else "" if value is None else str(value)
 
 
 def write(record_id: str, texts: Mapping[str, str]) -> str:

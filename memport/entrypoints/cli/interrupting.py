@@ -10,10 +10,11 @@ from contextlib import contextmanager, suppress
 import click
 import httpx2
 
+from memport.adapters.system.http import Address
 from memport.domain.model.errors import Cancelled
 from memport.domain.services.library.cancellation import Cancellation
 from memport.entrypoints.cli.terminal import note
-from memport.entrypoints.client.discovery import Address
+from memport.entrypoints.client.protocol import CALL_HEADER
 
 _ASKING_SECONDS = 5
 # For the answer of a call that had ended when the daemon was asked to stop it.
@@ -25,20 +26,20 @@ class Interruptible:
 
     def __init__(self, daemon: Address | None) -> None:
         self._daemon = daemon
-        self._local = Cancellation()
+        self.cancellation = Cancellation()
         self._token = uuid.uuid4().hex
         self._has_sent = False
         self._is_unknown = False
 
     async def mark(self, request: httpx2.Request) -> None:
         """Names a request to the daemon, so that it can be stopped."""
-        request.headers["memport-call"] = self._token
+        request.headers[CALL_HEADER] = self._token
         self._has_sent = self._has_sent or request.method == "POST"
 
     @contextmanager
     def applied(self) -> Iterator[None]:
         try:
-            with _on_first_interrupt(self._stop), self._local.applied():
+            with _on_first_interrupt(self._stop):
                 yield
         except Cancelled as stopped:
             note(
@@ -53,14 +54,14 @@ class Interruptible:
         if is_in_time is None:
             await asyncio.sleep(_LAST_ANSWER_SECONDS)
             self._is_unknown = True
-        if is_in_time is False or not self._local.request():
+        if is_in_time is False or not self.cancellation.request():
             note("It is too late to stop: the change is being committed. Waiting for it to end.")
 
     async def _ask_daemon(self) -> bool | None:
-        """None if it does not know the call, as a daemon of 1.0.0 or another replica would not."""
+        """None if it does not know the call, as another replica would not."""
         assert self._daemon is not None
         with suppress(httpx2.HTTPError, ValueError, KeyError):
-            async with self._daemon.client({"memport-call": self._token}) as client:
+            async with self._daemon.client({CALL_HEADER: self._token}) as client:
                 stopped: bool | None = (await client.post("/cancel", timeout=_ASKING_SECONDS)).json()["stopped"]
                 return stopped
         return None

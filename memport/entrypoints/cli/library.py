@@ -1,7 +1,5 @@
 """Commands on one library."""
 
-import re
-import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -12,22 +10,19 @@ from memport.adapters.exporters.bundle import write_for_mem_port
 from memport.adapters.exporters.markdown_files import write_markdown
 from memport.adapters.importers.detection import IMPORTERS, read_path
 from memport.adapters.system.clock import SystemClock
-from memport.config.settings import Settings
 from memport.domain.model.errors import InvalidInput, quoted
 from memport.domain.model.records import KINDS
 from memport.entrypoints.cli import options
-from memport.entrypoints.cli.access import library_client
-from memport.entrypoints.cli.terminal import note, print_json, print_table, say
+from memport.entrypoints.cli.access import Target
+from memport.entrypoints.cli.terminal import note, print_json, print_table, read_stdin, say
 from memport.entrypoints.cli.wording import command_line
-from memport.entrypoints.commands.requests import export_name
-from memport.entrypoints.presenters.safety_notes import notes_on
+from memport.entrypoints.commands.memories import SaveMemory
+from memport.entrypoints.commands.records import Recall
+from memport.entrypoints.commands.transfer import export_name
+from memport.entrypoints.presenters.rows import one_line
 
 _SHOWN_CHARS = 240
 _REVIVING = "To bring back what was deleted for good, pass --revive."
-
-
-def _given(**values: Any) -> dict[str, Any]:
-    return {name: value for name, value in values.items() if value not in (None, [])}
 
 
 @click.command()
@@ -42,23 +37,10 @@ def _given(**values: Any) -> dict[str, Any]:
 @click.option("--min-score", help="The lowest cosine similarity to show.")
 @click.option("--limit", default=10, show_default=True, help="How many results.")
 @options.as_json
-@options.remote
-@options.with_settings
-async def search(
-    settings: Settings,
-    query: tuple[str, ...],
-    library_id: str,
-    also_libraries: str | None,
-    kinds: str | None,
-    limit: int,
-    as_json: bool,
-    url: str | None,
-    **filters: str | None,
-) -> None:
+@options.with_target
+async def search(target: Target, query: tuple[str, ...], kinds: str | None, as_json: bool, **filters: Any) -> None:
     """Search a library. With no QUERY, list the newest records."""
-    values = _given(query=" ".join(query), kinds=options.comma_list(kinds), limit=limit, **filters)
-    async with library_client(settings, url, library_id, also_libraries) as client:
-        found = await client.recall(values)
+    found = await target.send(Recall, query=" ".join(query) or None, kinds=options.comma_list(kinds) or None, **filters)
     note(*found.notes)
     rows = found.rows
     if as_json:
@@ -71,8 +53,7 @@ async def search(
 
 
 def _line(row: dict[str, Any]) -> str:
-    text = " ".join(": ".join(dict.fromkeys(row[key] for key in ("title", "excerpt") if key in row)).split())
-    return text if len(text) <= _SHOWN_CHARS else text[:_SHOWN_CHARS] + "…"
+    return one_line(": ".join(dict.fromkeys(row[key] for key in ("title", "excerpt") if key in row)), _SHOWN_CHARS)
 
 
 @click.command()
@@ -83,35 +64,18 @@ def _line(row: dict[str, Any]) -> str:
 @click.option("--entity", "entity_refs", multiple=True, help="An entity that it mentions. Repeat it for more.")
 @options.keep_secrets
 @options.as_json
-@options.remote
-@options.with_settings
-async def save(
-    settings: Settings,
-    content: tuple[str, ...],
-    library_id: str,
-    memory_type: str | None,
-    importance: str | None,
-    entity_refs: tuple[str, ...],
-    keep_secrets: bool,
-    as_json: bool,
-    url: str | None,
-) -> None:
+@options.with_target
+async def save(target: Target, content: tuple[str, ...], as_json: bool, **fields: Any) -> None:
     """Save CONTENT as a memory. A lone - reads standard input."""
-    text = (
-        sys.stdin.buffer.read().decode(errors="surrogateescape").rstrip("\r\n")
-        if content == ("-",)
-        else " ".join(content)
-    )
+    text = read_stdin() if content == ("-",) else " ".join(content)
     if any("\ud800" <= character <= "\udfff" for character in text):
         raise InvalidInput("CONTENT is not UTF-8. Convert it first.")
-    values = _given(content=text, memory_type=memory_type, importance=importance, entity_refs=list(entity_refs))
-    async with library_client(settings, url, library_id) as client:
-        saved = await client.save(values | _given(keep_secrets=keep_secrets or None))
-    lines = [f"- {memory_id}: {quoted(other, 200)}" for memory_id, other in saved.may_replace.items()]
-    heading = "Near duplicates are stored too:" if saved.near_duplicates else "It may replace one of these, which stay:"
-    notes = ["\n".join([heading, *lines])] if lines else []
-    editing = command_line("edit", saved.id, "--library-id", library_id, "--keep-secrets", "--content")
-    notes[:0] = notes_on(saved.screening, f"run: {editing} TEXT")
+    saved = await target.send(SaveMemory, content=text, **fields)
+    lines = [f"- {one.id}: {quoted(one.content, 200)}" for one in saved.similar]
+    has_duplicate = any(one.is_near_duplicate for one in saved.similar)
+    heading = "Near duplicates are stored too:" if has_duplicate else "It may replace one of these, which stay:"
+    editing = command_line("edit", saved.id, "--keep-secrets", "--content")
+    notes = saved.warnings(f"run: {editing} TEXT") + (["\n".join([heading, *lines])] if lines else [])
     if as_json:
         print_json({"id": saved.id, "notes": notes})
     else:
@@ -136,35 +100,29 @@ async def save(
 @click.option("--memory-types", help="Only memories of these types, with commas between.")
 @click.option("--since", help="Only what was saved or changed from this date on. It takes words too.")
 @click.option("--entity-ids", help="Only what mentions these entities, with commas between.")
-@options.remote
-@options.with_settings
+@options.with_target
 async def export(
-    settings: Settings,
-    library_id: str,
+    target: Target,
     out: Path | None,
     file_format: str,
     memory_types: str | None,
     since: str | None,
     entity_ids: str | None,
-    url: str | None,
 ) -> None:
     """Write a library to one portable file."""
-    values = _given(
-        memory_types=options.comma_list(memory_types), since=since, entity_ids=options.comma_list(entity_ids)
-    )
+    scope = {"memory_types": options.comma_list(memory_types), "entity_ids": options.comma_list(entity_ids)}
     now = SystemClock().now()
-    name = export_name(library_id, now)
+    name = export_name(target.library_id, now)
     name = name.removesuffix(".memport.json") if file_format == "markdown" else name
-    path = (out or settings.data_dir / "exports" / name).expanduser().absolute()
+    path = (out or target.settings.data_dir / "exports" / name).expanduser().absolute()
     path = path / name if path.is_dir() and file_format != "markdown" else path
     with tempfile.TemporaryDirectory() as folder:
         # The other formats are made from a bundle, which is all that a daemon sends.
         bundle = path if file_format == "bundle" else Path(folder, "bundle.json")
-        async with library_client(settings, url, library_id) as client:
-            counts = await client.export(values, bundle)
-            if not re.search("[1-9]", counts):
-                # A download carries no notes, and an empty list tells whether the library exists.
-                note(*(await client.recall({"limit": 1})).notes)
+        async with target.client() as client:
+            exported = await client.export(bundle, since=since, **scope)
+        note(*exported.notes)
+        counts = exported.text
         if file_format == "markdown":
             counts = write_markdown(read_path(bundle, now).snapshot, path)
         elif file_format == "mem-port":
@@ -195,26 +153,11 @@ async def export(
 )
 @click.option("--dry-run", is_flag=True, help="Only count.")
 @options.revive
-@options.remote
-@options.with_settings
-async def import_(
-    settings: Settings,
-    library_id: str,
-    source: Path,
-    kind: str | None,
-    mode: str | None,
-    on_conflict: str | None,
-    dry_run: bool,
-    revive: bool,
-    url: str | None,
-) -> None:
+@options.with_target
+async def import_(target: Target, source: Path, kind: str | None, dry_run: bool, **arguments: Any) -> None:
     """Import a file or folder, all of it or nothing. Prints the counts as JSON."""
-    async with library_client(settings, url, library_id) as client:
-        report = await client.import_file(
-            _given(mode=mode, on_conflict=on_conflict, dry_run=dry_run, revive=revive or None),
-            source.expanduser(),
-            kind,
-        )
+    async with target.client() as client:
+        report = await client.import_file(source.expanduser(), kind, dry_run=dry_run, **arguments)
     note(
         *report.notes,
         *([_REVIVING] if report.counts.left_deleted else []),

@@ -12,6 +12,7 @@ from memport.adapters.system import event_loop, logs
 from memport.config.settings import Settings
 from memport.domain.model.errors import InvalidInput, MemportError, quoted
 from memport.domain.model.names import library_key
+from memport.entrypoints.cli.access import Target
 from memport.entrypoints.cli.wording import explain
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -35,6 +36,19 @@ def with_settings(command: Callable[..., Any]) -> Callable[..., Any]:
             raise click.ClickException(explain(error, click.get_current_context().command)) from None
 
     return run
+
+
+def with_target(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Hands the command its `Target` first: a library, here or at a daemon elsewhere."""
+
+    @functools.wraps(command)
+    def run(
+        settings: Settings, url: str | None, library_id: str, also_libraries: str | None = None, **flags: Any
+    ) -> Any:
+        others = dict.fromkeys(library_ids(also_libraries, "--also-libraries"))
+        return command(Target(settings, url, library_id, tuple(one for one in others if one != library_id)), **flags)
+
+    return remote(with_settings(run))
 
 
 def remote(command: Callable[..., Any]) -> Callable[..., Any]:

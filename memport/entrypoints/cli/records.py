@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 import tempfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -10,16 +9,18 @@ from typing import Any
 
 import click
 
-from memport.config.settings import Settings
+from memport.adapters.system.files import read_text
 from memport.domain.model.errors import InvalidInput, MemportError, quoted
-from memport.domain.services.library.screening import Screening
 from memport.entrypoints.cli import drafts, options
-from memport.entrypoints.cli.access import ask, library_client
-from memport.entrypoints.cli.terminal import is_interactive, note, print_json, say
-from memport.entrypoints.cli.wording import command_line, explain
-from memport.entrypoints.presenters.safety_notes import notes_on
+from memport.entrypoints.cli.access import Target
+from memport.entrypoints.cli.terminal import is_interactive, note, print_json, read_stdin, say
+from memport.entrypoints.cli.wording import command_line, explain, hint
+from memport.entrypoints.commands.editing import DeleteVersions, EditRecord
+from memport.entrypoints.commands.records import Forget, GetRecord
+from memport.entrypoints.presenters.prose import FIELDS as PROSE
+from memport.entrypoints.presenters.results import Details
+from memport.entrypoints.presenters.rows import one_line
 
-_PROSE = ("description", "summary", "content", "context", "decision", "consequences", "alternatives")
 _KEPT_ELSEWHERE = (
     "Backups hold what was deleted until they expire, or until you run: mem-port purge. "
     "Your own exports and a synced folder's git history keep it."
@@ -33,12 +34,10 @@ _record_id = click.argument("record_id", metavar="ID")
 @_record_id
 @options.library_id()
 @options.as_json
-@options.remote
-@options.with_settings
-async def show(settings: Settings, record_id: str, library_id: str, as_json: bool, url: str | None) -> None:
+@options.with_target
+async def show(target: Target, record_id: str, as_json: bool) -> None:
     """Show a record in full, with its versions. ID can also be an ADR's number."""
-    record = await ask(settings, url, library_id, "show", id=record_id)
-    del record["mark"]
+    record = (await target.send(GetRecord, must_exist=True, id=record_id)).row
     if as_json:
         print_json(record)
     else:
@@ -47,20 +46,20 @@ async def show(settings: Settings, record_id: str, library_id: str, as_json: boo
 
 def _lines(record: Mapping[str, Any]) -> Iterator[str]:
     yield record["id"] + (f" ({state})" if (state := _state(record)) else "")
-    hidden = ("id", "kind", "library", "archived", "number", "version_of", "source_episode_id", "versions", *_PROSE)
+    hidden = ("id", "kind", "library", "archived", "number", "version_of", "source_episode_id", "versions", *PROSE)
     facts = {name: value for name, value in record.items() if name not in hidden and value not in ([], {})}
     width = max(map(len, facts)) + 2
     for name, value in facts.items():
         lines = [json.dumps(value, ensure_ascii=False)] if name == "attributes" else _fact_lines(value)
         yield from (f"  {'' if at else name:{width}}{line}" for at, line in enumerate(lines))
-    prose = [name for name in _PROSE if record.get(name)]
+    prose = [name for name in PROSE if record.get(name)]
     for name in prose:
         yield from ["", f"{name.capitalize()}:", record[name]] if len(prose) > 1 else ["", record[name]]
     if versions := record.get("versions"):
         yield from ("", "Earlier versions, the latest first:")
         for version in versions:
-            text = next((version[name] for name in (*_PROSE, "name") if version.get(name)), "")
-            yield f"  {version['id']}  {version['updated_at'][:10]}  {_one_line(text)}"
+            text = next((version[name] for name in (*PROSE, "name") if version.get(name)), "")
+            yield f"  {version['id']}  {version['updated_at'][:10]}  {one_line(text, _LINE_CHARS)}"
 
 
 def _state(record: Mapping[str, Any]) -> str:
@@ -74,13 +73,8 @@ def _fact_lines(value: Any) -> list[str]:
         return [line for item in value for line in _fact_lines(item)]
     if isinstance(value, dict):
         words = (str(value[name]) for name in ("adr", "name", "title", "content") if name in value)
-        return [f"{value['id']}  {_one_line(' '.join(words))}"]
+        return [f"{value['id']}  {one_line(' '.join(words), _LINE_CHARS)}"]
     return [" ".join(str(value).split())]
-
-
-def _one_line(text: str) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= _LINE_CHARS else text[:_LINE_CHARS] + "…"
 
 
 @click.command()
@@ -100,64 +94,61 @@ def _one_line(text: str) -> str:
 )
 @click.option("--from", "source", type=Path, help="A file in the editor's form, such as a refused edit leaves.")
 @options.keep_secrets
-@options.remote
-@options.with_settings
+@options.with_target
 async def edit(
-    settings: Settings,
+    target: Target,
     record_id: str,
-    library_id: str,
     entities: tuple[str, ...],
     assignments: tuple[str, ...],
     source: Path | None,
     keep_secrets: bool,
-    url: str | None,
     **flags: str | None,
 ) -> None:
     """Change a record, and keep what it was as a version. With no field given, it opens $VISUAL or $EDITOR."""
-    texts = drafts.read(_read(source.expanduser())) if source else {}
+    texts = drafts.read(read_text(source.expanduser())) if source else {}
     texts |= _assigned([*assignments, *(f"entities={name}" for name in entities)])
     texts |= {name: text for name, text in flags.items() if text is not None}
     is_piped = flags["content"] == "-"
     if is_piped:
-        texts["content"] = _decoded(sys.stdin.buffer.read(), "Standard input").rstrip("\r\n")
-    keeping = {"keep_secrets": True} if keep_secrets else {}
+        texts["content"] = read_stdin()
 
-    async def send(changes: Mapping[str, str], mark: str | None = None) -> None:
-        values = {name: drafts.value_of(name, text) for name, text in changes.items()}
-        saved = await ask(settings, url, library_id, "edit", id=record_id, changes=values, mark=mark, **keeping)
-        version = saved["version"]
-        say(f"Updated {saved['id']}. What it was is kept as {version}" if version else f"No change to {saved['id']}")
-        note(*notes_on(Screening(**saved.get("screening", {})), "edit it again with --keep-secrets"))
+    async def send(changes: Mapping[str, str], etag: str | None = None) -> None:
+        given = {drafts.field_name(heading): text for heading, text in changes.items()}
+        saved = await target.send(
+            EditRecord, must_exist=True, id=record_id, texts=given, etag=etag, keep_secrets=keep_secrets
+        )
+        version = saved.version_id
+        say(f"Updated {saved.id}. What it was is kept as {version}" if version else f"No change to {saved.id}")
+        note(*saved.warnings("edit it again with --keep-secrets"))
 
     if texts and not is_piped:
         return await send(texts)
-    record = None if texts else await _editable(settings, url, library_id, record_id)
-    before = drafts.write(record["id"], drafts.texts_of(record)) if record else drafts.write(record_id, texts)
+    record = None if texts else await _editable(target, record_id)
+    before = drafts.write(record.row["id"], drafts.texts_of(record.row)) if record else drafts.write(record_id, texts)
     path = _new_draft(before)
     try:
         if record:
             click.edit(filename=str(path))
             old = drafts.read(before)
-            texts = {name: text for name, text in drafts.read(_read(path)).items() if text != old.get(name)}
+            texts = {name: text for name, text in drafts.read(read_text(path)).items() if text != old.get(name)}
             # So that sending it again leaves alone what others have changed meanwhile.
-            path.write_bytes(drafts.write(record["id"], texts).encode())
-        await send(texts, record["mark"] if record else None)
+            path.write_bytes(drafts.write(record.row["id"], texts).encode())
+        await send(texts, record.etag if record else None)
     except (MemportError, click.ClickException) as error:
         reason = explain(error) if isinstance(error, MemportError) else f"{error.format_message()}."
-        again = command_line("edit", record_id, "--library-id", library_id, "--from", str(path))
+        again = command_line("edit", record_id, "--from", str(path))
         raise click.ClickException(f"{reason} What you typed is in {path}. To apply it, run: {again}") from None
     path.unlink()
     return None
 
 
-async def _editable(settings: Settings, url: str | None, library_id: str, record_id: str) -> dict[str, Any]:
+async def _editable(target: Target, record_id: str) -> Details:
     """An edit of nothing meets every refusal that does not depend on what is typed."""
     if not (is_interactive() or os.environ.get("VISUAL") or os.environ.get("EDITOR")):
         raise InvalidInput("There is no terminal for an editor. Give --content, or --set FIELD=VALUE.")
-    async with library_client(settings, url, library_id) as client:
-        await client.request("edit", {"id": record_id, "changes": {}})
-        record: dict[str, Any] = await client.request("show", {"id": record_id})
-        return record
+    async with target.client(must_exist=True) as client:
+        await client.send(EditRecord, id=record_id, texts={})
+        return await client.send(GetRecord, id=record_id)
 
 
 def _assigned(assignments: list[str]) -> dict[str, str]:
@@ -177,42 +168,28 @@ def _new_draft(text: str) -> Path:
     return Path(file.name)
 
 
-def _read(path: Path) -> str:
-    try:
-        return _decoded(path.read_bytes(), str(path))
-    except OSError as error:
-        raise InvalidInput(f"Cannot read {path}: {error.strerror}.") from None
-
-
-def _decoded(data: bytes, name: str) -> str:
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeError:
-        raise InvalidInput(f"{name} is not UTF-8. Convert it first.") from None
-
-
 @click.command()
 @_record_id
 @options.library_id()
 @click.option("--hard", is_flag=True, help="Delete it for good, with its versions.")
 @click.option("--versions", is_flag=True, help="Delete only its earlier versions, for good.")
-@options.remote
-@options.with_settings
-async def forget(
-    settings: Settings, record_id: str, library_id: str, hard: bool, versions: bool, url: str | None
-) -> None:
+@options.with_target
+async def forget(target: Target, record_id: str, hard: bool, versions: bool) -> None:
     """Archive a record or a relation. ID can also be an ADR's number or, with --hard, one version."""
     if hard and versions:
         raise click.UsageError("--hard and --versions cannot be used together.")
     if versions:
-        count = await ask(settings, url, library_id, "delete_versions", id=record_id)
+        count = await target.send(DeleteVersions, must_exist=True, id=record_id)
         say(f"Permanently deleted {count:,} earlier version{'s' * (count != 1)} of {record_id}")
-        return note(*([_KEPT_ELSEWHERE] if count else []))
-    async with library_client(settings, url, library_id) as client:
-        if not hard and (await client.call_tool("get_record", {"id": record_id})).get("version_of"):
+        return note(*([hint(_KEPT_ELSEWHERE)] if count else []))
+    async with target.client(must_exist=True) as client:
+        if not hard and (await client.send(GetRecord, id=record_id)).row.get("version_of"):
             raise InvalidInput(f"{record_id} is an earlier version, and so archived already. --hard deletes it.")
-        say(await client.call_tool("forget", {"id": record_id, "hard": hard}))
-    return note(_KEPT_ELSEWHERE if hard else "It is still stored, and can be restored. --hard deletes it for good.")
+        gone = await client.send(Forget, id=record_id, hard=hard)
+    say(gone.text, *gone.warnings())
+    return note(
+        hint(_KEPT_ELSEWHERE) if hard else "It is still stored, and can be restored. --hard deletes it for good."
+    )
 
 
 COMMANDS = [show, edit, forget]

@@ -9,6 +9,7 @@ from memport.adapters.system import service_managers
 from memport.config.settings import Settings
 from memport.entrypoints.cli import options
 from memport.entrypoints.cli.terminal import say
+from memport.entrypoints.cli.wording import hint
 from memport.entrypoints.client.discovery import health
 
 
@@ -61,7 +62,7 @@ async def status(settings: Settings) -> int:
     """Say whether the service runs. Exits with 3 if it does not."""
     manager = service_managers.for_this_system()
     if not manager.path.exists():
-        say("The service is not installed. Run: mem-port service install")
+        say(hint("The service is not installed. Run: mem-port service install"))
         return 3
     running = manager.is_running()
     answers = "answers" if await health(settings.local_url) else "does not answer"

@@ -9,9 +9,11 @@ from memport.config.settings import Settings
 from memport.domain.model.errors import InvalidInput, NotFound
 from memport.domain.services.transfer import copying
 from memport.entrypoints.cli import options
-from memport.entrypoints.cli.access import operate
+from memport.entrypoints.cli.access import as_owner
 from memport.entrypoints.cli.recovery import repair_lines
 from memport.entrypoints.cli.terminal import is_interactive, note, print_json, print_table, progress_display, say
+from memport.entrypoints.commands.libraries import ListLibraries, Reindex
+from memport.entrypoints.commands.maintenance import Backup, Purge, RestoreBackup
 from memport.entrypoints.presenters.rows import KIND_HEADINGS
 
 
@@ -20,7 +22,7 @@ from memport.entrypoints.presenters.rows import KIND_HEADINGS
 @options.with_settings
 async def libraries(settings: Settings, as_json: bool) -> None:
     """List the libraries, with what each holds."""
-    rows = await operate(settings, "libraries")
+    rows = await as_owner(settings, ListLibraries)
     if as_json:
         print_json(rows)
     elif rows:
@@ -36,7 +38,7 @@ async def libraries(settings: Settings, as_json: bool) -> None:
 @options.with_settings
 async def reindex(settings: Settings, library_id: str | None) -> None:
     """Embed libraries with the current model now, instead of at their next search."""
-    counts = await operate(settings, "reindex", library_id=library_id, model=settings.embedding_model)
+    counts = await as_owner(settings, Reindex, library_id=library_id, model=settings.embedding_model)
     say(*(f"{name}: embedded {count:,} records" for name, count in counts.items()))
 
 
@@ -45,8 +47,8 @@ async def reindex(settings: Settings, library_id: str | None) -> None:
 @options.with_settings
 async def backup(settings: Settings, out: Path | None) -> None:
     """Write all libraries and accounts to one file. The daemon can keep running."""
-    result = await operate(settings, "backup", out=out and str(out.expanduser().absolute()))
-    say(f"Backed up {len(result['libraries'])} libraries and the accounts to {result['path']}")
+    result = await as_owner(settings, Backup, out=out and str(out.expanduser().absolute()))
+    say(f"Backed up {len(result.libraries)} libraries and the accounts to {result.path}")
 
 
 @click.command()
@@ -57,14 +59,15 @@ async def backup(settings: Settings, out: Path | None) -> None:
 async def restore(settings: Settings, source: Path, overwrite: bool, revive: bool) -> None:
     """Bring back the libraries and accounts of a backup. The daemon can keep running."""
     path = str(source.expanduser().absolute())
-    result = await operate(settings, "restore", path=path, overwrite=overwrite, revive=revive)
-    say(*(repair_lines(result["repair"]) if result.get("repair") else ()))
-    say(f"Restored {len(result['libraries'])} libraries{' and the accounts' if result['accounts'] else ''}.")
-    if count := result["left_deleted"]:
+    result = await as_owner(settings, RestoreBackup, path=path, overwrite=overwrite, revive=revive)
+    restored = result.restored
+    say(*(repair_lines(result.repaired) if result.repaired else ()))
+    say(f"Restored {len(restored.library_ids)} libraries{' and the accounts' if restored.has_accounts else ''}.")
+    if count := restored.left_deleted:
         say(f"Left out, as deleted for good since: {count:,}. To bring those back too, pass --revive.")
-    if count := result["left_withdrawn"]:
+    if count := restored.left_withdrawn:
         say(f"Users, keys and grants whose access was taken away since, and stays so without --revive: {count:,}.")
-    say(*(f"What was replaced is saved in {path}" for path in result["replaced"]))
+    say(*(f"What was replaced is saved in {path}" for path in restored.safety_copies))
 
 
 @click.command()
@@ -74,19 +77,19 @@ async def restore(settings: Settings, source: Path, overwrite: bool, revive: boo
 async def purge(settings: Settings, yes: bool, as_json: bool) -> None:
     """Clear what was deleted for good out of the store's files and the automatic backups, now."""
     if not yes:
-        going = (await operate(settings, "purge", dry_run=True))["removed"]
+        going = (await as_owner(settings, Purge, dry_run=True)).removed
         note(f"This writes a clean backup, and deletes these {len(going):,}, which could undo a mistake:", *going)
         if not is_interactive():
             raise InvalidInput("There is no terminal to ask at. Pass --yes. Nothing was changed.")
         click.confirm("Go on?", abort=True, err=True)
-    result = await operate(settings, "purge", dry_run=False)
+    result = await as_owner(settings, Purge, dry_run=False)
     if as_json:
         return print_json(result)
-    say(f"Wrote a clean backup, {result['backup']}, and deleted {len(result['removed']):,} earlier copies.")
-    if not result["has_own_files"]:
+    say(f"Wrote a clean backup, {result.backup}, and deleted {len(result.removed):,} earlier copies.")
+    if not result.has_own_files:
         say("The database server keeps old bytes until it vacuums or compacts its files, and in its own backups.")
-    if result["untouched"]:
-        say("These were not touched, and may still hold deleted text:", *(f"  {one}" for one in result["untouched"]))
+    if result.untouched:
+        say("These were not touched, and may still hold deleted text:", *(f"  {one}" for one in result.untouched))
     return None
 
 

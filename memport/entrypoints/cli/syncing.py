@@ -14,10 +14,13 @@ from memport.bootstrap import pairings
 from memport.config.settings import Settings
 from memport.domain.model.errors import InvalidInput, NotFound
 from memport.domain.model.names import library_key
+from memport.domain.services.sync.report import Move, Report
 from memport.entrypoints.cli import options
-from memport.entrypoints.cli.access import operate
+from memport.entrypoints.cli.access import as_owner
 from memport.entrypoints.cli.terminal import print_json, say
+from memport.entrypoints.cli.wording import hint
 from memport.entrypoints.client.discovery import owned_daemon
+from memport.entrypoints.commands.sync import Sync
 from memport.entrypoints.jobs.syncing import peer_named
 
 _LABELS = {"conflict": "Conflict", "renumbered": "Renumbered", "merged": "Merged", "problem": "Left alone"}
@@ -64,15 +67,15 @@ async def sync(
     _refuse_misplaced(pairing)
     job = {name: flags[name] for name in ("dry_run", "missing", "adopt", "join", "keep")}
     key = None if pairing.is_folder else settings.api_key
-    report = await operate(settings, "sync", pairing=asdict(pairing), key=key, **job)
+    report = await as_owner(settings, Sync, **asdict(pairing), key=key, **job)
     if flags["as_json"]:
         print_json(report)
     else:
         say(*_report_lines(report, flags["dry_run"]))
         if flags["keep"]:
             when = "" if await owned_daemon(settings) else " once it runs (mem-port serve)"
-            say(f"The daemon keeps them in step{when}. To end that: mem-port sync --stop")
-    return int(any(note["kind"] == "problem" for note in report["notes"]))
+            say(hint(f"The daemon keeps them in step{when}. To end that: mem-port sync --stop"))
+    return int(any(note.kind == "problem" for note in report.notes))
 
 
 def _refuse_misplaced(pairing: Pairing) -> None:
@@ -83,23 +86,21 @@ def _refuse_misplaced(pairing: Pairing) -> None:
             raise InvalidInput(f"is only for {other}.", field=name)
 
 
-def _counted(moves: dict[str, dict[str, str]]) -> str:
-    counts = Counter(move["change"] for move in moves.values())
+def _counted(moves: dict[str, Move]) -> str:
+    counts = Counter(move.change for move in moves.values())
     return ", ".join(f"{count:,} {change}" for change, count in sorted(counts.items())) or "nothing"
 
 
-def _report_lines(report: dict[str, Any], dry_run: bool) -> Iterator[str]:
-    for verb, moves in (("pull", report["pulled"]), ("push", report["pushed"])):
+def _report_lines(report: Report, dry_run: bool) -> Iterator[str]:
+    for verb, moves in (("pull", report.pulled), ("push", report.pushed)):
         yield f"Would {verb}: {_counted(moves)}." if dry_run else f"{verb.title()}ed: {_counted(moves)}."
-        yield from (f"  {one['change']:<9}{one['title']} ({key})" for key, one in moves.items() if dry_run)
-    if report["held_back"]:
-        yield f"The key is read-only, so what changed here stays here: {report['held_back']:,}."
-    merges = [note for note in report["notes"] if note["kind"] == "merged"]
-    for note in (*(one for one in report["notes"] if one["kind"] != "merged"), *merges[:_MOST_MERGES]):
-        text = (
-            f"{note['subject']} {note['text']}" if note["kind"] == "problem" else f"{note['text']} ({note['subject']})"
-        )
-        yield f"{_LABELS[note['kind']]}: {text}."
+        yield from (f"  {one.change:<9}{one.title} ({key})" for key, one in moves.items() if dry_run)
+    if report.held_back:
+        yield f"The key is read-only, so what changed here stays here: {report.held_back:,}."
+    merges = [note for note in report.notes if note.kind == "merged"]
+    for note in (*(one for one in report.notes if one.kind != "merged"), *merges[:_MOST_MERGES]):
+        text = f"{note.subject} {note.text}" if note.kind == "problem" else f"{note.text} ({note.subject})"
+        yield f"{_LABELS[note.kind]}: {text}."
     if len(merges) > _MOST_MERGES:
         yield f"Merged: {len(merges) - _MOST_MERGES:,} more, which --json lists."
 
@@ -125,7 +126,7 @@ async def _status(settings: Settings, library_id: str | None, peer: str | None, 
     if as_json:
         print_json([asdict(one) | {"is_kept": one.pairing in kept} for one in chosen])
     elif not chosen:
-        say("Nothing is synced. To begin: mem-port sync --library-id ID --with URL|FOLDER")
+        say(hint("Nothing is synced. To begin: mem-port sync --library-id ID --with URL|FOLDER"))
     for status in () if as_json else chosen:
         say(status_line(status, is_kept=status.pairing in kept, has_daemon=has_daemon))
         say(*(f"  Left alone: {problem}." for problem in status.problems))

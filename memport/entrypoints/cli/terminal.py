@@ -1,6 +1,5 @@
 """Tables and progress bars. Stored text is shown as text, never as markup or escape codes."""
 
-import json
 import re
 import signal
 import sys
@@ -17,6 +16,8 @@ from rich.progress import Progress as Bars
 from rich.table import Table
 from rich.text import Text
 
+from memport.adapters.system.files import decode_text
+from memport.entrypoints.presenters.results import to_json
 from memport.ports.progress import Progress
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -37,6 +38,10 @@ def note(*lines: object) -> None:
         click.echo(plain(line), err=True)
 
 
+def read_stdin() -> str:
+    return decode_text(sys.stdin.buffer.read(), "Standard input").rstrip("\r\n")
+
+
 def is_interactive() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
 
@@ -52,7 +57,7 @@ def answer(question: str, choices: Sequence[str], default: str) -> str:
 
 
 def print_json(value: Any) -> None:
-    click.echo(json.dumps(value, indent=2, ensure_ascii=False).encode())
+    click.echo(to_json(value, indent=2, ensure_ascii=False).encode())
 
 
 def print_table(headings: Sequence[str], rows: Sequence[Sequence[object]], wrapping: str | None = None) -> None:

@@ -11,10 +11,12 @@ from memport.domain.model.errors import InvalidInput, NotFound, quoted
 from memport.domain.model.names import library_key
 from memport.domain.services.library.missing import close_names, suggestion
 from memport.entrypoints.cli import options
-from memport.entrypoints.cli.access import ask, operate
+from memport.entrypoints.cli.access import Target, as_owner
 from memport.entrypoints.cli.terminal import answer, is_interactive, note, print_json, say
 from memport.entrypoints.cli.wording import command_line
-from memport.entrypoints.commands.tidying import HEADINGS
+from memport.entrypoints.commands.libraries import DeleteLibrary, ListLibraries, Removal, RenameLibrary
+from memport.entrypoints.commands.tidying import Fix, Tidy, TidyReport
+from memport.entrypoints.presenters.findings import HEADINGS
 from memport.entrypoints.presenters.rows import KIND_HEADINGS
 from memport.ports import RECORD_TYPES
 
@@ -31,29 +33,24 @@ def library() -> None:
 @click.option("--limit", default=50, show_default=True, help="How many findings of each sort.")
 @click.option("--part", default=1, show_default=True, help="Which part of a large library. 1 is the latest changed.")
 @options.as_json
-@options.remote
-@options.with_settings
-async def tidy(settings: Settings, library_id: str, limit: int, part: int, as_json: bool, url: str | None) -> None:
+@options.with_target
+async def tidy(target: Target, limit: int, part: int, as_json: bool) -> None:
     """List suspected secrets, duplicates, likely outdated facts and look-alike entities.
 
     At a terminal it asks about each fix. Otherwise it changes nothing.
     """
-    report = await ask(settings, url, library_id, "tidy", limit=limit, part=part)
+    report = await target.send(Tidy, must_exist=True, limit=limit, part=part)
     if as_json:
         return print_json(report)
-    findings, asks, fixed = report["findings"], report["can_fix"] and is_interactive(), 0
+    findings, asks, fixed = report.findings, report.can_fix and is_interactive(), 0
     for place, finding in enumerate(findings):
         if not place or finding["problem"] != findings[place - 1]["problem"]:
-            say(
-                f"{HEADINGS[finding['problem']]} ({report['totals'][finding['problem']]:,})",
-                f"Fix: {finding['fix']}",
-                "",
-            )
+            say(f"{HEADINGS[finding['problem']]} ({report.totals[finding['problem']]:,})", f"Fix: {finding['fix']}", "")
         say(*_finding_lines(finding))
         if asks and (choice := _choose(finding)) != "n":
             if choice == "q":
                 break
-            fixed += await _fix(settings, url, library_id, finding, 0 if choice == "y" else int(choice) - 1)
+            fixed += await _fix(target, finding, 0 if choice == "y" else int(choice) - 1)
         say("")
     if not findings:
         say("Found nothing to tidy.")
@@ -62,7 +59,7 @@ async def tidy(settings: Settings, library_id: str, limit: int, part: int, as_js
     else:
         say(
             "Nothing was changed. "
-            + ("At a terminal, this asks about each fix." if report["can_fix"] else "You may only read this library.")
+            + ("At a terminal, this asks about each fix." if report.can_fix else "You may only read this library.")
         )
     return say(*_left_out(report))
 
@@ -83,13 +80,11 @@ def _choose(finding: Row) -> str:
     return answer(f"  Fix it? y: keep 1, {others}, n: no, q: quit", ["y", "n", "q", *numbers], "n")
 
 
-async def _fix(settings: Settings, url: str | None, library_id: str, finding: Row, kept: int) -> bool:
+async def _fix(target: Target, finding: Row, kept: int) -> bool:
     records = finding["records"]
     marks = [f"{record['id']}@{record['mark']}" for record in records]
     try:
-        done = await ask(
-            settings, url, library_id, "fix", problem=finding["problem"], keep=records[kept]["id"], records=marks
-        )
+        done = await target.send(Fix, problem=finding["problem"], keep=records[kept]["id"], records=marks)
     except InvalidInput as error:
         note(f"  {error}" + (" Run this again to see it as it is now." if error.code == "stale" else ""))
         return False
@@ -97,16 +92,16 @@ async def _fix(settings: Settings, url: str | None, library_id: str, finding: Ro
     return True
 
 
-def _left_out(report: Row) -> Iterator[str]:
-    if more := sum(report["totals"].values()) - len(report["findings"]):
+def _left_out(report: TidyReport) -> Iterator[str]:
+    if more := sum(report.totals.values()) - len(report.findings):
         yield f"{more:,} more findings are not shown. Raise --limit to see them."
-    if report["parts"] > 1:
-        following = f" --part {report['part'] + 1} is next." if report["part"] < report["parts"] else ""
+    if report.parts > 1:
+        following = f" --part {report.part + 1} is next." if report.part < report.parts else ""
         yield (
-            f"This is part {report['part']} of {report['parts']}: {report['looked_at']:,} of {report['total']:,} "
+            f"This is part {report.part} of {report.parts}: {report.looked_at:,} of {report.total:,} "
             f"records and versions. The rest were not looked at.{following}"
         )
-    yield from report["notes"]
+    yield from report.notes
 
 
 def _library_argument(name: str, shown: str) -> options.Decorator:
@@ -123,18 +118,18 @@ def _library_argument(name: str, shown: str) -> options.Decorator:
 @options.with_settings
 async def rename(settings: Settings, old_id: str, new_id: str) -> None:
     """Rename a library, after backing it up. Its workspace and grants follow. The daemon can keep running."""
-    result = await operate(settings, "rename_library", old_id=old_id, new_id=new_id)
+    result = await as_owner(settings, RenameLibrary, old_id=old_id, new_id=new_id)
     say(f"Renamed {quoted(old_id)} to {quoted(new_id)}, with {_records(result)}.", *_backup_lines(result, old_id))
-    if result["had_workspace"]:
+    if result.had_workspace:
         say("Its workspace and grants moved with it.")
-    elif result["has_workspace"]:
+    elif result.has_workspace:
         say(f"There is a workspace {quoted(new_id)}, whose members now reach this library.")
-    outcome = "they are refused" if result["had_workspace"] else f"their saves start a new {quoted(old_id)}"
+    outcome = "they are refused" if result.had_workspace else f"their saves start a new {quoted(old_id)}"
     say(f"Change library-id in your copilots, hooks and other machines' syncs. Until you do, {outcome}.")
-    for sync in result["syncs"]:
-        theirs = [] if sync["is_folder"] else ["--their-library-id", sync["their_library_id"]]
-        again = command_line("sync", "--library-id", new_id, "--with", sync["peer"], *theirs, "--keep")
-        say(f"Its sync with {sync['peer']} has ended. To go on, run: {again}")
+    for sync in result.ended_syncs:
+        theirs = [] if sync.is_folder else ["--their-library-id", sync.their_library_id]
+        again = command_line("sync", "--library-id", new_id, "--with", sync.peer, *theirs, "--keep")
+        say(f"Its sync with {sync.peer} has ended. To go on, run: {again}")
 
 
 @library.command()
@@ -145,18 +140,18 @@ async def delete(settings: Settings, library_id: str, yes: bool) -> None:
     """Delete a library, after backing it up. The daemon can keep running."""
     if not yes:
         await _confirm_deletion(settings, library_id)
-    result = await operate(settings, "delete_library", library_id=library_id)
+    result = await as_owner(settings, DeleteLibrary, library_id=library_id)
     say(f"Deleted {quoted(library_id)}, with {_records(result)}.", *_backup_lines(result, library_id))
     say("That file stays until you delete it. Earlier backups and exports hold the library too.")
-    say(*(f"Its sync with {sync['peer']} has ended. The copy there is untouched." for sync in result["syncs"]))
+    say(*(f"Its sync with {sync.peer} has ended. The copy there is untouched." for sync in result.ended_syncs))
     say("A copilot that still names it, or another machine that syncs to it, will start it again.")
-    if result["has_workspace"]:
+    if result.had_workspace:
         removing = command_line("admin", "remove-workspace", library_id)
         say(f"Its workspace and grants stay. To remove them, run: {removing}")
 
 
 async def _confirm_deletion(settings: Settings, library_id: str) -> None:
-    known = {row["library"]: row for row in await operate(settings, "libraries")}
+    known = {row["library"]: row for row in await as_owner(settings, ListLibraries)}
     if library_id not in known:
         hint = suggestion(close_names(library_id, known))
         raise NotFound(f"There is no library {quoted(library_id)}.{hint}", code="unknown_library")
@@ -171,15 +166,13 @@ async def _confirm_deletion(settings: Settings, library_id: str) -> None:
         raise InvalidInput("Nothing was deleted.")
 
 
-def _records(result: Row) -> str:
-    return f"{result['records']:,} record{'s' * (result['records'] != 1)}"
+def _records(result: Removal) -> str:
+    return f"{result.records:,} record{'s' * (result.records != 1)}"
 
 
-def _backup_lines(result: Row, library_id: str) -> Iterator[str]:
-    yield f"The backup is {result['backup']}"
-    yield f"To bring {quoted(library_id)} back, run: {command_line('restore', '--in', result['backup'])}"
-    if not result["is_unlisted"]:
-        yield f"The store could not drop the name, so {quoted(library_id)} stays listed, and is empty."
+def _backup_lines(result: Removal, library_id: str) -> Iterator[str]:
+    yield f"The backup is {result.backup}"
+    yield f"To bring {quoted(library_id)} back, run: {command_line('restore', '--in', result.backup)}"
 
 
 COMMANDS = [library]

@@ -1,5 +1,6 @@
 """Words an error for a person at a terminal, with the flag or command that helps."""
 
+import re
 import shlex
 
 import click
@@ -25,16 +26,41 @@ _ADVICE = {
 }
 
 
+_COMMAND = re.compile(r"(?<![\w'\"/-])mem-port((?: [a-z][a-z-]*){1,2})")
+
+
+def hint(text: str) -> str:
+    """Our own text, in which each command now reaches the same store or daemon as the running one. It gets no key."""
+    context = click.get_current_context(silent=True)
+
+    def aimed(found: re.Match[str]) -> str:
+        assert context is not None
+        command, words, named = context.find_root().command, found[1].split(), 0
+        while isinstance(command, click.Group) and named < len(words) and words[named] in command.commands:
+            command, named = command.commands[words[named]], named + 1
+        takes = {one.name: one for one in command.params}
+        rest = text[found.end() :].partition("mem-port ")[0]
+        flags = [
+            shlex.join([takes[name].opts[0], str(value)])
+            for name in ("library_id", "url", "port", "data_dir")
+            if (value := context.params.get(name)) is not None
+            if isinstance(takes.get(name), click.Option) and takes[name].opts[0] not in rest
+            if name != "library_id" or takes[name].required
+        ]
+        elsewhere = "(on the daemon's machine) " * bool(named and context.params.get("url") and "url" not in takes)
+        return " ".join([f"{elsewhere}mem-port", *words[:named], *flags, *words[named:]])
+
+    return _COMMAND.sub(aimed, text) if context else text
+
+
 def command_line(*words: str) -> str:
-    """A command that reaches the same store or daemon as the running one. It never holds a key."""
-    given = click.get_current_context().params
-    flags = [(f"--{name.replace('_', '-')}", given.get(name)) for name in ("url", "port", "data_dir")]
-    return shlex.join(["mem-port", *words, *(word for flag in flags if flag[1] is not None for word in map(str, flag))])
+    named = 2 if words[0] == "admin" else 1
+    return f"{hint(shlex.join(['mem-port', *words[:named]]))} {shlex.join(words[named:])}".strip()
 
 
 def explain(error: MemportError, command: click.Command | None = None) -> str:
     """A field is called by the command's flag for it, if there is one."""
     flags = {one.name: one.opts[0] for one in command.params if isinstance(one, click.Option)} if command else {}
-    return (
+    return hint(
         f"{error.sentence(error.field and flags.get(error.field, error.field))} {_ADVICE.get(error.code, '')}".strip()
     )

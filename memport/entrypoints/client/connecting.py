@@ -4,15 +4,18 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
 import httpx2
+from attrs import evolve
 
 from memport.adapters.copilots import header_values
+from memport.adapters.system.http import Address
 from memport.bootstrap import open_memport
 from memport.config.settings import Settings
-from memport.entrypoints.client.discovery import Address
+from memport.domain.services.library.cancellation import Cancellation
 from memport.entrypoints.client.interface import Client
 from memport.entrypoints.client.local import LocalClient
+from memport.entrypoints.client.protocol import AUTHOR_HEADER
 from memport.entrypoints.client.remote import DaemonClient
-from memport.entrypoints.commands.calls import Call, Caller
+from memport.entrypoints.commands.base.call import Call, Caller
 from memport.entrypoints.jobs.scrubbing import scrub_before_exit
 from memport.ports.progress import Progress, no_progress
 
@@ -23,20 +26,21 @@ async def open_client(
     daemon: Address | None,
     caller: Caller,
     progress: Progress = no_progress,
+    cancellation: Cancellation | None = None,
     on_request: Callable[[httpx2.Request], Awaitable[None]] | None = None,
 ) -> AsyncIterator[Client]:
-    """A client of the daemon or, with none, one that opens the store in this process."""
+    """A client of the daemon or, with none, one that opens the store in this process, and so is its owner."""
     if daemon is None:
         async with open_memport(settings) as memport:
-            yield LocalClient(Call(memport, caller), progress)
+            yield LocalClient(Call(memport, evolve(caller, role="owner"), progress, cancellation))
             # No daemon will do it.
             await scrub_before_exit(memport)
         return
     headers = {
         "library-id": caller.library_id,
         "also-libraries": ",".join(caller.also_library_ids),
-        "memport-author": caller.author and header_values.encode(caller.author),
+        AUTHOR_HEADER: caller.author and header_values.encode(caller.author),
     }
     async with daemon.client({name: value for name, value in headers.items() if value}) as http:
         http.event_hooks = {"request": [on_request] if on_request else []}
-        yield DaemonClient(http, progress)
+        yield DaemonClient(http, progress, cancellation)

@@ -1,40 +1,13 @@
 """Finds the daemon that a client should talk to."""
 
 from typing import Any
-from urllib.parse import urlsplit
 
 import httpx2
-from attrs import field, frozen
 
-from memport.config.settings import Settings, is_loopback, store_mark
-from memport.domain.model.errors import InvalidInput
-from memport.entrypoints.client.daemon_info import instance_mark, read_card
-
-
-@frozen
-class Address:
-    url: str
-    token: str | None = field(repr=False)
-
-    def client(self, headers: dict[str, str] | None = None) -> httpx2.AsyncClient:
-        sent = {**(headers or {}), **({"authorization": f"Bearer {self.token}"} if self.token else {})}
-        return httpx2.AsyncClient(
-            base_url=self.url,
-            headers={name.encode(): value.encode() for name, value in sent.items()},
-            timeout=httpx2.Timeout(None, connect=10),
-            # A proxy named in the environment cannot reach this machine's loopback.
-            trust_env=not is_loopback(urlsplit(self.url).hostname or ""),
-        )
-
-
-def given_address(url: str, key: str | None) -> Address:
-    try:
-        usable = httpx2.URL(url).scheme in ("http", "https") and urlsplit(url).hostname
-    except (httpx2.InvalidURL, ValueError):
-        usable = False
-    if not usable:
-        raise InvalidInput("must look like https://memory.example.com.", code="bad_argument", field="url")
-    return Address(url.rstrip("/").removesuffix("/mcp"), key)
+from memport.adapters.system.http import Address, given_address
+from memport.config.settings import Settings
+from memport.entrypoints.client.daemon_file import read_daemon_file
+from memport.entrypoints.client.protocol import another_store, instance_fingerprint
 
 
 async def health(url: str) -> dict[str, Any] | None:
@@ -47,13 +20,17 @@ async def health(url: str) -> dict[str, Any] | None:
     return answer if isinstance(answer, dict) and answer.get("name") == "mem-port" else None
 
 
+async def is_own_daemon(settings: Settings, url: str) -> bool:
+    """Whether the daemon there wrote this data directory's file. No token may go to any other."""
+    known = read_daemon_file(settings)
+    return bool(known and (await health(url) or {}).get("instance") == instance_fingerprint(known.operator_token))
+
+
 async def owned_daemon(settings: Settings) -> Address | None:
     """The daemon that serves this data directory's store, with the owner's token, if one runs."""
-    card = read_card(settings)
-    if card and card.store == store_mark(settings):
-        answer = await health(card.url)
-        if answer and answer.get("instance") == instance_mark(card.operator_token):
-            return Address(card.url, card.operator_token)
+    known = read_daemon_file(settings)
+    if known and known.store == settings.store_fingerprint and await is_own_daemon(settings, known.url):
+        return Address(known.url, known.operator_token)
     return None
 
 
@@ -65,7 +42,12 @@ async def find_daemon(settings: Settings, url: str | None = None) -> Address | N
     owned = await owned_daemon(settings)
     if not owned or (chose_port and owned.url != settings.local_url):
         answer = await health(settings.local_url)
-        # Someone who names a store but no port does not mean whatever else runs on the usual port.
-        if answer and (chose_port or store_mark(settings) in (answer.get("store"), store_mark(defaults))):
+        # Someone who names a store does not mean whatever else runs on the port.
+        if answer and settings.store_fingerprint in (answer.get("store"), defaults.store_fingerprint):
             return Address(settings.local_url, settings.api_key)
+        if answer and chose_port:
+            # A key is good at one daemon, and so says which is meant. So does a data directory, with no database named.
+            if settings.api_key or (not settings.db_url and await is_own_daemon(settings, settings.local_url)):
+                return Address(settings.local_url, settings.api_key)
+            raise another_store(settings.local_url, settings.data_dir)
     return owned and Address(owned.url, settings.api_key or owned.token)

@@ -1,4 +1,4 @@
-"""A client that calls a daemon over HTTP."""
+"""A client that sends commands to a daemon over HTTP."""
 
 import asyncio
 import json
@@ -7,10 +7,11 @@ import tempfile
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, get_type_hints
 
 import httpx2
-from attrs import fields_dict
+from attrs import fields_dict, frozen
+from cattrs import Converter
 
 from memport.adapters.exporters.bundle import write_bundle
 from memport.adapters.importers.detection import read_for_upload
@@ -19,90 +20,77 @@ from memport.adapters.system.clock import SystemClock
 from memport.adapters.system.files import atomic_write
 from memport.adapters.system.http import lines_of
 from memport.domain.model import limits
-from memport.domain.model.errors import InvalidInput, MemportError, Unauthenticated, Unavailable, quoted
-from memport.domain.services.library.screening import Screening
+from memport.domain.model.errors import InvalidInput, MemportError, Unavailable
+from memport.domain.services.library.cancellation import Cancellation
 from memport.domain.services.transfer.merging import Counts
-from memport.entrypoints.client import older_daemon
-from memport.entrypoints.client.interface import Arguments, NewMemory
-from memport.entrypoints.commands.requests import ImportReport, RecallReport
-from memport.entrypoints.presenters import error_json
-from memport.ports.progress import Progress
+from memport.entrypoints.client import protocol
+from memport.entrypoints.client.interface import Client, R
+from memport.entrypoints.commands.base.command import Command
+from memport.entrypoints.commands.transfer import Imported
+from memport.entrypoints.presenters.results import Sentence
+from memport.ports.progress import Progress, no_progress
 
-_WITH_PROGRESS = {"accept": "application/x-ndjson"}
 _MEGABYTE = 2**20
 
+_converter = Converter()
+_converter.register_structure_hook(type(None), lambda *_: None)
 
-class DaemonClient:
-    def __init__(self, client: httpx2.AsyncClient, progress: Progress) -> None:
-        self._client = client
-        self._progress = progress
 
-    async def save(self, arguments: Arguments) -> NewMemory:
-        result = await self._ask("save", arguments)
-        screening = Screening(**result.get("screening", {}))
-        return NewMemory(result["id"], result["near_duplicates"], result["may_replace"], screening)
+@frozen
+class DaemonClient(Client):
+    _http: httpx2.AsyncClient
+    _progress: Progress = no_progress
+    _cancellation: Cancellation | None = None
 
-    async def recall(self, arguments: Arguments) -> RecallReport:
-        result = await self._ask("recall", arguments)
-        return RecallReport(result["rows"], result["notes"])
-
-    async def call_tool(self, tool: str, arguments: Arguments) -> Any:
+    async def send(self, command: type[Command[R]], /, **arguments: Any) -> R:
         if isinstance(path := arguments.get("bundle_path"), str) and path.strip():
             # The daemon works in another folder.
-            arguments = arguments | {"bundle_path": os.path.abspath(os.path.expanduser(path))}  # noqa: PTH100, PTH111
-        return await self._ask("call_tool", arguments, tool=tool)
-
-    async def request(self, name: str, arguments: Arguments) -> Any:
-        return await self._post(name, arguments)
-
-    async def operate(self, operation: str, arguments: Arguments) -> Any:
-        return await self._with_progress(f"/operator/{operation}", content=json.dumps(arguments))
-
-    async def _post(self, method: str, arguments: Arguments, **more: str) -> Any:
-        body = json.dumps({"method": method, "arguments": _as_json(arguments), **more})
-        async with self._request("POST", "/client", content=body) as response:
-            return json.loads(await response.aread())["result"]
-
-    async def _ask(self, method: str, arguments: Arguments, **more: str) -> Any:
+            arguments["bundle_path"] = os.path.abspath(os.path.expanduser(path))  # noqa: PTH100, PTH111
+        body = protocol.write_request(command.command_name, _given(arguments))
         try:
-            return await self._post(method, arguments, **more)
-        except Unavailable as error:
-            # An older daemon would drop the author.
-            if error.facts.get("status") != 404 or "memport-author" in self._client.headers:
-                raise
-        with self._explained():
-            return await older_daemon.ask(self._client, method, arguments, **more)
+            # Only the owner's commands take long.
+            result = await self._post(protocol.ROUTE, with_progress=command.role == "owner", content=body)
+        except InvalidInput as error:
+            is_ours = error.facts.get("name") in fields_dict(command)  # type: ignore[arg-type]
+            if error.code == "unknown_tool" or (error.code == "unknown_argument" and is_ours):
+                raise protocol.older_daemon() from None
+            raise
+        structured: R = _converter.structure(result, get_type_hints(command.run)["return"])
+        return structured
 
-    async def export(self, arguments: Arguments, out: Path) -> str:
-        async with self._request("GET", "/export", params=arguments) as response:
+    async def export(self, out: Path, /, **arguments: Any) -> Sentence:
+        async with self._request("GET", "/export", params=_given(arguments)) as response:
             with atomic_write(out) as file:
                 async for block in response.aiter_bytes():
                     file.write(block)
                     self._progress("Downloading, MB", file.tell() // _MEGABYTE, 0)
-        return response.headers["memport-summary"]
+        return Sentence(
+            response.headers["memport-summary"], notes=json.loads(response.headers.get("memport-notes", "[]"))
+        )
 
-    async def import_file(self, arguments: Arguments, path: Path, kind: str | None = None) -> ImportReport:
+    async def import_file(self, path: Path, kind: str | None, /, **arguments: Any) -> Imported:
         with _as_one_file(path, kind) as (file, reading):
             # What was read here is a bundle by now.
-            arguments = arguments | ({"as": kind} if kind and file == path else {})
-            result = await self._with_progress(
-                "/import", params=arguments | {"name": path.name}, content=self._blocks(file)
-            )
-        counts = Counts(**{name: result[name] for name in fields_dict(Counts).keys() & result.keys()})
-        if reading is None:
-            return ImportReport(counts, result["notes"])
-        counts.skipped += reading.left_out
-        counts.masked += reading.masked
-        return ImportReport(counts, reading.notes + result["notes"])
+            query = _given(arguments | {"as": None if reading else kind, "name": path.name})
+            result = await self._post("/import", with_progress=True, params=query, content=self._blocks(file))
+        imported = Imported(_converter.structure(result, Counts), notes=result["notes"])
+        if reading:
+            imported.counts.skipped += reading.left_out
+            imported.counts.masked += reading.masked
+            imported.notes[:0] = reading.notes
+        return imported
 
-    async def _with_progress(self, route: str, **request: Any) -> Any:
-        async with self._request("POST", route, headers=_WITH_PROGRESS, **request) as response:
+    async def _post(self, route: str, *, with_progress: bool, **request: Any) -> Any:
+        headers = {"accept": protocol.PROGRESS_TYPE} if with_progress else {}
+        async with self._request("POST", route, headers=headers, **request) as response:
+            if not with_progress:
+                return json.loads(await response.aread())
             async for line in lines_of(response):
                 match json.loads(line):
                     case {"progress": step}:
                         self._progress(*step)
                     case {"error": _} as failure:
-                        raise error_json.load(failure)
+                        raise protocol.load_error(failure)
                     case {"result": result}:
                         return result
         raise Unavailable("The daemon stopped before it answered. Look before you repeat the command.")
@@ -115,47 +103,24 @@ class DaemonClient:
 
     @asynccontextmanager
     async def _request(self, method: str, route: str, **request: Any) -> AsyncIterator[httpx2.Response]:
-        with self._explained():
-            async with self._client.stream(method, route, **request) as response:
-                if not response.is_success:
-                    await response.aread()
-                    raise refusal(response)
-                yield response
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
         try:
-            yield
-        except httpx2.HTTPStatusError as error:
-            raise refusal(error.response) from None
+            with (self._cancellation or Cancellation()).applied():
+                async with self._http.stream(method, route, **request) as response:
+                    if not response.is_success:
+                        await response.aread()
+                        raise refusal(response)
+                    yield response
         except httpx2.HTTPError as error:
-            raise Unavailable(
-                f"Cannot talk to the daemon at {self._client.base_url} ({error or type(error).__name__})."
-            ) from None
+            reason = str(error) or type(error).__name__
+            raise Unavailable(f"Cannot talk to the daemon at {self._http.base_url} ({reason}).") from None
 
 
 def refusal(response: httpx2.Response) -> MemportError:
-    """The error that the daemon raised."""
-    try:
-        error = error_json.load(response.json())
-    except (ValueError, KeyError, TypeError, AttributeError):
-        place = response.url.copy_with(query=None)
-        return Unavailable(
-            f"{place} answered {response.status_code}. Is it a memport daemon, and no older than this one?",
-            status=response.status_code,
-        )
-    return Unauthenticated(error.message) if response.status_code == 401 else error
+    return protocol.refusal(response.status_code, response.content, str(response.url.copy_with(query=None)))
 
 
-def _as_json(arguments: Arguments) -> Arguments:
-    for name, value in arguments.items():
-        try:
-            json.dumps(value)
-        except (TypeError, ValueError, RecursionError):
-            raise InvalidInput(
-                f"must hold only JSON values, not {quoted(value)}.", code="bad_argument", field=name
-            ) from None
-    return arguments
+def _given(arguments: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in arguments.items() if value is not None}
 
 
 @contextmanager

@@ -1,69 +1,79 @@
-"""Calls a tool by name, whatever carried the request."""
+"""The one way in which a command runs. Access, limits, cancelling and logging are applied here."""
 
+import asyncio
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from attrs import evolve
 
-from memport.adapters.system.logs import log_crash
-from memport.domain.model.errors import InvalidInput, MemportError, quoted
-from memport.entrypoints.commands import routing
-from memport.entrypoints.commands.arguments import parse_with_notes
-from memport.entrypoints.commands.calls import Call, Caller, Observer, observed
-from memport.entrypoints.commands.registry import RecordTool, RoutedTool, SavingTool, Tool
-from memport.entrypoints.mcp.tools import TOOLS
-from memport.entrypoints.mcp.wording import explain
-from memport.entrypoints.presenters.error_json import CRASHED
-from memport.entrypoints.presenters.replies import Reply, paged, within
-from memport.entrypoints.presenters.safety_notes import notes_on
+from memport.adapters.system.logs import crashed
+from memport.domain.model.errors import Forbidden, InvalidInput, MemportError, Unavailable, quoted
+from memport.domain.services.library.cancellation import Cancellation
+from memport.domain.services.library.screening import Screening
+from memport.entrypoints.commands.base import routing
+from memport.entrypoints.commands.base.arguments import parse
+from memport.entrypoints.commands.base.call import Call, Caller
+from memport.entrypoints.commands.base.command import Command, Routed
+from memport.entrypoints.commands.registry import COMMANDS, Registry
+from memport.entrypoints.presenters.results import Result
 
-_KEEPING = "and the user says so, correct the record with keep_secrets: true"
-
-
-def offered(caller: Caller) -> dict[str, type[Tool]]:
-    if not caller.read_only:
-        return TOOLS
-    writes_elsewhere = bool(caller.write_library_ids)
-    return {
-        name: tool
-        for name, tool in TOOLS.items()
-        if tool.reads_only or (writes_elsewhere and issubclass(tool, RoutedTool))
-    }
+log = logging.getLogger("memport.calls")
 
 
-async def run_tool(call: Call, name: str, arguments: dict[str, Any]) -> Reply:
-    """Checks the arguments and runs the tool. Unlike `answer`, it raises on failure."""
-    tool = offered(call.caller).get(name)
-    if tool is None:
-        hint = " This connection is read-only." if call.caller.read_only else ""
-        raise InvalidInput(f"Unknown tool {quoted(name)}.{hint}", code="unknown_tool")
-    parsed, notes = parse_with_notes(tool, arguments)
-    call = call.screened(keep_secrets=isinstance(parsed, SavingTool) and parsed.keep_secrets)
-    reply = await routing.run(parsed, call)
-    if masking := notes_on(call.screening, _KEEPING):
-        reply = evolve(reply, notes=[*masking, *reply.notes], alerts=masking)
-    if isinstance(parsed, RecordTool):
-        reply = paged(reply, call.caller.reply_chars, parsed.page)
-    return evolve(reply, notes=[*reply.notes, *notes]) if notes else reply
+async def dispatch(call: Call, name: str, arguments: dict[str, Any], among: Registry = COMMANDS) -> Any:
+    """Returns the command's result. Every failure is a `MemportError`."""
+    # A caller's own text must reach no log and no metric.
+    with (call.cancellation or Cancellation()).applied(), _observed(call, name if name in among else "unknown"):
+        if name not in among:
+            raise InvalidInput(f"Unknown tool {quoted(name)}.", code="unknown_tool")
+        require_access(call.caller, among[name])
+        command, notes = parse(among[name], arguments, from_model=among[name].is_tool)
+        call = evolve(call, screening=Screening(getattr(command, "keep_secrets", False)))
+        result = await (routing.run(command, call) if isinstance(command, Routed) else command.run(call))
+        if isinstance(result, Result):
+            result.screening, result.notes = call.screening, [*result.notes, *notes]
+        return result
 
 
-def logged_name(name: str) -> str:
-    """The name for logs and metrics, which a caller's own text must not reach."""
-    return name if name in TOOLS else "unknown"
+def require_access(caller: Caller, command: type[Command[Any]]) -> None:
+    caller.require(command.role)
+    if is_barred_as_read_only(caller, command):
+        raise Forbidden("This connection is read-only.", code="read_only")
 
 
-async def answer(call: Call, name: str, arguments: dict[str, Any], observer: Observer | None = None) -> Reply:
-    """Turns every failure into a reply, and keeps the reply within what the client shows."""
-    return within(await _reply_or_failure(call, name, arguments, observer), call.caller.reply_chars)
+def is_barred_as_read_only(caller: Caller, command: type[Command[Any]]) -> bool:
+    writes_elsewhere = bool(caller.write_library_ids) and issubclass(command, Routed)
+    return command.writes and caller.read_only and not writes_elsewhere
 
 
-async def _reply_or_failure(call: Call, name: str, arguments: dict[str, Any], observer: Observer | None) -> Reply:
+@contextmanager
+def _observed(call: Call, name: str) -> Iterator[None]:
+    """Logs and counts a call, without its content."""
+    started, outcome = time.perf_counter(), "failed"
     try:
-        with observed(call, logged_name(name), observer):
-            return await run_tool(call, name, arguments)
+        yield
+        outcome = "ok"
     except MemportError as error:
-        return Reply(explain(error), is_error=True)
+        outcome = "unavailable" if isinstance(error, Unavailable) else "refused"
+        raise
+    except asyncio.CancelledError:
+        outcome = "cancelled"
+        raise
     except MemoryError:
-        return Reply("The daemon has too little memory for this. Send less at once.", is_error=True)
+        raise Unavailable("There is too little memory for this. Send less at once.") from None
     except Exception as error:
-        log_crash(error)
-        return Reply(CRASHED, is_error=True)
+        raise crashed(error) from error
+    finally:
+        seconds = time.perf_counter() - started
+        fields = {
+            "tool": name,
+            "library": call.caller.library_id,
+            "duration_ms": round(seconds * 1000, 1),
+            "outcome": outcome,
+        }
+        log.info("call", extra={"fields": fields})
+        for observer in call.memport.observers:
+            observer(name, outcome, seconds)

@@ -1,169 +1,109 @@
-"""The requests behind `show`, `edit`, `forget --versions` and `library tidy`. Their results are JSON values."""
+"""Commands by which people add and change a record of any kind, from what they typed."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Mapping
 from typing import Any
 
-import attrs
-from attrs import frozen
+from attrs import evolve
 
-from memport.domain.model import attributes
-from memport.domain.model.errors import InvalidInput, NotFound, quoted
-from memport.domain.model.records import AdrStatus, MemoryType
-from memport.domain.services.library.etags import etag_of
-from memport.domain.services.library.missing import suggestion
+from memport.domain.model.errors import InvalidInput, quoted
+from memport.domain.model.records import Kind
 from memport.domain.services.reading import lookup
-from memport.domain.services.records import editing, history
+from memport.domain.services.records import adrs, editing, entities, episodes, history, memories, skills
 from memport.domain.services.tidying import versions
-from memport.entrypoints.client.interface import Arguments
-from memport.entrypoints.commands.arguments import (
-    NEVER,
-    Attributes,
-    Document,
-    Expiry,
-    Moment,
-    Name,
-    Note,
-    Reference,
-    Text,
-    argument,
-    keep_secrets,
-    parse,
-)
-from memport.entrypoints.commands.calls import Call
-from memport.entrypoints.commands.tidying import FixRequest, TidyRequest
-from memport.entrypoints.presenters import rows
-from memport.ports import Record
+from memport.entrypoints.commands.adrs import SaveAdr
+from memport.entrypoints.commands.base.arguments import Document, Name, Reference, argument, keep_secrets
+from memport.entrypoints.commands.base.call import Call
+from memport.entrypoints.commands.base.command import Command, command
+from memport.entrypoints.commands.base.fields import MENTIONS, Field, editable_fields
+from memport.entrypoints.commands.entities import SaveEntity
+from memport.entrypoints.commands.episodes import SaveEpisode
+from memport.entrypoints.commands.memories import SaveMemory, memory_saved
+from memport.entrypoints.commands.skills import SaveSkill
+from memport.entrypoints.presenters.results import Changed, updated
+from memport.ports import Adr, Entity, Memory, Record
 
-# What a person may change, by kind. An entity's name is not among it, since merges are told by names.
-EDITABLE = {
-    "memory": ("content", "memory_type", "importance", "expires_at", "entities"),
-    "episode": ("title", "content", "source", "occurred_at", "entities"),
-    "skill": ("name", "description", "content", "tags", "source", "entities"),
-    "adr": ("title", "status", "context", "decision", "consequences", "alternatives", "tags", "decided_at", "entities"),
-    "entity": ("entity_type", "summary", "aliases", "attributes"),
-}
-LISTS = ("entities", "tags", "aliases")
-_MAY_BE_EMPTY = (*LISTS, "expires_at", "consequences", "alternatives", "summary", "attributes")
+_SAVES = {"memory": SaveMemory, "episode": SaveEpisode, "skill": SaveSkill, "adr": SaveAdr, "entity": SaveEntity}
+FIELDS = {kind: editable_fields(save) for kind, save in _SAVES.items()}
 
 
-def _optional() -> Any:
-    return argument("", None, verbatim=True)
+def changeable(kind: str) -> dict[str, Field]:
+    return {name: field for name, field in FIELDS[kind].items() if not field.edit.only_when_new}
 
 
-@frozen(kw_only=True)
-class _Changes:
-    """Checks the values as the tools do."""
-
-    content: Text | None = _optional()
-    memory_type: MemoryType | None = _optional()
-    importance: float | None = argument("", None, bounds=(0, 1))
-    expires_at: Expiry | None = _optional()
-    title: Text | None = _optional()
-    source: Name | None = _optional()
-    occurred_at: Moment | None = _optional()
-    name: Name | None = _optional()
-    description: Text | None = _optional()
-    status: AdrStatus | None = _optional()
-    context: Text | None = _optional()
-    decision: Text | None = _optional()
-    consequences: Note | None = _optional()
-    alternatives: Note | None = _optional()
-    decided_at: Moment | None = _optional()
-    entity_type: Name | None = _optional()
-    summary: Note | None = _optional()
-    attributes: Attributes | None = _optional()
-    entities: tuple[Name, ...] | None = _optional()
-    tags: tuple[Name, ...] | None = _optional()
-    aliases: tuple[Name, ...] | None = _optional()
+def typed_name(entity: Entity) -> str:
+    """As a list of mentions shows it."""
+    return " ".join(entity.name.replace("\0", "\ufffd").split())
 
 
-@frozen(kw_only=True)
-class _OneRecord:
-    id: Reference = argument("")
+def values_of(kind: str, texts: Mapping[str, Any], fields: Mapping[str, Field]) -> dict[str, Any]:
+    for name, text in texts.items():
+        if name not in fields:
+            raise InvalidInput(f"{quoted(name)} cannot be edited in this {kind}. These can: {', '.join(fields)}.")
+        if not isinstance(text, str):
+            raise InvalidInput(f"must be text, not {quoted(text)}.", field=name)
+    return {name: fields[name].value_of(text) for name, text in texts.items()}
 
 
-@frozen(kw_only=True)
-class _EditRequest(_OneRecord):
-    changes: Document = argument("New values, by field. An empty one clears its field")
-    mark: Name | None = argument("The record's mark when it was read", None)
+@command("add_record", writes=True)
+class AddRecord(Command[Changed]):
+    """Unlike the tools that save, it refuses a name that is in use."""
+
+    kind: Kind = argument("")
+    texts: Document = argument("By field")
+    supersedes: Reference | None = argument("", None)
     keep_secrets: bool = keep_secrets()
 
+    async def run(self, call: Call) -> Changed:
+        if self.supersedes and self.kind not in (Memory.kind, Adr.kind):
+            raise InvalidInput("Only a memory or an ADR can be superseded.")
+        fields = FIELDS[self.kind]
+        defaults = {name for name, field in fields.items() if field.if_empty == "default"}
+        texts = {name: field.initial for name, field in fields.items()} | self.texts
+        given = {name: text for name, text in texts.items() if name not in defaults or str(text).strip()}
+        values, library = values_of(self.kind, given, fields), call.library
+        mentions = values.pop(MENTIONS, ())
+        record: Record
+        match self.kind:
+            case "memory":
+                return memory_saved(await memories.save(library, values, mentions, self.supersedes), self.supersedes)
+            case "adr":
+                record = await adrs.save(library, values, self.supersedes, mentions)
+            case "episode":
+                record = await episodes.save(library, values, mentions)
+            case "skill":
+                record = await skills.add(library, values, mentions)
+            case _:
+                record = await entities.add(library, values)
+        return Changed(f"Saved {self.kind} {record.id}", record.id)
 
-def _fields(kind: str, changes: dict[str, Any]) -> dict[str, Any]:
-    """The changes as a record holds them."""
-    for name in changes.keys() - EDITABLE[kind]:
-        raise InvalidInput(f"{quoted(name)} cannot be edited in this {kind}. These can: {', '.join(EDITABLE[kind])}.")
-    fields: dict[str, Any] = {}
-    for name, value in changes.items():
-        is_empty = not (value.strip() if isinstance(value, str) else value or value == 0)
-        parsed = None if is_empty else attrs.asdict(parse(_Changes, {name: value}), recurse=False)[name]
-        if parsed is None and not (is_empty and name in _MAY_BE_EMPTY):
-            raise InvalidInput("must not be empty." if is_empty else f"cannot be {quoted(value)}.", field=name)
-        if name == "attributes":
-            fields[name] = attributes.encode(parsed or {})
-        else:
-            fields[name] = (
-                parsed or () if name in LISTS else None if name == "expires_at" and parsed == NEVER else parsed
+
+@command("edit_record", writes=True)
+class EditRecord(Command[Changed]):
+    id: Reference = argument("")
+    texts: Document = argument("By field. An empty one clears its field")
+    etag: Name | None = argument("The record's, when it was read", None)
+    keep_secrets: bool = keep_secrets()
+
+    async def run(self, call: Call) -> Changed:
+        details = await history.details([call.library], self.id)
+        if not isinstance(record := details.record, Record):
+            raise InvalidInput(
+                "names a relation, which cannot be edited. Forget it, and relate the entities again.", field="id"
             )
-    return fields
+        lookup.refuse_archived(record, "id")
+        values = values_of(record.kind, self.texts, changeable(record.kind))
+        if (mentions := values.pop(MENTIONS, None)) is not None:
+            # A name that was left standing means the entity that it was shown for, even if another has that name too.
+            shown = {typed_name(entity): entity.id for entity in details.entities}
+            mentions = [shown.get(name, name) for name in mentions]
+        call = evolve(call, seen=f"{record.id}={self.etag}") if self.etag else call
+        saved = await editing.edit(call.library, record, values, mentions)
+        return updated(record.id, record, saved.version)
 
 
-async def show(call: Call, arguments: Arguments) -> rows.Row:
-    """Unlike `get_record`, it is whole however long it is."""
-    await _require_library(call)
-    details = await history.details(call.libraries, parse(_OneRecord, arguments).id)
-    shown = rows.with_ties(details) | {"mark": etag_of(details.record)}
-    if "mentioned_entities" in shown:
-        shown["mentioned_entities"] = [{"id": entity.id, "name": entity.name} for entity in details.entities]
-    return shown
+@command("delete_versions", writes=True)
+class DeleteVersions(Command[int]):
+    id: Reference = argument("")
 
-
-async def edit(call: Call, arguments: Arguments) -> dict[str, Any]:
-    call.require_writable()
-    await _require_library(call)
-    request = parse(_EditRequest, arguments)
-    record = (await history.details([call.library], request.id)).record
-    if not isinstance(record, Record):
-        raise InvalidInput(
-            "names a relation, which cannot be edited. Forget it, and relate the entities again.", field="id"
-        )
-    lookup.refuse_archived(record, "id")
-    fields = _fields(record.kind, request.changes)
-    library = call.screened(keep_secrets=request.keep_secrets).library.expecting(
-        {record.id: request.mark} if request.mark else {}
-    )
-    entity_refs = fields.pop("entities", None)
-    saved = await editing.edit(library, record, fields, entity_refs)
-    return {
-        "id": record.id,
-        "version": saved.version and saved.version.id,
-        "screening": attrs.asdict(library.screening),
-    }
-
-
-async def delete_versions(call: Call, arguments: Arguments) -> int:
-    call.require_writable()
-    await _require_library(call)
-    return await versions.delete_all(call.library, parse(_OneRecord, arguments).id)
-
-
-async def tidy(call: Call, arguments: Arguments) -> rows.Row:
-    await _require_library(call)
-    return await parse(TidyRequest, arguments).execute(call.library) | {"can_fix": not call.caller.read_only}
-
-
-async def fix(call: Call, arguments: Arguments) -> str:
-    call.require_writable()
-    return await parse(FixRequest, arguments).execute(call.library)
-
-
-async def _require_library(call: Call) -> None:
-    for missing in await call.missing_libraries():
-        raise NotFound(
-            f"There is no library {quoted(missing.id)}.{suggestion(missing.close_names)}", code="no_such_library"
-        )
-
-
-REQUESTS: dict[str, Callable[[Call, Arguments], Awaitable[Any]]] = {
-    request.__name__: request for request in (show, edit, delete_versions, tidy, fix)
-}
+    async def run(self, call: Call) -> int:
+        return await versions.delete_all(call.library, self.id)

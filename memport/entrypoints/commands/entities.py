@@ -2,28 +2,36 @@
 
 from collections.abc import Sequence
 
-from attrs import frozen
-
 from memport.domain.model import attributes
 from memport.domain.model.errors import InvalidInput, quoted
+from memport.domain.model.records import UNTYPED
 from memport.domain.services.records import entities, graph
 from memport.domain.services.records.graph import Edge
-from memport.entrypoints.commands.arguments import Attributes, Name, Note, Reference, argument, page_offset
-from memport.entrypoints.commands.calls import Call
-from memport.entrypoints.commands.registry import RecordTool, RoutedTool, SavingTool, page_number
+from memport.entrypoints.commands.base.arguments import (
+    Attributes,
+    Editable,
+    Name,
+    Note,
+    Reference,
+    argument,
+    given_except,
+    page_number,
+    page_offset,
+)
+from memport.entrypoints.commands.base.call import Call
+from memport.entrypoints.commands.base.command import Routed, Saving, tool
 from memport.entrypoints.presenters import rows
-from memport.entrypoints.presenters.replies import Reply, whole
+from memport.entrypoints.presenters.results import Changed, Details
 from memport.entrypoints.presenters.rows import Row
 from memport.ports import RECORD_TYPES, Entity
 
 _PAGE = 40
 
 
-@frozen(kw_only=True)
-class GetEntity(RecordTool, RoutedTool):
+@tool("get_entity", writes=False)
+class GetEntity(Routed[Details]):
     """Get what is known of a person, project or tool: what mentions it, and its relations both ways."""
 
-    tool_name = "get_entity"
     id_argument = "id"
 
     name: Name | None = argument("A name or alias", None, verbatim=True)
@@ -32,7 +40,7 @@ class GetEntity(RecordTool, RoutedTool):
     offset: int = page_offset()
     page: int | None = page_number()
 
-    async def run(self, call: Call) -> Reply:
+    async def run(self, call: Call) -> Details:
         if not (self.id or self.name):
             raise InvalidInput("Give name or id.")
         found = await graph.of_reference(
@@ -55,7 +63,7 @@ class GetEntity(RecordTool, RoutedTool):
             f"Left out: {', '.join(f'{count:,} of {key}' for key, count in omitted.items())}. Call again with offset "
             f"{self.offset + _PAGE}, or search them with recall(query, entity={quoted(entity.name)})."
         )
-        return whole(shown | {"omitted": omitted}, [note]) if omitted else whole(shown)
+        return Details(shown | {"omitted": omitted}, self.page, notes=[note]) if omitted else Details(shown, self.page)
 
     def _edge_rows(self, ids: frozenset[str], edges: Sequence[Edge]) -> dict[str, list[Row]]:
         groups = {
@@ -89,50 +97,39 @@ def _neighbour(edge: Edge, other: Entity) -> Row:
     }
 
 
-@frozen(kw_only=True)
-class RelateEntities(SavingTool):
+@tool("relate_entities", writes=True)
+class RelateEntities(Saving[Changed]):
     """Record how two entities relate. Missing entities are created, and a repeat updates the relation."""
-
-    tool_name = "relate_entities"
 
     from_entity: Name = argument("")
     to_entity: Name = argument("")
     relation_type: Name = argument("Such as leads or depends_on")
     attributes: Attributes | None = argument("", None, clears=True)
 
-    async def run(self, call: Call) -> Reply:
-        saved = await entities.relate(
-            call.library,
-            from_entity=self.from_entity,
-            to_entity=self.to_entity,
-            relation_type=self.relation_type,
-            attributes=self.attributes,
-        )
-        return Reply(f"{'Created' if saved.is_new else 'Updated'} relation {saved.relation.id}")
+    async def run(self, call: Call) -> Changed:
+        saved = await entities.relate(call.library, **given_except(self, "attributes"), attributes=self.attributes)
+        return Changed(f"{'Created' if saved.is_new else 'Updated'} relation {saved.relation.id}", saved.relation.id)
 
 
-@frozen(kw_only=True)
-class SaveEntity(SavingTool):
+@tool("save_entity", writes=True)
+class SaveEntity(Saving[Changed]):
     """Describe an entity, give it other names, or fold duplicates into it. What you leave out stays as it is."""
 
-    tool_name = "save_entity"
-
-    name: Name = argument("")
-    entity_type: Name | None = argument("Such as person or service", None)
-    summary: Note | None = argument("", None, clears=True)
-    attributes: Attributes | None = argument("Added to those it has. null removes a key", None)
-    aliases: tuple[Name, ...] = argument("Other names for it", ())
+    # Merges are told by names, so an entity is never renamed.
+    name: Name = argument("", edit=Editable(only_when_new=True))
+    entity_type: Name | None = argument("Such as person or service", None, edit=Editable("Type", initial=UNTYPED))
+    summary: Note | None = argument("", None, clears=True, edit=Editable(lines=5))
+    attributes: Attributes | None = argument(
+        "Added to those it has. null removes a key",
+        None,
+        edit=Editable(hint='JSON, such as {"team": "payments"}', lines=4),
+    )
+    aliases: tuple[Name, ...] = argument(
+        "Other names for it", (), edit=Editable(hint="Other names for it, one a line", lines=3)
+    )
     merge: tuple[Name, ...] = argument("Names or ids of duplicates. Their mentions and relations move to it", ())
 
-    async def run(self, call: Call) -> Reply:
-        saved = await entities.save(
-            call.library,
-            self.name,
-            entity_type=self.entity_type,
-            summary=self.summary,
-            attributes=self.attributes,
-            aliases=self.aliases,
-            merge=self.merge,
-        )
+    async def run(self, call: Call) -> Changed:
+        saved = await entities.save(call.library, **given_except(self))
         merging = f", merging {', '.join(duplicate.id for duplicate in saved.merged)}" if saved.merged else ""
-        return Reply(f"{'Saved' if saved.is_new else 'Updated'} entity {saved.entity.id}{merging}")
+        return Changed(f"{'Saved' if saved.is_new else 'Updated'} entity {saved.entity.id}{merging}", saved.entity.id)

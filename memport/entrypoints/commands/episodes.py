@@ -1,9 +1,8 @@
 """Tools for episodes."""
 
-from attrs import frozen
-
 from memport.domain.services.records import episodes
-from memport.entrypoints.commands.arguments import (
+from memport.entrypoints.commands.base.arguments import (
+    Editable,
     Moment,
     Name,
     Text,
@@ -13,38 +12,36 @@ from memport.entrypoints.commands.arguments import (
     first_moment,
     given_except,
     last_moment,
+    moment,
     page_offset,
 )
-from memport.entrypoints.commands.calls import Call
-from memport.entrypoints.commands.registry import ReadingTool, SavingTool
-from memport.entrypoints.commands.time_bounds import time_bounds
+from memport.entrypoints.commands.base.call import Call
+from memport.entrypoints.commands.base.command import Command, Saving, tool
+from memport.entrypoints.commands.base.searching import listed
+from memport.entrypoints.commands.base.time_bounds import time_bounds
 from memport.entrypoints.presenters import rows
-from memport.entrypoints.presenters.replies import Reply, listing
+from memport.entrypoints.presenters.results import Changed, Rows
 
 
-@frozen(kw_only=True)
-class SaveEpisode(SavingTool):
+@tool("save_episode", writes=True)
+class SaveEpisode(Saving[Changed]):
     """Record what happened in a piece of work, a meeting or an incident. Then save its lasting facts as
     memories with source_episode_id."""
 
-    tool_name = "save_episode"
-
-    title: Text = argument("")
-    content: Text = argument("What happened, and how it ended")
-    source: Name = argument("Who recorded it, such as the copilot's name")
-    occurred_at: Moment | None = argument("ISO date or time. Default: now", None)
+    title: Text = argument("", edit=Editable())
+    content: Text = argument("What happened, and how it ended", edit=Editable(lines=12))
+    source: Name = argument("Who recorded it, such as the copilot's name", edit=Editable(hint="", initial="manual"))
+    occurred_at: Moment | None = moment("Occurred")
     entity_refs: tuple[Name, ...] = entity_refs()
 
-    async def run(self, call: Call) -> Reply:
+    async def run(self, call: Call) -> Changed:
         episode = await episodes.save(call.library, given_except(self, "entity_refs"), self.entity_refs)
-        return Reply(f"Saved episode {episode.id}")
+        return Changed(f"Saved episode {episode.id}", episode.id)
 
 
-@frozen(kw_only=True)
-class ListEpisodes(ReadingTool):
+@tool("list_episodes", writes=False)
+class ListEpisodes(Command[Rows]):
     """List episodes, newest first, to see what happened lately."""
-
-    tool_name = "list_episodes"
 
     since: When | None = first_moment()
     until: When | None = last_moment()
@@ -52,7 +49,7 @@ class ListEpisodes(ReadingTool):
     limit: int = argument("", 20, bounds=(1, 200))
     offset: int = page_offset()
 
-    async def run(self, call: Call) -> Reply:
+    async def run(self, call: Call) -> Rows:
         bounds = time_bounds(call.memport.ports, self.since, self.until)
         found = await episodes.newest(
             call.library,
@@ -62,9 +59,5 @@ class ListEpisodes(ReadingTool):
             limit=self.limit,
             offset=self.offset,
         )
-        return listing(
-            [rows.row(one, "id title content source occurred_at author") for one in found],
-            call.caller.reply_chars,
-            offset=self.offset,
-            notes=bounds.notes,
-        )
+        shown = [rows.row(one, "id title content source occurred_at author") for one in found]
+        return await listed(call, shown, self.offset, bounds.notes)

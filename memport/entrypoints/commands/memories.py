@@ -1,98 +1,117 @@
 """Tools for memories."""
 
-from attrs import frozen
-
 from memport.domain.model.errors import InvalidInput, quoted
 from memport.domain.model.records import Memory, MemoryType
 from memport.domain.services.reading.conditions import one_of
 from memport.domain.services.records import history, memories
-from memport.entrypoints.commands.arguments import Expiry, Name, Reference, Text, argument
-from memport.entrypoints.commands.calls import Call
-from memport.entrypoints.commands.records import forgotten, updated
-from memport.entrypoints.commands.registry import RoutedTool, SavingTool, hard_delete
-from memport.entrypoints.commands.requests import SaveMemoryRequest, memory_fields
-from memport.entrypoints.commands.searching import SearchTool
-from memport.entrypoints.presenters.replies import Reply
+from memport.entrypoints.commands.base.arguments import (
+    Editable,
+    Expiry,
+    Name,
+    Reference,
+    Text,
+    argument,
+    entity_refs,
+    given_except,
+    hard_delete,
+)
+from memport.entrypoints.commands.base.call import Call
+from memport.entrypoints.commands.base.command import Routed, Saving, tool
+from memport.entrypoints.commands.base.fields import amending
+from memport.entrypoints.commands.base.searching import Search
+from memport.entrypoints.presenters.results import Changed, Rows, Similar, forgotten, updated
 
 
-@frozen(kw_only=True)
-class SaveMemory(SaveMemoryRequest, SavingTool):
+@tool("save_memory", writes=True)
+class SaveMemory(Saving[Changed]):
     """Save one fact, preference, decision, task or reference that will matter in a later conversation. Save it
     when you learn it, without being asked. Never save secrets."""
 
-    tool_name = "save_memory"
+    content: Text = argument("One statement that makes sense on its own", edit=Editable(lines=6))
+    memory_type: MemoryType = argument("", "fact", edit=Editable("Type"))
+    importance: float = argument(
+        "From 0.7 a fact is in the briefing. 1 is for a standing rule",
+        0.5,
+        bounds=(0, 1),
+        edit=Editable(hint="0 to 1. From 0.7 a fact is in the briefing"),
+    )
+    entity_refs: tuple[Name, ...] = entity_refs()
+    source_episode_id: Reference | None = argument("The episode that it came from", None)
+    supersedes: Reference | None = argument("The id of a memory that this one makes out of date", None)
+    expires_at: Expiry | None = argument(
+        "ISO date or time after which it leaves searches",
+        None,
+        edit=Editable("Expires", "A date such as 2027-03-31. Empty for never"),
+    )
 
-    async def run(self, call: Call) -> Reply:
-        saved = await self.execute(call)
-        opening = (
-            "Near duplicates are stored too"
-            if any(one.is_near_duplicate for one in saved.may_replace)
-            else "Related memories are stored too"
+    async def run(self, call: Call) -> Changed:
+        fields = given_except(self, "entity_refs", "supersedes")
+        return memory_saved(
+            await memories.save(call.library, fields, self.entity_refs, self.supersedes), self.supersedes
         )
-        note = "\n".join(
-            [
-                f"{opening}. If this one replaces one of them, call "
-                f"update_memory(memory_id={quoted(saved.memory.id)}, supersedes=its id). Otherwise do nothing.",
-                *(f"- {one.memory.id}: {quoted(one.memory.content, 200)}" for one in saved.may_replace),
-            ]
-        )
-        superseding = f", superseding {self.supersedes}" if self.supersedes else ""
-        return Reply(f"Saved memory {saved.memory.id}{superseding}", [note] if saved.may_replace else [])
 
 
-@frozen(kw_only=True)
-class SearchMemory(SearchTool):
+def memory_saved(saved: memories.SavedMemory, older_id: str | None) -> Changed:
+    memory_id, superseding = saved.memory.id, f", superseding {older_id}" if older_id else ""
+    similar = [Similar(one.memory.id, one.memory.content, one.is_near_duplicate) for one in saved.may_replace]
+    others = "Near duplicates" if any(one.is_near_duplicate for one in similar) else "Related memories"
+    note = "\n".join(
+        [
+            f"{others} are stored too. If this one replaces one of them, call "
+            f"update_memory(memory_id={quoted(memory_id)}, supersedes=its id). Otherwise do nothing.",
+            *(f"- {one.id}: {quoted(one.content, 200)}" for one in similar),
+        ]
+    )
+    return Changed(
+        f"Saved memory {memory_id}{superseding}", memory_id, similar=similar, notes=[note] if similar else []
+    )
+
+
+@tool("search_memory", writes=False)
+class SearchMemory(Search):
     """Search memories by meaning and by words. Use it at the start of a task to learn what is known."""
-
-    tool_name = "search_memory"
 
     memory_types: tuple[MemoryType, ...] = argument("", ())
 
-    async def run(self, call: Call) -> Reply:
+    async def run(self, call: Call) -> Rows:
         where = one_of("memory_type", *self.memory_types)
         later = "created_at updated_at source_episode_id expires_at author"
         return await self.found(call, "memory", where, "id content memory_type importance", later)
 
 
-@frozen(kw_only=True)
-class UpdateMemory(SavingTool):
+@tool("update_memory", writes=True, field_transformer=amending(SaveMemory))
+class UpdateMemory(Saving[Changed]):
     """Correct a memory in place. Its id stays and the old version is kept. Give only what changes."""
 
-    tool_name = "update_memory"
     id_argument = "memory_id"
 
     memory_id: Reference = argument("")
-    content: Text | None = argument("", None)
-    memory_type: MemoryType | None = argument("", None)
-    importance: float | None = argument("", None, bounds=(0, 1))
     entity_refs: tuple[Name, ...] | None = argument("Replaces the entities that it mentions", None, clears=True)
     expires_at: Expiry | None = argument("ISO date or time, or 'never'", None)
     supersedes: Reference | None = argument("A memory that it replaces, which is archived", None)
 
-    async def run(self, call: Call) -> Reply:
-        fields = memory_fields(self, "memory_id", "entity_refs", "supersedes")
+    async def run(self, call: Call) -> Changed:
+        fields = given_except(self, "memory_id", "entity_refs", "supersedes")
         if not (fields or self.supersedes) and self.entity_refs is None:
             raise InvalidInput(
                 "Give at least one of content, memory_type, importance, entity_refs, expires_at and supersedes."
             )
         saved = await memories.update(call.library, self.memory_id, fields, self.entity_refs, self.supersedes)
         if self.supersedes and not saved.version:
-            return Reply(f"Updated memory {self.memory_id}, superseding {self.supersedes}")
+            return Changed(f"Updated memory {self.memory_id}, superseding {self.supersedes}", saved.record.id)
         superseding = f", superseding {self.supersedes}" if self.supersedes else ""
-        return updated(f"memory {self.memory_id}{superseding}", saved.version)
+        return updated(f"memory {self.memory_id}{superseding}", saved.record, saved.version)
 
 
-@frozen(kw_only=True)
-class ForgetMemory(RoutedTool):
+@tool("forget_memory", writes=True, destructive=True)
+class ForgetMemory(Routed[Changed]):
     """Archive a memory, so that searches no longer find it."""
 
-    tool_name = "forget_memory"
     id_argument = "memory_id"
-    destructive = True
 
     memory_id: Reference = argument("")
     hard: bool = hard_delete()
 
-    async def run(self, call: Call) -> Reply:
+    async def run(self, call: Call) -> Changed:
         gone = await history.forget(call.library, self.memory_id, hard=self.hard, field="memory_id", kind=Memory)
         return forgotten(gone, hard=self.hard)

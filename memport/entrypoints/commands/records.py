@@ -1,91 +1,112 @@
 """Tools that work on any kind of record."""
 
-from attrs import frozen
-
 from memport.domain.model import limits
 from memport.domain.model.errors import quoted
-from memport.domain.model.records import Record
+from memport.domain.model.records import Kind, MemoryType
+from memport.domain.services.library.etags import etag_of
 from memport.domain.services.records import history
-from memport.domain.services.records.history import Forgotten
-from memport.entrypoints.commands.arguments import Reference, argument
-from memport.entrypoints.commands.calls import Call
-from memport.entrypoints.commands.registry import ReadingTool, RecordTool, RoutedTool, hard_delete, page_number
-from memport.entrypoints.commands.requests import RecallRequest
+from memport.domain.services.search.recall import Order, RecallFilters, recall
+from memport.entrypoints.commands.base.arguments import (
+    Name,
+    Reference,
+    When,
+    Words,
+    argument,
+    first_moment,
+    hard_delete,
+    last_moment,
+    lowest_score,
+    page_number,
+    page_offset,
+)
+from memport.entrypoints.commands.base.call import Call
+from memport.entrypoints.commands.base.command import Command, Routed, tool
+from memport.entrypoints.commands.base.time_bounds import time_bounds
 from memport.entrypoints.presenters import rows
-from memport.entrypoints.presenters.replies import Reply, listing, whole
-from memport.entrypoints.presenters.safety_notes import holder_notes
+from memport.entrypoints.presenters.notes import recall_notes
+from memport.entrypoints.presenters.results import Changed, Details, Rows, forgotten
+from memport.ports.dependencies import Ports
 
 
-@frozen(kw_only=True)
-class Recall(RecallRequest, ReadingTool):
+@tool("recall", writes=False)
+class Recall(Command[Rows]):
     """Search everything remembered: memories, episodes, skills, ADRs and entities. Call it at the start of a
     task, and before asking the user what they may have said already. With no query it lists, newest first."""
 
-    tool_name = "recall"
-
+    query: Words | None = argument("A question, keywords or an identifier", None, verbatim=True)
+    kinds: tuple[Kind, ...] = argument("", ())
+    memory_types: tuple[MemoryType, ...] = argument("Only memories, of these types", ())
+    entity: Name | None = argument("Only what mentions this entity", None)
+    author: Name | None = argument("Only what this author saved last", None)
+    since: When | None = first_moment()
+    until: When | None = last_moment()
+    order: Order = argument("changed: lists, since and until go by the last change", "date")
+    min_score: float | None = lowest_score()
+    limit: int = argument("", 10, bounds=(1, 100))
+    offset: int = page_offset()
     max_chars: int = argument("Size budget for the whole reply", 20_000, bounds=(1, limits.TEXT_CHARS))
 
-    async def run(self, call: Call) -> Reply:
-        found = await self.execute(call)
-        return listing(
-            found.rows, call.caller.reply_chars, offset=self.offset, most_chars=self.max_chars, notes=found.notes
+    def filters(self, ports: Ports) -> tuple[RecallFilters, list[str]]:
+        """With notes on how time words were read."""
+        bounds = time_bounds(ports, self.since, self.until)
+        filters = RecallFilters(
+            self.kinds, self.memory_types, self.entity, bounds.since, bounds.until, self.author, self.order
         )
+        return filters, bounds.notes
+
+    async def run(self, call: Call) -> Rows:
+        filters, time_notes = self.filters(call.memport.ports)
+        found = await recall(
+            call.libraries, self.query, filters, limit=self.limit, offset=self.offset, min_score=self.min_score
+        )
+        missing = [] if found.results else await call.missing_libraries()
+        notes = [*(one.note for one in missing), *recall_notes(found), *time_notes]
+        shown = [rows.recalled(one, with_change=self.order == "changed") for one in found.results]
+        return Rows(shown, self.offset, self.max_chars, notes=notes)
 
 
-@frozen(kw_only=True)
-class GetRecord(RecordTool):
+@tool("get_record", writes=False)
+class GetRecord(Command[Details]):
     """Get any record in full, with where it came from and its earlier versions."""
-
-    tool_name = "get_record"
 
     id: Reference = argument("An id from any result")
     page: int | None = page_number()
 
-    async def run(self, call: Call) -> Reply:
+    async def run(self, call: Call) -> Details:
         details = await history.details(call.libraries, self.id)
         key, count = rows.BACKLINK_KEYS.get(details.record.kind), len(details.backlinks)
         note = f"{key} shows the latest {rows.MOST_LINKED} of {count:,}. recall finds the others."
-        return whole(rows.with_ties(details), [note] if key and count > rows.MOST_LINKED else [])
+        notes = [note] if key and count > rows.MOST_LINKED else []
+        return Details(rows.with_ties(details), self.page, etag_of(details.record), notes=notes)
 
 
-@frozen(kw_only=True)
-class Forget(RoutedTool):
+@tool("forget", writes=True, destructive=True)
+class Forget(Routed[Changed]):
     """Archive any record or relation that is wrong or unwanted. Use hard for a secret."""
 
-    tool_name = "forget"
     id_argument = "id"
-    destructive = True
 
     id: Reference = argument("")
     hard: bool = hard_delete()
 
-    async def run(self, call: Call) -> Reply:
+    async def run(self, call: Call) -> Changed:
         return forgotten(await history.forget(call.library, self.id, hard=self.hard), hard=self.hard)
 
 
-def forgotten(gone: Forgotten, *, hard: bool) -> Reply:
-    notes = holder_notes(gone.holder_ids)
-    return Reply(f"{'Permanently deleted' if hard else 'Archived'} {gone.id}", notes, alerts=notes)
-
-
-def updated(what: str, version: Record | None) -> Reply:
-    return Reply(f"Updated {what} (previous version archived as {version.id})" if version else f"No change to {what}")
-
-
-@frozen(kw_only=True)
-class Restore(RoutedTool):
+@tool("restore", writes=True)
+class Restore(Routed[Changed]):
     """Undo an archive, or bring back an earlier version. get_record lists the ids of versions."""
 
-    tool_name = "restore"
     id_argument = "id"
 
     id: Reference = argument("An archived record, or a version")
 
-    async def run(self, call: Call) -> Reply:
+    async def run(self, call: Call) -> Changed:
         restored = await history.restore(call.library, self.id)
         kept = f" from {self.id} (previous version archived as {restored.replaced.id})" if restored.replaced else ""
         notes = [
             f"It is no longer merged into {quoted(entity.name)} ({entity.id}), which keeps the mentions and relations."
             for entity in filter(None, [restored.split_from])
         ]
-        return Reply(f"Restored {restored.id}{kept}", notes)
+        split_from_id = restored.split_from.id if restored.split_from else None
+        return Changed(f"Restored {restored.id}{kept}", restored.id, split_from_id=split_from_id, notes=notes)

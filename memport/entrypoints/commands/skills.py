@@ -1,122 +1,107 @@
 """Tools for skills."""
 
-from attrs import frozen
-
 from memport.domain.model.errors import InvalidInput
 from memport.domain.services.reading.conditions import tagged
 from memport.domain.services.records import history, skills
-from memport.entrypoints.commands.arguments import (
+from memport.entrypoints.commands.base.arguments import (
+    Editable,
     Name,
     Reference,
     Text,
     argument,
     entity_refs,
     given_except,
-    page_offset,
-)
-from memport.entrypoints.commands.calls import Call
-from memport.entrypoints.commands.records import forgotten, updated
-from memport.entrypoints.commands.registry import (
-    ReadingTool,
-    RecordTool,
-    RoutedTool,
-    SavingTool,
     hard_delete,
     page_number,
+    page_offset,
+    tags,
 )
-from memport.entrypoints.commands.searching import SearchTool
+from memport.entrypoints.commands.base.call import Call
+from memport.entrypoints.commands.base.command import Command, Routed, Saving, tool
+from memport.entrypoints.commands.base.searching import Search, listed
 from memport.entrypoints.presenters import rows
-from memport.entrypoints.presenters.replies import Reply, listing, whole
+from memport.entrypoints.presenters.results import Changed, Details, Rows, forgotten, updated
 from memport.ports import Skill
 
 
-@frozen(kw_only=True)
-class SaveSkill(SavingTool):
+@tool("save_skill", writes=True)
+class SaveSkill(Saving[Changed]):
     """Save a procedure that worked and will be needed again. The same name updates the skill and keeps the old
     version."""
 
-    tool_name = "save_skill"
-
-    name: Name = argument("Short, such as deploy-checkout")
-    description: Text = argument("When to use it")
-    content: Text = argument("The steps")
-    tags: tuple[Name, ...] = argument("", ())
-    source: Name = argument("", "manual")
+    name: Name = argument("Short, such as deploy-checkout", edit=Editable())
+    description: Text = argument("When to use it", edit=Editable(lines=2))
+    content: Text = argument("The steps", edit=Editable(hint="The steps, in Markdown", lines=16))
+    tags: tuple[Name, ...] = tags()
+    source: Name = argument("", "manual", edit=Editable())
     entity_refs: tuple[Name, ...] = entity_refs()
 
-    async def run(self, call: Call) -> Reply:
+    async def run(self, call: Call) -> Changed:
         saved = await skills.save(call.library, given_except(self, "entity_refs"), self.entity_refs)
         what = f"skill {saved.record.id}"
-        return updated(what, saved.version) if saved.version else Reply(f"Saved {what}")
+        return (
+            updated(what, saved.record, saved.version) if saved.version else Changed(f"Saved {what}", saved.record.id)
+        )
 
 
-@frozen(kw_only=True)
-class SearchSkills(SearchTool):
+@tool("search_skills", writes=False)
+class SearchSkills(Search):
     """Look for a saved procedure before working one out. get_skill gives its steps."""
-
-    tool_name = "search_skills"
 
     tags: tuple[Name, ...] = argument("Any of these", ())
 
-    async def run(self, call: Call) -> Reply:
+    async def run(self, call: Call) -> Rows:
         return await self.found(
             call, "skill", tagged(self.tags), "id name description tags source", "created_at updated_at author"
         )
 
 
-@frozen(kw_only=True)
-class ListSkills(ReadingTool):
+@tool("list_skills", writes=False)
+class ListSkills(Command[Rows]):
     """List skills, newest first, without their steps."""
-
-    tool_name = "list_skills"
 
     tag: Name | None = argument("", None)
     source: Name | None = argument("", None)
     limit: int = argument("", 20, bounds=(1, 200))
     offset: int = page_offset()
 
-    async def run(self, call: Call) -> Reply:
+    async def run(self, call: Call) -> Rows:
         found = await skills.newest(
             call.library, tag=self.tag, source=self.source, limit=self.limit, offset=self.offset
         )
-        return listing(
-            [rows.row(one, "id name description tags source created_at author") for one in found],
-            call.caller.reply_chars,
-            offset=self.offset,
-        )
+        shown = [rows.row(one, "id name description tags source created_at author") for one in found]
+        return await listed(call, shown, self.offset)
 
 
-@frozen(kw_only=True)
-class GetSkill(RecordTool, RoutedTool):
+@tool("get_skill", writes=False)
+class GetSkill(Routed[Details]):
     """Get a skill with its steps, by name or id."""
 
-    tool_name = "get_skill"
     id_argument = "id"
 
     name: Name | None = argument("", None, verbatim=True)
     id: Reference | None = argument("", None)
     page: int | None = page_number()
 
-    async def run(self, call: Call) -> Reply:
+    async def run(self, call: Call) -> Details:
         if not (self.id or self.name):
             raise InvalidInput("Give name or id.")
         found = await (skills.by_id(call.library, self.id) if self.id else skills.by_name(call.library, str(self.name)))
         skill = found.skill
         shown = rows.row(skill, "id name description content tags source status created_at updated_at")
-        return whole(shown | {"mentioned_entities": rows.briefs(found.entities)} | rows.row(skill, "author version_of"))
+        shown |= {"mentioned_entities": rows.briefs(found.entities)} | rows.row(skill, "author version_of")
+        return Details(shown, self.page)
 
 
-@frozen(kw_only=True)
-class ForgetSkill(RoutedTool):
+@tool("forget_skill", writes=True, destructive=True)
+class ForgetSkill(Routed[Changed]):
     """Archive a skill that no longer applies."""
 
-    tool_name = "forget_skill"
     id_argument = "skill_id"
-    destructive = True
 
     skill_id: Reference = argument("")
     hard: bool = hard_delete()
 
-    async def run(self, call: Call) -> Reply:
+    async def run(self, call: Call) -> Changed:
         gone = await history.forget(call.library, self.skill_id, hard=self.hard, field="skill_id", kind=Skill)
         return forgotten(gone, hard=self.hard)

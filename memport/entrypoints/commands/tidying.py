@@ -1,108 +1,62 @@
-"""Tidying, as the command line and the page both show it. No text leaves here with a suspected secret in it."""
+"""Commands that list what could be tidied, and fix one finding."""
 
 import asyncio
-from collections.abc import Mapping
-from typing import Any
 
 from attrs import frozen
 
-from memport.adapters.secrets.masker import MASKER
-from memport.domain.model import times
 from memport.domain.model.errors import InvalidInput
-from memport.domain.model.lineages.lineage import Item
-from memport.domain.services.library.etags import etag_of
-from memport.domain.services.library.library import Library
 from memport.domain.services.tidying import fixes
-from memport.domain.services.tidying.findings import Finding, Problem
+from memport.domain.services.tidying.findings import Problem
 from memport.domain.services.tidying.survey import survey
-from memport.entrypoints.commands.arguments import Name, Reference, argument
-from memport.ports import Entity, Relation
+from memport.entrypoints.commands.base.arguments import Name, Reference, argument
+from memport.entrypoints.commands.base.call import Call
+from memport.entrypoints.commands.base.command import Command, command
+from memport.entrypoints.presenters.findings import DONE, HEADINGS, finding_row
+from memport.entrypoints.presenters.rows import Row
 
-Row = dict[str, Any]
-
-MOST_LISTED = 1_000
-_SHOWN_CHARS = 400
-
-HEADINGS: Mapping[Problem, str] = {
-    "secret": "Suspected secrets",
-    "duplicate": "Duplicates",
-    "outdated": "Likely outdated",
-    "look-alike": "Look-alike entities",
-}
-FIXES: Mapping[Problem, str] = {
-    "secret": "Put [masked] in its place, in the record and in every version. This cannot be undone.",
-    "duplicate": "Keep one and archive the rest. It takes over their mentions.",
-    "outdated": "Keep one, and archive the other as superseded by it.",
-    "look-alike": "Merge them into one. It takes the other's mentions and relations, and its name as an alias.",
-}
-DONE: Mapping[Problem, str] = {
-    "secret": "Masked in the record and its versions. Backups, exports, a synced folder's git history and the file "
-    "that it was imported from still hold it, so change the secret too.",
-    "duplicate": "Archived the duplicates. Their mentions are kept.",
-    "outdated": "Archived the outdated memory.",
-    "look-alike": "Merged the entities.",
-}
+USUALLY_LISTED, MOST_LISTED = 50, 1_000
 
 
-@frozen(kw_only=True)
-class TidyRequest:
+@frozen
+class TidyReport:
+    findings: list[Row]
+    totals: dict[str, int]
+    looked_at: int
+    total: int
+    part: int
+    parts: int
+    notes: list[str]
+    can_fix: bool
+
+
+@command("tidy", writes=False)
+class Tidy(Command[TidyReport]):
     part: int = argument("Which part of a large library. The first is the latest changed", 1, bounds=(1, 100_000))
-    limit: int = argument("How many findings of each sort", 50, bounds=(1, MOST_LISTED))
+    limit: int = argument("How many findings of each sort", USUALLY_LISTED, bounds=(1, MOST_LISTED))
 
-    async def execute(self, library: Library) -> Row:
-        found = await survey(library, part=self.part, limit=self.limit)
+    async def run(self, call: Call) -> TidyReport:
+        found = await survey(call.library, part=self.part, limit=self.limit)
         if self.part > found.parts:
             raise InvalidInput(f"must be at most {found.parts} for this library.", field="part")
-        return {
-            "findings": await asyncio.to_thread(lambda: list(map(_finding, found.findings))),
-            "totals": {problem: found.totals[problem] for problem in HEADINGS},
-            "looked_at": found.looked_at,
-            "total": found.total,
-            "part": self.part,
-            "parts": found.parts,
-            "notes": found.notes,
-        }
+        return TidyReport(
+            await asyncio.to_thread(lambda: list(map(finding_row, found.findings))),
+            {problem: found.totals[problem] for problem in HEADINGS},
+            found.looked_at,
+            found.total,
+            self.part,
+            found.parts,
+            list(found.notes),
+            can_fix=not call.caller.read_only,
+        )
 
 
-@frozen(kw_only=True)
-class FixRequest:
+@command("fix", writes=True)
+class Fix(Command[str]):
     problem: Problem = argument("")
     keep: Reference = argument("The id of the record that stays")
-    records: tuple[Name, ...] = argument("Each record of the finding, as ID@MARK")
+    records: tuple[Name, ...] = argument("Each record of the finding, as ID@ETAG")
 
-    async def execute(self, library: Library) -> str:
-        marks = {key: mark for key, _, mark in (one.partition("@") for one in self.records)}
-        await fixes.apply(library, self.problem, self.keep, marks)
+    async def run(self, call: Call) -> str:
+        etags = {key: etag for key, _, etag in (one.partition("@") for one in self.records)}
+        await fixes.apply(call.library, self.problem, self.keep, etags)
         return DONE[self.problem]
-
-
-def _finding(finding: Finding) -> Row:
-    masker = MASKER.knowing(finding.items)
-    records = [_item(item, masker.item(item), finding.excerpt) for item in finding.items]
-    return {"problem": finding.problem, "reason": finding.reason, "fix": FIXES[finding.problem], "records": records}
-
-
-def _item(item: Item, masked: Item, excerpt: str) -> Row:
-    if isinstance(masked, Relation):
-        title, text = masked.relation_type, ""
-    elif isinstance(masked, Entity):
-        also = f"Also called {', '.join(masked.aliases)}. " if masked.aliases else ""
-        title, text = masked.name, also + (masked.summary or "")
-    else:
-        title = masked.heading or ""
-        text = masked.main_text.partition("\n")[2] if title else masked.main_text
-    return {
-        "id": item.id,
-        "kind": item.kind,
-        "title": _clipped(title),
-        "text": excerpt or _clipped(text),
-        "updated_at": times.display(item.updated_at),
-        "author": item.author,
-        "archived": item.archived,
-        "mark": etag_of(item),
-    }
-
-
-def _clipped(text: str) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= _SHOWN_CHARS else text[:_SHOWN_CHARS] + "…"

@@ -1,64 +1,112 @@
 """Tools that move a library as a file."""
 
 import asyncio
+from functools import partial
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlencode
 
-from attrs import asdict, frozen
+from attrs import asdict, define, evolve
 
 from memport.adapters.exporters.bundle import summary
 from memport.adapters.exporters.export_folder import FOLDER, LEDGER, add_export
 from memport.adapters.importers.detection import read_document, read_path
 from memport.adapters.importers.reading import Reading
+from memport.domain.model import times
 from memport.domain.model.errors import InvalidInput
-from memport.entrypoints.commands.arguments import Document, Words, argument
-from memport.entrypoints.commands.calls import Call
-from memport.entrypoints.commands.registry import RoutedTool, Tool
-from memport.entrypoints.commands.requests import ExportRequest, ImportRequest, export_name
-from memport.entrypoints.presenters.replies import Reply, whole
+from memport.domain.model.names import file_stem
+from memport.domain.model.records import MemoryType
+from memport.domain.model.snapshot import ExportScope
+from memport.domain.services.transfer.exporting import export
+from memport.domain.services.transfer.importing import Mode, OnConflict, import_snapshot
+from memport.domain.services.transfer.merging import Counts
+from memport.entrypoints.commands.base.arguments import Document, Name, When, Words, argument
+from memport.entrypoints.commands.base.call import Call
+from memport.entrypoints.commands.base.command import Command, Routed, tool
+from memport.entrypoints.commands.base.time_bounds import time_bounds
+from memport.entrypoints.presenters.results import Result, Sentence
+
+_MOST_NOTES = 200
 
 
-@frozen(kw_only=True)
-class ExportLibrary(ExportRequest, Tool):
+def export_name(library_id: str, moment: str) -> str:
+    return f"{file_stem(library_id)}-{times.to_nanoseconds(moment) // 10**6}.memport.json"
+
+
+@tool("export_library", writes=False)
+class ExportLibrary(Command[Sentence]):
     """Write the library, or part of it, to one portable file."""
 
-    tool_name = "export_library"
-    reads_only = True
+    memory_types: tuple[MemoryType, ...] = argument("Only memories, of these types", ())
+    since: When | None = argument("Only what was saved or changed since: ISO date or time, or words", None)
+    entity_ids: tuple[Name, ...] = argument("Only what mentions these entities: ids or names", ())
 
-    async def run(self, call: Call) -> Reply:
-        report = await self.execute(call)
-        snapshot = report.snapshot
+    async def run(self, call: Call) -> Sentence:
+        bounds = time_bounds(call.memport.ports, self.since)
+        notes = [*(one.note for one in await call.within(call.library.id).missing_libraries()), *bounds.notes]
+        scope = ExportScope(self.memory_types, bounds.since, self.entity_ids)
+        snapshot = await export(call.library, scope, call.progress)
+        if call.download:
+            await asyncio.to_thread(call.download, snapshot)
+            return Sentence(summary(snapshot), notes=notes)
         if call.caller.remote_url:
             # Made again on download, so that any replica can serve it and no copy lies on a server.
-            scope = {name: value for name, value in asdict(snapshot.scope).items() if value}
-            url = (
-                f"{call.caller.remote_url}/export?{urlencode({'library-id': snapshot.library_id, **scope}, doseq=True)}"
-            )
-            return Reply(
-                f"Exported {summary(snapshot)} to {url}",
-                ["Download it with your key in the Authorization header.", *report.notes],
-            )
-        data_dir = call.memport.settings.data_dir
-        path = data_dir / FOLDER / export_name(snapshot.library_id, snapshot.taken_at)
-        await asyncio.to_thread(add_export, snapshot, path, data_dir / LEDGER)
-        return Reply(f"Exported {summary(snapshot)} to {path}", report.notes)
+            query = {"library-id": snapshot.library_id} | {
+                key: one for key, one in asdict(snapshot.scope).items() if one
+            }
+            place = f"{call.caller.remote_url}/export?{urlencode(query, doseq=True)}"
+            notes.insert(0, "Download it with your key in the Authorization header.")
+        else:
+            data_dir = call.memport.settings.data_dir
+            path = data_dir / FOLDER / export_name(snapshot.library_id, snapshot.taken_at)
+            await asyncio.to_thread(add_export, snapshot, path, data_dir / LEDGER)
+            place = str(path)
+        return Sentence(f"Exported {summary(snapshot)} to {place}", notes=notes)
 
 
-@frozen(kw_only=True)
-class ImportLibrary(ImportRequest, RoutedTool):
+@define
+class Imported(Result):
+    """Its note says what the reader skipped or guessed, and where what was replaced is kept, a line each."""
+
+    counts: Counts
+
+    @property
+    def content(self) -> dict[str, Any]:
+        return self.counts.as_json()
+
+
+@tool("import_library", writes=True, destructive=True)
+class ImportLibrary(Routed[Imported]):
     """Import an exported bundle, all of it or nothing. Try dry_run first."""
 
-    tool_name = "import_library"
-    destructive = True
-
+    mode: Mode = argument("overwrite backs the library up, then empties it", "merge")
+    on_conflict: OnConflict | None = argument("For a record that is there already. Bundles skip, notes update", None)
+    dry_run: bool = argument("Only count", False)
+    revive: bool = argument("Bring back what was deleted for good, if the user says so", False)
     bundle_path: Words | None = argument("A file on the daemon's machine", None)
     bundle: Document | None = argument("The bundle itself", None)
 
-    async def run(self, call: Call) -> Reply:
-        report = await self.execute(call, await self._read(call))
-        return whole(report.counts.as_json(), report.notes)
+    async def run(self, call: Call) -> Imported:
+        reading = await asyncio.to_thread(call.upload or partial(self._read, call))
+        imported = await import_snapshot(
+            call.library,
+            reading.snapshot,
+            mode=self.mode,
+            on_conflict=self.on_conflict,
+            dry_run=self.dry_run,
+            revive=self.revive,
+            progress=call.progress,
+        )
+        notes = imported.notes + reading.notes
+        lines = notes[:_MOST_NOTES]
+        lines += [f"… and {len(notes) - _MOST_NOTES:,} more notes."] if len(notes) > _MOST_NOTES else []
+        if copy := imported.safety_copy:
+            place = f"the daemon's backups, as {Path(copy).name}" if call.caller.remote_url else copy
+            lines.append(f"What was replaced is saved in {place}")
+        counts = evolve(imported.counts, skipped=imported.counts.skipped + reading.left_out, masked=reading.masked)
+        return Imported(counts, notes=["\n".join(lines)] if lines else [])
 
-    async def _read(self, call: Call) -> Reading:
+    def _read(self, call: Call) -> Reading:
         now = call.memport.ports.clock.now()
         if self.bundle_path is not None and not call.caller.names_paths:
             raise InvalidInput(
@@ -66,10 +114,10 @@ class ImportLibrary(ImportRequest, RoutedTool):
                 field="bundle_path",
             )
         if self.bundle is not None and self.bundle_path is None:
-            return await asyncio.to_thread(read_document, self.bundle, now)
+            return read_document(self.bundle, now)
         if self.bundle is not None or self.bundle_path is None:
             raise InvalidInput("Give either bundle_path or bundle.")
         try:
-            return await asyncio.to_thread(read_path, Path(self.bundle_path), now)
+            return read_path(Path(self.bundle_path), now)
         except InvalidInput as error:
             raise InvalidInput(str(error), code=error.code, field="bundle_path") from None

@@ -11,6 +11,7 @@ from itertools import pairwise
 from typing import Any, NoReturn, TypeVar
 
 from memport.adapters.copilots.hook_events import CAPTURING, DEADLINE_SECONDS, EVENTS
+from memport.config import sources
 from memport.domain.model.errors import InvalidInput, Unavailable, quoted
 from memport.entrypoints.hooks import event, failures, injecting, setup
 from memport.entrypoints.hooks.detaching import in_worker
@@ -138,6 +139,7 @@ def _log_of_a_bad_command(arguments: Sequence[str]) -> failures.Log:
     client = next((one for one in arguments if one.lower() in EVENTS), "").lower()
     for env_file in (flags.get("--env-file"), None):
         with suppress(Exception):
-            variables = setup.environment(env_file, data_dir=flags.get("--data-dir"))
-            return failures.Log(setup.load(client, "", None, False, None, variables).data_dir, client, "", "start")
-    return failures.Log(setup.data_dir(dict(os.environ)), client, "", "start")
+            values, _ = sources.gather(setup.environment(env_file, data_dir=flags.get("--data-dir")))
+            return failures.Log(values["data_dir"], client, "", "start")
+    values, _ = sources.gather({**os.environ, f"{sources.PREFIX}ENV_FILE": os.devnull})
+    return failures.Log(values["data_dir"], client, "", "start")

@@ -2,15 +2,14 @@
 
 import json
 import socket
+from contextlib import suppress
 from typing import Any, NamedTuple
 from urllib.parse import quote, urlsplit
 
 from memport.domain.model.errors import InvalidInput, Unavailable
-from memport.domain.model.names import digest
-from memport.entrypoints.hooks.setup import Setup, usual_data_dir
-from memport.entrypoints.presenters import error_json
+from memport.entrypoints.client import protocol
+from memport.entrypoints.hooks.setup import Setup
 
-_USUAL_PORT = "8787"
 _LOOPBACK = ("127.0.0.1", "::1", "localhost")
 _SECONDS = 120
 
@@ -19,38 +18,37 @@ class Daemon(NamedTuple):
     url: str
     key: str | None
 
-    def ask(self, setup: Setup, method: str, arguments: dict[str, Any]) -> Any:
+    def send(self, setup: Setup, command: str, **arguments: Any) -> Any:
         if self.key and not (self.key.isascii() and self.key.isprintable()):
             raise InvalidInput("The key has characters that none of ours has. Copy it again.")
         headers = setup.headers | ({"authorization": f"Bearer {self.key}"} if self.key else {})
-        body = json.dumps({"method": method, "arguments": arguments}).encode()
-        status, data = _request("POST", f"{self.url}/client", headers, body)
-        try:
-            answer = json.loads(data)
+        url = self.url + protocol.ROUTE
+        status, data = _request("POST", url, headers, protocol.write_request(command, arguments))
+        with suppress(ValueError):
             if status == 200:
-                return answer["result"]
-            error = error_json.load(answer)
-        except (ValueError, KeyError, TypeError, AttributeError):
-            error = Unavailable(f"The daemon answered {status}. Is it memport, and no older than this command?")
-        raise error
+                return json.loads(data)
+        raise protocol.refusal(status, data, url)
 
 
 def running(setup: Setup) -> Daemon | None:
-    """The plain cases of `discovery.find_daemon`. A worker settles the others."""
+    """The daemon that the hook's settings mean. Nobody reads a hook's answer first, so it never tries another."""
     if setup.url:
         return Daemon(setup.url, setup.key)
-    try:
-        card = json.loads((setup.data_dir / "daemon.json").read_bytes())
-        url, token = card["url"], card["operator_token"]
-        is_meant = setup.port in (None, "0", _USUAL_PORT, url.rpartition(":")[2])
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        known = json.loads((setup.data_dir / "daemon.json").read_bytes())
+        url, token = known["url"], known["operator_token"]
+        is_at_port = setup.has_usual_port or url.rpartition(":")[2] == setup.local_url.rpartition(":")[2]
+        is_meant = is_at_port and (known["store"] == setup.store_fingerprint or not setup.names_database)
         # So that the token never goes to whatever took a dead daemon's port.
-        if is_meant and _health(url).get("instance") == digest(token)[:16]:
+        if is_meant and _health(url).get("instance") == protocol.instance_fingerprint(token):
             return Daemon(url, setup.key or token)
-    except (OSError, ValueError, KeyError, TypeError):
-        pass
-    url = f"http://127.0.0.1:{setup.port or _USUAL_PORT}"
-    is_meant = setup.port not in (None, _USUAL_PORT) or setup.data_dir == usual_data_dir()
-    return Daemon(url, setup.key) if is_meant and _health(url).get("name") == "mem-port" else None
+    answer = _health(setup.local_url)
+    if answer.get("name") != "mem-port":
+        return None
+    # A key is good at one daemon, and so says which is meant.
+    if setup.key or answer.get("store") == setup.store_fingerprint:
+        return Daemon(setup.local_url, setup.key)
+    raise protocol.another_store(setup.local_url, setup.data_dir)
 
 
 def _health(url: str) -> dict[str, Any]:

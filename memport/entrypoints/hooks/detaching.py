@@ -5,9 +5,9 @@ import sys
 from typing import Any
 
 from memport.domain.model.errors import MemportError
+from memport.entrypoints.client import protocol
 from memport.entrypoints.hooks.event import Event
 from memport.entrypoints.hooks.setup import Setup
-from memport.entrypoints.presenters import error_json
 
 
 def in_worker(task: str, setup: Setup, event: Event) -> Any:
@@ -35,5 +35,5 @@ def in_worker(task: str, setup: Setup, event: Event) -> Any:
     except ValueError:
         raise MemportError(f"Its worker ended with status {worker.returncode}.") from None
     if "result" not in answer:
-        raise error_json.load(answer)
+        raise protocol.load_error(answer)
     return answer["result"]

@@ -1,4 +1,4 @@
-"""A hook fails in silence, so it leaves its last trouble where `doctor` looks."""
+"""A hook fails in silence, so it leaves its last failure where `doctor` looks."""
 
 import time
 from contextlib import suppress
@@ -11,7 +11,7 @@ from memport.entrypoints.hooks import state
 _SHOWN_SECONDS = 7 * 86_400
 
 
-class Trouble(NamedTuple):
+class Failure(NamedTuple):
     client: str
     library_id: str
     # What it could not do, such as "give memory".
@@ -30,13 +30,13 @@ class Log(NamedTuple):
 
     @property
     def _path(self) -> Path:
-        return state.place(self.data_dir, "trouble", self.client, self.library_id.lower(), self.task)
+        return state.place(self.data_dir, "failures", self.client, self.library_id.lower(), self.task)
 
     def note(self, error: BaseException) -> str:
         # An unforeseen error's text could hold the user's.
         is_ours = isinstance(error, MemportError | OSError)
         reason = " ".join(str(error).split())[:500] if is_ours else f"It failed unexpectedly ({type(error).__name__})."
-        state.write(self._path, Trouble(self.client, self.library_id, self.task, reason, time.time())._asdict())
+        state.write(self._path, Failure(self.client, self.library_id, self.task, reason, time.time())._asdict())
         return reason
 
     def clear(self) -> None:
@@ -44,10 +44,10 @@ class Log(NamedTuple):
             self._path.unlink()
 
 
-def recent(data_dir: Path) -> list[Trouble]:
+def recent(data_dir: Path) -> list[Failure]:
     found = []
-    for path in sorted((data_dir / "hooks" / "trouble").glob("*")):
+    for path in sorted((data_dir / "hooks" / "failures").glob("*")):
         with suppress(TypeError):
-            if (trouble := Trouble(**state.read(path))).at > time.time() - _SHOWN_SECONDS:
-                found.append(trouble)
+            if (failure := Failure(**state.read(path))).at > time.time() - _SHOWN_SECONDS:
+                found.append(failure)
     return found

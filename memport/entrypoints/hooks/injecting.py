@@ -30,12 +30,12 @@ def context(setup: Setup, event: Event) -> tuple[str, Given]:
     own = daemon.running(setup) or Daemon(*in_worker("start", setup, event))
     ids = list(given.ids)
     if given.lacks_briefing:
-        briefing = own.ask(setup, "brief", {})
+        briefing = own.send(setup, "get_briefing")
         texts += [briefing["text"]] if briefing["ids"] else []
         ids += briefing["ids"]
     if event.question:
         conversation = {"client": setup.client, "conversation_id": event.conversation_id}
-        offer = own.ask(setup, "offer", {"prompt": event.question, "given": ids[-1_000:], **conversation})
+        offer = own.send(setup, "offer", prompt=event.question, given=ids[-1_000:], **conversation)
         texts += [offer["text"]] if offer["ids"] else []
         ids += offer["ids"]
     return "\n".join(texts), Given(tuple(ids), False, seen_bytes)

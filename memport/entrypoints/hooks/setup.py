@@ -5,10 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memport.adapters.copilots import header_values
-from memport.config.sources import expand_path, read_env_file
-
-_PREFIX = "MEM_PORT_"
-_DATA_DIR, _PORT, _KEY = f"{_PREFIX}DATA_DIR", f"{_PREFIX}PORT", f"{_PREFIX}API_KEY"
+from memport.config import sources
+from memport.config.sources import PREFIX
 
 
 class Setup(NamedTuple):
@@ -18,9 +16,12 @@ class Setup(NamedTuple):
     captures: bool
     url: str | None
     key: str | None
-    # None if it is the usual one.
-    port: str | None
+    # Where the settings would have a daemon listen.
+    local_url: str
+    has_usual_port: bool
     data_dir: Path
+    names_database: bool
+    store_fingerprint: str
     # From which a worker reads all settings, in the usual way.
     environment: dict[str, str]
 
@@ -30,41 +31,34 @@ class Setup(NamedTuple):
         return {name: header_values.encode(value) for name, value in named.items() if value}
 
 
-def usual_data_dir() -> Path:
-    import platformdirs
-
-    return platformdirs.user_data_path("mem-port", appauthor=False, roaming=True)
-
-
 def environment(env_file: str | None, **flags: str | None) -> dict[str, str]:
     """A named file is the only source but flags: a client's environment is that of whatever project it is in."""
     variables = dict(os.environ)
     if env_file:
-        ours = [name for name in variables if name != _KEY and (name.startswith(_PREFIX) or name == "PORT")]
+        ours = [
+            name for name in variables if name != f"{PREFIX}API_KEY" and (name.startswith(PREFIX) or name == "PORT")
+        ]
         variables = {name: value for name, value in variables.items() if name not in ours}
-        variables[f"{_PREFIX}ENV_FILE"] = env_file
-    return variables | {_PREFIX + name.upper(): value for name, value in flags.items() if value}
-
-
-def data_dir(variables: dict[str, str]) -> Path:
-    given = variables.get(_DATA_DIR, "").strip()
-    return Path(expand_path(given, variables)).expanduser().resolve() if given else usual_data_dir()
+        variables[f"{PREFIX}ENV_FILE"] = env_file
+    return variables | {PREFIX + name.upper(): value for name, value in flags.items() if value}
 
 
 def load(
     client: str, library_id: str, also_libraries: str | None, captures: bool, url: str | None, given: dict[str, str]
 ) -> Setup:
-    from_file = read_env_file(given, _PREFIX, {_DATA_DIR})
-    variables = from_file | {name: value for name, value in given.items() if value.strip()}
-    ports = [source.get(name, "").strip() for source in (given, from_file) for name in (_PORT, "PORT")]
+    values, _ = sources.gather(given)
+    port = values.get("port", "").strip() or str(sources.USUAL_PORT)
     return Setup(
         client,
         header_values.decode(library_id, "--library-id"),
         header_values.decode(also_libraries or "", "--also-libraries"),
         captures,
         url and url.rstrip("/").removesuffix("/mcp"),
-        variables.get(_KEY, "").strip() or None,
-        next((port for port in ports if port), None),
-        data_dir(variables),
+        values.get("api_key", "").strip() or None,
+        sources.local_url(values.get("host", sources.USUAL_HOST).strip(), port),
+        port in ("0", str(sources.USUAL_PORT)),
+        values["data_dir"],
+        "db_url" in values,
+        sources.store_fingerprint(values),
         given,
     )

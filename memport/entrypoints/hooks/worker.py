@@ -10,11 +10,11 @@ from typing import Any
 from filelock import FileLock
 
 from memport.domain.model.errors import MemportError
+from memport.entrypoints.client import protocol
 from memport.entrypoints.hooks import daemon, failures, state
 from memport.entrypoints.hooks.daemon import Daemon
 from memport.entrypoints.hooks.event import Event
 from memport.entrypoints.hooks.setup import Setup
-from memport.entrypoints.presenters import error_json
 
 
 def _started(setup: Setup) -> Daemon:
@@ -22,7 +22,7 @@ def _started(setup: Setup) -> Daemon:
         return running
     from memport.adapters.system import event_loop
     from memport.config.settings import Settings
-    from memport.entrypoints.cli.bridge import ensure_daemon
+    from memport.entrypoints.client.starting import ensure_daemon
 
     address = event_loop.run(ensure_daemon(Settings.load(), None))
     return Daemon(address.url, address.token)
@@ -45,7 +45,7 @@ def _capture(setup: Setup, event: Event) -> None:
         fields = episode_fields(conversation.with_last_answer(event.last_answer) if event.last_answer else conversation)
         # Never pruned: it tells an episode that was deleted from one that is new.
         mark = state.conversation_file(setup, "captured", fields["id"])
-        _started(setup).ask(setup, "capture", fields | {"was_captured": mark.exists()})
+        _started(setup).send(setup, "capture", **fields, was_captured=mark.exists())
         state.write(mark, {})
 
 
@@ -63,7 +63,7 @@ def main(task: str) -> None:
         else:
             answer["result"] = _started(setup)
     except Exception as error:
-        answer = error_json.dump(MemportError(log.note(error)))
+        answer = protocol.dump_error(MemportError(log.note(error)))
     with suppress(OSError):
         os.write(1, json.dumps(answer).encode())
 

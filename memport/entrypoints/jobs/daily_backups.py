@@ -3,11 +3,10 @@
 import asyncio
 import logging
 
-from memport.adapters.system.logs import log_crash
+from memport.adapters.system.logs import crashed
 from memport.bootstrap import Memport
 from memport.domain.model.errors import MemportError
 from memport.domain.services.recovery import daily
-from memport.entrypoints.presenters.error_json import CRASHED
 
 log = logging.getLogger("memport")
 
@@ -30,10 +29,9 @@ async def keep_backing_up(memport: Memport) -> None:
             if await daily.back_up_if_due(memport.libraries, memport.backups, seconds_between):
                 log.info("Backed up to %s", memport.backups.daily)
             pause = _SECONDS_BETWEEN_LOOKS
-            memport.troubles.pop("backup", None)
+            memport.failures.pop("backup", None)
         except MemportError as error:
             log.error("The daily backup was not made, and earlier ones are kept: %s", error)
-            memport.troubles["backup"] = str(error)
+            memport.failures["backup"] = str(error)
         except Exception as error:
-            log_crash(error)
-            memport.troubles["backup"] = CRASHED
+            memport.failures["backup"] = str(crashed(error))

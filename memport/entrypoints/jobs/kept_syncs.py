@@ -4,7 +4,7 @@ import asyncio
 import logging
 
 from memport.adapters.sync.pairings import Pairing
-from memport.adapters.system.logs import log_crash
+from memport.adapters.system.logs import crashed
 from memport.bootstrap import Memport, pairings
 from memport.domain.model.errors import MemportError
 from memport.entrypoints.jobs.syncing import SyncJob
@@ -18,27 +18,27 @@ _FIRST_SECONDS = 2
 async def keep_syncing(memport: Memport) -> None:
     """Each pairing has a task of its own, so a peer that hangs holds up no other."""
     running: dict[Pairing, asyncio.Task[None]] = {}
-    troubles: dict[Pairing, str] = {}
+    failures: dict[Pairing, str] = {}
     await asyncio.sleep(min(_FIRST_SECONDS, memport.settings.sync_seconds))
     async with asyncio.TaskGroup() as tasks:
         while True:
             for pairing in await asyncio.to_thread(pairings(memport.settings).kept):
                 if pairing not in running or running[pairing].done():
-                    running[pairing] = tasks.create_task(_sync(memport, pairing, troubles))
+                    running[pairing] = tasks.create_task(_sync(memport, pairing, failures))
             await asyncio.sleep(memport.settings.sync_seconds)
 
 
-async def _sync(memport: Memport, pairing: Pairing, troubles: dict[Pairing, str]) -> None:
+async def _sync(memport: Memport, pairing: Pairing, failures: dict[Pairing, str]) -> None:
     try:
         report = await SyncJob(pairing, only_if_kept=True).run(memport)
     except MemportError as error:
         # A laptop can be offline for days.
-        if troubles.get(pairing) != error.code:
+        if failures.get(pairing) != error.code:
             log.warning("Library %r could not sync, and will try again: %r", pairing.library_id, str(error))
-        troubles[pairing] = error.code
+        failures[pairing] = error.code
     except Exception as error:
-        log_crash(error)
+        crashed(error)
     else:
-        troubles.pop(pairing, None)
+        failures.pop(pairing, None)
         if report.pulled or report.pushed:
             log.info("Library %r synced: %d in, %d out", pairing.library_id, len(report.pulled), len(report.pushed))

@@ -3,17 +3,14 @@
 import asyncio
 import logging
 import time
-from typing import Any
 
 from memport.adapters.backups.deletion_log import DeletionFiles
 from memport.adapters.exporters import export_folder
-from memport.adapters.system.logs import log_crash
-from memport.bootstrap import Memport, pairings
+from memport.adapters.system.logs import crashed
+from memport.bootstrap import Memport
 from memport.domain.model.errors import MemportError
 from memport.domain.services.deleting.deleted import Deleted, items_of
 from memport.domain.services.reading.snapshots import read_whole
-from memport.domain.services.recovery import daily
-from memport.ports.progress import Progress
 from memport.ports.repair import KeepsFiles
 
 log = logging.getLogger("memport")
@@ -47,19 +44,19 @@ async def scrub_if_due(memport: Memport) -> bool:
     if not isinstance(deletions, DeletionFiles) or memport.damage or not deletions.is_due():
         return True
     try:
-        await _scrub(memport, set())
+        await scrub(memport, set())
     except MemportError as error:
         log.warning("What was deleted is still in the store's files: %s", error)
-        memport.troubles["scrub"] = str(error)
+        memport.failures["scrub"] = str(error)
         return False
     except Exception as error:
-        log_crash(error)
+        crashed(error)
         return False
-    memport.troubles.pop("scrub", None)
+    memport.failures.pop("scrub", None)
     return True
 
 
-async def _scrub(memport: Memport, also: set[str]) -> None:
+async def scrub(memport: Memport, also: set[str]) -> None:
     ports, data_dir = memport.ports, memport.settings.data_dir
     if not isinstance(ports.deletions, DeletionFiles):
         return
@@ -80,24 +77,3 @@ async def _scrub_exports(memport: Memport, library_id: str) -> None:
     stored = await read_whole(await library.store(), library_id, "", vectors=False, lineages=True)
     deleted = await asyncio.to_thread(Deleted.of, stored.lineages, items_of(stored), memport.ports.masker)
     return await asyncio.to_thread(export_folder.revise, data_dir, library_id, deleted.taken_from)
-
-
-async def purge(memport: Memport, progress: Progress, *, dry_run: bool) -> dict[str, Any]:
-    """Nothing goes until a backup of what is stored now has been read back."""
-    ports, folder, data_dir = memport.ports, memport.backups, memport.settings.data_dir
-    provider, library_ids = ports.provider, await ports.provider.library_ids()
-    going, spared = await asyncio.to_thread(folder.automatic_ones, library_ids)
-    going += provider.damaged_copies() if isinstance(provider, KeepsFiles) else []
-    untouched = [*spared, *folder.made_on_request(), *export_folder.made_by_people(data_dir)]
-    synced = (status.pairing.peer for status in pairings(memport.settings).statuses() if status.pairing.is_folder)
-    result = {
-        "removed": list(map(str, going)),
-        "untouched": [*map(str, untouched), *(f"the history of {peer}" for peer in sorted(set(synced)))],
-        "has_own_files": isinstance(provider, KeepsFiles),
-    }
-    if dry_run:
-        return result
-    backup = await daily.back_up_now(memport.libraries, folder, progress)
-    await asyncio.to_thread(folder.discard, going)
-    await _scrub(memport, export_folder.library_ids(data_dir))
-    return result | {"backup": backup}

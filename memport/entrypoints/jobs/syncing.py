@@ -12,11 +12,11 @@ from attrs import evolve, frozen
 from memport.adapters.sync.daemon_peer import DaemonPeer
 from memport.adapters.sync.folder.peer import FolderPeer, Missing
 from memport.adapters.sync.pairings import Kept, Pairing, Pairings, Status
+from memport.adapters.system.http import given_address
 from memport.bootstrap import Memport, pairings
 from memport.domain.model.errors import Cancelled, InvalidInput, MemportError
 from memport.domain.services.sync import syncing
 from memport.domain.services.sync.report import Report
-from memport.entrypoints.client.discovery import given_address
 from memport.ports.progress import Progress, no_progress
 from memport.ports.sync import Peer
 

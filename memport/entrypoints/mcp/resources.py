@@ -4,13 +4,11 @@ from importlib.resources import files
 from typing import Any
 
 import mcp_types as types
-from attrs import frozen
 from mcp.server.context import ServerRequestContext
 from mcp.shared.exceptions import MCPError
 
-from memport.bootstrap import Memport
-from memport.entrypoints.commands import dispatch
-from memport.entrypoints.commands.calls import Call, Caller, Observer
+from memport.entrypoints.commands.base.call import Call
+from memport.entrypoints.mcp import tools
 
 RESULTS_URI = "ui://mem-port/results.html"
 APP_TYPE = "text/html;profile=mcp-app"
@@ -20,58 +18,52 @@ _SUMMARY = "Standing preferences, important facts, open tasks, live decisions an
 Context = ServerRequestContext[Any]
 
 
-def caller_of(context: Context) -> Caller:
-    """The caller, which the HTTP route has put in the request after checking headers and grants."""
+def call_of(context: Context) -> Call:
+    """The HTTP route has put it in the request, after checking headers and grants."""
     assert context.request is not None
-    caller: Caller = context.request.scope["caller"]
-    return caller
+    call: Call = context.request.scope["call"]
+    return call
 
 
-@frozen
-class Resources:
-    _memport: Memport
-    _observer: Observer
+async def list_prompts(*_: object) -> types.ListPromptsResult:
+    arguments = [
+        types.PromptArgument(name="topic", description="The task at hand", required=False),
+        types.PromptArgument(name="max_chars", description="Size budget", required=False),
+    ]
+    return types.ListPromptsResult(prompts=[types.Prompt(name=_BRIEFING, description=_SUMMARY, arguments=arguments)])
 
-    async def list_prompts(self, *_: object) -> types.ListPromptsResult:
-        arguments = [
-            types.PromptArgument(name="topic", description="The task at hand", required=False),
-            types.PromptArgument(name="max_chars", description="Size budget", required=False),
-        ]
-        return types.ListPromptsResult(
-            prompts=[types.Prompt(name=_BRIEFING, description=_SUMMARY, arguments=arguments)]
-        )
 
-    async def get_prompt(self, context: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
-        if params.name != _BRIEFING:
-            raise MCPError(types.INVALID_PARAMS, f"The only prompt is {_BRIEFING}.")
-        content = types.TextContent(text=await self._briefing(context, params.arguments or {}))
-        return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=content)])
+async def get_prompt(context: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
+    if params.name != _BRIEFING:
+        raise MCPError(types.INVALID_PARAMS, f"The only prompt is {_BRIEFING}.")
+    content = types.TextContent(text=await _briefing(context, params.arguments or {}))
+    return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=content)])
 
-    async def list_resources(self, context: Context, _: object) -> types.ListResourcesResult:
-        page = types.Resource(uri=RESULTS_URI, name="results", mime_type=APP_TYPE)
-        briefing = types.Resource(uri=_BRIEFING_URI, name=_BRIEFING, description=_SUMMARY, mime_type="text/plain")
-        return types.ListResourcesResult(resources=[page, briefing] if caller_of(context).apps else [briefing])
 
-    async def list_resource_templates(self, *_: object) -> types.ListResourceTemplatesResult:
-        return types.ListResourceTemplatesResult(resource_templates=[])
+async def list_resources(context: Context, _: object) -> types.ListResourcesResult:
+    page = types.Resource(uri=RESULTS_URI, name="results", mime_type=APP_TYPE)
+    briefing = types.Resource(uri=_BRIEFING_URI, name=_BRIEFING, description=_SUMMARY, mime_type="text/plain")
+    return types.ListResourcesResult(resources=[page, briefing] if call_of(context).caller.apps else [briefing])
 
-    async def read_resource(
-        self, context: Context, params: types.ReadResourceRequestParams
-    ) -> types.ReadResourceResult:
-        if params.uri == _BRIEFING_URI:
-            mime_type, text = "text/plain", await self._briefing(context, {})
-        elif params.uri == RESULTS_URI:
-            mime_type, text = APP_TYPE, files("memport.entrypoints.mcp").joinpath("results.html").read_text("utf-8")
-        else:
-            raise MCPError(types.INVALID_PARAMS, f"The resources are {_BRIEFING_URI} and {RESULTS_URI}.")
-        return types.ReadResourceResult(
-            contents=[types.TextResourceContents(uri=params.uri, mime_type=mime_type, text=text)]
-        )
 
-    async def _briefing(self, context: Context, arguments: dict[str, Any]) -> str:
-        reply = await dispatch.answer(
-            Call(self._memport, caller_of(context)), "get_briefing", arguments, self._observer
-        )
-        if reply.is_error:
-            raise MCPError(types.INVALID_PARAMS, reply.text)
-        return reply.text
+async def list_resource_templates(*_: object) -> types.ListResourceTemplatesResult:
+    return types.ListResourceTemplatesResult(resource_templates=[])
+
+
+async def read_resource(context: Context, params: types.ReadResourceRequestParams) -> types.ReadResourceResult:
+    if params.uri == _BRIEFING_URI:
+        mime_type, text = "text/plain", await _briefing(context, {})
+    elif params.uri == RESULTS_URI:
+        mime_type, text = APP_TYPE, files("memport.entrypoints.mcp").joinpath("results.html").read_text("utf-8")
+    else:
+        raise MCPError(types.INVALID_PARAMS, f"The resources are {_BRIEFING_URI} and {RESULTS_URI}.")
+    return types.ReadResourceResult(
+        contents=[types.TextResourceContents(uri=params.uri, mime_type=mime_type, text=text)]
+    )
+
+
+async def _briefing(context: Context, arguments: dict[str, Any]) -> str:
+    reply = await tools.answer(call_of(context), "get_briefing", arguments)
+    if reply.is_error:
+        raise MCPError(types.INVALID_PARAMS, reply.text)
+    return reply.text

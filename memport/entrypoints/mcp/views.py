@@ -22,8 +22,8 @@ _IN_HEADING = ("id", "number", "adr", "title", "name", *_LABELS)
 
 
 def view(tool: str, data: Any) -> Row:
-    if tool in _LISTS:
-        heading, empty = _LISTS[tool]
+    if isinstance(data, list):
+        heading, empty = _LISTS.get(tool, _LISTS["recall"])
         return {"kind": "list", "tool": tool, "heading": heading, "empty": empty, "items": [_card(row) for row in data]}
     rendered = prose.of_fields(data, kind_of(data["id"]), lambda number, _: f"adr:{number}")
     sections = [

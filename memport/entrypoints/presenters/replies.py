@@ -7,13 +7,14 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-import msgspec
 from attrs import evolve, frozen
 
 from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput
 from memport.entrypoints.presenters import paging
+from memport.entrypoints.presenters.results import Details, Result, Rows
 from memport.entrypoints.presenters.rows import Row, clipped
+from memport.ports.codec import indented
 
 _SHORTEST_CUT = 80
 _FEWEST_ITEMS = 3
@@ -30,8 +31,6 @@ class Reply:
     # What `text` spells out, where that is JSON.
     data: Any = None
     is_error: bool = False
-    # Those of the notes that a caller who shows none must still pass on.
-    alerts: Sequence[str] = ()
 
     @property
     def structured(self) -> Row | None:
@@ -46,13 +45,21 @@ class Reply:
         return sum(_bytes(block) + 1 for block in (self.text, *self.notes))
 
 
+def reply_to(result: Result, reply_chars: int | None) -> Reply:
+    shown, notes = result.shown(), [*result.warnings(), *result.notes]
+    if isinstance(result, Rows):
+        return listing(shown, reply_chars, offset=result.offset, most_chars=result.max_chars, notes=notes)
+    if isinstance(result, Details):
+        return paged(whole(shown, notes), reply_chars, result.page)
+    return Reply(shown, notes) if isinstance(shown, str) else whole(shown, notes)
+
+
 def _bytes(text: str) -> int:
     return len(text.encode())
 
 
 def _spelled(data: Any) -> str:
-    # With an indent, json falls back to pure Python.
-    return msgspec.json.format(json.dumps(data, ensure_ascii=False), indent=2)
+    return indented(json.dumps(data, ensure_ascii=False))
 
 
 def whole(data: Any, notes: Sequence[str] = ()) -> Reply:

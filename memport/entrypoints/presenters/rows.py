@@ -30,6 +30,11 @@ def clipped(shown: Row, chars: int) -> Row:
     return shown | {field: shown[field][: chars - 1] + "…" for field in long} | {"truncated": True} if long else shown
 
 
+def one_line(text: str, most_chars: int) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= most_chars else text[:most_chars] + "…"
+
+
 def row(record: Record | Relation, fields: str) -> Row:
     """The named fields, in that order. Unset ones are left out."""
     values = ((field, _value(record, field)) for field in fields.split())

@@ -13,13 +13,13 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from memport.bootstrap import Memport
-from memport.config.settings import store_mark
 from memport.domain.model import limits
 from memport.domain.model.errors import Damaged, InvalidInput, MemportError
 from memport.domain.model.release import VERSION
-from memport.entrypoints.client.daemon_info import instance_mark, lasting_token
+from memport.entrypoints.client.daemon_file import lasting_token
+from memport.entrypoints.client.protocol import CALL_HEADER, ROUTE, instance_fingerprint
 from memport.entrypoints.mcp.server import make_server
-from memport.entrypoints.web.admission.cancelling import CALL_HEADER, Cancellable, RunningCalls
+from memport.entrypoints.web.admission.cancelling import Cancellable, RunningCalls
 from memport.entrypoints.web.admission.draining import DrainRefusedBodies
 from memport.entrypoints.web.admission.gate import Gate
 from memport.entrypoints.web.admission.guards import HostGuard
@@ -29,12 +29,10 @@ from memport.entrypoints.web.oauth.pages import oauth_pages
 from memport.entrypoints.web.oauth.routes import OAuthRoutes, challenge
 from memport.entrypoints.web.page_routes import page_routes
 from memport.entrypoints.web.pages.sessions import Sessions
-from memport.entrypoints.web.rpc.command_route import ClientRoutes
+from memport.entrypoints.web.rpc.command_routes import CommandRoutes
 from memport.entrypoints.web.rpc.mcp_endpoint import McpEndpoint
 from memport.entrypoints.web.rpc.metrics import Metrics
 from memport.entrypoints.web.rpc.readiness import Readiness
-from memport.entrypoints.web.rpc.sync_routes import SyncRoutes
-from memport.entrypoints.web.rpc.transfers import Transfers
 
 
 async def _refusal(memport: Memport, gate: Gate, request: Request, failure: Exception) -> Response:
@@ -42,7 +40,7 @@ async def _refusal(memport: Memport, gate: Gate, request: Request, failure: Exce
     if isinstance(error, Damaged):
         # The message names libraries and paths, and on a damaged store a key may not have been checked.
         what = str(error) if gate.is_owner(request) else "The store is damaged."
-        is_command = request.url.path == "/client" or CALL_HEADER in request.headers
+        is_command = request.url.path == ROUTE or CALL_HEADER in request.headers
         error = Damaged(what if is_command else f"{what} On the daemon's machine, run: mem-port repair")
     if status_of(error) != 401:
         return refusal_response(request, error)
@@ -56,18 +54,15 @@ def make_app(memport: Memport, operator_token: str, readiness: Readiness) -> Sta
     owner = Owner([operator_token, *filter(None, [lasting])])
     gate, metrics, running = Gate(memport, operator_token, owner), Metrics(memport), RunningCalls()
     manager = StreamableHTTPSessionManager(
-        make_server(memport, metrics.observe),
-        json_response=True,
-        stateless=True,
-        max_request_body_size=limits.REQUEST_BYTES,
+        make_server(), json_response=True, stateless=True, max_request_body_size=limits.REQUEST_BYTES
     )
 
     async def healthz(_: Request) -> Response:
-        marks = {"store": store_mark(memport.settings), "instance": instance_mark(operator_token)}
+        marks = {"store": settings.store_fingerprint, "instance": instance_fingerprint(operator_token)}
         return JSONResponse({"status": "ok", "name": "mem-port", "version": VERSION, **marks})
 
     async def cancel(request: Request) -> Response:
-        await gate.caller(request)
+        await gate.call(request)
         return JSONResponse({"stopped": running.cancel(request.headers.get(CALL_HEADER))})
 
     async def metrics_page(request: Request) -> Response:
@@ -80,7 +75,7 @@ def make_app(memport: Memport, operator_token: str, readiness: Readiness) -> Sta
             yield
 
     routes: list[BaseRoute] = [
-        *(Route(path, McpEndpoint(memport, gate, manager, running)) for path in ("/mcp", "/mcp/{workspace:path}")),
+        *(Route(path, McpEndpoint(gate, manager, running)) for path in ("/mcp", "/mcp/{workspace:path}")),
         *([*OAuthRoutes(memport).routes, *oauth_pages(Sessions(memport))] if memport.settings.auth_required else ()),
         Route("/cancel", cancel, methods=["POST"]),
         Route("/healthz", healthz),
@@ -89,9 +84,7 @@ def make_app(memport: Memport, operator_token: str, readiness: Readiness) -> Sta
         Route("/health", healthz),
         Route("/ready", readiness.probe),
         Route("/metrics", metrics_page),
-        *Transfers(memport, gate, metrics.observe).routes,
-        *ClientRoutes(memport, gate, metrics.observe).routes,
-        *SyncRoutes(memport, gate, metrics.observe).routes,
+        *CommandRoutes(gate).routes,
         *page_routes(memport),
     ]
     return Starlette(

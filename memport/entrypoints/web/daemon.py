@@ -18,10 +18,11 @@ from attrs import evolve
 
 from memport.adapters.system import allocator, event_loop
 from memport.bootstrap import Memport, open_memport
-from memport.config.settings import PREFIX, Settings
+from memport.config.settings import Settings
+from memport.config.sources import PREFIX
 from memport.domain.model.errors import InvalidInput, Misconfigured
 from memport.domain.model.release import VERSION
-from memport.entrypoints.client.daemon_info import published
+from memport.entrypoints.client.daemon_file import published
 from memport.entrypoints.jobs.daily_backups import keep_backing_up
 from memport.entrypoints.jobs.kept_syncs import keep_syncing
 from memport.entrypoints.jobs.scrubbing import keep_scrubbing, scrub_before_exit
@@ -147,7 +148,7 @@ def _announce(settings: Settings) -> None:
             settings.backup_folder,
             PREFIX,
         )
-    if (settings.db_url or "").startswith("memory://"):
+    if settings.is_in_memory:
         log.warning("The store is in memory: all that is saved is lost when the daemon stops.")
     if not settings.db_url and (settings.data_dir / "memport.db").exists():
         log.warning(

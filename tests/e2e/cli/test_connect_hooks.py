@@ -19,7 +19,7 @@ from memport.adapters.copilots.hook_entries import our_hooks
 from memport.adapters.copilots.settings_file import SettingsFile
 from memport.adapters.system import logs
 from memport.config.settings import Settings
-from memport.config.sources import read_env_file
+from memport.config.sources import _read_env_file
 from memport.entrypoints.cli import clients, doctor
 
 WITH_HOOKS = [name for name, client in CLIENTS.items() if client.hooks]
@@ -196,7 +196,7 @@ def test_on_windows_the_line_suits_the_clients_shell(monkeypatch):
 def test_the_env_file_reads_back_exactly(value, tmp_path_factory):
     path = tmp_path_factory.getbasetemp() / "data/hooks/one.env"
     write_env_file(path, variables := {"MEM_PORT_DB_PASS": value, "MEM_PORT_PORT": "1"})
-    assert read_env_file({"MEM_PORT_ENV_FILE": str(path), "HOME": "x"}, "MEM_PORT_", set()) == variables
+    assert _read_env_file({"MEM_PORT_ENV_FILE": str(path), "HOME": "x"}) == variables
 
 
 @pytest.mark.parametrize("client", WITH_HOOKS)

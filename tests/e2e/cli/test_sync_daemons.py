@@ -139,9 +139,7 @@ class Impostor(BaseHTTPRequestHandler):
 
 
 def operate(daemon, peer, library, **job):
-    with daemon.http(headers={"authorization": f"Bearer {daemon.card['operator_token']}"}) as http:
-        pairing = {"library_id": library, "peer": peer, "their_library_id": library}
-        return http.post("/operator/sync", json={"pairing": pairing, **job}).json()
+    return daemon.as_owner("sync", library_id=library, peer=peer, their_library_id=library, **job).json()
 
 
 def test_a_wrong_address_or_key_is_a_clear_error_and_changes_nothing(daemon, team, keys):

@@ -99,7 +99,7 @@ def test_a_hook_loads_none_of_the_daemon(daemon, library):
 def test_bad_use_exits_with_0_and_is_noted(arguments, event, reason, tmp_path):
     done = run(tmp_path, "hook", *arguments.split(), stdin=event, cwd=tmp_path)
     assert (done.returncode, done.stdout) == (0, "") and reason in done.stderr
-    (noted,) = (tmp_path / "hooks/trouble").iterdir()
+    (noted,) = (tmp_path / "hooks/failures").iterdir()
     assert reason in json.loads(noted.read_text())["reason"]
 
 

@@ -7,7 +7,7 @@ from functools import partial
 
 import pytest
 
-from memport.entrypoints.mcp.tools import TOOLS
+from memport.entrypoints.commands.registry import TOOLS
 from tests.support.copilots.programs import AT_HAND, COPILOTS, WAYS
 from tests.support.daemon import Daemon
 from tests.support.parts import wait_for

@@ -6,8 +6,9 @@ import re
 import pytest
 
 from memport.adapters.sync import wire as sync_wire
+from memport.entrypoints.client.protocol import PROTOCOL
+from memport.entrypoints.commands.registry import TOOLS
 from memport.entrypoints.hooks import failures
-from memport.entrypoints.mcp.tools import TOOLS
 from tests.support.daemon import Daemon, ToolError, run
 from tests.support.panel import PASSWORD, SETTINGS, Panel
 from tests.support.parts import SAMPLES, wait_for
@@ -56,7 +57,6 @@ ROUTES = {
     "POST /import": (401, 401, 401, 403, 403, 403, 200, 403, 401, 401),
     "POST /sync/differences": DATA,
     "POST /sync/changes": (401, 401, 401, 403, 403, 403, 200, 403, 401, 401),
-    "POST /operator/{operation}": (401,) * 10,
     "GET /admin/login": OPEN,
     "POST /admin/login": (403,) * 10,
     "GET /admin/invitation": (404,) * 10,
@@ -132,7 +132,7 @@ def test_every_route_against_every_caller(team, panel, member, keys):
         "/mcp": {"jsonrpc": "2.0", "id": 1, "method": "ping"},
         "/mcp/main": {"jsonrpc": "2.0", "id": 1, "method": "ping"},
         "/register": {"redirect_uris": ["http://127.0.0.1/back"]},
-        "/client": {"method": "recall", "arguments": {}},
+        "/client": {"protocol": PROTOCOL, "command": "recall", "arguments": {}},
         "/sync/differences": {"protocol": sync_wire.PROTOCOL, "cursor": None, "marks": {}, "is_whole": True},
         "/sync/changes": {"protocol": sync_wire.PROTOCOL, "parcel": {"entries": [], "last_adr_number": 0}},
         "/import": {"formatVersion": 1, "entities": [], "episodes": [], "memories": [], "edges": []},
@@ -205,7 +205,10 @@ def test_with_auth_off_there_is_an_explorer_and_no_panel_or_oauth(daemon):
         daemon.get(path).status_code for path in ("/admin", "/admin/login", "/explore", "/explore/library?library=none")
     ] == [404, 404, 200, 404]
     with daemon.http() as http:
-        assert http.post("/operator/libraries", json={}).status_code == 401
+        assert (
+            http.post("/client", json={"protocol": PROTOCOL, "command": "libraries", "arguments": {}}).status_code
+            == 401
+        )
 
 
 def test_refusals_do_not_tell_which_workspaces_exist(team, keys):
@@ -250,7 +253,12 @@ def test_write_libraries_needs_a_read_write_grant_on_the_library_written(team, k
     sent = {"library-id": "second", "also-libraries": "main", "write-libraries": "main"}
     with team.http(headers=sent | {"authorization": f"Bearer {keys['writer']}"}) as http:
         assert http.post("/import", content="{}").status_code == 403
-        assert http.post("/client", json={"method": "save", "arguments": {"content": "x"}}).status_code == 403
+        assert (
+            http.post(
+                "/client", json={"protocol": PROTOCOL, "command": "save_memory", "arguments": {"content": "x"}}
+            ).status_code
+            == 403
+        )
 
 
 def test_close_names_are_only_of_workspaces_with_a_grant(team, panel):

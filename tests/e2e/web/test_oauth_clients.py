@@ -26,11 +26,10 @@ def site(tmp_path_factory, postgres_url):
         Daemon(folder / "one", **settings) as one,
         Daemon(folder / "other", **settings) as other,
         proxy.serve([one, other]),
-        one.http(headers={"authorization": f"Bearer {one.card['operator_token']}"}) as owner,
     ):
 
         def change(method, **arguments):
-            owner.post("/operator/change_accounts", json={"method": method, "arguments": arguments}).raise_for_status()
+            one.as_owner(method, **arguments).raise_for_status()
 
         change("add_workspace", name=WORKSPACE)
         proxy.change = change
@@ -44,7 +43,7 @@ def test_a_client_signs_in_saves_and_recalls_until_its_grant_is_revoked(site, br
         program = [npm_program("node", "MCP's TypeScript client"), NODE_MODULES.parent / "oauth_client.mjs"]
     site.change("add_user", name=language)
     site.change("change_user", name=language, password=PASSWORD)
-    site.change("grant", user_name=language, workspace_name=WORKSPACE)
+    site.change("grant", user=language, workspace=WORKSPACE)
     trust = dict.fromkeys(("SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS"), str(site.trusted))
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
     client = subprocess.Popen([*program, site.url + PATH, NAME], env={"HOME": str(tmp_path), **trust}, **pipes)
@@ -70,7 +69,7 @@ def test_a_client_signs_in_saves_and_recalls_until_its_grant_is_revoked(site, br
         page.goto(f"{site.url}/admin/apps")
         expect(page.locator(".rows")).to_contain_text(f"{NAME} in {WORKSPACE} read-write")
 
-        site.change("revoke", user_name=language, workspace_name=WORKSPACE)
+        site.change("revoke", user=language, workspace=WORKSPACE)
         print(json.dumps(["recall", {}]), file=client.stdin)
         # In place of an answer, the client gives the URL to sign in again.
         assert client.stdout.readline().startswith("http")

@@ -6,8 +6,8 @@ import re
 import pytest
 
 from contract_tests.harness import open_harness
-from memport.entrypoints.commands.registry import RoutedTool
-from memport.entrypoints.mcp.tools import TOOLS
+from memport.entrypoints.commands.base.command import Routed
+from memport.entrypoints.commands.registry import TOOLS
 from tests.support.daemon import ToolError, run
 from tests.support.tools import Tools, bundle_of
 
@@ -46,7 +46,7 @@ def call(own, team, docs):
 
 
 def test_every_writing_tool_takes_a_library():
-    assert all(issubclass(tool, RoutedTool) for tool in TOOLS.values() if not tool.reads_only)
+    assert all(issubclass(tool, Routed) for tool in TOOLS.values() if tool.writes)
 
 
 @pytest.mark.anyio

@@ -9,7 +9,7 @@ from starlette.responses import Response
 
 from memport.adapters.copilots.catalog import CLIENTS, Client, Connection
 from memport.domain.services.accounts import directory
-from memport.entrypoints.mcp.tools import TOOLS
+from memport.entrypoints.commands.registry import TOOLS
 from memport.entrypoints.web.admission.gate import base_url
 from memport.entrypoints.web.pages.sessions import PanelRequest
 

@@ -6,8 +6,7 @@ from typing import Any
 from starlette.responses import Response
 
 from memport.domain.model.errors import InvalidInput, MemportError, Misconfigured, NotFound
-from memport.domain.services.accounts.etags import Stale, as_seen, mark
-from memport.domain.services.accounts.management import Accounts
+from memport.domain.services.accounts.etags import Stale
 from memport.entrypoints.web.admission.statuses import status_of
 from memport.entrypoints.web.pages.rendering import problem_text
 from memport.entrypoints.web.pages.sessions import Handler, PanelRequest
@@ -16,11 +15,6 @@ from memport.entrypoints.web.pages.sessions import Handler, PanelRequest
 Page = Callable[..., Awaitable[Response]]
 
 _LEVELS = {"read-only": True, "read-write": False}
-
-
-def accounts_as_seen(request: PanelRequest, *more_marks: str) -> Accounts:
-    """They refuse a change if what the form showed, or its sender's own rights, have changed meanwhile."""
-    return as_seen(request.memport.accounts, " ".join([mark(request.user), request.field("seen"), *more_marks]))
 
 
 def is_read_only(request: PanelRequest) -> bool:

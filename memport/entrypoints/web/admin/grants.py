@@ -7,7 +7,8 @@ from starlette.responses import Response
 from memport.domain.model.errors import quoted
 from memport.domain.services.accounts.etags import mark_no_grant
 from memport.domain.services.accounts.management import level
-from memport.entrypoints.web.admin.forms import accounts_as_seen, form_on, is_read_only
+from memport.entrypoints.commands.accounts import GrantAccess, RevokeAccess
+from memport.entrypoints.web.admin.forms import form_on, is_read_only
 from memport.entrypoints.web.admin.users import user_page
 from memport.entrypoints.web.admin.workspaces import workspace_page
 from memport.entrypoints.web.pages.rendering import link
@@ -28,10 +29,10 @@ async def set_grant(request: PanelRequest) -> Response:
     accounts = request.memport.accounts
     user, workspace = await accounts.user(request.field("user")), await accounts.workspace(request.field("workspace"))
     # A form that adds a grant must not change one that was made meanwhile.
-    marks = [mark_no_grant(user, workspace)] if "is_new" in request.form else []
+    unmade = mark_no_grant(user, workspace) if "is_new" in request.form else ""
     wanted = is_read_only(request) if request.field("level") else None
-    read_only = await accounts_as_seen(request, *marks).grant(
-        request.user.name, user.name, workspace.library_id, wanted
+    read_only = await request.send(
+        GrantAccess, unmade, user=user.name, workspace=workspace.library_id, read_only=wanted
     )
     return _done(request, f"Granted {quoted(user.name)} {level(read_only)} access to {quoted(workspace.library_id)}.")
 
@@ -39,5 +40,5 @@ async def set_grant(request: PanelRequest) -> Response:
 @form_on(_its_page)
 async def revoke(request: PanelRequest) -> Response:
     user, workspace = request.field("user"), request.field("workspace")
-    await accounts_as_seen(request).revoke(request.user.name, user, workspace)
+    await request.send(RevokeAccess, user=user, workspace=workspace)
     return _done(request, f"Revoked the access of {quoted(user)} to {quoted(workspace)}.")

@@ -9,9 +9,10 @@ from starlette.responses import Response
 from memport.domain.model.names import digest
 from memport.domain.services.accounts import directory
 from memport.domain.services.accounts.management import key_from, key_id, key_start, user_id
+from memport.entrypoints.commands.accounts import IssueKey, RevokeKey
 from memport.entrypoints.web.admin import receipts
 from memport.entrypoints.web.admin.clients import client_settings
-from memport.entrypoints.web.admin.forms import accounts_as_seen, form_on
+from memport.entrypoints.web.admin.forms import form_on
 from memport.entrypoints.web.admin.users import user_page
 from memport.entrypoints.web.pages.rendering import link
 from memport.entrypoints.web.pages.sessions import PanelRequest, go_to, require_admin
@@ -47,14 +48,6 @@ async def new_key_page(request: PanelRequest) -> Response:
     )
 
 
-async def _holder(request: PanelRequest) -> User:
-    name = request.field("user")
-    if not name or user_id(name) == request.user.id:
-        return request.user
-    require_admin(request)
-    return await request.memport.accounts.user(name)
-
-
 def _is_on_user_page(request: PanelRequest) -> bool:
     return request.user.is_admin and bool(request.field("user"))
 
@@ -65,17 +58,17 @@ async def _its_page(request: PanelRequest, status: int, **more: Any) -> Response
 
 @form_on(_its_page)
 async def issue(request: PanelRequest) -> Response:
-    holder, label = await _holder(request), request.field("label").strip()
+    holder, label = request.field("user") or request.user.name, request.field("label").strip()
     # The same form, sent twice, leads to the same key.
-    receipt = digest(json.dumps([request.field("once") or secrets.token_hex(16), holder.id, label]))[:32]
+    receipt = digest(json.dumps([request.field("once") or secrets.token_hex(16), user_id(holder), label]))[:32]
     seed = receipts.secret_for(request, "key", receipt)
-    await accounts_as_seen(request).issue_key(request.user.name, holder.name, label, seed)
+    await request.send(IssueKey, user=holder, label=label, seed=seed)
     return go_to(link("/admin/key", receipt=receipt))
 
 
 @form_on(_its_page)
 async def revoke(request: PanelRequest) -> Response:
-    holder, key = await _holder(request), request.field("key")
-    await accounts_as_seen(request).revoke_key(request.user.name, key, holder)
-    back = link("/admin/user", name=holder.name) if _is_on_user_page(request) else "/admin/keys"
+    holder, key = request.field("user") or request.user.name, request.field("key")
+    await request.send(RevokeKey, key=key, user=holder)
+    back = link("/admin/user", name=holder) if _is_on_user_page(request) else "/admin/keys"
     return request.done(f"Revoked the key {key_start(key_id(key))}.", back)

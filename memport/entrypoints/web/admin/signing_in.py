@@ -12,6 +12,7 @@ from memport.domain.services.accounts.invitations import Invitations
 from memport.domain.services.accounts.sign_ins import Cookies
 from memport.domain.services.accounts.throttle import Throttled
 from memport.entrypoints.web.admin.forms import as_sentence
+from memport.entrypoints.web.admission.gate import client_address
 from memport.entrypoints.web.admission.statuses import status_of
 from memport.entrypoints.web.pages import cookies
 from memport.entrypoints.web.pages.rendering import page, problem_page
@@ -87,10 +88,7 @@ class SigningIn:
         return response
 
     def _address(self, request: Request) -> str:
-        hops = [hop.strip() for line in request.headers.getlist("x-forwarded-for") for hop in line.split(",")]
-        hops.append(request.client.host if request.client else "")
-        # Hops before those of our own proxies are whatever the caller claimed.
-        address = hops[-1 - self._settings.trusted_proxies :][0][:64]
+        address = client_address(request, self._settings)[:64]
         # Some proxies add the port, which differs with each connection.
         with_port = _ADDRESS_WITH_PORT.fullmatch(address)
         return (with_port[1] or with_port[2] or "") if with_port else address

@@ -9,9 +9,16 @@ from starlette.responses import Response
 from memport.domain.model.errors import NotFound, quoted
 from memport.domain.services.accounts import directory
 from memport.domain.services.accounts.invitations import Invitations
-from memport.entrypoints.commands.accounts import invitation_url
+from memport.entrypoints.commands.accounts import (
+    AddUser,
+    CancelInvitation,
+    ChangeUser,
+    Invite,
+    RemoveUser,
+    invitation_url,
+)
 from memport.entrypoints.web.admin import receipts
-from memport.entrypoints.web.admin.forms import accounts_as_seen, form_on, is_read_only
+from memport.entrypoints.web.admin.forms import form_on, is_read_only
 from memport.entrypoints.web.admin.lists import listing
 from memport.entrypoints.web.admission.gate import base_url
 from memport.entrypoints.web.pages.rendering import link
@@ -45,7 +52,6 @@ async def user_page(request: PanelRequest, status: int = 200, **more: Any) -> Re
         seats=seats,
         others=[one for one in await directory.all_workspaces(accounts) if one.id not in granted],
         keys=await accounts.held_by(user, ApiKey),
-        can_invite=accounts.tickets.are_kept,
         invitation=await Invitations(accounts).pending(user),
         **more,
     )
@@ -72,43 +78,40 @@ def _invitation_token(request: PanelRequest, receipt: str) -> str:
 @form_on(users_page)
 async def add(request: PanelRequest) -> Response:
     name = request.field("user").strip()
-    await accounts_as_seen(request).add_user(request.user.name, name, read_only=is_read_only(request))
+    await request.send(AddUser, name=name, read_only=is_read_only(request))
     return request.done(f"Added the user {quoted(name)}.", link("/admin/user", name=name))
 
 
 @form_on(user_page)
 async def change(request: PanelRequest) -> Response:
-    user = await accounts_as_seen(request).change_user(
-        request.user.name,
-        request.field("user"),
+    user = await request.send(
+        ChangeUser,
+        name=request.field("user"),
         disabled="disabled" in request.form,
         is_admin="is_admin" in request.form,
         default_read_only=is_read_only(request),
         password=request.field("password") or None,
     )
     standing = "disabled" if user.disabled else "an admin" if user.is_admin else "a member"
-    has_stepped_down = user.id == request.user.id and not user.is_admin
+    has_stepped_down = user.name == request.user.name and not user.is_admin
     notice = f"Saved. {quoted(user.name)} is {standing}{', with a new password' * bool(request.field('password'))}."
     return request.done(notice, "/admin" if has_stepped_down else link("/admin/user", name=user.name))
 
 
 @form_on(user_page)
 async def remove(request: PanelRequest) -> Response:
-    await accounts_as_seen(request).remove_user(request.user.name, request.field("user"))
+    await request.send(RemoveUser, name=request.field("user"))
     return request.done(f"Removed the user {quoted(request.field('user'))}.", "/admin/users")
 
 
 @form_on(user_page)
 async def invite(request: PanelRequest) -> Response:
     receipt = secrets.token_urlsafe(16)
-    token = _invitation_token(request, receipt)
-    await Invitations(accounts_as_seen(request)).invite(
-        request.user.name, request.field("user"), token, by=request.user.id
-    )
+    await request.send(Invite, name=request.field("user"), token=_invitation_token(request, receipt))
     return go_to(link("/admin/invited", receipt=receipt))
 
 
 @form_on(user_page)
 async def cancel_invitation(request: PanelRequest) -> Response:
-    await Invitations(accounts_as_seen(request)).cancel(request.user.name, request.field("user"))
+    await request.send(CancelInvitation, name=request.field("user"))
     return request.done("Cancelled the invitation.", link("/admin/user", name=request.field("user")))

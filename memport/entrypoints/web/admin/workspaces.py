@@ -6,10 +6,10 @@ from starlette.responses import Response
 
 from memport.domain.model.errors import Forbidden, quoted
 from memport.domain.services.accounts import directory
-from memport.domain.services.accounts.leftovers import records_under
 from memport.domain.services.accounts.management import workspace_id
 from memport.domain.services.records import overview
-from memport.entrypoints.web.admin.forms import accounts_as_seen, form_on
+from memport.entrypoints.commands.accounts import AddWorkspace, DescribeWorkspace, RemoveWorkspace
+from memport.entrypoints.web.admin.forms import form_on
 from memport.entrypoints.web.admin.lists import listing
 from memport.entrypoints.web.pages.rendering import link
 from memport.entrypoints.web.pages.sessions import PanelRequest
@@ -61,12 +61,8 @@ async def workspace_page(request: PanelRequest, status: int = 200, **more: Any) 
 @form_on(workspaces_page)
 async def add(request: PanelRequest) -> Response:
     name = request.field("name")
-    await accounts_as_seen(request).add_workspace(
-        request.user.name,
-        name,
-        request.field("description").strip(),
-        leftovers=await records_under(request.memport.libraries, name),
-        adopt="adopt" in request.form,
+    await request.send(
+        AddWorkspace, name=name, description=request.field("description").strip(), adopt="adopt" in request.form
     )
     return request.done(f"Added the workspace {quoted(name.strip().lower())}.", link("/admin/workspace", name=name))
 
@@ -74,11 +70,11 @@ async def add(request: PanelRequest) -> Response:
 @form_on(workspace_page)
 async def describe(request: PanelRequest) -> Response:
     name = request.field("name")
-    await accounts_as_seen(request).describe_workspace(request.user.name, name, request.field("description").strip())
+    await request.send(DescribeWorkspace, name=name, description=request.field("description").strip())
     return request.done("Saved the description.", link("/admin/workspace", name=name))
 
 
 @form_on(workspace_page)
 async def remove(request: PanelRequest) -> Response:
-    await accounts_as_seen(request).remove_workspace(request.user.name, request.field("name"))
+    await request.send(RemoveWorkspace, name=request.field("name"))
     return request.done(f"Removed the workspace {quoted(request.field('name'))}. Its data stays.", "/admin")

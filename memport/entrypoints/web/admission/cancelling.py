@@ -9,9 +9,7 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from memport.domain.services.library.cancellation import Cancellation
-
-# A command names its request by a random token in this header. Only its sender knows it.
-CALL_HEADER = "memport-call"
+from memport.entrypoints.client.protocol import CALL_HEADER
 
 
 class RunningCalls:
@@ -35,7 +33,7 @@ class RunningCalls:
 
 
 class Cancellable:
-    """Puts a `Cancellation` in each POST's scope. The route applies it to its work."""
+    """Puts a `Cancellation` in each POST's scope. Dispatch applies it to the command."""
 
     def __init__(self, app: ASGIApp, running: RunningCalls) -> None:
         self._app = app

@@ -1,4 +1,4 @@
-"""Turns a request's headers into a caller, or refuses it."""
+"""Turns a request's headers into a call, or refuses it."""
 
 import hmac
 
@@ -9,11 +9,11 @@ from memport.adapters.formats import structuring
 from memport.bootstrap import Memport
 from memport.config.settings import Settings
 from memport.domain.model import limits
-from memport.domain.model.errors import Forbidden, InvalidInput, Unauthenticated, quoted
+from memport.domain.model.errors import Forbidden, InvalidInput, quoted
 from memport.domain.model.names import library_key
 from memport.domain.services.accounts.access import Access, Member
 from memport.domain.services.accounts.connections import Connections, is_access_token
-from memport.entrypoints.commands.calls import Caller
+from memport.entrypoints.commands.base.call import Call, Caller
 from memport.entrypoints.web.admission.owner import Owner, bearer
 
 
@@ -70,6 +70,7 @@ def _workspace(request: Request) -> str | None:
 
 class Gate:
     def __init__(self, memport: Memport, operator_token: str, owner: Owner) -> None:
+        self._memport = memport
         self._owner = owner
         self._settings = memport.settings
         self._access = Access(memport.accounts)
@@ -82,10 +83,6 @@ class Gate:
     def is_owner(self, request: Request) -> bool:
         """Whether no account limits the caller."""
         return not self._settings.auth_required or self._is_operator(request)
-
-    def require_operator(self, request: Request) -> None:
-        if not self._is_operator(request):
-            raise Unauthenticated("Run this command on the daemon's machine, with its data directory.")
 
     async def _member(self, request: Request) -> Member | None:
         """The holder of the request's key or token, or None if no account limits the caller."""
@@ -102,7 +99,12 @@ class Gate:
         if member and not member.user.is_admin:
             raise Forbidden("This needs an admin's key.")
 
-    async def caller(self, request: Request, library_id: str | None = None) -> Caller:
+    async def call(self, request: Request, library_id: str | None = None) -> Call:
+        return Call(
+            self._memport, await self._caller(request, library_id), cancellation=request.scope.get("cancellation")
+        )
+
+    async def _caller(self, request: Request, library_id: str | None) -> Caller:
         member = await self._member(request)
         named = library_id or header(request, "library-id")
         own = library_key(named) if named else _workspace(request)
@@ -120,6 +122,7 @@ class Gate:
             read_only = read_only or levels.get(own or "", all(member.grants.values()))
             writable = tuple(name for name in writable if not levels[name])
         return Caller(
+            role="owner" if self._is_operator(request) else "client",
             library_id=own,
             also_library_ids=also,
             write_library_ids=writable,

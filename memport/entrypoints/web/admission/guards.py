@@ -4,7 +4,6 @@ import asyncio
 import ipaddress
 import re
 import socket
-from collections.abc import AsyncIterator
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
@@ -12,7 +11,9 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from memport.config.settings import PREFIX, Settings, is_loopback
+from memport.adapters.system.http import is_loopback
+from memport.config.settings import Settings
+from memport.config.sources import PREFIX
 from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput
 
@@ -69,28 +70,35 @@ class HostGuard:
         )
 
 
-async def limited_body(request: Request, most_bytes: int, advice: str = "") -> AsyncIterator[bytes]:
-    """The body in chunks, up to the limit. A declared length over it is refused before anything is read."""
+async def limited_body(request: Request, most_bytes: int, advice: str = "") -> bytearray:
+    """A declared length over the limit is refused before anything is read."""
     size = f"{most_bytes // 2**20:,} MB" if most_bytes >= 2**20 else f"{most_bytes // 2**10} kB"
     refusal = TooLarge(f"The request is over the limit of {size}. {advice}".strip())
     if int(request.headers.get("content-length", 0)) > most_bytes:
         raise refusal
-    received = 0
+    body = bytearray()
     async for chunk in request.stream():
-        received += len(chunk)
-        if received > most_bytes:
+        body += chunk
+        if len(body) > most_bytes:
             raise refusal
-        yield chunk
+    return body
 
 
-async def json_body(request: Request, most_bytes: int, advice: str) -> bytes:
-    body = b"".join([chunk async for chunk in limited_body(request, most_bytes, advice)])
+async def json_body(request: Request) -> bytes:
+    advice = "Import a large bundle with mem-port import."
+    body = bytes(await limited_body(request, limits.REQUEST_BYTES, advice))
     await _refuse_many_values(body, limits.REQUEST_VALUES, advice)
     return body
 
 
+async def library_body(request: Request, advice: str) -> bytearray:
+    """One that may be as large as a library."""
+    body = await limited_body(request, limits.BUNDLE_BYTES, advice)
+    await refuse_dense_values(body)
+    return body
+
+
 async def refuse_dense_values(body: bytes | bytearray) -> None:
-    """For a body that may be as large as a library."""
     most = max(limits.REQUEST_VALUES, len(body) // limits.BYTES_PER_VALUE)
     await _refuse_many_values(body, most, "No library of its size has so many.")
 

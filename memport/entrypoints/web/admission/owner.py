@@ -10,9 +10,9 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from memport.adapters.system.socket_owners import Whose, whose
-from memport.config.settings import PREFIX
+from memport.config.sources import PREFIX
 from memport.domain.model.errors import Forbidden
-from memport.entrypoints.client.daemon_info import OWNER_TOKEN
+from memport.entrypoints.client.daemon_file import OWNER_TOKEN
 from memport.entrypoints.web.admission.guards import PROBES
 from memport.entrypoints.web.admission.statuses import refusal_response
 

@@ -7,28 +7,31 @@ from starlette.responses import Response
 from memport.domain.model.errors import InvalidInput, NotFound
 from memport.domain.model.records import is_id
 from memport.domain.services.reading import lookup
-from memport.domain.services.records import adrs, entities, history, memories
-from memport.entrypoints.web.explorer.form_fields import RELATION_FIELDS, STATUS_FIELD, read
+from memport.domain.services.records import entities, history
+from memport.entrypoints.commands.adrs import UpdateAdr
+from memport.entrypoints.commands.entities import RelateEntities, SaveEntity
+from memport.entrypoints.commands.memories import UpdateMemory
+from memport.entrypoints.commands.records import Forget, Restore
+from memport.entrypoints.web.admission.statuses import status_of
 from memport.entrypoints.web.explorer.record_pages import record_page
-from memport.entrypoints.web.explorer.request import ExplorerRequest, View
-from memport.entrypoints.web.explorer.seen import OUT_OF_DATE, as_seen, refusal_status, seen
+from memport.entrypoints.web.explorer.request import OUT_OF_DATE, ExplorerRequest, View
 from memport.ports import Entity, Relation
 
 # Makes a change to the record or relation with the given id, and answers with where to go next.
 Action = Callable[[ExplorerRequest, str], Awaitable[Response]]
 
-_LABELS = {field.name: field.label for field in RELATION_FIELDS}
+_LABELS = {"relation_type": "Relation", "to_entity": "Other entity"}
 
 
 def _from_a_record(action: Action) -> View:
     """A refusal shows the record as it is now. The field `back` names it, where the change is to another."""
 
     async def view(request: ExplorerRequest) -> Response:
-        _ = request.writable_library
+        request.require_writable()
         try:
             return await action(request, request.field("id"))
         except (InvalidInput, NotFound) as error:
-            is_stale, status = error.code == "stale", refusal_status(error)
+            is_stale, status = error.code == "stale", status_of(error)
             refusal = error.sentence(_LABELS.get(error.field or ""))
             problem = f"{OUT_OF_DATE} Here is the record as it is now." if is_stale else refusal
             try:
@@ -41,59 +44,56 @@ def _from_a_record(action: Action) -> View:
 
 
 async def _archive(request: ExplorerRequest, record_id: str) -> Response:
-    await history.forget(as_seen(request, record_id), record_id, hard=False)
-    back = request.field("back")
-    return request.go_to("record", id=back or record_id, done="unrelated" if back else "archived")
+    archived, back = await request.client(record_id).send(Forget, id=record_id), request.field("back")
+    return request.go_to("record", archived, id=back or record_id, done="unrelated" if back else "archived")
 
 
 async def _restore(request: ExplorerRequest, record_id: str) -> Response:
-    restored = await history.restore(as_seen(request, record_id), record_id)
-    return request.go_to(
-        "record", id=request.field("back") or restored.id, done="split" if restored.split_from else "restored"
-    )
+    restored = await request.client(record_id).send(Restore, id=record_id)
+    done = "split" if restored.split_from_id else "restored"
+    return request.go_to("record", restored, id=request.field("back") or restored.id, done=done)
 
 
 async def _delete_form(request: ExplorerRequest) -> Response:
-    library = request.writable_library
+    request.require_writable()
+    library = request.library
     details = await history.details([library], request.query("id"))
     record = details.record
     back = record.from_id if isinstance(record, Relation) else record.version_of
-    return request.page("delete_record", library=library.id, record=record, details=details, back=back or "", seen=seen)
+    return request.page("delete_record", library=library.id, record=record, details=details, back=back or "")
 
 
 async def _delete(request: ExplorerRequest, record_id: str) -> Response:
-    gone = await history.forget(as_seen(request, record_id), record_id, hard=True)
-    back = request.field("back")
-    return request.go_to(
-        "record" if back else "library", id=back, done="deleted", held=" ".join((gone.holder_ids or [])[:20])
-    )
+    gone, back = await request.client(record_id).send(Forget, id=record_id, hard=True), request.field("back")
+    return request.go_to("record" if back else "library", gone, id=back, done="deleted")
 
 
 async def _set_status(request: ExplorerRequest, adr_id: str) -> Response:
-    await adrs.update(as_seen(request, adr_id), adr_id, read([STATUS_FIELD], request.form), None, None)
-    return request.go_to("record", id=adr_id, done="status")
+    updated = await request.client(adr_id).send(UpdateAdr, adr_id=adr_id, status=request.field("status"))
+    return request.go_to("record", updated, done="status")
 
 
 async def _supersede(request: ExplorerRequest, memory_id: str) -> Response:
     """Makes one stored memory the successor of another."""
     older_id = request.field("older")
-    await memories.update(as_seen(request, memory_id, older_id), memory_id, {}, supersedes=older_id)
-    return request.go_to("record", id=memory_id, done="superseded")
+    updated = await request.client(memory_id, older_id).send(UpdateMemory, memory_id=memory_id, supersedes=older_id)
+    return request.go_to("record", updated, done="superseded")
 
 
 async def _relate(request: ExplorerRequest, entity_id: str) -> Response:
-    library, typed = as_seen(request, entity_id), read(RELATION_FIELDS, request.form)
-    await entities.relate(
-        library, from_entity=entity_id, to_entity=typed["other"], relation_type=typed["relation_type"], attributes=None
+    other, relation_type = request.field("other").strip(), request.field("relation_type").strip()
+    related = await request.client(entity_id).send(
+        RelateEntities, from_entity=entity_id, to_entity=other, relation_type=relation_type
     )
-    return request.go_to("record", id=entity_id, done="related")
+    return request.go_to("record", related, id=entity_id, done="related")
 
 
 async def _merge_form(request: ExplorerRequest) -> Response:
-    library, name = request.writable_library, request.query("into").strip()
+    request.require_writable()
+    library, name = request.library, request.query("into").strip()
     store = await library.store()
     duplicate = await lookup.require_live(store, Entity, request.query("id"), "id")
-    values = {"library": library.id, "duplicate": duplicate, "name": name, "seen": seen}
+    values = {"library": library.id, "duplicate": duplicate, "name": name}
     try:
         kept = (
             next((one for one in await lookup.find_entities(store, name, "into") if one.id != duplicate.id), None)
@@ -107,18 +107,17 @@ async def _merge_form(request: ExplorerRequest) -> Response:
     except (InvalidInput, NotFound) as error:
         close = [one for one in error.facts.get("close_names", ()) if one != duplicate.name]
         problem = error.sentence("Merge into" if error.field else None)
-        return request.page("merge", refusal_status(error), **values, kept=None, close=close, problem=problem)
+        return request.page("merge", status_of(error), **values, kept=None, close=close, problem=problem)
     merged = kept and entities.folded(kept, [duplicate], ())
     return request.page("merge", **values, kept=kept, merged=merged, close=[])
 
 
 async def _merge(request: ExplorerRequest, duplicate_id: str) -> Response:
     kept_id = request.field("into")
-    library = as_seen(request, duplicate_id, kept_id)
+    client = request.client(duplicate_id, kept_id)
     if not is_id(kept_id, Entity.kind):
         raise InvalidInput("must be an entity's id.", field="into")
-    saved = await entities.save(library, kept_id, merge=[duplicate_id])
-    return request.go_to("record", id=saved.entity.id, done="merged")
+    return request.go_to("record", await client.send(SaveEntity, name=kept_id, merge=[duplicate_id]), done="merged")
 
 
 VIEWS: dict[str, View] = {"/delete": _delete_form, "/merge": _merge_form}

@@ -3,16 +3,17 @@
 from functools import partial
 from typing import Any, get_args
 
+from attrs import evolve
 from starlette.responses import Response
 
 from memport.domain.model.errors import InvalidInput, NotFound
 from memport.domain.model.records import AdrStatus, MemoryType, is_id
 from memport.domain.services.reading import lookup
 from memport.domain.services.records import browsing
-from memport.domain.services.search.recall import RecallFilters, recall
-from memport.entrypoints.commands import arguments
-from memport.entrypoints.commands.requests import RecallRequest, recall_notes
-from memport.entrypoints.commands.time_bounds import time_bounds
+from memport.domain.services.search.recall import recall
+from memport.entrypoints.commands.base import arguments
+from memport.entrypoints.commands.records import Recall
+from memport.entrypoints.presenters.notes import recall_notes
 from memport.entrypoints.web.admission.statuses import status_of
 from memport.entrypoints.web.explorer.pager import PAGE, Paging
 from memport.entrypoints.web.explorer.request import ExplorerRequest, View
@@ -51,20 +52,17 @@ def _order(path: str, given: dict[str, str]) -> str:
 async def _results(request: ExplorerRequest, path: str, given: dict[str, str]) -> dict[str, Any]:
     library, paging = request.library, Paging(request, path, given)
     named = {name: given[name] for name in ("entity", "author", "since", "until")}
-    asked = arguments.parse(
-        RecallRequest, named | {"query": given["q"], "kinds": given["kind"], "order": _order(path, given)}
-    )
-    bounds = time_bounds(request.memport.ports, asked.since, asked.until)
-    filters = RecallFilters(
-        asked.kinds, (), asked.entity, bounds.since, bounds.until, asked.author, asked.order, given["type"] or None
-    )
+    named |= {"query": given["q"], "kinds": given["kind"], "order": _order(path, given)}
+    asked, _ = arguments.parse(Recall, named, from_model=True)
+    filters, time_notes = asked.filters(request.memport.ports)
+    filters = evolve(filters, subtype=given["type"] or None)
     if asked.query and path == "search":
-        offset = arguments.parse(RecallRequest, {"offset": paging.offset}).offset
+        offset = arguments.parse(Recall, {"offset": paging.offset})[0].offset
         found = await recall([library], asked.query, filters, limit=PAGE + 1, offset=offset)
         results = [(one.record, one.excerpt) for one in found.results[:PAGE]]
         return {
             "found": results,
-            "notes": [*recall_notes(found), *bounds.notes],
+            "notes": [*recall_notes(found), *time_notes],
             "pager": paging.pager(len(results), None, has_more=len(found.results) > PAGE),
             "searched": sum((await browsing.counts(library, filters)).values()),
         }
@@ -75,7 +73,7 @@ async def _results(request: ExplorerRequest, path: str, given: dict[str, str]) -
     )
     return {
         "found": [(record, None) for record in listed.records],
-        "notes": bounds.notes,
+        "notes": time_notes,
         "pager": paging.pager(len(listed.records), listed.total),
     }
 

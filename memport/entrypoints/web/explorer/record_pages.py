@@ -16,13 +16,13 @@ from memport.domain.services.library.screening import Screening
 from memport.domain.services.reading import lookup
 from memport.domain.services.records import adrs, graph, history, skills
 from memport.domain.services.records.history import RecordDetails
+from memport.entrypoints.commands.editing import FIELDS
 from memport.entrypoints.presenters import prose, rows
-from memport.entrypoints.presenters.safety_notes import notes_on
+from memport.entrypoints.presenters.notes import masking_notes
 from memport.entrypoints.web.explorer import form_fields
 from memport.entrypoints.web.explorer.differences import Piece, differences
 from memport.entrypoints.web.explorer.pager import Paging
 from memport.entrypoints.web.explorer.request import ExplorerRequest, View
-from memport.entrypoints.web.explorer.seen import seen
 from memport.ports import Adr, Entity, Record, Relation, Skill
 
 _MAY_NAME_AN_ADR = re.compile(r"ADR|\.md|\.markdown", re.IGNORECASE)
@@ -56,7 +56,7 @@ async def record_page(
         "backlinks": Paging(request, "record", kept).cut(details.backlinks),
         "versions": Paging(request, "record", kept, "versions", 10).cut(details.versions),
         "done": done,
-        "masking": notes_on(taken_out, "edit the record, and tick “Keep what looks like a secret”"),
+        "masking": masking_notes(taken_out, "edit the record, and tick “Keep what looks like a secret”"),
         "alike": [one for one in await (await library.store()).memories.get(sorted(set(alike))) if not one.archived],
     }
     if isinstance(record, Entity):
@@ -67,7 +67,7 @@ async def record_page(
         values["statuses"] = adrs.next_statuses(record, [one for one in details.backlinks if isinstance(one, Adr)])
     if isinstance(record, Skill):
         values["skill_file"] = _skill_file(record)
-    return request.page("record", status, library=library.id, problem=problem, seen=seen, typed=request.form, **values)
+    return request.page("record", status, library=library.id, problem=problem, typed=request.form, **values)
 
 
 async def _rendered(request: ExplorerRequest, record: Record, fields: Mapping[str, Any]) -> dict[str, Markup]:
@@ -89,11 +89,10 @@ async def _record(request: ExplorerRequest) -> Response:
 
 async def changes(kind: str, old: Mapping[str, str], new: Mapping[str, str]) -> dict[str, list[Piece]]:
     """By the label of each field that differs."""
+    before = form_fields.as_sent(kind, old)
     return {
-        field.label: await asyncio.to_thread(
-            differences, *(form_fields.as_sent(field, texts[field.name]) for texts in (old, new))
-        )
-        for field in form_fields.changed(form_fields.FIELDS[kind], new, old)
+        FIELDS[kind][name].label: await asyncio.to_thread(differences, before[name], text)
+        for name, text in form_fields.changed(kind, new, old).items()
     }
 
 
@@ -124,7 +123,6 @@ async def _compare(request: ExplorerRequest) -> Response:
         new=new,
         states=list(states.values()),
         changes=await changes(current.kind, *texts),
-        seen=seen,
     )
 
 

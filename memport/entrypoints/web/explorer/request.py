@@ -9,13 +9,24 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from memport.bootstrap import Memport
-from memport.domain.model.errors import Forbidden, NotFound
+from memport.domain.model.errors import Forbidden, InvalidInput, NotFound
+from memport.domain.model.lineages.lineage import Item
 from memport.domain.model.records import is_id
+from memport.domain.services.library.etags import etag_of
 from memport.domain.services.library.library import Library
-from memport.domain.services.library.screening import Screening
+from memport.entrypoints.client.local import LocalClient
+from memport.entrypoints.commands.base.call import Call, Caller
 from memport.entrypoints.presenters import prose
+from memport.entrypoints.presenters.results import Changed
 from memport.entrypoints.web.admission.gate import base_url
 from memport.entrypoints.web.pages.rendering import link, page
+
+OUT_OF_DATE = "This form was out of date, so nothing was changed."
+
+
+def seen(*items: Item | None) -> str:
+    """The value of a form's field `seen`: how the records stood when it was made."""
+    return " ".join(f"{item.id}={etag_of(item)}" for item in items if item)
 
 
 @frozen
@@ -32,7 +43,6 @@ class ExplorerRequest:
     form: Mapping[str, str] = Factory(dict)
     # None where keys are off.
     user_name: str | None = None
-    screening: Screening = Factory(lambda self: Screening("keep_secrets" in self.form), takes_self=True)
 
     def query(self, name: str) -> str:
         return self.http.query_params.get(name, "")
@@ -43,7 +53,7 @@ class ExplorerRequest:
     @property
     def library(self) -> Library:
         library_id = self.field("library") or self.query("library")
-        library = self.memport.libraries.open(library_id, self.user_name, self.screening)
+        library = self.memport.libraries.open(library_id, self.user_name)
         if library.id not in self.grants:
             raise (
                 Forbidden("You have no grant on that workspace.")
@@ -56,11 +66,17 @@ class ExplorerRequest:
     def can_write(self) -> bool:
         return self.grants[self.library.id]
 
-    @property
-    def writable_library(self) -> Library:
+    def require_writable(self) -> None:
         if not self.can_write:
             raise Forbidden("You may only read this library. Nothing was changed.", code="read_only")
-        return self.library
+
+    def client(self, *seen_ids: str) -> LocalClient:
+        """For a change that needs all that the form showed to be unchanged. That must include these records."""
+        seen = self.field("seen").split()[:10] if seen_ids else []
+        if not {one.partition("=")[0] for one in seen} >= set(seen_ids):
+            raise InvalidInput(OUT_OF_DATE, code="stale")
+        caller = Caller(library_id=self.library.id, author=self.user_name, read_only=not self.can_write)
+        return LocalClient(Call(self.memport, caller, seen=" ".join(seen)))
 
     def page(self, template: str, status: int = 200, /, **values: Any) -> Response:
         root = "/admin" if self.user_name else self.base
@@ -70,6 +86,7 @@ class ExplorerRequest:
             "section": "explore",
             "has_keys": self.user_name is not None,
             "editable": self.grants.get(values.get("library", ""), False),
+            "seen": seen,
             "now": self.memport.ports.clock.now(),
             "excerpt_of": prose.excerpt,
             "command": self._command,
@@ -81,9 +98,16 @@ class ExplorerRequest:
         """The address of another page of this library."""
         return link(f"{self.base}/{path}", library=self.library.id, **query)
 
-    def go_to(self, path: str, **query: object) -> Response:
-        taken_out = {"masked": self.screening.masked, "private": self.screening.left_out_private}
-        return RedirectResponse(self.href(path, **query, **{name: 1 for name, was in taken_out.items() if was}), 303)
+    def go_to(self, path: str, change: Changed, **query: object) -> Response:
+        """Leads to the changed record, unless the query names another, with what the page should say of the change."""
+        told = {
+            "id": change.id,
+            "masked": int(bool(change.screening.masked)),
+            "private": int(change.screening.left_out_private),
+            "like": " ".join(one.id for one in change.similar),
+            "held": " ".join((change.holder_ids or [])[:20]),
+        }
+        return RedirectResponse(self.href(path, **told | query), 303)
 
     def _command(self, name: str, library_id: str, rest: str) -> str:
         """It names this daemon, so that it works whatever the settings of the shell that runs it."""

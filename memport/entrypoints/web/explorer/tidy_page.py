@@ -2,11 +2,11 @@
 
 from starlette.responses import RedirectResponse, Response
 
+from memport.adapters.formats import structuring
 from memport.domain.model.errors import InvalidInput
-from memport.entrypoints.commands import tidying
-from memport.entrypoints.commands.arguments import parse
+from memport.entrypoints.commands.tidying import MOST_LISTED, USUALLY_LISTED, Fix, Tidy
+from memport.entrypoints.presenters import findings
 from memport.entrypoints.web.explorer.request import ExplorerRequest, View
-from memport.entrypoints.web.pages.rendering import link
 
 
 def _view_of(request: ExplorerRequest) -> dict[str, str]:
@@ -15,41 +15,34 @@ def _view_of(request: ExplorerRequest) -> dict[str, str]:
 
 
 async def _page(request: ExplorerRequest, status: int = 200, problem: str | None = None) -> Response:
-    library, asked = request.library, parse(tidying.TidyRequest, _view_of(request))
-    done = {str(key): text for key, text in tidying.DONE.items()}.get(request.query("done"))
+    report = await request.client().send(Tidy, **_view_of(request))
+    done = {str(key): text for key, text in findings.DONE.items()}.get(request.query("done"))
     return request.page(
         "tidy",
         status,
-        library=library.id,
-        report=await asked.execute(library),
-        limit=asked.limit,
-        most_listed=tidying.MOST_LISTED,
-        headings=tidying.HEADINGS,
-        fixes=tidying.FIXES,
+        library=request.library.id,
+        report=report,
+        limit=structuring.integer(_view_of(request).get("limit", USUALLY_LISTED)),
+        most_listed=MOST_LISTED,
+        headings=findings.HEADINGS,
+        fixes=findings.FIXES,
         can_fix=request.can_write,
         done=done,
         problem=problem,
     )
 
 
-async def tidy(request: ExplorerRequest) -> Response:
-    return await _page(request)
-
-
 async def fix(request: ExplorerRequest) -> Response:
-    library = request.writable_library
+    request.require_writable()
     arguments = {"problem": request.field("problem"), "keep": request.field("keep")}
     try:
-        asked = parse(tidying.FixRequest, arguments | {"records": request.field("records").split()})
-        await asked.execute(library)
+        await request.client().send(Fix, **arguments, records=request.field("records").split())
     except InvalidInput as error:
         if error.code == "stale":
             return await _page(request, 409, f"{error} The list below is up to date.")
         return await _page(request, 400, str(error))
-    return RedirectResponse(
-        link(f"{request.base}/tidy", library=library.id, **_view_of(request), done=asked.problem), 303
-    )
+    return RedirectResponse(request.href("tidy", **_view_of(request), done=arguments["problem"]), 303)
 
 
-VIEWS: dict[str, View] = {"/tidy": tidy}
+VIEWS: dict[str, View] = {"/tidy": _page}
 ACTIONS: dict[str, View] = {"/tidy/fix": fix}

@@ -21,7 +21,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from memport.bootstrap import Memport
-from memport.config.settings import PREFIX
+from memport.config.sources import PREFIX
 from memport.domain.model.errors import InvalidInput, NotFound
 from memport.domain.services.accounts.apps import Apps, is_local
 from memport.domain.services.accounts.connections import Connections

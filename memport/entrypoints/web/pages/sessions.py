@@ -13,7 +13,12 @@ from starlette.responses import RedirectResponse, Response
 from memport.bootstrap import Memport
 from memport.domain.model import limits
 from memport.domain.model.errors import Forbidden, MemportError
+from memport.domain.services.accounts.etags import mark
 from memport.domain.services.accounts.sign_ins import SignIns
+from memport.entrypoints.client.interface import R
+from memport.entrypoints.client.local import LocalClient
+from memport.entrypoints.commands.base.call import Call, Caller
+from memport.entrypoints.commands.base.command import Command
 from memport.entrypoints.web.admission.guards import TooLarge, limited_body
 from memport.entrypoints.web.pages import cookies
 from memport.entrypoints.web.pages.rendering import link, page, problem_page
@@ -50,6 +55,12 @@ class PanelRequest:
         cookies.leave_notice(response, self.http, self.memport.settings, self.sign_in.csrf_token, notice)
         return response
 
+    async def send(self, command: type[Command[R]], also_seen: str = "", /, **arguments: Any) -> R:
+        """The change is refused if what the form showed, or its sender's own rights, have changed meanwhile."""
+        caller = Caller(role="admin" if self.user.is_admin else "member", author=self.user.name)
+        seen = " ".join([mark(self.user), self.field("seen"), also_seen])
+        return await LocalClient(Call(self.memport, caller, seen=seen)).send(command, **arguments)
+
     def field(self, name: str) -> str:
         return self.form.get(name, "")
 
@@ -66,7 +77,7 @@ def go_to(path: str) -> Response:
 
 
 async def checked_form(request: Request, token: str, most_bytes: int = _FORM_BYTES) -> dict[str, str]:
-    body = b"".join([chunk async for chunk in limited_body(request, most_bytes)])
+    body = await limited_body(request, most_bytes)
     if body.count(b"&") > limits.LIST_ITEMS * 10:
         raise TooLarge("The form has too many fields. Go back, reload the page and try again.")
     form = dict(parse_qsl(body.decode(errors="replace"), keep_blank_values=True))

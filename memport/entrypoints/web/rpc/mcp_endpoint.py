@@ -3,18 +3,16 @@
 import json
 import re
 from contextlib import AbstractContextManager, nullcontext, suppress
+from typing import Any
 
-import msgspec
 from attrs import frozen
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import Message, Receive, Scope, Send
 
-from memport.bootstrap import Memport
-from memport.domain.model import limits
-from memport.entrypoints.commands import dispatch
-from memport.entrypoints.commands.calls import Call
+from memport.entrypoints.commands.base.call import Call
+from memport.entrypoints.mcp import tools
 from memport.entrypoints.web.admission.cancelling import RunningCalls
 from memport.entrypoints.web.admission.gate import Gate
 from memport.entrypoints.web.admission.guards import json_body
@@ -23,34 +21,22 @@ _SURROGATE_ESCAPE = re.compile(rb"\\u[dD][89a-fA-F]")
 _SENDER_HEADERS = ("authorization", "library-id", "user-agent", "mcp-session-id", "x-forwarded-for")
 
 
-class _Parameters(msgspec.Struct, rename="camel"):
-    request_id: int | str | None = None
-
-
-class _Message(msgspec.Struct):
-    method: str
-    id: int | str | None = None
-    params: _Parameters = msgspec.field(default_factory=_Parameters)
-
-
 @frozen
 class McpEndpoint:
-    _memport: Memport
     _gate: Gate
     _manager: StreamableHTTPSessionManager
     _running: RunningCalls
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope, receive)
-        scope["caller"] = await self._gate.caller(request)
-        advice = "Import a large bundle with mem-port import."
-        body = await json_body(request, limits.REQUEST_BYTES, advice)
+        call = scope["call"] = await self._gate.call(request)
+        body = await json_body(request)
         unread: list[Message] = [{"type": "http.request", "body": body}]
 
         async def receive_again() -> Message:
             return unread.pop() if unread else await receive()
 
-        refusal = await _refuse_half_characters(Call(self._memport, scope["caller"]), body)
+        refusal = await _refuse_half_characters(call, body) if _SURROGATE_ESCAPE.search(body) else None
         with self._cancellable(request, body):
             await (refusal or self._manager.handle_request)(scope, receive_again, send)
 
@@ -61,37 +47,30 @@ class McpEndpoint:
             request.url.path,
             *(request.headers.get(name) for name in _SENDER_HEADERS),
         )
-        with suppress(ValueError, RecursionError):
-            message = msgspec.json.decode(body, type=_Message)
-            if message.method == "tools/call" and "cancellation" in request.scope:
-                return self._running.named((sender, message.id), request.scope["cancellation"])
-            if message.method == "notifications/cancelled":
-                self._running.cancel((sender, message.params.request_id))
+        match _parsed(body):
+            case {"method": "tools/call", "id": (int() | str()) as number} if "cancellation" in request.scope:
+                return self._running.named((sender, number), request.scope["cancellation"])
+            case {"method": "notifications/cancelled", "params": {"requestId": (int() | str()) as number}}:
+                self._running.cancel((sender, number))
         return nullcontext()
+
+
+def _parsed(body: bytes) -> Any:
+    """None for what is not JSON, which the SDK refuses."""
+    with suppress(ValueError, RecursionError):
+        return json.loads(body)
 
 
 async def _refuse_half_characters(call: Call, body: bytes) -> Response | None:
     """Answers a call that holds half of an emoji, naming the field. The SDK would say only "Parse error"."""
-    if not _SURROGATE_ESCAPE.search(body):
-        return None
-    try:
-        message = json.loads(body)
-        request_id, name, arguments = (
-            message["id"],
-            str(message["params"]["name"]),
-            dict(message["params"]["arguments"]),
-        )
-        json.dumps(arguments, ensure_ascii=False).encode()
-    except UnicodeEncodeError:
-        reply = await dispatch.answer(call, name, arguments)
-        result = {
-            "content": [{"type": "text", "text": reply.text}],
-            "isError": reply.is_error,
-            "resultType": "complete",
-        }
-        return Response(
-            json.dumps({"jsonrpc": "2.0", "id": request_id, "result": result}), media_type="application/json"
-        )
-    except (ValueError, KeyError, TypeError, RecursionError):
-        pass
+    match _parsed(body):
+        case {"id": number, "params": {"name": str(name), "arguments": dict(arguments)}}:
+            try:
+                json.dumps(arguments, ensure_ascii=False).encode()
+            except UnicodeEncodeError:
+                reply = await tools.answer(call, name, arguments)
+                content = [{"type": "text", "text": reply.text}]
+                result = {"content": content, "isError": reply.is_error, "resultType": "complete"}
+                answer = {"jsonrpc": "2.0", "id": number, "result": result}
+                return Response(json.dumps(answer), media_type="application/json")
     return None

@@ -11,6 +11,7 @@ class Metrics:
         ProcessCollector(registry=registry)
         self._calls = Counter("memport_tool_calls", "Tool calls", ["tool", "outcome"], registry=registry)
         self._seconds = Histogram("memport_tool_seconds", "Duration of tool calls", ["tool"], registry=registry)
+        memport.observers.append(self._observe)
         Gauge("memport_index_bytes", "Size of the search index", registry=registry).set_function(
             lambda: memport.ports.index.size_bytes
         )
@@ -18,7 +19,7 @@ class Metrics:
             lambda: all(model.is_ready for model in memport.models)
         )
 
-    def observe(self, tool: str, outcome: str, seconds: float) -> None:
+    def _observe(self, tool: str, outcome: str, seconds: float) -> None:
         self._calls.labels(tool, outcome).inc()
         self._seconds.labels(tool).observe(seconds)
 

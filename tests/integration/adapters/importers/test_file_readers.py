@@ -160,7 +160,7 @@ async def test_the_client_adds_what_it_left_out_of_a_folder_to_the_daemons_count
     result = {"created": 4, "updated": 0, "skipped": 1, "conflicts": 1, "notes": []}
     daemon = httpx2.MockTransport(lambda _: httpx2.Response(200, json={"result": result}))
     async with httpx2.AsyncClient(transport=daemon, base_url="http://localhost") as http:
-        report = await DaemonClient(http, no_progress).import_file({}, written(tmp_path, FOLDER))
+        report = await DaemonClient(http, no_progress).import_file(written(tmp_path, FOLDER), None)
     assert (report.counts.created, report.counts.skipped) == (4, 1 + 3)
 
 

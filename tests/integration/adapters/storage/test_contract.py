@@ -7,7 +7,7 @@ import pytest
 from contract_tests import golden, machine
 from contract_tests.engine import Engine
 from contract_tests.test_driver import TestAnswers  # noqa: F401
-from memport.entrypoints.mcp.tools import TOOLS
+from memport.entrypoints.commands.registry import TOOLS
 from tests.conftest import EMBEDDED_URL, slow, url_of_store
 from tests.support.databases import DATABASES
 

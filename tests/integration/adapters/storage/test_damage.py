@@ -221,7 +221,7 @@ async def test_damage_under_a_running_store_stops_writes_and_a_restore_mends_it(
         with pytest.raises(Damaged, match=r"\.sst is changed"):
             await operate(memport, "backup")
         assert "takes no writes" in (await tools.reply("save_memory", content="x")).text
-        await operate(memport, "restore", path=str(tmp_path / "backup.zip"), overwrite=True)
+        await operate(memport, "restore_backup", path=str(tmp_path / "backup.zip"), overwrite=True)
         assert (await state(memport)).keys() - stores.truth.keys() == {("other", kept)}
         assert stores.long_id in await tools.found("30 days", limit=25)
 

@@ -150,9 +150,9 @@ async def test_a_rewrite_that_fails_is_reported_and_tried_again(embedded_engine,
         with monkeypatch.context() as patched:
             patched.setattr(memport.ports.provider, "scrub", fail)
             assert not await scrub_if_due(memport)
-        assert (await operate(memport, "condition"))["scrub_trouble"] == "The disk is full."
+        assert (await operate(memport, "condition"))["failures"].get("scrub") == "The disk is full."
         assert await scrub_if_due(memport) and holders(tmp_path) == []
-        assert (await operate(memport, "condition"))["scrub_trouble"] is None
+        assert (await operate(memport, "condition"))["failures"].get("scrub") is None
 
 
 @pytest.mark.slow

@@ -8,7 +8,7 @@ from memport.adapters.languages.names import stemmed_languages
 from memport.config.settings import Settings
 from memport.domain.model.errors import Misconfigured
 from memport.entrypoints.cli import doctor
-from tests.support.commands import operate
+from tests.support.commands import send
 
 GERMAN = [
     "Der Nutzer trinkt seinen Kaffee ohne Zucker",
@@ -69,6 +69,6 @@ async def test_libraries_are_judged_one_by_one(tools):
     for library, texts in (("notizen", GERMAN), ("notes", TERSE)):
         for text in texts:
             await tools.in_library(library).remember(text)
-    ((verdict, text),) = doctor._languages(await operate(tools.harness.memport, "languages"))
+    ((verdict, text),) = doctor._languages(await send(tools.harness.memport, "languages"))
     assert verdict == doctor.WARN and text.startswith("Library 'notizen' is mostly not English")
     assert text.endswith("paraphrase-multilingual-MiniLM-L12-v2 and MEM_PORT_LANGUAGE=german")

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from contract_tests.harness import open_harness
 from memport.domain.model import limits, times
-from memport.entrypoints.mcp.tools import TOOLS
+from memport.entrypoints.commands.registry import TOOLS
 from tests.support.strategies import json_values
 from tests.support.tools import Tools
 
@@ -151,7 +151,7 @@ def test_no_arguments_crash_a_tool_or_half_change_a_library(engine, tmp_path, mo
             before = runner.run(tools.revision())
             reply = runner.run(tools.reply(tool, **arguments))
             assert runner.run(tools.revision()) - before in (
-                (0,) if reply.is_error or TOOLS[tool].reads_only else (0, 1)
+                (0,) if reply.is_error or not TOOLS[tool].writes else (0, 1)
             )
             reply.text.encode()
 

@@ -1,22 +1,19 @@
-"""The requests behind `show`, `edit` and `forget --versions`, and the text that an editor gets."""
+"""The commands behind `edit` and `forget --versions`, and the text that an editor gets."""
+
+from functools import partial
 
 import pytest
 
-from memport.domain.model.errors import Forbidden, InvalidInput, NotFound
+from memport.domain.model.errors import Forbidden, InvalidInput
 from memport.entrypoints.cli import drafts
-from memport.entrypoints.client.local import LocalClient
-from memport.entrypoints.commands.calls import Call, Caller
+from tests.support.commands import send
 
 pytestmark = pytest.mark.anyio
 
 
 @pytest.fixture
 def ask(tools):
-    def ask(name, *, caller=None, **arguments):
-        caller = Caller(**{"library_id": "main"} | (caller or {}))
-        return LocalClient(Call(tools.harness.memport, caller)).request(name, arguments)
-
-    return ask
+    return partial(send, tools.harness.memport)
 
 
 @pytest.mark.parametrize(
@@ -32,12 +29,12 @@ def ask(tools):
 )
 async def test_an_edit_changes_only_what_was_typed_and_keeps_a_version(tools, ask, tool, arguments, texts):
     record_id = await tools.id(tool, **arguments)
-    before = await ask("show", id=record_id)
-    changes = {name: drafts.value_of(name, text) for name, text in texts.items()}
-    saved = await ask("edit", id=record_id, changes=changes, mark=before["mark"])
-    after = await ask("show", id=record_id)
-    assert [one["id"] for one in after["versions"]] == [saved["version"]]
-    assert drafts.texts_of(after) | {"decided_at": ""} == drafts.texts_of(before) | texts | {"decided_at": ""}
+    before = await ask("get_record", id=record_id)
+    typed = {drafts.field_name(heading): text for heading, text in texts.items()}
+    saved = await ask("edit_record", id=record_id, texts=typed, etag=before.etag)
+    after = (await ask("get_record", id=record_id)).row
+    assert [one["id"] for one in after["versions"]] == [saved.version_id]
+    assert drafts.texts_of(after) | {"decided_at": ""} == drafts.texts_of(before.row) | texts | {"decided_at": ""}
 
 
 @pytest.mark.parametrize(
@@ -52,27 +49,25 @@ async def test_an_edit_changes_only_what_was_typed_and_keeps_a_version(tools, as
 async def test_a_bad_edit_names_the_field_and_changes_nothing(tools, ask, changes, complaint):
     memory = await tools.remember("a")
     with pytest.raises(InvalidInput, match=complaint):
-        await ask("edit", id=memory, changes={"content": "b"} | changes)
+        await ask("edit_record", id=memory, texts={"content": "b"} | changes)
     assert await tools.revision() == 1
 
 
 async def test_an_edit_follows_grants_freshness_and_the_rules_of_its_kind(tools, ask):
     memory, adr = await tools.remember("a"), await tools.adr("t", status="accepted")
-    mark = (await ask("show", id=memory))["mark"]
-    version = (await ask("edit", id=memory, changes={"content": "b"}))["version"]
+    mark = (await ask("get_record", id=memory)).etag
+    version = (await ask("edit_record", id=memory, texts={"content": "b"})).version_id
     for arguments, code in (
-        ({"id": memory, "changes": {"content": "c"}, "mark": mark}, "stale"),
-        ({"id": version, "changes": {}}, "replaced"),
-        ({"id": adr, "changes": {"title": "u"}}, "not_a_proposal"),
+        ({"id": memory, "texts": {"content": "c"}, "etag": mark}, "stale"),
+        ({"id": version, "texts": {}}, "replaced"),
+        ({"id": adr, "texts": {"title": "u"}}, "not_a_proposal"),
     ):
         with pytest.raises(InvalidInput) as refused:
-            await ask("edit", **arguments)
+            await ask("edit_record", **arguments)
         assert refused.value.code == code
-    for name, more in (("edit", {"changes": {}}), ("delete_versions", {})):
+    for name, more in (("edit_record", {"texts": {}}), ("delete_versions", {})):
         with pytest.raises(Forbidden):
             await ask(name, caller={"read_only": True}, id=memory, **more)
-    with pytest.raises(NotFound, match="Close names: 'main'"):
-        await ask("show", caller={"library_id": "mian"}, id=memory)
 
 
 async def test_versions_can_be_deleted_without_their_record(tools, ask):

@@ -9,8 +9,8 @@ from memport import InvalidInput, NotFound
 from memport.domain.model.errors import Damaged, Unauthenticated
 from memport.entrypoints.cli import wording as command_line
 from memport.entrypoints.cli.library import export
+from memport.entrypoints.commands.registry import TOOLS
 from memport.entrypoints.mcp import wording as mcp
-from memport.entrypoints.mcp.tools import TOOLS
 from tests.support.parts import ROOT
 
 SOURCES = [ast.parse(path.read_text("utf-8")) for path in (ROOT / "memport").rglob("*.py")]

@@ -7,10 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memport.domain.model.errors import Forbidden, InvalidInput
-from memport.entrypoints.commands.arguments import parse
-from memport.entrypoints.commands.briefing import CaptureRequest
-from memport.entrypoints.commands.calls import Call, Caller
 from memport.entrypoints.presenters import stored_text
+from tests.support.commands import send
 from tests.support.tools import bundle_of
 
 pytestmark = pytest.mark.anyio
@@ -20,8 +18,7 @@ ID = re.compile(r"[a-z]+:[a-z0-9]{20}")
 
 async def capture(tools, number=0, content="Asked: Why?\nConcluded: A race.", caller=None, **fields):
     own = {"id": f"episode:{number:020}", "title": "Chat", "source": "conversation:codex", "occurred_at": "2026-12-19"}
-    request = parse(CaptureRequest, own | {"content": content} | fields)
-    return await request.execute(Call(tools.harness.memport, Caller(library_id="main", **caller or {})))
+    return await send(tools.harness.memport, "capture", caller, **own | {"content": content} | fields)
 
 
 async def test_it_has_what_stands_with_ids_and_dates_and_nothing_that_is_over(tools):

@@ -127,10 +127,10 @@ async def test_a_restore_leaves_it_out_and_counts_it(tools, is_library_lost):
     if is_library_lost:
         await operate(memport, "delete_library", library_id="main")
     for _ in range(2):
-        assert (await operate(memport, "restore", path=path, overwrite=True))["left_deleted"] == 2
+        assert (await operate(memport, "restore_backup", path=path, overwrite=True))["restored"]["left_deleted"] == 2
         assert [row["id"] for row in await tools("recall")] == [twin]
-    await operate(memport, "restore", path=path, overwrite=True, revive=True)
-    assert (await operate(memport, "restore", path=path, overwrite=True))["left_deleted"] == 0
+    await operate(memport, "restore_backup", path=path, overwrite=True, revive=True)
+    assert (await operate(memport, "restore_backup", path=path, overwrite=True))["restored"]["left_deleted"] == 0
     assert await holds(tools)
 
 
@@ -141,7 +141,9 @@ async def test_a_new_library_of_a_deleted_ones_name_keeps_what_it_saved_itself(t
     await tools.remember(GONE)
     path = (await operate(memport, "backup"))["path"]
     await operate(memport, "delete_library", library_id="main")
-    assert (await operate(memport, "restore", path=path, overwrite=True))["left_deleted"] == 0 and await holds(tools)
+    assert (await operate(memport, "restore_backup", path=path, overwrite=True))["restored"][
+        "left_deleted"
+    ] == 0 and await holds(tools)
 
 
 async def test_what_a_restore_revives_outlasts_the_next_sync(tmp_path):
@@ -152,7 +154,7 @@ async def test_what_a_restore_revives_outlasts_the_next_sync(tmp_path):
         for key in (gone, (await a.versions(edited))[0].id):
             await a.tools("forget", id=key, hard=True)
         await a.sync(b)
-        await operate(a.memport, "restore", path=path, overwrite=True, revive=True)
+        await operate(a.memport, "restore_backup", path=path, overwrite=True, revive=True)
         await a.sync(b)
         assert {one.content for one in await b.live("memory")} == {GONE, "Plums are ripe"}
 
@@ -188,7 +190,7 @@ async def test_a_restore_gives_back_no_access_that_was_taken_away(tools):
         held = {user.name: await accounts.held_by(user, Grant, ApiKey) for user in users if not user.disabled}
         return [name for name, own in held.items() if len(own) == 2 and not own[1].revoked_at]
 
-    assert (await operate(memport, "restore", path=path, overwrite=True))["left_withdrawn"] == 6
+    assert (await operate(memport, "restore_backup", path=path, overwrite=True))["restored"]["left_withdrawn"] == 6
     assert (await with_access(), (await accounts.user("stays")).password_hash) == (["stays"], password_hash)
-    await operate(memport, "restore", path=path, overwrite=True, revive=True)
+    await operate(memport, "restore_backup", path=path, overwrite=True, revive=True)
     assert await with_access() == list(keys) and await Access(accounts).admit(keys["removed"])

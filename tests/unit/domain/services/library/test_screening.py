@@ -8,8 +8,8 @@ from memport.adapters.importers.detection import read_path
 from memport.domain.services.briefing.prompt_matches import offer
 from memport.domain.services.records import conversations
 from memport.domain.services.transfer.importing import import_snapshot
-from memport.entrypoints.commands.registry import SavingTool
-from memport.entrypoints.mcp.tools import TOOLS
+from memport.entrypoints.commands.base.command import Saving
+from memport.entrypoints.commands.registry import TOOLS
 from tests.support.tools import bundle_of
 
 pytestmark = pytest.mark.anyio
@@ -31,8 +31,8 @@ SAVES = {
 
 def test_every_tool_that_saves_text_is_tried_here():
     others = {"forget", "forget_memory", "forget_skill", "forget_adr", "restore", "import_library"}
-    writing = {name for name, tool in TOOLS.items() if not tool.reads_only} - others
-    assert writing == SAVES.keys() and all(issubclass(TOOLS[name], SavingTool) for name in writing)
+    writing = {name for name, tool in TOOLS.items() if tool.writes} - others
+    assert writing == SAVES.keys() and all(issubclass(TOOLS[name], Saving) for name in writing)
 
 
 @pytest.mark.parametrize("keep_secrets", [False, True])

@@ -9,10 +9,9 @@ import pytest
 from contract_tests.harness import WordHashes, open_harness
 from memport.domain.model.errors import Forbidden, InvalidInput, Unavailable
 from memport.domain.services.tidying import look_alikes, neighbours, survey
-from memport.entrypoints.client.local import LocalClient
-from memport.entrypoints.commands.calls import Call, Caller
 from memport.ports import Entity
 from memport.ports.models import CosineScale, EmbeddedQuery, ModelId
+from tests.support.commands import operate
 from tests.support.machines import files, open_machines
 from tests.support.tools import Tools
 
@@ -42,12 +41,8 @@ def embedder():
     return WideWordHashes()
 
 
-def client(tools, **caller):
-    return LocalClient(Call(tools.harness.memport, Caller(library_id=tools.library, **caller)))
-
-
 async def report(tools, **arguments):
-    return await client(tools).request("tidy", arguments)
+    return await operate(tools.harness.memport, "tidy", caller={"library_id": tools.library}, **arguments)
 
 
 async def found(tools, **arguments):
@@ -59,7 +54,7 @@ async def fix(tools, finding=None, keep=0, **caller):
     finding = finding or (await report(tools))["findings"][0]
     records = [f"{one['id']}@{one['mark']}" for one in finding["records"]]
     arguments = {"problem": finding["problem"], "keep": finding["records"][keep]["id"], "records": records}
-    return await client(tools, **caller).request("fix", arguments)
+    return await operate(tools.harness.memport, "fix", caller={"library_id": tools.library, **caller}, **arguments)
 
 
 async def test_duplicates_are_one_finding_whose_fix_keeps_mentions_and_standing(tools):

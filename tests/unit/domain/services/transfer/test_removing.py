@@ -13,6 +13,7 @@ from memport.adapters.backups.archive import ZipBackupReader
 from memport.adapters.backups.folder import BackupFolder
 from memport.adapters.sync.pairings import Kept, Pairing
 from memport.bootstrap import pairings
+from memport.domain.model.errors import MemportError
 from memport.domain.services.accounts.access import membership
 from memport.domain.services.accounts.management import workspace_id
 from memport.domain.services.reading.snapshots import read_whole
@@ -170,7 +171,7 @@ async def test_a_library_that_never_pauses_stays_whole_and_goes_on_syncing(mempo
 @pytest.mark.parametrize("step", [(workspaces, "move"), (removing, "_empty")], ids=["copied", "moved"])
 async def test_a_rename_that_was_cut_short_is_finished_by_running_it_again(memport, tools, monkeypatch, step):
     await memport.accounts.add_workspace("test", "main")
-    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+    with monkeypatch.context() as patch, pytest.raises(MemportError, match="unexpectedly"):
         patch.setattr(*step, lambda *_: 1 / 0)
         await rename(memport)
     await tools.remember("since")
@@ -183,7 +184,7 @@ async def test_a_kept_sync_does_not_fill_a_deleted_library_again(memport, tmp_pa
     pairing = Pairing("main", str(tmp_path / "notes"), "main")
     await SyncJob(pairing, keep=True).run(memport)
     files = sorted((tmp_path / "notes").rglob("*.md"))
-    assert [one["peer"] for one in (await delete(memport))["syncs"]] == [pairing.peer]
+    assert [one["peer"] for one in (await delete(memport))["ended_syncs"]] == [pairing.peer]
     await SyncJob(pairing, only_if_kept=True).run(memport)
     assert (await memport.ports.provider.library_ids(), pairings(memport.settings).statuses()) == ([], [])
     assert files and sorted((tmp_path / "notes").rglob("*.md")) == files
@@ -204,5 +205,5 @@ async def test_daily_backups_of_a_library_age_out_only_if_it_was_deleted_on_purp
 
 async def test_a_library_is_emptied_even_if_unlisting_it_fails(memport, monkeypatch):
     monkeypatch.setattr(memport.ports.provider, "unlist", AsyncMock(side_effect=Unavailable("The store is down.")))
-    assert not (await delete(memport))["is_unlisted"]
+    await delete(memport)
     assert (await memport.ports.provider.library_ids(), (await content(memport, "main")).records) == (["main"], [])

@@ -46,9 +46,8 @@ def _is_spelled_null(value: object) -> bool:
     return isinstance(value, str) and value.strip() in _SPELLED_NULLS
 
 
-def sift(fields: Fields, arguments: Mapping[str, Any], may_be_blank: set[str]) -> tuple[dict[str, Any], list[str]]:
+def sift(fields: Fields, given: Mapping[str, Any], may_be_blank: set[str]) -> tuple[dict[str, Any], list[str]]:
     """Returns the arguments that were meant, and the names of empty ones that alone would have cleared a field."""
-    given = {name: value for name, value in arguments.items() if value is not None}
     optional = {name: value for name, value in given.items() if fields[name].default is not attrs.NOTHING}
     nulls = {name for name, value in optional.items() if _is_spelled_null(value)}
     if len(nulls) == 1:

@@ -1,32 +1,34 @@
-"""Who is calling, whichever entrypoint they came through, and the log line that each call leaves."""
+"""Who is calling, whichever entrypoint they came through, and what their command runs with."""
 
-import asyncio
-import logging
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from typing import Literal, get_args
 
-from attrs import evolve, field, frozen
+from attrs import Factory, evolve, field, frozen
 
+from memport.adapters.importers.reading import Reading
 from memport.bootstrap import Memport
-from memport.domain.model.errors import Forbidden, InvalidInput, MemportError, Unavailable
+from memport.domain.model.errors import Forbidden, InvalidInput, Unauthenticated
+from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.accounts.access import Member
-from memport.domain.services.accounts.management import workspace_id
+from memport.domain.services.accounts.etags import as_seen
+from memport.domain.services.accounts.management import Accounts, workspace_id
+from memport.domain.services.library.cancellation import Cancellation
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.missing import MissingLibrary, find_missing
 from memport.domain.services.library.screening import Screening
+from memport.ports.progress import Progress, no_progress
 
-log = logging.getLogger("memport.calls")
-
-# Told of each call's name, outcome and seconds.
-Observer = Callable[[str, str, float], None]
+# Each may do all that the one before may. Members and admins have signed in to the panel; a key makes only a client.
+# The owner has the data directory.
+Role = Literal["client", "member", "admin", "owner"]
 
 
 @frozen(kw_only=True)
 class Caller:
     """One connection, after its headers and grants have been checked."""
 
-    library_id: str | None
+    role: Role = "client"
+    library_id: str | None = None
     also_library_ids: tuple[str, ...] = ()
     # Those of them in which it may write.
     write_library_ids: tuple[str, ...] = ()
@@ -59,16 +61,36 @@ class Caller:
         """Whether it may learn that the library exists."""
         return self.member is None or workspace_id(library_id) in self.member.grants
 
+    def require(self, role: Role) -> None:
+        if get_args(Role).index(self.role) < get_args(Role).index(role):
+            raise (
+                Unauthenticated("Run this command on the daemon's machine, with its data directory.")
+                if self.role == "client"
+                else Forbidden("This is for admins only.")
+            )
+
 
 @frozen
 class Call:
     memport: Memport
     caller: Caller
-    screening: Screening = field(factory=Screening)
+    progress: Progress = no_progress
+    cancellation: Cancellation | None = None
+    screening: Screening = Factory(Screening)
+    # What the caller's form showed, as ID=ETAG with spaces between. A write is refused once any of it has changed.
+    seen: str = ""
+    # A file that travels beside the command: what an import reads, and where an export goes. Both block.
+    upload: Callable[[], Reading] | None = None
+    download: Callable[[Snapshot], None] | None = None
 
-    def screened(self, *, keep_secrets: bool) -> "Call":
-        """The same call, for one save. Its `screening` then tells what was masked."""
-        return evolve(self, screening=Screening(keep_secrets))
+    @property
+    def accounts(self) -> Accounts:
+        return as_seen(self.memport.accounts, self.seen)
+
+    @property
+    def actor(self) -> str:
+        """For the accounts' audit log."""
+        return self.caller.author or "command line"
 
     @property
     def library(self) -> Library:
@@ -77,7 +99,8 @@ class Call:
                 "The library-id header is missing. Add it to this server's entry in the client's settings.",
                 code="no_library",
             )
-        return self.memport.libraries.open(self.caller.library_id, self.caller.author, self.screening)
+        library = self.memport.libraries.open(self.caller.library_id, self.caller.author, self.screening)
+        return library.expecting(dict(one.partition("=")[::2] for one in self.seen.split())) if self.seen else library
 
     @property
     def libraries(self) -> list[Library]:
@@ -86,6 +109,8 @@ class Call:
 
     def within(self, library_id: str) -> "Call":
         """The same call, with one of its libraries as its own and only one."""
+        if self.caller.library_ids == (library_id,):
+            return self
         read_only = library_id not in self.caller.writable_ids
         caller = evolve(
             self.caller, library_id=library_id, also_library_ids=(), write_library_ids=(), read_only=read_only
@@ -95,33 +120,3 @@ class Call:
     async def missing_libraries(self) -> list[MissingLibrary]:
         """Those of `libraries` that do not exist, each with the close names that the caller may know of."""
         return await find_missing(self.libraries, self.caller.may_see)
-
-    def require_writable(self) -> None:
-        if self.caller.read_only:
-            raise Forbidden("This connection is read-only.", code="read_only")
-
-
-@contextmanager
-def observed(call: Call, name: str, observer: Observer | None) -> Iterator[None]:
-    """Logs a call, without its content. `name` must be ours, never a caller's text."""
-    started, outcome = time.perf_counter(), "failed"
-    try:
-        yield
-        outcome = "ok"
-    except MemportError as error:
-        outcome = "unavailable" if isinstance(error, Unavailable) else "refused"
-        raise
-    except asyncio.CancelledError:
-        outcome = "cancelled"
-        raise
-    finally:
-        seconds = time.perf_counter() - started
-        fields = {
-            "tool": name,
-            "library": call.caller.library_id,
-            "duration_ms": round(seconds * 1000, 1),
-            "outcome": outcome,
-        }
-        log.info("call", extra={"fields": fields})
-        if observer:
-            observer(name, outcome, seconds)

@@ -6,7 +6,7 @@ from memport.domain.model.errors import Forbidden, InvalidInput, MemportError, N
 from memport.domain.model.names import library_key
 from memport.domain.services.library.missing import close_names, suggestion
 from memport.domain.services.records import history
-from memport.entrypoints.commands.calls import Call, Caller
+from memport.entrypoints.commands.base.call import Call, Caller
 
 
 def listed(library_ids: Sequence[str]) -> str:

@@ -1,4 +1,4 @@
-"""The attrs class of a tool or a request gives both its JSON schema and the checks on its arguments."""
+"""The attrs class of a command gives both its JSON schema and the checks on its arguments."""
 
 import difflib
 from collections.abc import Callable
@@ -6,11 +6,12 @@ from types import NoneType
 from typing import Any, NewType, TypeVar, get_args
 
 import attrs
+from attrs import frozen
 
 from memport.adapters.formats import structuring
 from memport.domain.model import attributes, limits, times
 from memport.domain.model.errors import InvalidInput, quoted
-from memport.entrypoints.commands import placeholders
+from memport.entrypoints.commands.base import placeholders
 
 T = TypeVar("T")
 
@@ -31,6 +32,20 @@ Document = NewType("Document", dict[str, Any])
 NEVER = Expiry("never")
 
 
+@frozen
+class Editable:
+    """Marks an argument of a kind's save as a field that people edit, in forms and at the command line."""
+
+    # Where they differ from the argument's name, description and default.
+    label: str | None = None
+    hint: str | None = None
+    initial: str | None = None
+    choices: tuple[str, ...] | None = None
+    # The height of its box.
+    lines: int = 1
+    only_when_new: bool = False
+
+
 def argument(
     description: str,
     default: Any = attrs.NOTHING,
@@ -39,23 +54,38 @@ def argument(
     clears: bool = False,
     verbatim: bool = False,
     last: bool = False,
+    edit: Editable | None = None,
 ) -> Any:
     """Declares an argument.
 
     If it `clears`, an empty value erases what is stored. If it is `verbatim`, "null" can be what is sought.
     If it is `last`, it is listed so even where it is inherited.
     """
-
-    def within_bounds(_: object, field: "attrs.Attribute[Any]", value: float | None) -> None:
-        if bounds and value is not None and not bounds[0] <= value <= bounds[1]:
-            raise ValueError(f"{field.name} must be from {bounds[0]:,} to {bounds[1]:,}, not {value:g}")
-
-    traits = {"bounds": bounds, "clears": clears, "verbatim": verbatim, "last": last}
-    return attrs.field(default=default, validator=within_bounds, metadata={"description": description, **traits})
+    traits = {"bounds": bounds, "clears": clears, "verbatim": verbatim, "last": last, "edit": edit}
+    return attrs.field(default=default, metadata={"description": description, **traits})
 
 
 def entity_refs() -> Any:
-    return argument("Names of the people, projects and tools that it is about. New names become entities", ())
+    mentions = Editable("Mentions", "People, projects and tools, one a line", lines=3)
+    return argument(
+        "Names of the people, projects and tools that it is about. New names become entities", (), edit=mentions
+    )
+
+
+def tags() -> Any:
+    return argument("", (), edit=Editable(hint="One a line", lines=3))
+
+
+def moment(label: str) -> Any:
+    return argument("ISO date or time. Default: now", None, edit=Editable(label, "In UTC, such as 2026-12-14 09:30"))
+
+
+def hard_delete() -> Any:
+    return argument("Delete for good, with earlier versions, instead of archiving", False)
+
+
+def page_number() -> Any:
+    return argument("Of a long record", None, bounds=(1, 100_000))
 
 
 def keep_secrets() -> Any:
@@ -95,6 +125,13 @@ def _attributes(value: object) -> dict[str, Any]:
     return attributes.load(attributes.dump(structuring.mapping(value)))
 
 
+def _bytes(value: object) -> bytes:
+    """No JSON holds these, so only an entrypoint in this process can give them."""
+    if not isinstance(value, bytes):
+        raise ValueError("must be bytes")
+    return value
+
+
 def _expiry(value: object) -> str:
     text = structuring.text(value)
     return NEVER if text.strip().lower() == NEVER else times.parse(text, end_of_day=True)
@@ -112,6 +149,8 @@ _TYPES: dict[Any, tuple[dict[str, Any], Callable[[Any], Any]]] = {
     Expiry: (_DATE, _expiry),
     Attributes: ({"type": "object", "additionalProperties": True}, _attributes),
     Document: ({"type": "object", "additionalProperties": True}, structuring.mapping),
+    str: ({"type": "string"}, structuring.text),
+    bytes: ({}, _bytes),
     bool: ({"type": "boolean"}, structuring.boolean),
     int: ({"type": "integer"}, structuring.integer),
     float: ({"type": "number"}, structuring.number),
@@ -130,43 +169,57 @@ _converter.register_structure_hook_func(lambda hint: hint in _TYPES, lambda valu
 _converter.register_structure_hook_func(structuring.is_list, _list)
 
 
-def _unwrapped(hint: Any) -> Any:
+def unwrapped(hint: Any) -> Any:
     """The type inside an optional."""
     return get_args(hint)[0] if NoneType in get_args(hint) else hint
 
 
-def parse(tool: type[T], arguments: dict[str, Any]) -> T:
-    return parse_with_notes(tool, arguments)[0]
+def checked(field: "attrs.Attribute[Any]", value: object) -> Any:
+    """The value as it was meant, if it is one that the argument takes."""
+    try:
+        meant = _converter.structure(value, unwrapped(field.type))
+        if (bounds := field.metadata["bounds"]) and not bounds[0] <= meant <= bounds[1]:
+            raise ValueError(f"must be from {bounds[0]:,} to {bounds[1]:,}, not {meant:g}")
+    except ValueError as problem:
+        raise InvalidInput(f"{problem}.", code="bad_argument", field=field.name) from None
+    return meant
 
 
-def parse_with_notes(tool: type[T], arguments: dict[str, Any]) -> tuple[T, list[str]]:
-    """The checked arguments, and notes on what became of empty values that can erase a field."""
-    fields = attrs.fields_dict(tool)  # type: ignore[arg-type]
+def parse(command: type[T], arguments: dict[str, Any], *, from_model: bool = False) -> tuple[T, list[str]]:
+    """The command, and notes on what became of empty values that can erase a field."""
+    fields = attrs.fields_dict(command)  # type: ignore[arg-type]
     for name in arguments:
-        if name not in fields and not placeholders.is_added_by_client(name):
+        if name not in fields and not (from_model and placeholders.is_added_by_client(name)):
             close = difflib.get_close_matches(name[:100], fields, 1)
             advice = f"Did you mean {close[0]}?" if close else f"It takes {', '.join(fields)}."
             raise InvalidInput(
                 f"{quoted(name)} is not an argument of this tool. {advice}", code="unknown_argument", name=name[:100]
             )
-    own = {name: value for name, value in arguments.items() if name in fields}
-    meant, ignored = placeholders.sift(fields, own, {name for name in own if _unwrapped(fields[name].type) is Note})
-    try:
-        parsed = _converter.structure(meant, tool)
-    except ExceptionGroup as error:
-        # Each problem starts with its argument's name, and the first one's becomes the error's field.
-        name, _, rest = "; ".join(structuring.problems(error)).partition(" ")
-        raise InvalidInput(f"{rest}.", code="bad_argument", field=name) from None
-    cleared = [name for name in meant if fields[name].metadata["clears"] and not getattr(parsed, name)]
+    given = {name: value for name, value in arguments.items() if name in fields and value is not None}
+    may_be_blank = {name for name in given if unwrapped(fields[name].type) is Note}
+    given, ignored = placeholders.sift(fields, given, may_be_blank) if from_model else (given, [])
+    values, problems = {}, []
+    for name, field in fields.items():
+        try:
+            if name in given:
+                values[name] = checked(field, given[name])
+            elif field.default is attrs.NOTHING:
+                raise InvalidInput("is required.", field=name)
+        except InvalidInput as problem:
+            problems.append(problem)
+    if problems:
+        phrases = [problems[0].message, *(f"{one.field} {one.message}" for one in problems[1:])]
+        raise InvalidInput("; ".join(one[:-1] for one in phrases) + ".", code="bad_argument", field=problems[0].field)
+    cleared = [name for name in given if fields[name].metadata["clears"] and not values[name]]
     notes = [f"Cleared, as sent empty: {', '.join(cleared)}."] if cleared else []
     if ignored:
         notes.append(f"Left unchanged, as sent empty among placeholders: {', '.join(ignored)}. Sent alone, it clears.")
-    return parsed, notes
+    return command(**values), notes
 
 
 def _type_schema(hint: Any) -> dict[str, Any]:
     """The JSON schema of a type. It has no anyOf, $ref or null, which some clients refuse."""
-    hint = _unwrapped(hint)
+    hint = unwrapped(hint)
     if structuring.is_choice(hint):
         return {"type": "string", "enum": list(get_args(hint))}
     if structuring.is_list(hint):
@@ -174,9 +227,9 @@ def _type_schema(hint: Any) -> dict[str, Any]:
     return _TYPES[hint][0]
 
 
-def schema(tool: type) -> dict[str, Any]:
+def schema(command: type) -> dict[str, Any]:
     properties = {}
-    for field in sorted(attrs.fields(tool), key=lambda field: field.metadata["last"]):
+    for field in sorted(attrs.fields(command), key=lambda field: field.metadata["last"]):
         bounds, description = field.metadata["bounds"], field.metadata["description"]
         properties[field.name] = {
             **_type_schema(field.type),
@@ -187,7 +240,7 @@ def schema(tool: type) -> dict[str, Any]:
         if field.default is not attrs.NOTHING:
             # Gemini CLI checks the schema itself, and would refuse an empty placeholder.
             properties[field.name].pop("minLength", None)
-    required = [field.name for field in attrs.fields(tool) if field.default is attrs.NOTHING]
+    required = [field.name for field in attrs.fields(command) if field.default is attrs.NOTHING]
     return {
         "type": "object",
         "properties": properties,
@@ -196,7 +249,8 @@ def schema(tool: type) -> dict[str, Any]:
     }
 
 
-def given_except(request: Any, *names: str) -> dict[str, Any]:
+def given_except(command: Any, *names: str) -> dict[str, Any]:
     """The arguments that were given, less the named ones. They are the record's fields, under the same names."""
-    values, names = attrs.asdict(request, recurse=False), (*names, "keep_secrets")
-    return {name: value for name, value in values.items() if value is not None and name not in names}
+    values, names = attrs.asdict(command, recurse=False), (*names, "library", "keep_secrets")
+    given = {name: value for name, value in values.items() if value is not None and name not in names}
+    return given | {"expires_at": None} if given.get("expires_at") == NEVER else given

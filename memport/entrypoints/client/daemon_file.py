@@ -1,22 +1,23 @@
 """The file through which commands find a running daemon, and prove that they own its data directory."""
 
+import json
 import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import msgspec
+from attrs import asdict, frozen
 
 from memport.adapters.system.files import atomic_write
-from memport.config.settings import Settings, store_mark
+from memport.config.settings import Settings
 from memport.domain.model.errors import Unavailable
-from memport.domain.model.names import digest
 
 OWNER_TOKEN = "owner.token"
 
 
-class DaemonCard(msgspec.Struct):
+@frozen
+class DaemonFile:
     url: str
     pid: int
     store: str
@@ -27,15 +28,10 @@ def _path(settings: Settings) -> Path:
     return settings.data_dir / "daemon.json"
 
 
-def instance_mark(operator_token: str) -> str:
-    """A hash of the token. /healthz shows it, so the token never goes to whatever took a dead daemon's port."""
-    return digest(operator_token)[:16]
-
-
-def read_card(settings: Settings) -> DaemonCard | None:
+def read_daemon_file(settings: Settings) -> DaemonFile | None:
     try:
-        return msgspec.json.decode(_path(settings).read_bytes(), type=DaemonCard)
-    except (OSError, ValueError):
+        return DaemonFile(**json.loads(_path(settings).read_bytes()))
+    except (OSError, ValueError, TypeError):
         return None
 
 
@@ -55,12 +51,12 @@ def lasting_token(settings: Settings) -> str | None:
 
 @contextmanager
 def published(settings: Settings, operator_token: str) -> Iterator[None]:
-    card = DaemonCard(settings.local_url, os.getpid(), store_mark(settings), operator_token)
+    own = DaemonFile(settings.local_url, os.getpid(), settings.store_fingerprint, operator_token)
     # A replica on a hosted engine may have no writable disk, and needs none.
     with suppress(Unavailable), atomic_write(_path(settings)) as file:
-        file.write(msgspec.json.encode(card))
+        file.write(json.dumps(asdict(own)).encode())
     try:
         yield
     finally:
-        if read_card(settings) == card:
+        if read_daemon_file(settings) == own:
             _path(settings).unlink()

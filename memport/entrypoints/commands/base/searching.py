@@ -1,0 +1,44 @@
+"""What the tools that search or list share."""
+
+from typing import Literal
+
+from attrs import frozen
+
+from memport.domain.services.search.searching import search
+from memport.entrypoints.commands.base.arguments import Words, argument, lowest_score, page_offset
+from memport.entrypoints.commands.base.call import Call
+from memport.entrypoints.commands.base.command import Command
+from memport.entrypoints.presenters import rows
+from memport.entrypoints.presenters.notes import search_notes
+from memport.entrypoints.presenters.results import Rows
+from memport.ports import Filter
+
+
+async def listed(call: Call, found: list[rows.Row], offset: int, notes: list[str] | None = None) -> Rows:
+    """Finding nothing would hide a mistyped library, so a note says if there is none of that name."""
+    missing = [] if found else await call.within(call.library.id).missing_libraries()
+    return Rows(found, offset, notes=[*(one.note for one in missing), *(notes or ())])
+
+
+@frozen(kw_only=True, slots=False)
+class Search(Command[Rows]):
+    query: Words = argument("A question, keywords or an identifier")
+    limit: int = argument("", 10, bounds=(1, 100))
+    offset: int = page_offset()
+    min_score: float | None = lowest_score()
+    mode: Literal["hybrid", "semantic"] = argument("semantic ranks by meaning alone", "hybrid")
+
+    async def found(self, call: Call, kind: str, where: Filter, fields: str, later_fields: str) -> Rows:
+        found = await search(
+            {call.library: {kind: [where]}},
+            self.query,
+            limit=self.limit,
+            offset=self.offset,
+            min_score=self.min_score,
+            semantic=self.mode == "semantic",
+        )
+        shown = [
+            rows.row(hit.record, fields) | {"score": hit.score} | rows.row(hit.record, later_fields)
+            for hit in found.hits
+        ]
+        return await listed(call, shown, self.offset, search_notes(found))

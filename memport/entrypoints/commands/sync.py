@@ -1,0 +1,53 @@
+"""Commands of sync: starting one, and being the other end of another daemon's."""
+
+import asyncio
+from typing import Any
+
+from memport.adapters.sync import wire
+from memport.adapters.sync.folder.peer import Missing
+from memport.adapters.sync.pairings import Pairing
+from memport.domain.services.sync import serving
+from memport.domain.services.sync.report import Report
+from memport.entrypoints.commands.base.arguments import argument, given_except
+from memport.entrypoints.commands.base.call import Call
+from memport.entrypoints.commands.base.command import Command, command
+from memport.entrypoints.jobs.syncing import SyncJob
+
+
+@command("sync", writes=True, role="owner")
+class Sync(Command[Report]):
+    library_id: str = argument("")
+    peer: str = argument("A URL, or a folder's absolute path")
+    their_library_id: str = argument("")
+    key: str | None = argument("", None)
+    dry_run: bool = argument("", False)
+    missing: Missing | None = argument("", None)
+    adopt: bool = argument("", False)
+    join: bool = argument("", False)
+    keep: bool = argument("", False)
+
+    async def run(self, call: Call) -> Report:
+        options = given_except(self, "library_id", "peer", "their_library_id")
+        job = SyncJob(Pairing(self.library_id, self.peer, self.their_library_id), **options)
+        return await job.run(call.memport, call.progress)
+
+
+@command("sync_differences", writes=False)
+class SyncDifferences(Command[bytes]):
+    message: bytes = argument("")
+
+    async def run(self, call: Call) -> bytes:
+        library = call.library
+        asked = await asyncio.to_thread(wire.read_question, self.message)
+        answer = await serving.differences(library, asked.cursor, asked.marks, is_whole=asked.is_whole)
+        return await asyncio.to_thread(wire.write_answer, answer, is_read_only=call.caller.read_only)
+
+
+@command("sync_changes", writes=True)
+class SyncChanges(Command[dict[str, Any]]):
+    message: bytes = argument("")
+
+    async def run(self, call: Call) -> dict[str, Any]:
+        library = call.library
+        changes = await asyncio.to_thread(wire.read_push, self.message)
+        return wire.write_taken(await serving.take(library, changes, call.caller.author, call.progress))

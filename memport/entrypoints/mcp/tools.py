@@ -1,0 +1,57 @@
+"""The registry's tools as MCP lists and answers them."""
+
+import json
+from functools import cache
+from typing import Any, get_type_hints
+
+from memport.domain.model.errors import MemportError, quoted
+from memport.entrypoints.commands.base import arguments
+from memport.entrypoints.commands.base.call import Call, Caller
+from memport.entrypoints.commands.base.command import Routed
+from memport.entrypoints.commands.dispatch import dispatch, is_barred_as_read_only
+from memport.entrypoints.commands.registry import TOOLS
+from memport.entrypoints.mcp.wording import explain
+from memport.entrypoints.presenters.replies import Reply, reply_to, within
+from memport.entrypoints.presenters.results import Details, Rows
+
+# Most tools repeat the names, and the list of tools must stay small.
+_MOST_NAME_BYTES = 120
+
+
+def offered(caller: Caller) -> list[str]:
+    return [name for name, tool in TOOLS.items() if not is_barred_as_read_only(caller, tool)]
+
+
+@cache
+def is_rendered(name: str) -> bool:
+    """Whether the results page can show its reply."""
+    return get_type_hints(TOOLS[name].run)["return"] in (Rows, Details)
+
+
+def schema(name: str, caller: Caller) -> dict[str, Any]:
+    """For one connection. `library` names its choices, and is left out where there is none to make."""
+    tool = TOOLS[name]
+    general = arguments.schema(tool)
+    if not issubclass(tool, Routed):
+        return general
+    properties = dict(general["properties"])
+    library = properties.pop("library")
+    if others := caller.write_library_ids if tool.writes else caller.also_library_ids:
+        has_default = not (tool.writes and caller.read_only)
+        choices = f"{'Omit, or one' if has_default else 'One'} of: {', '.join(others)}"
+        properties["library"] = library | (
+            {"description": choices} if len(json.dumps(choices)) <= _MOST_NAME_BYTES else {}
+        )
+    return general | {"properties": properties}
+
+
+async def answer(call: Call, name: str, given: dict[str, Any]) -> Reply:
+    """Turns every failure into a reply, and keeps the reply within what the client shows."""
+    try:
+        reply = reply_to(await dispatch(call, name, given, TOOLS), call.caller.reply_chars)
+    except MemportError as error:
+        # Such a connection is not shown the tools that write.
+        is_hidden = call.caller.read_only and error.code in ("read_only", "unknown_tool")
+        text = f"Unknown tool {quoted(name)}. This connection is read-only." if is_hidden else explain(error)
+        reply = Reply(text, is_error=True)
+    return within(reply, call.caller.reply_chars)

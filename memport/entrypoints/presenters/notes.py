@@ -1,0 +1,38 @@
+"""The sentences that go with a result: what a search assumed, what the gate took out, and what a deletion left."""
+
+from collections.abc import Sequence
+
+from memport.domain.services.library.screening import Screening
+from memport.domain.services.search.recall import Recollection
+from memport.domain.services.search.searching import Found
+
+_MOST_KINDS, _MOST_HOLDERS = 3, 20
+_NO_CLOSE_MATCH = "No close match. Any results are only the nearest that is stored, and may not answer the query."
+
+
+def search_notes(found: Found) -> list[str]:
+    notes = [f"{found.period.note} What is dated then ranks higher."] if found.period else []
+    if found.is_partial:
+        notes.append("A long text is still being embedded. Until that is done, parts of it are found by words alone.")
+    return notes
+
+
+def recall_notes(found: Recollection) -> list[str]:
+    if found.search is None:
+        return []
+    return ([] if found.search.is_close else [_NO_CLOSE_MATCH]) + search_notes(found.search)
+
+
+def masking_notes(screening: Screening, keeping: str) -> list[str]:
+    """`keeping` says how this entrypoint keeps a false alarm."""
+    notes = ["What was in <private> tags was left out."] if screening.left_out_private else []
+    if kinds := list(dict.fromkeys(screening.masked))[:_MOST_KINDS]:
+        notes.insert(0, f"Saved with [masked] in place of {', '.join(kinds)}. If that is no secret, {keeping}.")
+    return notes
+
+
+def holder_notes(holder_ids: Sequence[str] | None) -> list[str]:
+    if holder_ids is None:
+        return ["Other records that hold the same text could not be looked for. Search for it."]
+    more = f" and {len(holder_ids) - _MOST_HOLDERS:,} more" if len(holder_ids) > _MOST_HOLDERS else ""
+    return [f"The same text is still in {', '.join(holder_ids[:_MOST_HOLDERS])}{more}."] if holder_ids else []

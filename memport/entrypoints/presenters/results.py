@@ -1,0 +1,123 @@
+"""What tools return. Each can say itself as JSON or a sentence, and has fields for those who word it otherwise."""
+
+import json
+from typing import Any
+
+from attrs import Factory, asdict, define, field
+
+from memport.domain.model import limits
+from memport.domain.model.errors import quoted
+from memport.domain.services.library.screening import Screening
+from memport.domain.services.records.history import Forgotten
+from memport.entrypoints.presenters.notes import holder_notes, masking_notes
+from memport.entrypoints.presenters.rows import Row
+from memport.ports import Record
+
+_KEEPING = "and the user says so, correct the record with keep_secrets: true"
+
+
+@define
+class Result:
+    # Worded for a caller of tools.
+    notes: list[str] = field(factory=list, kw_only=True)
+    screening: Screening = field(factory=Screening, kw_only=True)
+    # Set if it came from another of the connection's libraries.
+    other_library_id: str | None = field(default=None, kw_only=True)
+
+    @property
+    def content(self) -> Any:
+        raise NotImplementedError
+
+    def shown(self) -> Any:
+        """Its JSON, or else its sentence."""
+        if not self.other_library_id:
+            return self.content
+        if isinstance(self.content, str):
+            return f"{self.content} in library {quoted(self.other_library_id)}"
+        return self.content | {"library": self.other_library_id}
+
+    def warnings(self, keeping: str = _KEEPING) -> list[str]:
+        """What an entrypoint must pass on, even if it shows no notes. `keeping` says how it keeps a false alarm."""
+        return masking_notes(self.screening, keeping)
+
+
+@define
+class Rows(Result):
+    """Whole. Cutting them to a size is the work of `replies`."""
+
+    rows: list[Row]
+    offset: int = 0
+    max_chars: int = limits.REPLY_CHARS
+
+    @property
+    def content(self) -> list[Row]:
+        return self.rows
+
+
+@define
+class Details(Result):
+    """One record, whole."""
+
+    row: Row
+    page: int | None = None
+    etag: str | None = None
+
+    @property
+    def content(self) -> Row:
+        return self.row
+
+
+@define
+class Sentence(Result):
+    text: str
+
+    @property
+    def content(self) -> str:
+        return self.text
+
+
+@define
+class Context(Sentence):
+    """Text for a model, and the records that it shows."""
+
+    ids: list[str]
+
+
+@define
+class Similar:
+    """A memory that a new one may replace."""
+
+    id: str
+    content: str
+    is_near_duplicate: bool
+
+
+@define
+class Changed(Sentence):
+    id: str
+    # The version that keeps what the record was.
+    version_id: str | None = None
+    # The closest first.
+    similar: list[Similar] = Factory(list)
+    # After a hard deletion, the other records that hold the same text. None if they could not be looked for.
+    holder_ids: list[str] | None = Factory(list)
+    # If a merged duplicate was brought back, the entity that had taken it in.
+    split_from_id: str | None = None
+
+    def warnings(self, keeping: str = _KEEPING) -> list[str]:
+        return [*super().warnings(keeping), *holder_notes(self.holder_ids)]
+
+
+def to_json(result: Any, **options: Any) -> str:
+    """Any command's result, field by field."""
+    return json.dumps(result, default=lambda value: asdict(value, recurse=False), **options)
+
+
+def updated(what: str, record: Record, version: Record | None) -> Changed:
+    text = f"Updated {what} (previous version archived as {version.id})" if version else f"No change to {what}"
+    return Changed(text, record.id, version.id if version else None)
+
+
+def forgotten(gone: Forgotten, *, hard: bool) -> Changed:
+    holder_ids = None if gone.holder_ids is None else list(gone.holder_ids)
+    return Changed(f"{'Permanently deleted' if hard else 'Archived'} {gone.id}", gone.id, holder_ids=holder_ids)
