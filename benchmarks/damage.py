@@ -26,7 +26,7 @@ from memport.config.settings import Settings
 from memport.domain.services.reading.snapshots import read_whole
 from memport.domain.services.recovery import daily
 from memport.domain.services.transfer.copying import read_accounts
-from memport.entrypoints.cli.recovery import repair_lines
+from memport.entrypoints.cli.store.recovery import repair_lines
 from memport.ports import Damaged
 from tests.support.commands import operate, send
 

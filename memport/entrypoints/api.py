@@ -11,14 +11,14 @@ from attrs import evolve
 
 from memport.adapters.system.http import Address, given_address
 from memport.config.settings import Settings
-from memport.domain.model.errors import Damaged, InvalidInput, quoted
+from memport.domain.model.errors import Damaged, Forbidden, InvalidInput, quoted
 from memport.domain.model.names import library_key
 from memport.entrypoints.client.connecting import open_client
 from memport.entrypoints.client.discovery import owned_daemon
 from memport.entrypoints.client.interface import Client
 from memport.entrypoints.commands.base.call import Caller
 from memport.entrypoints.commands.memories import SaveMemory
-from memport.entrypoints.commands.registry import TOOLS
+from memport.entrypoints.commands.registry import TOOLS, hidden_tool
 from memport.entrypoints.presenters.replies import reply_to
 
 log = logging.getLogger("memport")
@@ -34,7 +34,10 @@ class Library:
         """Any tool's answer: its JSON as lists and dicts, or else its sentence."""
         if tool not in TOOLS:
             raise InvalidInput(f"Unknown tool {quoted(tool)}.", code="unknown_tool")
-        result = await self._client.send(TOOLS[tool], **arguments)
+        try:
+            result = await self._client.send(TOOLS[tool], **arguments)
+        except Forbidden as error:
+            raise (hidden_tool(tool) if error.code == "read_only" else error) from None
         shown, notes = result.shown(), result.notes
         if isinstance(shown, str):
             shown = "\n".join([shown, *result.warnings()])

@@ -5,6 +5,7 @@ import pytest
 import memport
 from tests.support.daemon import Daemon
 from tests.support.parts import MODELS
+from tests.support.tools import bundle_of
 
 pytestmark = pytest.mark.anyio
 
@@ -36,6 +37,11 @@ async def test_it_does_the_same_every_way(way, daemon, tmp_path, monkeypatch):
             assert (refused.value.code, refused.value.field) == ("bad_argument", "content")
         assert (await library.call("import_library", bundle_path="notes.json", revive=True))["created"] == 1
         assert await library.call("forget", id=memory) == f"Archived {memory}"
+        long = [{"ref": str(n), "title": "t", "content": f"{n} " * 500, "source": "s"} for n in range(100, 130)]
+        await library.call("import_library", bundle=bundle_of([]) | {"episodes": long})
+        listed = await library.call("list_episodes", limit=200)
+        assert sorted(row["content"] for row in listed) == [one["content"] for one in long]
+        assert len(await library.recall(limit=100)) > len(long) > len(await library.recall(limit=100, max_chars=2_000))
 
 
 async def test_a_daemon_on_another_store_is_left_alone_even_at_the_same_port(daemon, tmp_path):

@@ -2,7 +2,7 @@
 
 import json
 
-from memport.entrypoints.cli.recovery import repair_lines
+from memport.entrypoints.cli.store.recovery import repair_lines
 from memport.entrypoints.commands.base.call import Call, Caller
 from memport.entrypoints.commands.dispatch import dispatch
 from memport.entrypoints.presenters.results import to_json

@@ -7,19 +7,9 @@ import click
 
 from memport.domain.model.errors import MemportError
 from memport.domain.model.release import VERSION
-from memport.entrypoints.cli import (
-    accounts,
-    briefing,
-    clients,
-    doctor,
-    library,
-    records,
-    recovery,
-    serving,
-    store,
-    syncing,
-    upkeep,
-)
+from memport.entrypoints.cli.library import briefing, contents, records, syncing, upkeep
+from memport.entrypoints.cli.setup import copilots, doctor, serving
+from memport.entrypoints.cli.store import accounts, maintenance, recovery
 
 
 class _ServeByDefault(click.Group):
@@ -34,7 +24,19 @@ def cli() -> None:
     """One long-term memory that all your AI copilots share. With no command, it serves."""
 
 
-for _module in (serving, clients, doctor, briefing, library, records, upkeep, syncing, store, recovery, accounts):
+for _module in (
+    serving,
+    copilots,
+    doctor,
+    briefing,
+    contents,
+    records,
+    upkeep,
+    syncing,
+    maintenance,
+    recovery,
+    accounts,
+):
     for _command in _module.COMMANDS:
         cli.add_command(_command)
 

@@ -2,6 +2,7 @@
 
 from attrs import frozen
 
+from memport.domain.services.accounts.connections import Connections
 from memport.domain.services.accounts.invitations import Invitations
 from memport.domain.services.accounts.leftovers import records_under
 from memport.domain.services.accounts.management import key_start, user_id
@@ -159,6 +160,16 @@ class RevokeKey(Command[None]):
     async def run(self, call: Call) -> None:
         _require_self_or_admin(call, self.user)
         await call.accounts.revoke_key(call.actor, self.key, await call.accounts.user(self.user) if self.user else None)
+
+
+@command("revoke_app", writes=True, role="member")
+class RevokeApp(Command[None]):
+    user: str = argument("")
+    connection: str = argument("")
+
+    async def run(self, call: Call) -> None:
+        _require_self_or_admin(call, self.user)
+        await Connections(call.accounts).revoke(call.actor, user_id(self.user), self.connection)
 
 
 @frozen

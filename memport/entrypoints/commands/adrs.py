@@ -4,7 +4,7 @@ from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.records import Adr, AdrStatus
 from memport.domain.services.reading.conditions import one_of, tagged
-from memport.domain.services.records import adrs, history
+from memport.domain.services.records import adrs
 from memport.entrypoints.commands.base.arguments import (
     Editable,
     Moment,
@@ -15,7 +15,6 @@ from memport.entrypoints.commands.base.arguments import (
     argument,
     entity_refs,
     given_except,
-    hard_delete,
     moment,
     page_number,
     page_offset,
@@ -24,9 +23,10 @@ from memport.entrypoints.commands.base.arguments import (
 from memport.entrypoints.commands.base.call import Call
 from memport.entrypoints.commands.base.command import Command, Routed, Saving, tool
 from memport.entrypoints.commands.base.fields import amending
+from memport.entrypoints.commands.base.forgetting import Forgetting
 from memport.entrypoints.commands.base.searching import Search, listed
 from memport.entrypoints.presenters import rows
-from memport.entrypoints.presenters.results import Changed, Details, Rows, forgotten, updated
+from memport.entrypoints.presenters.results import Changed, Details, Rows, updated
 
 
 @tool("save_adr", writes=True)
@@ -137,14 +137,9 @@ class UpdateAdr(Saving[Changed]):
 
 
 @tool("forget_adr", writes=True, destructive=True)
-class ForgetAdr(Routed[Changed]):
+class ForgetAdr(Forgetting):
     """Archive an ADR that was saved by mistake. A decision that has changed should be superseded instead."""
 
-    id_argument = "adr_id"
+    kind, id_argument = Adr, "adr_id"
 
     adr_id: Reference = argument("")
-    hard: bool = hard_delete()
-
-    async def run(self, call: Call) -> Changed:
-        gone = await history.forget(call.library, self.adr_id, hard=self.hard, field="adr_id", kind=Adr)
-        return forgotten(gone, hard=self.hard)

@@ -3,7 +3,7 @@
 from memport.domain.model.errors import InvalidInput, quoted
 from memport.domain.model.records import Memory, MemoryType
 from memport.domain.services.reading.conditions import one_of
-from memport.domain.services.records import history, memories
+from memport.domain.services.records import memories
 from memport.entrypoints.commands.base.arguments import (
     Editable,
     Expiry,
@@ -13,13 +13,13 @@ from memport.entrypoints.commands.base.arguments import (
     argument,
     entity_refs,
     given_except,
-    hard_delete,
 )
 from memport.entrypoints.commands.base.call import Call
-from memport.entrypoints.commands.base.command import Routed, Saving, tool
+from memport.entrypoints.commands.base.command import Saving, tool
 from memport.entrypoints.commands.base.fields import amending
+from memport.entrypoints.commands.base.forgetting import Forgetting
 from memport.entrypoints.commands.base.searching import Search
-from memport.entrypoints.presenters.results import Changed, Rows, Similar, forgotten, updated
+from memport.entrypoints.presenters.results import Changed, Rows, Similar, updated
 
 
 @tool("save_memory", writes=True)
@@ -104,14 +104,9 @@ class UpdateMemory(Saving[Changed]):
 
 
 @tool("forget_memory", writes=True, destructive=True)
-class ForgetMemory(Routed[Changed]):
+class ForgetMemory(Forgetting):
     """Archive a memory, so that searches no longer find it."""
 
-    id_argument = "memory_id"
+    kind, id_argument = Memory, "memory_id"
 
     memory_id: Reference = argument("")
-    hard: bool = hard_delete()
-
-    async def run(self, call: Call) -> Changed:
-        gone = await history.forget(call.library, self.memory_id, hard=self.hard, field="memory_id", kind=Memory)
-        return forgotten(gone, hard=self.hard)

@@ -13,7 +13,6 @@ from memport.entrypoints.commands.base.arguments import (
     Words,
     argument,
     first_moment,
-    hard_delete,
     last_moment,
     lowest_score,
     page_number,
@@ -21,10 +20,11 @@ from memport.entrypoints.commands.base.arguments import (
 )
 from memport.entrypoints.commands.base.call import Call
 from memport.entrypoints.commands.base.command import Command, Routed, tool
+from memport.entrypoints.commands.base.forgetting import Forgetting
 from memport.entrypoints.commands.base.time_bounds import time_bounds
 from memport.entrypoints.presenters import rows
 from memport.entrypoints.presenters.notes import recall_notes
-from memport.entrypoints.presenters.results import Changed, Details, Rows, forgotten
+from memport.entrypoints.presenters.results import Changed, Details, Rows
 from memport.ports.dependencies import Ports
 
 
@@ -81,16 +81,12 @@ class GetRecord(Command[Details]):
 
 
 @tool("forget", writes=True, destructive=True)
-class Forget(Routed[Changed]):
+class Forget(Forgetting):
     """Archive any record or relation that is wrong or unwanted. Use hard for a secret."""
 
     id_argument = "id"
 
     id: Reference = argument("")
-    hard: bool = hard_delete()
-
-    async def run(self, call: Call) -> Changed:
-        return forgotten(await history.forget(call.library, self.id, hard=self.hard), hard=self.hard)
 
 
 @tool("restore", writes=True)

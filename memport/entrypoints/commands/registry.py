@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from memport.domain.model.errors import InvalidInput, quoted
 from memport.entrypoints.commands import (
     accounts,
     adrs,
@@ -32,3 +33,8 @@ COMMANDS: Registry = {
     if isinstance(one, type) and "command_name" in vars(one) and issubclass(one, Command)
 }
 TOOLS: Registry = {name: one for name, one in COMMANDS.items() if one.is_tool}
+
+
+def hidden_tool(name: str) -> InvalidInput:
+    """A read-only connection is not shown the tools that write."""
+    return InvalidInput(f"Unknown tool {quoted(name)}. This connection is read-only.", code="unknown_tool")

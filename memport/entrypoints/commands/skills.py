@@ -2,7 +2,7 @@
 
 from memport.domain.model.errors import InvalidInput
 from memport.domain.services.reading.conditions import tagged
-from memport.domain.services.records import history, skills
+from memport.domain.services.records import skills
 from memport.entrypoints.commands.base.arguments import (
     Editable,
     Name,
@@ -11,16 +11,16 @@ from memport.entrypoints.commands.base.arguments import (
     argument,
     entity_refs,
     given_except,
-    hard_delete,
     page_number,
     page_offset,
     tags,
 )
 from memport.entrypoints.commands.base.call import Call
 from memport.entrypoints.commands.base.command import Command, Routed, Saving, tool
+from memport.entrypoints.commands.base.forgetting import Forgetting
 from memport.entrypoints.commands.base.searching import Search, listed
 from memport.entrypoints.presenters import rows
-from memport.entrypoints.presenters.results import Changed, Details, Rows, forgotten, updated
+from memport.entrypoints.presenters.results import Changed, Details, Rows, updated
 from memport.ports import Skill
 
 
@@ -94,14 +94,9 @@ class GetSkill(Routed[Details]):
 
 
 @tool("forget_skill", writes=True, destructive=True)
-class ForgetSkill(Routed[Changed]):
+class ForgetSkill(Forgetting):
     """Archive a skill that no longer applies."""
 
-    id_argument = "skill_id"
+    kind, id_argument = Skill, "skill_id"
 
     skill_id: Reference = argument("")
-    hard: bool = hard_delete()
-
-    async def run(self, call: Call) -> Changed:
-        gone = await history.forget(call.library, self.skill_id, hard=self.hard, field="skill_id", kind=Skill)
-        return forgotten(gone, hard=self.hard)

@@ -13,7 +13,7 @@ from typing import Any, NoReturn, TypeVar
 from memport.adapters.copilots.hook_events import CAPTURING, DEADLINE_SECONDS, EVENTS
 from memport.config import sources
 from memport.domain.model.errors import InvalidInput, Unavailable, quoted
-from memport.entrypoints.hooks import event, failures, injecting, setup
+from memport.entrypoints.hooks import context_text, event, failures, setup
 from memport.entrypoints.hooks.detaching import in_worker
 from memport.entrypoints.hooks.setup import Setup
 
@@ -79,7 +79,7 @@ def _serve(own: Setup) -> None:
             return
         seconds = DEADLINE_SECONDS[given.moment] - (time.monotonic() - started)
         if given.moment not in CAPTURING:
-            text, had = _within(seconds, lambda: injecting.context(own, given), "The daemon did not answer")
+            text, had = _within(seconds, lambda: context_text.context(own, given), "The daemon did not answer")
             if text:
                 print(given.answer(text), flush=True)
             had.save(own, given)

@@ -1,0 +1,1 @@
+"""The registry's tools as an MCP server."""

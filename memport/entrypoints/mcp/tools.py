@@ -4,12 +4,12 @@ import json
 from functools import cache
 from typing import Any, get_type_hints
 
-from memport.domain.model.errors import MemportError, quoted
+from memport.domain.model.errors import MemportError
 from memport.entrypoints.commands.base import arguments
 from memport.entrypoints.commands.base.call import Call, Caller
 from memport.entrypoints.commands.base.command import Routed
 from memport.entrypoints.commands.dispatch import dispatch, is_barred_as_read_only
-from memport.entrypoints.commands.registry import TOOLS
+from memport.entrypoints.commands.registry import TOOLS, hidden_tool
 from memport.entrypoints.mcp.wording import explain
 from memport.entrypoints.presenters.replies import Reply, reply_to, within
 from memport.entrypoints.presenters.results import Details, Rows
@@ -50,8 +50,6 @@ async def answer(call: Call, name: str, given: dict[str, Any]) -> Reply:
     try:
         reply = reply_to(await dispatch(call, name, given, TOOLS), call.caller.reply_chars)
     except MemportError as error:
-        # Such a connection is not shown the tools that write.
         is_hidden = call.caller.read_only and error.code in ("read_only", "unknown_tool")
-        text = f"Unknown tool {quoted(name)}. This connection is read-only." if is_hidden else explain(error)
-        reply = Reply(text, is_error=True)
+        reply = Reply(explain(hidden_tool(name) if is_hidden else error), is_error=True)
     return within(reply, call.caller.reply_chars)

@@ -8,7 +8,6 @@ from attrs import Factory, asdict, define, field
 from memport.domain.model import limits
 from memport.domain.model.errors import quoted
 from memport.domain.services.library.screening import Screening
-from memport.domain.services.records.history import Forgotten
 from memport.entrypoints.presenters.notes import holder_notes, masking_notes
 from memport.entrypoints.presenters.rows import Row
 from memport.ports import Record
@@ -116,8 +115,3 @@ def to_json(result: Any, **options: Any) -> str:
 def updated(what: str, record: Record, version: Record | None) -> Changed:
     text = f"Updated {what} (previous version archived as {version.id})" if version else f"No change to {what}"
     return Changed(text, record.id, version.id if version else None)
-
-
-def forgotten(gone: Forgotten, *, hard: bool) -> Changed:
-    holder_ids = None if gone.holder_ids is None else list(gone.holder_ids)
-    return Changed(f"{'Permanently deleted' if hard else 'Archived'} {gone.id}", gone.id, holder_ids=holder_ids)

@@ -9,7 +9,7 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import FileResponse, JSONResponse, RedirectResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from memport.bootstrap import Memport
@@ -19,15 +19,17 @@ from memport.domain.model.release import VERSION
 from memport.entrypoints.client.daemon_file import lasting_token
 from memport.entrypoints.client.protocol import CALL_HEADER, ROUTE, instance_fingerprint
 from memport.entrypoints.mcp.server import make_server
+from memport.entrypoints.web.admin.routes import panel_routes
 from memport.entrypoints.web.admission.cancelling import Cancellable, RunningCalls
 from memport.entrypoints.web.admission.draining import DrainRefusedBodies
 from memport.entrypoints.web.admission.gate import Gate
 from memport.entrypoints.web.admission.guards import HostGuard
 from memport.entrypoints.web.admission.owner import Owner, OwnerGuard
 from memport.entrypoints.web.admission.statuses import refusal_response, status_of
+from memport.entrypoints.web.explorer.routes import member_routes, open_routes
 from memport.entrypoints.web.oauth.pages import oauth_pages
 from memport.entrypoints.web.oauth.routes import OAuthRoutes, challenge
-from memport.entrypoints.web.page_routes import page_routes
+from memport.entrypoints.web.pages.rendering import STATIC
 from memport.entrypoints.web.pages.sessions import Sessions
 from memport.entrypoints.web.rpc.command_routes import CommandRoutes
 from memport.entrypoints.web.rpc.mcp_endpoint import McpEndpoint
@@ -76,7 +78,6 @@ def make_app(memport: Memport, operator_token: str, readiness: Readiness) -> Sta
 
     routes: list[BaseRoute] = [
         *(Route(path, McpEndpoint(gate, manager, running)) for path in ("/mcp", "/mcp/{workspace:path}")),
-        *([*OAuthRoutes(memport).routes, *oauth_pages(Sessions(memport))] if memport.settings.auth_required else ()),
         Route("/cancel", cancel, methods=["POST"]),
         Route("/healthz", healthz),
         Route("/readyz", readiness.probe),
@@ -85,7 +86,7 @@ def make_app(memport: Memport, operator_token: str, readiness: Readiness) -> Sta
         Route("/ready", readiness.probe),
         Route("/metrics", metrics_page),
         *CommandRoutes(gate).routes,
-        *page_routes(memport),
+        *_page_routes(memport),
     ]
     return Starlette(
         routes=routes,
@@ -98,3 +99,23 @@ def make_app(memport: Memport, operator_token: str, readiness: Readiness) -> Sta
         exception_handlers=dict.fromkeys((MemportError, ClientDisconnect), partial(_refusal, memport, gate)),
         lifespan=lifespan,
     )
+
+
+def _page_routes(memport: Memport) -> list[Route]:
+    """The panel and OAuth where keys are required, else the explorer alone, on loopback."""
+    if memport.settings.auth_required:
+        sessions = Sessions(memport)
+        oauth = [*OAuthRoutes(memport).routes, *oauth_pages(sessions)]
+        return [*_front("/admin"), *oauth, *panel_routes(sessions), *member_routes(memport, sessions)]
+    if memport.settings.on_loopback:
+        return [*_front("/explore"), *open_routes(memport)]
+    return []
+
+
+def _front(home: str) -> list[Route]:
+    def asset(name: str) -> Route:
+        return Route(
+            f"/static/{name}", lambda _: FileResponse(STATIC / name, headers={"x-content-type-options": "nosniff"})
+        )
+
+    return [Route("/", lambda _: RedirectResponse(home)), *(asset(path.name) for path in sorted(STATIC.iterdir()))]

@@ -209,3 +209,11 @@ def test_the_launchd_definition_is_a_property_list(tmp_path):
         ["/a b/mem-port", "serve"],
         {"MEM_PORT_DATA_DIR": "<&>"},
     )
+
+
+def test_doctor_is_content_with_a_library_in_the_url(daemon, tmp_path):
+    entry = {"url": f"{daemon.url}/mcp/personal"}
+    (tmp_path / ".cursor").mkdir()
+    (tmp_path / ".cursor/mcp.json").write_text(json.dumps({"mcpServers": {"mem-port": entry}}))
+    checked = daemon.run("doctor", cwd=tmp_path, HOME=tmp_path, XDG_CONFIG_HOME=tmp_path / ".config")
+    assert checked.returncode == 0 and "Cursor is set up" in checked.stdout

@@ -11,7 +11,7 @@ import pytest
 import memport
 from memport.config.settings import Settings
 from tests.conftest import slow
-from tests.support.daemon import Daemon, run
+from tests.support.daemon import COMMAND, Daemon, environment, run
 from tests.support.parts import ROOT, SAMPLES
 
 TEAM = SAMPLES / "team.memport.json"
@@ -158,3 +158,19 @@ def test_a_save_says_what_it_masked_and_its_advice_keeps_a_false_alarm(daemon):
     assert [row["excerpt"] for row in daemon.wire("my secrets")("recall")] == ["The staging password is [masked]"]
     daemon.run(*shlex.split(said.partition("run: mem-port ")[2])[:-1], text)
     assert [row["excerpt"] for row in daemon.wire("my secrets")("recall")] == [text]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_byte_order_mark_on_standard_input_is_not_saved(encoding, daemon):
+    command, env = [*COMMAND, "save", "-", "--library-id", encoding], environment(daemon.data_dir, port=0)
+    subprocess.run(command, env=env, input="Café opens at 8\r\n".encode(encoding), check=True, capture_output=True)
+    assert [row["excerpt"] for row in daemon.wire(encoding)("recall")] == ["Café opens at 8"]
+
+
+@pytest.mark.parametrize("flag", ["--url", "--data-dir"])
+def test_a_hint_works_as_printed(flag, daemon, tmp_path):
+    daemon.wire("hinted library")("save_entity", name="Postgres")
+    place = [flag, daemon.url if flag == "--url" else daemon.data_dir]
+    refusal = one_line(run(tmp_path, "export", "--library-id", "hinted library", "--entity-ids", "zzz", *place))
+    hinted = shlex.split(refusal.rpartition("mem-port ")[2].removesuffix(" lists them.\n"))
+    assert "Postgres" in run(tmp_path, *hinted).stdout

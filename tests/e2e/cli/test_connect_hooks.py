@@ -20,7 +20,7 @@ from memport.adapters.copilots.settings_file import SettingsFile
 from memport.adapters.system import logs
 from memport.config.settings import Settings
 from memport.config.sources import _read_env_file
-from memport.entrypoints.cli import clients, doctor
+from memport.entrypoints.cli.setup import copilots, doctor
 
 WITH_HOOKS = [name for name, client in CLIENTS.items() if client.hooks]
 THEIRS = {"type": "command", "command": "make lint"}
@@ -40,19 +40,19 @@ def project(tmp_path, monkeypatch):
     async def no_daemon(*_):
         return None
 
-    monkeypatch.setattr(clients, "find_daemon", no_daemon)
+    monkeypatch.setattr(copilots, "find_daemon", no_daemon)
 
 
 def connect(client, *flags, library="team", write=True, status=0):
     done = CliRunner().invoke(
-        clients.connect, [client, "--library-id", library, "--stdio", *["--write"] * write, *flags]
+        copilots.connect, [client, "--library-id", library, "--stdio", *["--write"] * write, *flags]
     )
     assert done.exit_code == status, (done.output, done.exception)
     return done
 
 
 def disconnect(client, *flags, status=0):
-    done = CliRunner().invoke(clients.disconnect, [client, *flags])
+    done = CliRunner().invoke(copilots.disconnect, [client, *flags])
     assert done.exit_code == status, (done.output, done.exception)
     return done.output
 
@@ -273,7 +273,7 @@ def test_doctor_reports_hooks_and_what_they_lack(monkeypatch):
     installed(".codex/hooks.json")[0].command.env_file.unlink()
     ((verdict, text),) = doctor._hooks()
     assert verdict == doctor.FAIL and "are missing" in text and "--hooks --scope project --write" in text
-    monkeypatch.setattr(clients, "own_command", lambda: [str(Path("gone").absolute())])
+    monkeypatch.setattr(copilots, "own_command", lambda: [str(Path("gone").absolute())])
     connect("codex", "--hooks")
     ((verdict, text),) = doctor._hooks()
     assert verdict == doctor.FAIL and "gone does not exist" in text

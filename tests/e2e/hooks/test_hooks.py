@@ -207,3 +207,14 @@ def test_transcripts_import_through_the_daemon_once_and_follow_their_conversatio
     (episode,) = daemon.wire("chats")("list_episodes")
     assert episode["content"].endswith("Concluded: Fixed.")
     assert len(daemon.wire("chats")("get_record", id=episode["id"])["versions"]) == 1
+
+
+def test_a_daemon_on_another_store_is_refused_unless_the_hook_names_it(daemon, library, tmp_path):
+    def elsewhere(*arguments, **more):
+        return run(tmp_path, *arguments, port=daemon.url.rpartition(":")[2], **more)
+
+    refused = Hook(elsewhere, library).raw("SessionStart")
+    assert refused.stdout == "" and "serves another store" in refused.stderr
+    assert "hook could not give memory" in (doctor := elsewhere("doctor")).stdout and doctor.returncode == 1
+    assert "serves another store" in elsewhere("search", "--library-id", library).stderr
+    assert RULE in Hook(elsewhere, library, "--url", daemon.url)("SessionStart")

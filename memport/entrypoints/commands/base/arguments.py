@@ -80,10 +80,6 @@ def moment(label: str) -> Any:
     return argument("ISO date or time. Default: now", None, edit=Editable(label, "In UTC, such as 2026-12-14 09:30"))
 
 
-def hard_delete() -> Any:
-    return argument("Delete for good, with earlier versions, instead of archiving", False)
-
-
 def page_number() -> Any:
     return argument("Of a long record", None, bounds=(1, 100_000))
 

@@ -1,0 +1,1 @@
+"""The panel: signing in, users, workspaces and keys."""

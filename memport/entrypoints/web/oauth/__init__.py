@@ -1,0 +1,1 @@
+"""OAuth, for copilots that sign in."""

@@ -13,6 +13,7 @@ from memport.domain.services.accounts.access import membership
 from memport.domain.services.accounts.apps import App, Apps, is_local
 from memport.domain.services.accounts.connections import Connections, Consent
 from memport.domain.services.accounts.management import workspace_id
+from memport.entrypoints.commands.accounts import RevokeApp
 from memport.entrypoints.web.admission.gate import base_url
 from memport.entrypoints.web.oauth import resources
 from memport.entrypoints.web.oauth.provider import CONSENT_PATH, check_challenge
@@ -41,11 +42,7 @@ class _Asked:
 
 async def _asked(request: PanelRequest, given: Mapping[str, str], base: str) -> _Asked:
     """Anyone can write this page's query, so all of it is checked again."""
-    app = (
-        await Apps(request.memport.accounts).find(given.get("client_id", ""))
-        if is_offered(request.memport, base)
-        else None
-    )
+    app = await Apps(request.memport.accounts).find(given.get("client_id", "")) if is_offered(base) else None
     if app is None:
         raise InvalidInput("This request has lapsed. Connect again from the app.")
     redirect_uri = given.get("redirect_uri", app.redirect_uris[0])
@@ -105,12 +102,12 @@ async def _apps(request: PanelRequest) -> Response:
         connections=[(one, _host(one.consent.redirect_uri)) for one in await Connections(accounts).of_user(owner)],
         levels=levels,
         urls={name: resources.resource_url(base, name) for name in sorted(levels)},
-        is_offered=is_offered(request.memport, base) and not is_local(base),
+        is_offered=is_offered(base) and not is_local(base),
         revoked="revoked" in request.http.query_params,
     )
 
 
 async def _revoke(request: PanelRequest) -> Response:
     owner = await _owner(request, request.field("user"))
-    await Connections(request.memport.accounts).revoke(request.user.name, owner.id, request.field("connection"))
+    await request.send(RevokeApp, user=owner.name, connection=request.field("connection"))
     return go_to(link("/admin/apps", user=owner.id != request.user.id and owner.name, revoked=1))

@@ -34,15 +34,15 @@ _REGISTRATION = ClientRegistrationOptions(enabled=True)
 _BODY_BYTES = 2**14
 
 
-def is_offered(memport: Memport, base: str) -> bool:
+def is_offered(base: str) -> bool:
     """Codes and tokens must not cross a network in the clear."""
-    return (base.startswith("https://") or is_local(base)) and memport.accounts.tickets.are_kept
+    return base.startswith("https://") or is_local(base)
 
 
 def challenge(request: Request, memport: Memport, *, is_bad_token: bool) -> str:
     """The `WWW-Authenticate` of a 401, which tells an app at `/mcp/WORKSPACE` where to begin."""
     base, text = base_url(request, memport.settings), 'Bearer realm="mem-port"'
-    if request.path_params.get("workspace") and is_offered(memport, base):
+    if request.path_params.get("workspace") and is_offered(base):
         text += (
             f', resource_metadata="{base}{resources.METADATA_PATH}{resources.typed_path(request.scope["raw_path"])}"'
         )
@@ -72,8 +72,8 @@ class OAuthRoutes:
 
     def _base(self, request: Request) -> str:
         base = base_url(request, self._memport.settings)
-        if not is_offered(self._memport, base):
-            raise NotFound(f"OAuth needs an https address in {PREFIX}PUBLIC_URL, and a driver that keeps tickets.")
+        if not is_offered(base):
+            raise NotFound(f"OAuth needs an https address in {PREFIX}PUBLIC_URL.")
         return base
 
     async def _provider(self, request: Request, *, has_form: bool = False) -> Provider:

@@ -36,8 +36,9 @@ def link(path: str, **query: object) -> str:
     return f"{path}?{given}" if given else path
 
 
+# Each feature keeps its templates in its own folder.
 _templates = jinja2.Environment(
-    loader=jinja2.PackageLoader("memport.entrypoints.web.pages"),
+    loader=jinja2.FileSystemLoader(sorted(Path(__file__).parents[1].glob("*/templates"))),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,

@@ -1,0 +1,1 @@
+"""Routes for programs: MCP, our clients' commands, and probes."""

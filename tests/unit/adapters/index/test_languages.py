@@ -7,7 +7,7 @@ from memport.adapters.languages.guessing import UNKNOWN, other_language
 from memport.adapters.languages.names import stemmed_languages
 from memport.config.settings import Settings
 from memport.domain.model.errors import Misconfigured
-from memport.entrypoints.cli import doctor
+from memport.entrypoints.cli.setup import doctor
 from tests.support.commands import send
 
 GERMAN = [

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from memport.domain.model.errors import Forbidden, InvalidInput
-from memport.entrypoints.cli import drafts
+from memport.entrypoints.cli.library import drafts
 from tests.support.commands import send
 
 pytestmark = pytest.mark.anyio

@@ -3,12 +3,14 @@
 import ast
 import re
 
+import click
 import pytest
 
 from memport import InvalidInput, NotFound
 from memport.domain.model.errors import Damaged, Unauthenticated
-from memport.entrypoints.cli import wording as command_line
-from memport.entrypoints.cli.library import export
+from memport.entrypoints.cli.app import cli
+from memport.entrypoints.cli.console import wording as command_line
+from memport.entrypoints.cli.library.contents import export
 from memport.entrypoints.commands.registry import TOOLS
 from memport.entrypoints.mcp import wording as mcp
 from tests.support.parts import ROOT
@@ -47,3 +49,19 @@ def test_one_error_in_the_words_of_each_entrypoint():
         == "--entity-ids: no entity is called 'x'. mem-port search --kinds entity lists them."
     )
     assert mcp.explain(InvalidInput("must be {text}.", field="name")) == "name must be {text}."
+
+
+@pytest.mark.parametrize(
+    ("given", "text", "hinted"),
+    [
+        ({"data_dir": "/a b"}, "Run: mem-port admin list.", "Run: mem-port admin list --data-dir '/a b'."),
+        ({"port": "9"}, "mem-port serve, or mem-port doctor", "mem-port serve --port 9, or mem-port doctor --port 9"),
+        ({"url": "https://x"}, "Run: mem-port purge", "Run: (on the daemon's machine) mem-port purge"),
+        ({"library_id": "a"}, "mem-port brief --library-id ID", "mem-port brief --library-id ID"),
+        ({"api_key": "k", "port": "9"}, "no mem-port server", "no mem-port server"),
+    ],
+)
+def test_a_hint_gains_the_flags_that_its_command_takes(given, text, hinted):
+    with click.Context(cli) as context:
+        context.params = given
+        assert command_line.hint(text) == hinted

@@ -13,7 +13,7 @@ import httpx2
 from memport.adapters.system.http import Address
 from memport.domain.model.errors import Cancelled
 from memport.domain.services.library.cancellation import Cancellation
-from memport.entrypoints.cli.terminal import note
+from memport.entrypoints.cli.console.terminal import note
 from memport.entrypoints.client.protocol import CALL_HEADER
 
 _ASKING_SECONDS = 5

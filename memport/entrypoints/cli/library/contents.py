@@ -12,10 +12,10 @@ from memport.adapters.importers.detection import IMPORTERS, read_path
 from memport.adapters.system.clock import SystemClock
 from memport.domain.model.errors import InvalidInput, quoted
 from memport.domain.model.records import KINDS
-from memport.entrypoints.cli import options
-from memport.entrypoints.cli.access import Target
-from memport.entrypoints.cli.terminal import note, print_json, print_table, read_stdin, say
-from memport.entrypoints.cli.wording import command_line
+from memport.entrypoints.cli.console import options
+from memport.entrypoints.cli.console.access import Target
+from memport.entrypoints.cli.console.terminal import note, print_json, print_table, read_stdin, say
+from memport.entrypoints.cli.console.wording import command_line
 from memport.entrypoints.commands.memories import SaveMemory
 from memport.entrypoints.commands.records import Recall
 from memport.entrypoints.commands.transfer import export_name

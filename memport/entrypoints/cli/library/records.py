@@ -11,10 +11,11 @@ import click
 
 from memport.adapters.system.files import read_text
 from memport.domain.model.errors import InvalidInput, MemportError, quoted
-from memport.entrypoints.cli import drafts, options
-from memport.entrypoints.cli.access import Target
-from memport.entrypoints.cli.terminal import is_interactive, note, print_json, read_stdin, say
-from memport.entrypoints.cli.wording import command_line, explain, hint
+from memport.entrypoints.cli.console import options
+from memport.entrypoints.cli.console.access import Target
+from memport.entrypoints.cli.console.terminal import is_interactive, note, print_json, read_stdin, say
+from memport.entrypoints.cli.console.wording import command_line, explain, hint
+from memport.entrypoints.cli.library import drafts
 from memport.entrypoints.commands.editing import DeleteVersions, EditRecord
 from memport.entrypoints.commands.records import Forget, GetRecord
 from memport.entrypoints.presenters.prose import FIELDS as PROSE

@@ -7,9 +7,9 @@ import click
 from memport.adapters.copilots.catalog import own_command
 from memport.adapters.system import service_managers
 from memport.config.settings import Settings
-from memport.entrypoints.cli import options
-from memport.entrypoints.cli.terminal import say
-from memport.entrypoints.cli.wording import hint
+from memport.entrypoints.cli.console import options
+from memport.entrypoints.cli.console.terminal import say
+from memport.entrypoints.cli.console.wording import hint
 from memport.entrypoints.client.discovery import health
 
 

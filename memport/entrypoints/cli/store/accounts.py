@@ -9,10 +9,10 @@ from memport.config.settings import Settings
 from memport.domain.model.errors import InvalidInput
 from memport.domain.services.accounts.invitations import VALID_DAYS
 from memport.domain.services.accounts.management import level
-from memport.entrypoints.cli import options
-from memport.entrypoints.cli.access import as_owner
-from memport.entrypoints.cli.terminal import note, print_json, print_table, say
-from memport.entrypoints.cli.wording import command_line
+from memport.entrypoints.cli.console import options
+from memport.entrypoints.cli.console.access import as_owner
+from memport.entrypoints.cli.console.terminal import note, print_json, print_table, say
+from memport.entrypoints.cli.console.wording import command_line
 from memport.entrypoints.commands.accounts import (
     AddUser,
     AddWorkspace,

@@ -21,10 +21,10 @@ from memport.bootstrap import make_embedder, pairings
 from memport.config.settings import Settings
 from memport.domain.model.errors import InvalidInput, MemportError, quoted
 from memport.domain.model.release import VERSION
-from memport.entrypoints.cli import options
-from memport.entrypoints.cli.syncing import status_line
-from memport.entrypoints.cli.terminal import say
-from memport.entrypoints.cli.wording import explain, hint
+from memport.entrypoints.cli.console import options
+from memport.entrypoints.cli.console.terminal import say
+from memport.entrypoints.cli.console.wording import explain, hint
+from memport.entrypoints.cli.library.syncing import status_line
 from memport.entrypoints.client.connecting import open_client
 from memport.entrypoints.client.discovery import find_daemon, health, owned_daemon
 from memport.entrypoints.commands.base.call import Caller

@@ -8,10 +8,17 @@ from memport.bootstrap import open_provider
 from memport.config.settings import Settings
 from memport.domain.model.errors import InvalidInput, NotFound
 from memport.domain.services.transfer import copying
-from memport.entrypoints.cli import options
-from memport.entrypoints.cli.access import as_owner
-from memport.entrypoints.cli.recovery import repair_lines
-from memport.entrypoints.cli.terminal import is_interactive, note, print_json, print_table, progress_display, say
+from memport.entrypoints.cli.console import options
+from memport.entrypoints.cli.console.access import as_owner
+from memport.entrypoints.cli.console.terminal import (
+    is_interactive,
+    note,
+    print_json,
+    print_table,
+    progress_display,
+    say,
+)
+from memport.entrypoints.cli.store.recovery import repair_lines
 from memport.entrypoints.commands.libraries import ListLibraries, Reindex
 from memport.entrypoints.commands.maintenance import Backup, Purge, RestoreBackup
 from memport.entrypoints.presenters.rows import KIND_HEADINGS

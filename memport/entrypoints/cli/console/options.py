@@ -12,8 +12,8 @@ from memport.adapters.system import event_loop, logs
 from memport.config.settings import Settings
 from memport.domain.model.errors import InvalidInput, MemportError, quoted
 from memport.domain.model.names import library_key
-from memport.entrypoints.cli.access import Target
-from memport.entrypoints.cli.wording import explain
+from memport.entrypoints.cli.console.access import Target
+from memport.entrypoints.cli.console.wording import explain
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 

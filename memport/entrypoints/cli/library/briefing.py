@@ -2,9 +2,9 @@
 
 import click
 
-from memport.entrypoints.cli import options
-from memport.entrypoints.cli.access import Target
-from memport.entrypoints.cli.terminal import say
+from memport.entrypoints.cli.console import options
+from memport.entrypoints.cli.console.access import Target
+from memport.entrypoints.cli.console.terminal import say
 from memport.entrypoints.commands.briefing import GetBriefing
 from memport.entrypoints.hooks.command import FLAGS
 

@@ -8,10 +8,10 @@ import click
 from memport.config.settings import Settings
 from memport.domain.services.recovery.combining import Outcome
 from memport.domain.services.recovery.repairing import Repaired
-from memport.entrypoints.cli import options
-from memport.entrypoints.cli.access import as_owner
-from memport.entrypoints.cli.terminal import print_json, say
-from memport.entrypoints.cli.wording import hint
+from memport.entrypoints.cli.console import options
+from memport.entrypoints.cli.console.access import as_owner
+from memport.entrypoints.cli.console.terminal import print_json, say
+from memport.entrypoints.cli.console.wording import hint
 from memport.entrypoints.commands.maintenance import Repair, Verify
 
 _MOST_LISTED = 50

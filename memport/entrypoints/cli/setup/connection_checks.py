@@ -9,7 +9,7 @@ from attrs import evolve
 from memport.adapters.system.http import Address
 from memport.config.settings import Settings
 from memport.domain.model.errors import InvalidInput, MemportError, Unavailable
-from memport.entrypoints.cli.wording import explain
+from memport.entrypoints.cli.console.wording import explain
 from memport.entrypoints.client.connecting import open_client
 from memport.entrypoints.client.daemon_file import read_lasting_token
 from memport.entrypoints.client.discovery import find_daemon, is_own_daemon

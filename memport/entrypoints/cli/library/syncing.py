@@ -15,10 +15,10 @@ from memport.config.settings import Settings
 from memport.domain.model.errors import InvalidInput, NotFound
 from memport.domain.model.names import library_key
 from memport.domain.services.sync.report import Move, Report
-from memport.entrypoints.cli import options
-from memport.entrypoints.cli.access import as_owner
-from memport.entrypoints.cli.terminal import print_json, say
-from memport.entrypoints.cli.wording import hint
+from memport.entrypoints.cli.console import options
+from memport.entrypoints.cli.console.access import as_owner
+from memport.entrypoints.cli.console.terminal import print_json, say
+from memport.entrypoints.cli.console.wording import hint
 from memport.entrypoints.client.discovery import owned_daemon
 from memport.entrypoints.commands.sync import Sync
 from memport.entrypoints.jobs.syncing import peer_named

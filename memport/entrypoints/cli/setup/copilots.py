@@ -17,12 +17,12 @@ from memport.adapters.system.http import Address, given_address
 from memport.config.settings import SECRET_VARIABLES, Settings
 from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput, Unavailable
-from memport.entrypoints.cli import options
-from memport.entrypoints.cli.bridge import Bridge
-from memport.entrypoints.cli.connection_checks import missing_libraries, try_connection, with_owners_token
-from memport.entrypoints.cli.terminal import note, say
-from memport.entrypoints.cli.web_clients import WEB_CLIENTS, print_steps
-from memport.entrypoints.cli.wording import command_line, hint
+from memport.entrypoints.cli.console import options
+from memport.entrypoints.cli.console.terminal import note, say
+from memport.entrypoints.cli.console.wording import command_line, hint
+from memport.entrypoints.cli.setup.bridge import Bridge
+from memport.entrypoints.cli.setup.connection_checks import missing_libraries, try_connection, with_owners_token
+from memport.entrypoints.cli.setup.web_copilots import WEB_CLIENTS, print_steps
 from memport.entrypoints.client.discovery import find_daemon, owned_daemon
 
 _NO_DAEMON = "No daemon runs yet. Start one with mem-port serve or mem-port service install, or connect with --stdio."

@@ -10,10 +10,10 @@ from memport.config.settings import Settings
 from memport.domain.model.errors import InvalidInput, NotFound, quoted
 from memport.domain.model.names import library_key
 from memport.domain.services.library.missing import close_names, suggestion
-from memport.entrypoints.cli import options
-from memport.entrypoints.cli.access import Target, as_owner
-from memport.entrypoints.cli.terminal import answer, is_interactive, note, print_json, say
-from memport.entrypoints.cli.wording import command_line
+from memport.entrypoints.cli.console import options
+from memport.entrypoints.cli.console.access import Target, as_owner
+from memport.entrypoints.cli.console.terminal import answer, is_interactive, note, print_json, say
+from memport.entrypoints.cli.console.wording import command_line
 from memport.entrypoints.commands.libraries import DeleteLibrary, ListLibraries, Removal, RenameLibrary
 from memport.entrypoints.commands.tidying import Fix, Tidy, TidyReport
 from memport.entrypoints.presenters.findings import HEADINGS

@@ -11,8 +11,8 @@ from memport.adapters.system.http import Address
 from memport.config.settings import Settings
 from memport.domain.model.errors import NotFound, quoted
 from memport.domain.services.library.missing import suggestion
-from memport.entrypoints.cli.interrupting import Interruptible
-from memport.entrypoints.cli.terminal import progress_display
+from memport.entrypoints.cli.console.interrupting import Interruptible
+from memport.entrypoints.cli.console.terminal import progress_display
 from memport.entrypoints.client.connecting import open_client
 from memport.entrypoints.client.discovery import find_daemon, health, owned_daemon
 from memport.entrypoints.client.interface import Client, R

@@ -11,7 +11,7 @@ import httpx2
 
 from memport.config.settings import Settings
 from memport.domain.model.errors import MemportError
-from memport.entrypoints.cli.wording import explain
+from memport.entrypoints.cli.console.wording import explain
 from memport.entrypoints.client.remote import refusal
 from memport.entrypoints.client.starting import ensure_daemon
 

@@ -1,0 +1,1 @@
+"""What all commands share: flags, their client, Ctrl-C, and output."""

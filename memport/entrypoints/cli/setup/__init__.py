@@ -1,0 +1,1 @@
+"""Commands that run the daemon, connect copilots and check both."""

@@ -1,0 +1,1 @@
+"""Commands on a whole store, for its owner."""

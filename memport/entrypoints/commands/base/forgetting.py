@@ -1,0 +1,28 @@
+"""What the tools that forget share."""
+
+from typing import ClassVar
+
+from attrs import frozen
+
+from memport.domain.services.records import history
+from memport.entrypoints.commands.base.arguments import argument
+from memport.entrypoints.commands.base.call import Call
+from memport.entrypoints.commands.base.command import Routed
+from memport.entrypoints.presenters.results import Changed
+from memport.ports import Record
+
+
+@frozen(kw_only=True, slots=False)
+class Forgetting(Routed[Changed]):
+    # None for any kind.
+    kind: ClassVar[type[Record] | None] = None
+
+    hard: bool = argument("Delete for good, with earlier versions, instead of archiving", False, last=True)
+
+    async def run(self, call: Call) -> Changed:
+        field = str(self.id_argument)
+        gone = await history.forget(call.library, getattr(self, field), hard=self.hard, field=field, kind=self.kind)
+        holder_ids = None if gone.holder_ids is None else list(gone.holder_ids)
+        return Changed(
+            f"{'Permanently deleted' if self.hard else 'Archived'} {gone.id}", gone.id, holder_ids=holder_ids
+        )
