@@ -1,5 +1,7 @@
 """Writes the pages that come from the code. A test fails when one is out of date."""
 
+import re
+from collections import Counter
 from pathlib import Path
 
 import attrs
@@ -12,6 +14,7 @@ from memport.entrypoints.commands.base import arguments
 from memport.entrypoints.commands.registry import TOOLS
 
 ROOT = Path(__file__).parents[1]
+SHARED_FROM = 4
 NOTICE = "Written by scripts/generate_docs.py from the code."
 
 
@@ -23,37 +26,64 @@ def _allowed(schema):
     return schema["type"] + (f", {schema['minimum']:,} to {schema['maximum']:,}" if "minimum" in schema else "")
 
 
+def _shared(lines_by_owner):
+    """The lines that so many have that they are said once."""
+    counts = Counter(line for lines in lines_by_owner for line in lines)
+    return [line for line, count in counts.items() if count >= SHARED_FROM]
+
+
+def _argument_rows(tool):
+    schema = arguments.schema(tool)
+    required = dict.fromkeys(schema.get("required", ()), "required")
+    return [
+        f"| `{name}` | {_allowed(own)} | {required.get(name, own.get('default', ''))} | {own.get('description', '')} |"
+        for name, own in schema["properties"].items()
+    ]
+
+
+def _also(own, shared):
+    names = [re.search("`([^` ]+)", line)[1] for line in own if line in shared]
+    return ["", f"Shared: {', '.join(f'`{name}`' for name in names)}."] if names else []
+
+
 def tools():
+    rows = {name: _argument_rows(tool) for name, tool in TOOLS.items()}
+    shared, heading = _shared(rows.values()), ["", "| Argument | Takes | Default | Meaning |", "|---|---|---|---|"]
     lines = [f"<!-- {NOTICE} -->", "# Tools", "", "[Using memport](using.md) has the rules that they share."]
+    lines += ["", "## Shared arguments", *heading, *shared]
     for name, tool in TOOLS.items():
-        schema, kind = arguments.schema(tool), "Writes." if tool.writes else "Reads."
-        lines += ["", f"## {name}", "", f"{' '.join(tool.__doc__.split())} {kind}", ""]
-        lines += ["| Argument | Takes | Default | Meaning |", "|---|---|---|---|"]
-        for argument, own in schema["properties"].items():
-            default = "required" if argument in schema.get("required", ()) else own.get("default", "")
-            lines.append(f"| `{argument}` | {_allowed(own)} | {default} | {own.get('description', '')} |")
+        lines += ["", f"## {name}", "", f"{' '.join(tool.__doc__.split())} {'Writes.' if tool.writes else 'Reads.'}"]
+        lines += [*heading, *own] if (own := [row for row in rows[name] if row not in shared]) else []
+        lines += _also(rows[name], shared)
     return lines
 
 
-def _usage(name, command):
+def _usages(name, command):
+    """Each command's usage, with its help and a line for each of its flags."""
     if isinstance(command, click.Group):
-        return [line for child, own in command.commands.items() for line in _usage(f"{name} {child}", own)]
+        return [usage for child, own in command.commands.items() for usage in _usages(f"{name} {child}", own)]
     context = click.Context(command)
     words = [name, *(piece for parameter in command.params for piece in parameter.get_usage_pieces(context))]
     flags = [parameter.get_help_record(context) for parameter in command.params if isinstance(parameter, click.Option)]
     listed = [
         f"- `{flag}`: {' '.join(text.split())}" for flag, text in flags if not flag.startswith(("--port", "--data-dir"))
     ]
-    return ["", f"## {' '.join(words)}", "", " ".join(command.help.split()), *([""] if listed else []), *listed]
+    return [(" ".join(words), " ".join(command.help.split()), listed)]
 
 
 def commands():
-    shared = (
+    opening = (
         "Commands read [the same settings](../.env.example), and take `--port` and `--data-dir`. They work through "
         "the daemon when it runs, and open the store themselves when it does not. A failure prints one line and "
         "exits non-zero. `mem-port` alone serves, and `--version` or `-v` prints the version."
     )
-    return [f"<!-- {NOTICE} -->", "# Commands", "", shared, *_usage("mem-port", cli)]
+    usages = _usages("mem-port", cli)
+    shared = _shared(flags for _, _, flags in usages)
+    lines = [f"<!-- {NOTICE} -->", "# Commands", "", opening, "", "## Shared flags", "", *shared]
+    for usage, summary, flags in usages:
+        own = [flag for flag in flags if flag not in shared]
+        lines += ["", f"## {usage}", "", summary, *([""] if own else []), *own, *_also(flags, shared)]
+    return lines
 
 
 def settings():
