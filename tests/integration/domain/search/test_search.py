@@ -268,7 +268,7 @@ async def test_a_library_over_the_memory_budget_answers_the_same_from_the_store(
 
 async def test_the_index_is_rebuilt_when_the_log_no_longer_reaches_back(server_url, tmp_path, monkeypatch):
     for module in ("surreal.writes", "postgres.store"):
-        monkeypatch.setattr(f"memport.adapters.{module}.LOG_LENGTH", 3)
+        monkeypatch.setattr(f"memport.adapters.storage.{module}.LOG_LENGTH", 3)
     engine = Engine(server_url, tmp_path)
     async with open_harness(engine) as one, open_harness(engine, seed=2) as other:
         first = await Tools(one).remember("first")
