@@ -32,8 +32,6 @@ _TRIES = 5
 @frozen
 class Removed:
     records: int
-    # False if it stays listed, since the store failed after emptying it.
-    is_unlisted: bool
 
 
 async def require(library: Library) -> None:
@@ -89,7 +87,8 @@ async def _remove(
         await asyncio.to_thread(_back_up, backup, snapshot, head)
         if hand_over:
             await hand_over(snapshot)
-        return Removed(sum(one.version_of is None for one in snapshot.records), await _empty(library, head))
+        await _empty(library, head)
+        return Removed(sum(one.version_of is None for one in snapshot.records))
 
     await check_files(ports.provider)
     async with library.writer.paused():
@@ -101,8 +100,8 @@ def _back_up(backup: Backup, snapshot: Snapshot, head: Head) -> None:
         writer.add_library(snapshot, head)
 
 
-async def _empty(library: Library, head: Head) -> bool:
-    """It leaves no tombstones, or a sync would delete the peer's records too. Returns whether it is unlisted."""
+async def _empty(library: Library, head: Head) -> None:
+    """It leaves no tombstones, or a sync would delete the peer's records too."""
 
     async def clear(batch: Batch) -> Batch:
         if batch.base != head:
@@ -118,8 +117,6 @@ async def _empty(library: Library, head: Head) -> bool:
     with suppress(Unavailable):
         await provider.unlist(library.id, batch.head.revision)
         library.close()
-        return True
-    return False
 
 
 async def _copy(snapshot: Snapshot, new: Library, copied: Head | None, progress: Progress) -> Head:
