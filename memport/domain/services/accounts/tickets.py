@@ -37,10 +37,6 @@ class Tickets:
     _control: ControlStore
 
     @property
-    def are_kept(self) -> bool:
-        return True
-
-    @property
     def table(self) -> Table[Ticket]:
         return self._control.tickets
 
