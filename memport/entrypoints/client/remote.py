@@ -26,7 +26,7 @@ from memport.domain.services.transfer.merging import Counts
 from memport.entrypoints.client import protocol
 from memport.entrypoints.client.interface import Client, R
 from memport.entrypoints.commands.base.command import Command
-from memport.entrypoints.commands.transfer import Imported
+from memport.entrypoints.commands.transfer import ExportLibrary, Imported, ImportLibrary
 from memport.entrypoints.presenters.results import Sentence
 from memport.ports.progress import Progress, no_progress
 
@@ -46,7 +46,7 @@ class DaemonClient(Client):
         if isinstance(path := arguments.get("bundle_path"), str) and path.strip():
             # The daemon works in another folder.
             arguments["bundle_path"] = os.path.abspath(os.path.expanduser(path))  # noqa: PTH100, PTH111
-        body = protocol.write_request(command.command_name, _given(arguments))
+        body = protocol.write_request(command.command_name, _given(command, arguments))
         try:
             # Only the owner's commands take long.
             result = await self._post(protocol.ROUTE, with_progress=command.role == "owner", content=body)
@@ -59,7 +59,7 @@ class DaemonClient(Client):
         return structured
 
     async def export(self, out: Path, /, **arguments: Any) -> Sentence:
-        async with self._request("GET", "/export", params=_given(arguments)) as response:
+        async with self._request("GET", "/export", params=_given(ExportLibrary, arguments)) as response:
             with atomic_write(out) as file:
                 async for block in response.aiter_bytes():
                     file.write(block)
@@ -71,7 +71,7 @@ class DaemonClient(Client):
     async def import_file(self, path: Path, kind: str | None, /, **arguments: Any) -> Imported:
         with _as_one_file(path, kind) as (file, reading):
             # What was read here is a bundle by now.
-            query = _given(arguments | {"as": None if reading else kind, "name": path.name})
+            query = _given(ImportLibrary, arguments | {"as": None if reading else kind, "name": path.name})
             result = await self._post("/import", with_progress=True, params=query, content=self._blocks(file))
         imported = Imported(_converter.structure(result, Counts), notes=result["notes"])
         if reading:
@@ -119,8 +119,10 @@ def refusal(response: httpx2.Response) -> MemportError:
     return protocol.refusal(response.status_code, response.content, str(response.url.copy_with(query=None)))
 
 
-def _given(arguments: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in arguments.items() if value is not None}
+def _given(command: type, arguments: dict[str, Any]) -> dict[str, Any]:
+    """Without the flags that are off, which an older daemon may not know."""
+    flags = {name for name, field in fields_dict(command).items() if field.default is False}
+    return {name: one for name, one in arguments.items() if one is not None and not (one is False and name in flags)}
 
 
 @contextmanager

@@ -3,7 +3,6 @@
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
-from typing import Any
 
 from attrs import define
 
@@ -89,15 +88,15 @@ class RenameLibrary(Command[Removal]):
 
 
 async def _remove(
-    memport: Memport, library_id: str, reason: str, work: Callable[[removing.Backup], Awaitable[Any]]
+    memport: Memport, library_id: str, reason: str, work: Callable[[removing.Backup], Awaitable[int]]
 ) -> Removal:
     had_workspace = await workspaces.find(memport.accounts, library_id) is not None
     folder, now = memport.backups, memport.ports.clock.now()
     path = folder.path_before_removal(library_id, reason, now)
     async with _ending_syncs(pairings(memport.settings), library_id) as ended:
-        removed = await work(partial(folder.writing_checked, path, now))
+        records = await work(partial(folder.writing_checked, path, now))
     folder.note_removal(library_id, memport.ports.clock.now())
-    return Removal(removed.records, str(path), ended, had_workspace)
+    return Removal(records, str(path), ended, had_workspace)
 
 
 @asynccontextmanager

@@ -4,8 +4,6 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractContextManager, suppress
 
-from attrs import frozen
-
 from memport.domain.model.errors import Conflict, InvalidInput, NotFound, Unavailable, quoted
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.accounts.management import Accounts
@@ -29,11 +27,6 @@ _HandOver = Callable[[Snapshot], Awaitable[None]]
 _TRIES = 5
 
 
-@frozen
-class Removed:
-    records: int
-
-
 async def require(library: Library) -> None:
     known = await library.ports.provider.library_ids()
     if library.id not in known:
@@ -44,7 +37,8 @@ async def require(library: Library) -> None:
         )
 
 
-async def delete(library: Library, backup: Backup, progress: Progress = no_progress) -> Removed:
+async def delete(library: Library, backup: Backup, progress: Progress = no_progress) -> int:
+    """Returns how many records it held, as `rename` does."""
     await require(library)
     busy = f"Other replicas keep writing to {quoted(library.id)}. Nothing was deleted."
     return await _remove(library, backup, progress, busy)
@@ -52,7 +46,7 @@ async def delete(library: Library, backup: Backup, progress: Progress = no_progr
 
 async def rename(
     old: Library, new: Library, accounts: Accounts, actor: str, backup: Backup, progress: Progress = no_progress
-) -> Removed:
+) -> int:
     """Copies the library, moves its workspace, and then empties it. If that is cut short, it can be run again."""
     if old.id == new.id:
         raise InvalidInput("is the name that it has already. Letter case does not count.", field="NEW")
@@ -76,11 +70,11 @@ async def rename(
 
 async def _remove(
     library: Library, backup: Backup, progress: Progress, busy: str, hand_over: _HandOver | None = None
-) -> Removed:
+) -> int:
     """Says `busy` if other replicas write to it during every try. This process's writes wait."""
     ports, store = library.ports, await library.store()
 
-    async def attempt() -> Removed:
+    async def attempt() -> int:
         snapshot, head = await read_consistent(store, library.id, ports.clock.now(), lineages=True, progress=progress)
         # A thread cannot be stopped, and the archive cannot be closed under it.
         cancellation.begin_commit()
@@ -88,7 +82,7 @@ async def _remove(
         if hand_over:
             await hand_over(snapshot)
         await _empty(library, head)
-        return Removed(sum(one.version_of is None for one in snapshot.records))
+        return sum(one.version_of is None for one in snapshot.records)
 
     await check_files(ports.provider)
     async with library.writer.paused():

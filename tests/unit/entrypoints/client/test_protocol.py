@@ -33,7 +33,8 @@ async def save_at(status, answer, **arguments):
 
 
 async def test_only_given_arguments_are_sent_and_a_newer_daemons_fields_are_ignored():
-    saved, sent = await save_at(200, {"text": "Saved", "id": "memory:x", "from_a_later_version": 1}, importance=None)
+    answer = {"text": "Saved", "id": "memory:x", "from_a_later_version": 1}
+    saved, sent = await save_at(200, answer, importance=None, keep_secrets=False)
     assert (saved.id, sent["arguments"]) == ("memory:x", {"content": "x"})
 
 
