@@ -1,4 +1,4 @@
-"""Why `memport.ports.codec` uses msgspec: each of its jobs beside the standard library, in CPU time and peak memory."""
+"""Why `memport.ports.codec` uses msgspec: its main jobs beside the standard library, in CPU time and peak memory."""
 
 import argparse
 import json

@@ -1,6 +1,6 @@
 """The one place that uses msgspec, and only as a codec. Models are attrs classes.
 
-`benchmarks/codec.py` compares each function with the standard library.
+`benchmarks/codec.py` compares it with the standard library.
 """
 
 from typing import Any, TypedDict
@@ -10,6 +10,7 @@ import msgspec
 # A part of a JSON text that is not parsed yet. It points into that text, and is no copy.
 Unparsed = msgspec.Raw
 JsonText = bytes | bytearray | str | Unparsed
+_Scalar = str | int | float | bool | None
 
 
 class _AnyObject(TypedDict):
@@ -32,8 +33,13 @@ def to_json(value: object) -> bytes:
 
 
 def from_json(text: JsonText) -> Any:
-    """Raises ValueError or RecursionError, as do the two below. NaN and half a surrogate pair are refused."""
+    """Raises ValueError or RecursionError, as do those below. NaN and half a surrogate pair are refused."""
     return msgspec.json.decode(text)
+
+
+def flat_value(text: JsonText) -> Any:
+    """A scalar, or an object of scalars. It stops at anything deeper, which a stranger could make very large."""
+    return msgspec.json.decode(text, type=_Scalar | dict[str, _Scalar])
 
 
 def members_of(text: JsonText) -> dict[str, Unparsed]:

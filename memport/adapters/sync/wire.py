@@ -81,8 +81,8 @@ def _write(**members: Any) -> bytes:
     return codec.to_json({"protocol": PROTOCOL, **members})
 
 
-def _read(body: bytes) -> tuple[dict[str, Any], codec.JsonText]:
-    """A message's members, and apart from them its changeset, unparsed since it can be large."""
+def _read(body: bytes) -> dict[str, codec.Unparsed]:
+    """A message's members. They can be large, so only those that are known get parsed."""
     members = codec.members_of(body)
     protocol = _number(members, "protocol")
     if protocol < PROTOCOL:
@@ -93,12 +93,11 @@ def _read(body: bytes) -> tuple[dict[str, Any], codec.JsonText]:
         )
     if protocol > PROTOCOL:
         raise _newer(f"protocol {protocol}, not {PROTOCOL}")
-    changeset = members.pop("parcel", b"null")
-    return {key: codec.from_json(one) for key, one in members.items()}, changeset
+    return members
 
 
 def _number(members: Mapping[str, codec.Unparsed], key: str) -> int:
-    if type(number := codec.from_json(members.get(key, b"null"))) is not int:
+    if type(number := codec.flat_value(members.get(key, b"null"))) is not int:
         raise ValueError(f"{key} must be a whole number")
     return number
 
@@ -129,8 +128,8 @@ def _item(key: str, row: Mapping[str, Any]) -> Item:
     return item
 
 
-def _unpacked(text: codec.JsonText) -> Changeset:
-    members = codec.members_of(text)
+def _unpacked(message: Mapping[str, codec.Unparsed]) -> Changeset:
+    members = codec.members_of(message.get("parcel", b"null"))
     last_adr_number, listed = _number(members, "last_adr_number"), codec.objects_of(members.get("entries", b"null"))
     if not 0 <= last_adr_number <= limits.LARGEST_NUMBER:
         raise ValueError("last_adr_number is out of range")
@@ -170,7 +169,8 @@ def write_question(cursor: Cursor | None, marks: Mapping[str, str], *, is_whole:
 
 def read_question(body: bytes) -> Question:
     with _understood():
-        question = strict.structure(_read(body)[0], Question)
+        given = {key: codec.flat_value(one) for key, one in _read(body).items() if key in fields_dict(Question)}
+        question = strict.structure(given, Question)
         _check_ids(question.marks)
         return question
 
@@ -186,12 +186,13 @@ def write_answer(answer: tuple[Differences, Cursor] | None, *, is_read_only: boo
 
 def read_answer(body: bytes) -> tuple[Differences, Cursor] | None:
     with _understood():
-        members, changeset = _read(body)
-        answer = strict.structure(members, _Answer)
+        members = _read(body)
+        given = {key: codec.from_json(one) for key, one in members.items() if key in fields_dict(_Answer)}
+        answer = strict.structure(given, _Answer)
         if answer.cursor is None:
             return None
         _check_ids(answer.wanted)
-        return Differences(_unpacked(changeset), answer.wanted, is_read_only=answer.is_read_only), answer.cursor
+        return Differences(_unpacked(members), answer.wanted, is_read_only=answer.is_read_only), answer.cursor
 
 
 def write_push(changeset: Changeset) -> bytes:
@@ -200,7 +201,7 @@ def write_push(changeset: Changeset) -> bytes:
 
 def read_push(body: bytes) -> Changeset:
     with _understood():
-        return _unpacked(_read(body)[1])
+        return _unpacked(_read(body))
 
 
 def write_taken(taken: Taken) -> dict[str, Any]:

@@ -1,6 +1,8 @@
 """What a peer sends is taken only in the exact shape that the protocol has."""
 
 import json
+import tracemalloc
+from contextlib import suppress
 
 import pytest
 
@@ -58,3 +60,14 @@ def test_a_report_with_a_note_of_an_unknown_kind_is_refused():
     assert wire.write_taken(wire.read_taken(report)) == report
     with pytest.raises(InvalidInput, match="kind"):
         wire.read_taken(report | {"notes": [note | {"kind": "other"}]})
+
+
+@pytest.mark.parametrize("key", ["protocol", "marks", "cursor", "unknown"])
+def test_a_large_list_where_a_question_has_none_is_not_kept(key):
+    body = json.dumps({"protocol": wire.PROTOCOL} | MESSAGES[wire.read_question] | {key: ["ab"] * 200_000}).encode()
+    tracemalloc.start()
+    with suppress(InvalidInput):
+        wire.read_question(body)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < len(body)
