@@ -11,8 +11,8 @@ from pathlib import Path
 import trustme
 import yaml
 
+from memport.adapters.storage.surreal.client import Client
 from memport.adapters.storage.surreal.database import failures
-from memport.adapters.storage.surreal.rpc import RpcSocket
 from tests.support.parts import ROOT, free_port, missing, wait_for
 
 SERVICE = yaml.safe_load((ROOT / "tests" / "compose.yaml").read_text())["services"]["surrealdb"]
@@ -28,12 +28,9 @@ DEFINE USER OVERWRITE narrow ON DATABASE PASSWORD 'narrow-secret' ROLES OWNER;
 
 
 async def as_root(port, query):
-    socket = await RpcSocket.open(f"ws://127.0.0.1:{port}", 60)
-    try:
-        await socket.ask("signin", {"user": "root", "pass": "root-secret"})
-        response = await socket.ask("query", query)
-    finally:
-        await socket.close()
+    async with await Client.open(f"ws://127.0.0.1:{port}") as client:
+        await client.signin({"user": "root", "pass": "root-secret"})
+        response = await client.query_raw(query)
     assert not failures(response)
     return response["result"][-1]["result"]
 

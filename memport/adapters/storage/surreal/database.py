@@ -1,7 +1,7 @@
 """Runs SurrealQL on one database of a connection, and turns the engine's failures into ours."""
 
 import re
-from typing import Any, Literal, Protocol
+from typing import Any, Literal
 
 from attrs import Factory, field, frozen
 
@@ -19,19 +19,24 @@ Place = tuple[str, str, str]
 Access = Literal["read", "write", "essential"]
 
 
-class Connection(Protocol):
+class Connection:
+    """The base of the ways to reach an engine. Only the embedded one watches over the engine's files."""
+
     # Answers that hold until the next write, where no other process can write. Otherwise None.
-    remembered: dict[tuple[str, str], Any] | None
+    remembered: dict[tuple[str, str], Any] | None = None
 
     async def query(self, text: str, values: dict[str, Any], access: Access) -> dict[str, Any]:
         """The raw RPC response."""
+        raise NotImplementedError
 
     def acknowledge(self, place: Place, revision: int) -> None:
         """Told of each commit once it is durable."""
 
-    def note_damage(self, damage: Damaged) -> None: ...
+    def note_damage(self, damage: Damaged) -> None:
+        """Told of damage that a read has found."""
 
-    async def close(self) -> None: ...
+    async def aclose(self) -> None:
+        raise NotImplementedError
 
 
 def failures(response: dict[str, Any]) -> list[str]:

@@ -1,4 +1,9 @@
-"""The engine inside this process. It is open only on files that have passed inspection."""
+"""The engine inside this process. It is open only on files that have passed inspection.
+
+It calls the `surrealdb` package's native module itself. The Python layer over that would slow every start and every
+read: see test_the_package_loads_its_http_clients_even_for_the_embedded_engine and
+test_the_package_decodes_in_python. docs/storage.md has the figures.
+"""
 
 import asyncio
 import logging
@@ -12,7 +17,7 @@ from typing import Any
 import cbor2
 from surrealdb_embedded import AsyncEmbeddedDB
 
-from memport.adapters.storage.surreal.database import DAMAGE_SIGNS, Access, Place, failures
+from memport.adapters.storage.surreal.database import DAMAGE_SIGNS, Access, Connection, Place, failures
 from memport.adapters.storage.surreal.disk import inspection, replacing, room
 from memport.adapters.storage.surreal.disk.witness import Witness
 from memport.adapters.storage.surreal.growth import Growth
@@ -28,7 +33,6 @@ Journal = deque[tuple[bytes, asyncio.Future[bool]]]
 
 
 def encode(text: str, values: dict[str, Any]) -> bytes:
-    """cbor2 is many times faster than the SDK's pure-Python codec."""
     return cbor2.dumps({"id": "1", "method": "query", "params": [text, values]})
 
 
@@ -37,7 +41,7 @@ def decode(request: bytes) -> tuple[str, dict[str, Any]]:
     return text, values
 
 
-class EmbeddedConnection:
+class EmbeddedConnection(Connection):
     def __init__(self, directory: Path, spare_witness: Path | None = None, *, serves_clients: bool = False) -> None:
         self.directory = directory
         self._serves_clients = serves_clients
@@ -60,7 +64,7 @@ class EmbeddedConnection:
         replacing.finish(self.directory)
         self.witness = Witness.load(self.directory, self._spare_witness)
         self.damage: Damaged | None = None
-        self.remembered: dict[tuple[str, str], Any] | None = {}
+        self.remembered = {}
         self._is_inspected = False
 
     async def query(self, text: str, values: dict[str, Any], access: Access) -> dict[str, Any]:
@@ -143,11 +147,9 @@ class EmbeddedConnection:
         async with self._gate:
             await self._close_engine()
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         self._closed = True
         await self.shut()
-
-    aclose = close
 
     def _count_writes(self, change: int) -> None:
         """Notes that a write has begun or ended.

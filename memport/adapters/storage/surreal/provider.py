@@ -86,7 +86,7 @@ class SurrealProvider:
         )
 
     async def close(self) -> None:
-        await self._connection.close()
+        await self._connection.aclose()
 
     def _database(self, library_id: str) -> Database:
         return Database(self._connection, (self._config.namespace, self._config.prefix, library_id))

@@ -7,7 +7,7 @@ from typing import Any
 import cbor2
 from surrealdb_embedded import AsyncEmbeddedDB
 
-from memport.adapters.storage.surreal.database import Access, Database, Place, failures
+from memport.adapters.storage.surreal.database import Access, Connection, Database, failures
 from memport.adapters.storage.surreal.disk.salvage import readable_copy
 from memport.adapters.storage.surreal.disk.witness import Witness
 from memport.adapters.storage.surreal.engine import encode
@@ -32,10 +32,8 @@ async def _library(database: Database) -> SurrealLibrary:
     return store
 
 
-class DamagedCopy:
-    """Implements `Connection`. Making one blocks."""
-
-    remembered: dict[tuple[str, str], Any] | None = None
+class DamagedCopy(Connection):
+    """Making one blocks."""
 
     def __init__(self, directory: Path, copy: Path, witness: Witness) -> None:
         self._revisions = witness.revisions
@@ -91,15 +89,7 @@ class DamagedCopy:
             raise Damaged(messages[0])
         return response
 
-    def acknowledge(self, place: Place, revision: int) -> None:
-        pass
-
-    def note_damage(self, damage: Damaged) -> None:
-        pass
-
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         if self._engine is not None:
             with suppress(RuntimeError):
                 await self._engine.close()
-
-    aclose = close

@@ -46,7 +46,7 @@ async def _swap(engine: EmbeddedConnection, journal: Journal, fresh: EmbeddedCon
         if engine.damage:
             raise engine.damage
         await _replay(journal, fresh)
-        await fresh.close()
+        await fresh.aclose()
         if fresh.damage:
             raise Unavailable("The fresh copy of the store did not read back as it was written. Check that disk.")
         fresh.witness.take_over_from(engine.witness)

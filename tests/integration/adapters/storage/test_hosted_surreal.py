@@ -7,8 +7,8 @@ import pytest
 from contract_tests.engine import Engine
 from contract_tests.harness import open_harness
 from memport.adapters.storage import drivers
+from memport.adapters.storage.surreal.client import Client
 from memport.adapters.storage.surreal.hosted import OLDEST_VERSION
-from memport.adapters.storage.surreal.rpc import RpcSocket
 from memport.ports import StoreConfig, storage_name
 from tests.support.relay import Relay
 from tests.support.stores import refusal
@@ -25,32 +25,28 @@ def surreal_server(tmp_path_factory):
         yield server
 
 
-async def ask(server, method, *parameters):
-    socket = await RpcSocket.open(f"ws://127.0.0.1:{server.port}", 60)
-    try:
-        return (await socket.ask(method, *parameters))["result"]
-    finally:
-        await socket.close()
-
-
 async def test_the_server_is_the_version_that_the_compose_files_pin(surreal_server):
-    assert await ask(surreal_server, "version") == f"surrealdb-{SERVICE['image'].rpartition(':v')[2].rstrip('}')}"
+    async with await Client.open(f"ws://127.0.0.1:{surreal_server.port}") as client:
+        assert await client.version() == f"surrealdb-{SERVICE['image'].rpartition(':v')[2].rstrip('}')}"
 
 
 async def test_start_up_checks_credentials_level_and_role(surreal_server, tmp_path):
     url = f"ws://127.0.0.1:{surreal_server.port}/rpc"
 
-    def token_of(user, **level):
-        return ask(surreal_server, "signin", {"ns": "memport", "user": user, "pass": f"{user}-secret", **level})
+    async def token_of(user, **level):
+        async with await Client.open(url.removesuffix("/rpc")) as client:
+            tokens = await client.signin({"namespace": "memport", "user": user, "pass": f"{user}-secret", **level})
+        return tokens.access
 
     for config in ({"user": "team", "password": "team-secret"}, {"token": await token_of("team")}):
         await (await drivers.connect(StoreConfig(url, prefix="checks", **config))).close()
     async with open_harness(Engine(url.replace("//", "//editor:editor-secret@"), tmp_path)) as opened:
         assert [await Tools(opened).remember("kept")] == await Tools(opened).found("kept")
     assert "refused MEM_PORT_DB_USER" in await refusal(url, user="root", password="wrong-secret")
-    assert "refused MEM_PORT_DB_TOKEN" in await refusal(url, token="a.secret.token")
+    for token in ("a.secret.token", "no secret token"):
+        assert "refused MEM_PORT_DB_TOKEN" in await refusal(url, token=token)
     assert "a database user is not enough" in await refusal(url, user="narrow", password="narrow-secret")
-    assert "below namespace level" in await refusal(url, token=await token_of("narrow", db="one"))
+    assert "below namespace level" in await refusal(url, token=await token_of("narrow", database="one"))
     for user in ("viewer", "watcher"):
         assert "is a VIEWER" in await refusal(url, prefix="checks", user=user, password=f"{user}-secret")
     assert "memport_trial" not in (await as_root(surreal_server.port, "USE NS memport; INFO FOR NS"))["databases"]
