@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Collection, Sequence
 
-import msgspec
 import numpy as np
+from attrs import Factory, frozen
 from numpy.typing import NDArray
 
 from memport.adapters.index.columns import Array, Arrays, Column, Times, spans
@@ -18,13 +18,14 @@ from memport.ports.models import ModelId
 _BYTES_PER_ROW, _BYTES_PER_PASSAGE = 100, 64
 
 
-class Stamp(msgspec.Struct, frozen=True):
+@frozen
+class Stamp:
     """What a segment is, apart from its arrays."""
 
     model: ModelId
     head: Head
-    lacking: dict[str, Lacking] = {}
-    predecessors: dict[str, str] = {}
+    lacking: dict[str, Lacking] = Factory(dict)
+    predecessors: dict[str, str] = Factory(dict)
 
 
 class ArraySegment:

@@ -3,46 +3,37 @@
 It is no stored format. A file that this code would not have written is ignored, and the segment is built again.
 """
 
+import json
 import mmap
 import os
 import struct
 import sys
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-import msgspec
 import numpy as np
+from attrs import asdict
 from numpy.lib.format import descr_to_dtype, dtype_to_descr
 from zlib_ng.zlib_ng import crc32
 
 from memport.adapters.index.columns import Arrays
 from memport.adapters.index.segment import Stamp
 from memport.adapters.system.files import atomic_write
+from memport.ports import Head
+from memport.ports.index import Lacking
+from memport.ports.models import ModelId
 
-# Its number goes up with any change to what a segment's arrays hold.
+# Its number goes up with any change to the header, or to what a segment's arrays hold.
 _MARK = b"memport index 2\n"
 _OPENING = struct.Struct(f"<{len(_MARK)}sIQ")
 _ALIGNMENT = 64
 _PIECE = 2**18
 
 
-class _Shape(msgspec.Struct):
-    # As numpy describes one in its own files.
-    dtype: Any
-    shape: tuple[int, ...]
-
-
-class _Header(msgspec.Struct):
-    # What else the arrays depend on, such as the stemmer.
-    maker: str
-    stamp: Stamp
-    arrays: dict[str, _Shape]
-
-
 def write(path: Path, maker: str, stamp: Stamp, arrays: Arrays) -> None:
-    shapes = {name: _Shape(dtype_to_descr(array.dtype), array.shape) for name, array in arrays.items()}
-    header, checksum = msgspec.json.encode(_Header(f"{maker} {sys.byteorder}", stamp, shapes)), 0
+    """`maker` names what else the arrays depend on, such as the stemmer."""
+    shapes = {name: {"dtype": dtype_to_descr(array.dtype), "shape": array.shape} for name, array in arrays.items()}
+    header = json.dumps({"maker": f"{maker} {sys.byteorder}", "stamp": asdict(stamp), "arrays": shapes}).encode()
+    checksum = 0
     with atomic_write(path) as file:
         file.write(bytes(_OPENING.size))
         for part in (memoryview(header), *(array.reshape(-1).view(np.uint8).data for array in arrays.values())):
@@ -69,15 +60,15 @@ def read(path: Path, maker: str) -> tuple[Stamp, Arrays]:
         file.seek(0)
         # Windows can neither replace nor delete a mapped file.
         data = file.readall() if os.name == "nt" else mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-    header = msgspec.json.decode(data[_OPENING.size : _OPENING.size + length], type=_Header)
-    if header.maker != f"{maker} {sys.byteorder}":
+    offset = _OPENING.size + length
+    header = json.loads(data[_OPENING.size : offset])
+    if header["maker"] != f"{maker} {sys.byteorder}":
         raise ValueError("it was made with other settings")
-    return header.stamp, dict(_arrays(data, _OPENING.size + length, header.arrays))
-
-
-def _arrays(data: bytes | mmap.mmap, offset: int, shapes: dict[str, _Shape]) -> Iterator[tuple[str, np.ndarray]]:
-    for name, own in shapes.items():
+    stamp, arrays = header["stamp"], {}
+    for name, own in header["arrays"].items():
         offset += -offset % _ALIGNMENT
-        array = np.frombuffer(data, descr_to_dtype(own.dtype), int(np.prod(own.shape)), offset).reshape(own.shape)
+        array = np.frombuffer(data, descr_to_dtype(own["dtype"]), int(np.prod(own["shape"])), offset)
+        arrays[name] = array.reshape(own["shape"])
         offset += array.nbytes
-        yield name, array
+    lacking = {record_id: Lacking(**fields) for record_id, fields in stamp["lacking"].items()}
+    return Stamp(ModelId(**stamp["model"]), Head(**stamp["head"]), lacking, stamp["predecessors"]), arrays

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-import msgspec
+from attrs import frozen
 from zlib_ng.zlib_ng import crc32
 
 PIECE = 2**18
 _POLYNOMIAL = 0xEDB88320
 
 
-class FileSum(msgspec.Struct, frozen=True):
+@frozen
+class FileSum:
     """Covers the file's first `size` bytes, so it stays true of a file that grows."""
 
     size: int = 0

@@ -1,32 +1,36 @@
 """What the store has acknowledged, kept outside the engine's files.
 
-The file's first line is a seal of the engine's files, and each further line notes a commit. Every line has a checksum.
+The file's first line is a seal of the engine's files, and each further line notes a commit. Every line is JSON
+with a checksum. This is a stored format.
+
 The witness may know too little, after a power cut or on a full disk, and never too much: so it needs no sync of its
 own at a commit, and raises no false alarm.
 """
 
+import json
 import logging
 import os
 import time
 import uuid
 import zlib
+from base64 import b64decode, b64encode
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO, Self, TypeVar
+from typing import Any, BinaryIO, Self
 
-import msgspec
+from attrs import Factory, asdict, astuple, define, frozen
 
 from memport.adapters.storage.surreal.database import Place
 from memport.adapters.storage.surreal.disk import formats
 from memport.adapters.storage.surreal.disk.checksums import FileSum
 
-T = TypeVar("T")
 log = logging.getLogger("memport")
 
 NAME = "memport.witness"
 
 
-class Acknowledged(msgspec.Struct, array_like=True):
+@frozen
+class Acknowledged:
     place: Place
     revision: int
     seconds: int
@@ -34,14 +38,15 @@ class Acknowledged(msgspec.Struct, array_like=True):
     log_records: dict[int, int]
 
 
-class Seal(msgspec.Struct):
-    store_id: str = msgspec.field(default_factory=lambda: uuid.uuid4().hex)
+@define
+class Seal:
+    store_id: str = Factory(lambda: uuid.uuid4().hex)
     serial: int = 0
     manifest: bytes = b""
     # The tables and value logs, by name.
-    files: dict[str, FileSum] = {}
+    files: dict[str, FileSum] = Factory(dict)
     # Each place's latest commit, and the commits that are only in a write-ahead log.
-    commits: list[Acknowledged] = []
+    commits: list[Acknowledged] = Factory(list)
 
 
 class Witness:
@@ -83,7 +88,7 @@ class Witness:
             counts = {number: self._count(number) - unfinished for number in formats.numbers_in(self._directory, "wal")}
             self.seal.commits.append(Acknowledged(place, revision, int(time.time()), counts))
             self._file = self._file or (self._directory / NAME).open("ab", buffering=0)
-            self._file.write(b"\n" + _line(self.seal.commits[-1]))
+            self._file.write(b"\n" + _line(astuple(self.seal.commits[-1])))
 
     def _count(self, number: int) -> int:
         count, end = self._counted.get(number, (0, 0))
@@ -129,31 +134,33 @@ class Witness:
 
 
 def _line(value: object) -> bytes:
-    text = msgspec.json.encode(value)
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode()
     return b"%08x %b" % (zlib.crc32(text), text)
 
 
-def _parse(line: bytes, kind: type[T]) -> T | None:
-    with suppress(msgspec.DecodeError):
-        if line[:9] == b"%08x " % zlib.crc32(line[9:]):
-            return msgspec.json.decode(line[9:], type=kind)
-    return None
+def _parse(line: bytes) -> Any:
+    """The line's value, or None if its checksum is wrong."""
+    return json.loads(line[9:]) if line[9:] and line[:9] == b"%08x " % zlib.crc32(line[9:]) else None
 
 
 def _read(path: Path) -> Seal | None:
     try:
-        first, *rest = path.read_bytes().split(b"\n")
-    except OSError:
+        seal, *later = map(_parse, path.read_bytes().split(b"\n"))
+        files = {name: FileSum(file["size"], tuple(file["crcs"])) for name, file in seal["files"].items()}
+        commits = [
+            Acknowledged(tuple(place), revision, seconds, {int(number): count for number, count in counts.items()})
+            for place, revision, seconds, counts in [*seal["commits"], *filter(None, later)]
+        ]
+        return Seal(seal["store_id"], seal["serial"], b64decode(seal["manifest"]), files, commits)
+    except (OSError, ValueError, TypeError, KeyError):
         return None
-    if seal := _parse(first, Seal):
-        seal.commits += filter(None, (_parse(line, Acknowledged) for line in rest))
-    return seal
 
 
 def _write(path: Path, seal: Seal) -> None:
+    fields = asdict(seal) | {"manifest": b64encode(seal.manifest).decode(), "commits": list(map(astuple, seal.commits))}
     draft = path.with_name(f"{path.name}.part")
     with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(_line(seal))
+        file.write(_line(fields))
         file.flush()
         os.fsync(file.fileno())
     draft.replace(path)
