@@ -9,6 +9,7 @@ import psycopg
 from psycopg import AsyncConnection, errors, sql
 from psycopg.rows import DictRow, dict_row
 from psycopg_pool import AsyncConnectionPool, PoolTimeout
+from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt
 
 from memport.adapters.storage.postgres.url import connection_options
 from memport.adapters.storage.postgres.watchdog import Probe, Watchdog
@@ -31,6 +32,10 @@ _BEGIN = (
     "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '30s'; "
     "SET LOCAL tcp_keepalives_idle = '4s'; SET LOCAL tcp_keepalives_interval = '2s'; SET LOCAL tcp_user_timeout = '10s'"
 )
+
+
+class _TryAnother(Unavailable):
+    """The work changed nothing, and may succeed on another connection."""
 
 
 class Pool:
@@ -97,32 +102,36 @@ class Pool:
 
         After a restart or a failover every pooled connection is stale, and each is found out by using it.
         """
-        problem = f"Cannot reach Postgres at {self._address}. Check that it runs, then try again."
-        for _ in range(self._pool.max_size + 1):
-            try:
-                session = await self._pool.getconn()
-            except (PoolTimeout, psycopg.Error):
-                break
-            watchdog = Watchdog(session, seconds, self._probe.is_alive)
-            try:
-                with watchdog:
-                    return await work(session)
-            except errors.ReadOnlySqlTransaction:
-                # This connection stays read-only even when a new one would not be.
-                await session.close()
-                problem = f"Postgres at {self._address} is read-only now. Nothing was saved; try again shortly."
-            except (errors.SerializationFailure, errors.DeadlockDetected) as error:
-                problem = f"Postgres refused the request: {self._reason(error)}"
-            except psycopg.Error as error:
-                if watchdog.has_cut:
-                    raise Unavailable(
-                        f"Postgres at {self._address} does not answer. Check it, then try again."
-                    ) from None
-                if not session.closed:
-                    raise Unavailable(f"Postgres refused the request: {self._reason(error)}") from None
-            finally:
-                await self._pool.putconn(session)
-        raise Unavailable(problem)
+        tries = stop_after_attempt(self._pool.max_size + 1)
+        retrying = AsyncRetrying(retry=retry_if_exception_type(_TryAnother), stop=tries, reraise=True)
+        return await retrying(self._run_once, work, seconds)
+
+    async def _run_once(self, work: Callable[[Session], Awaitable[T]], seconds: float) -> T:
+        unreachable = f"Cannot reach Postgres at {self._address}. Check that it runs, then try again."
+        try:
+            session = await self._pool.getconn()
+        except (PoolTimeout, psycopg.Error):
+            raise Unavailable(unreachable) from None
+        watchdog = Watchdog(session, seconds, self._probe.is_alive)
+        try:
+            with watchdog:
+                return await work(session)
+        except errors.ReadOnlySqlTransaction:
+            # This connection stays read-only even when a new one would not be.
+            await session.close()
+            raise _TryAnother(
+                f"Postgres at {self._address} is read-only now. Nothing was saved; try again shortly."
+            ) from None
+        except psycopg.Error as error:
+            if watchdog.has_cut:
+                raise Unavailable(f"Postgres at {self._address} does not answer. Check it, then try again.") from None
+            if session.closed:
+                raise _TryAnother(unreachable) from None
+            lost_a_race = isinstance(error, (errors.SerializationFailure, errors.DeadlockDetected))
+            failure = _TryAnother if lost_a_race else Unavailable
+            raise failure(f"Postgres refused the request: {self._reason(error)}") from None
+        finally:
+            await self._pool.putconn(session)
 
     def _reason(self, error: psycopg.Error) -> str:
         reason = str(error.diag.message_primary or error).partition("\n")[0]
