@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar
 import psycopg
 from psycopg import AsyncConnection, errors, sql
 from psycopg.rows import DictRow, dict_row
-from psycopg_pool import AsyncConnectionPool, PoolTimeout
+from psycopg_pool import AsyncConnectionPool
 from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt
 
 from memport.adapters.storage.postgres.url import connection_options
@@ -110,7 +110,7 @@ class Pool:
         unreachable = f"Cannot reach Postgres at {self._address}. Check that it runs, then try again."
         try:
             session = await self._pool.getconn()
-        except (PoolTimeout, psycopg.Error):
+        except psycopg.Error:
             raise Unavailable(unreachable) from None
         watchdog = Watchdog(session, seconds, self._probe.is_alive)
         try:

@@ -1,6 +1,6 @@
 """A schema per library, and a system schema that lists them and holds the accounts."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import psycopg
@@ -8,7 +8,7 @@ from attrs import frozen
 
 from memport.adapters.storage.postgres import schema as migrations
 from memport.adapters.storage.postgres.pool import BULK_SECONDS, Pool, Session
-from memport.adapters.storage.postgres.store import PostgresControl, PostgresLibrary
+from memport.adapters.storage.postgres.store import PostgresControl, library_in
 from memport.adapters.storage.postgres.tables import Schema, record_in
 from memport.ports import (
     ACCOUNT_TYPES,
@@ -94,16 +94,15 @@ class PostgresProvider:
 
 
 async def _upgraded(schema: Schema, before_upgrade: BeforeUpgrade | None = None) -> LibraryStore:
-    store = PostgresLibrary(schema)
-    steps = _Migrations(schema, migrations.LIBRARY_MIGRATIONS, _LIBRARY_ROWS, store.note_version)
-    await upgrade(steps, store, before_upgrade)
+    store = library_in(schema)
+    await upgrade(_Migrations(schema, migrations.LIBRARY_MIGRATIONS, _LIBRARY_ROWS), store, before_upgrade)
     return store
 
 
 async def _install_pgvector(session: Session) -> str:
     """Returns the schema that holds the extension."""
     await session.execute(_LOCK, ["memport pgvector"])
-    if await (await session.execute(_VECTOR_SCHEMA)).fetchone() is None:
+    if not (await session.execute(_VECTOR_SCHEMA)).rowcount:
         try:
             await session.execute("CREATE EXTENSION vector")
         except (psycopg.ProgrammingError, psycopg.NotSupportedError, psycopg.errors.UndefinedFile) as error:
@@ -120,7 +119,6 @@ class _Migrations:
     _schema: Schema
     _steps: list[str]
     _row_types: Sequence[type[Any]]
-    _note_version: Callable[[int], None] = lambda _: None
 
     @property
     def latest(self) -> int:
@@ -128,9 +126,8 @@ class _Migrations:
 
     async def version(self) -> int:
         exists = await self._schema.rows(_SCHEMA_EXISTS, self._schema.name)
-        version: int = (await self._schema.rows(_VERSION))[0]["version"] if exists else 0
-        self._note_version(version)
-        return version
+        self._schema.version = (await self._schema.rows(_VERSION))[0]["version"] if exists else 0
+        return self._schema.version
 
     async def migrate(self, current: int, target: int) -> None:
         query = self._schema.query
@@ -138,7 +135,7 @@ class _Migrations:
         async def apply(session: Session) -> None:
             # Replicas that start together take turns, and the later one finds the work done.
             await session.execute(_LOCK, [self._schema.name])
-            if not await (await session.execute(_SCHEMA_EXISTS, [self._schema.name])).fetchall():
+            if not (await session.execute(_SCHEMA_EXISTS, [self._schema.name])).rowcount:
                 await session.execute(
                     query("CREATE SCHEMA {s}; CREATE TABLE {s}.schema_version (version integer PRIMARY KEY)")
                 )
@@ -153,7 +150,7 @@ class _Migrations:
                     await self._add_checksums(session, row_type)
 
         await self._schema.pool.transaction(apply, BULK_SECONDS)
-        self._note_version(target)
+        self._schema.version = target
 
     async def _add_checksums(self, session: Session, row_type: type[Any]) -> None:
         table, after = f'{{s}}."{row_type.kind}"', ""

@@ -3,12 +3,15 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from functools import partial
 from typing import Any, TypeVar
+
+import pgvector
 
 from memport.adapters.storage.postgres.pool import BULK_SECONDS, Session
 from memport.adapters.storage.postgres.schema import LINEAGES_VERSION
 from memport.adapters.storage.postgres.tables import PostgresGraph, PostgresRecords, PostgresTable, Schema
-from memport.adapters.storage.postgres.values import stored, vector_bytes
+from memport.adapters.storage.postgres.values import stored
 from memport.ports import (
     LOG_LENGTH,
     RECORD_TYPES,
@@ -19,6 +22,7 @@ from memport.ports import (
     Conflict,
     Embedding,
     Head,
+    LibraryStore,
     LineageRow,
     Mention,
     Ticket,
@@ -31,7 +35,7 @@ from memport.ports import (
 
 A = TypeVar("A", bound=AccountRecord)
 
-_CONTENT_TABLES = ("mentions", "relates_to", "embedding", *RECORD_TYPES)
+_CONTENT_TABLES = ("mentions", "relates_to", "embedding", "lineage", *RECORD_TYPES)
 _ROWS_BETWEEN_PAUSES = 100
 _BULK_ROWS = 1_000
 
@@ -73,11 +77,12 @@ class _Writer:
     async def put_embeddings(self, embeddings: dict[str, Embedding | None]) -> None:
         await self.delete_where("embedding", "record_id", embeddings)
         rows = (
-            (record_id, passage, stored(embedding.model), vector_bytes(vector))
+            (record_id, passage, stored(embedding.model), pgvector.Vector(vector).to_binary())
             for record_id, embedding in embeddings.items()
             if embedding is not None
             for passage, vector in enumerate(embedding.vectors)
         )
+        # As bytes, pgvector's binary form needs no type look-up, and so works whatever schema holds the extension.
         await self._copy("embedding FROM STDIN (FORMAT BINARY)", rows, ["text", "int4", "text", "bytea"])
 
     async def with_mentions(self, text: str, mentions: Collection[Mention]) -> None:
@@ -98,11 +103,11 @@ class _Writer:
 class PostgresBulk:
     def __init__(self, schema: Schema) -> None:
         self._schema = schema
-        self.lineages: PostgresTable[LineageRow] | None = None
 
-    def note_version(self, version: int) -> None:
-        has_table = version >= LINEAGES_VERSION
-        self.lineages = PostgresTable(self._schema, LineageRow.kind, LineageRow) if has_table else None
+    @property
+    def lineages(self) -> PostgresTable[LineageRow] | None:
+        has_table = self._schema.version >= LINEAGES_VERSION
+        return PostgresTable(self._schema, LineageRow) if has_table else None
 
     async def head(self) -> Head:
         (row,) = await self._schema.rows("SELECT revision, token, last_adr_number FROM {s}.head")
@@ -118,15 +123,9 @@ class PostgresBulk:
         ]
 
     async def commit(self, batch: Batch) -> None:
-        async def apply(session: Session) -> None:
-            writer = _Writer(self._schema, session)
-            await _apply(batch, writer)
-            if self.lineages is not None:
-                await _apply_lineages(batch, writer)
-
         rows = len(batch.records) + len(batch.embeddings) + len(batch.linked) + len(batch.relations)
         seconds = BULK_SECONDS if batch.clear or rows + len(batch.lineages) > _BULK_ROWS else None
-        await self._schema.pool.transaction(apply, seconds)
+        await self._schema.pool.transaction(lambda session: _apply(batch, _Writer(self._schema, session)), seconds)
 
 
 async def _apply(batch: Batch, writer: _Writer) -> None:
@@ -146,7 +145,7 @@ async def _apply(batch: Batch, writer: _Writer) -> None:
         ):
             await writer.delete_where(table, column, batch.deleted)
     await writer.with_mentions("DELETE FROM {s}.mentions WHERE (record_id, entity_id) IN ({pairs})", batch.unlinked)
-    await writer.put([*batch.records.values(), *batch.relations.values()])
+    await writer.put([*batch.records.values(), *batch.relations.values(), *batch.lineages.values()])
     if batch.embeddings:
         await writer.put_embeddings(batch.embeddings)
     await writer.with_mentions("INSERT INTO {s}.mentions {pairs} ON CONFLICT DO NOTHING", batch.linked)
@@ -158,17 +157,8 @@ async def _apply(batch: Batch, writer: _Writer) -> None:
     )
 
 
-async def _apply_lineages(batch: Batch, writer: _Writer) -> None:
-    if batch.clear:
-        await writer.run("DELETE FROM {s}.lineage")
-    await writer.put(batch.lineages.values())
-
-
-class PostgresLibrary(BaseLibraryStore):
-    def __init__(self, schema: Schema) -> None:
-        bulk = PostgresBulk(schema)
-        super().__init__(lambda cls: PostgresRecords(schema, cls.kind, cls), PostgresGraph(schema), bulk)
-        self.note_version = bulk.note_version
+def library_in(schema: Schema) -> LibraryStore:
+    return BaseLibraryStore(partial(PostgresRecords, schema), PostgresGraph(schema), PostgresBulk(schema))
 
 
 class PostgresControl:
@@ -177,7 +167,7 @@ class PostgresControl:
         self.tickets = self.table(Ticket)
 
     def table(self, record_type: type[A]) -> PostgresTable[A]:
-        return PostgresTable(self._schema, record_type.kind, record_type)
+        return PostgresTable(self._schema, record_type)
 
     async def revision(self) -> int:
         (row,) = await self._schema.rows("SELECT revision FROM {s}.head")

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
 
+import numpy as np
 import pgvector
-from attrs import frozen
+from attrs import define
 from psycopg import sql
 from psycopg.rows import DictRow
 
 from memport.adapters.storage.postgres.pool import Pool
-from memport.adapters.storage.postgres.values import loaded, stored, vector_rows
+from memport.adapters.storage.postgres.values import loaded, stored
 from memport.ports import (
     Between,
     Embedding,
@@ -24,14 +25,16 @@ from memport.ports import (
     from_checked_row,
 )
 
-R = TypeVar("R")
+R = TypeVar("R", bound=Any)
 
 
-@frozen
+@define
 class Schema:
     pool: Pool
     name: str
     vector_schema: str
+    # As last read or migrated to.
+    version: int = 0
 
     def query(self, text: str) -> sql.Composed:
         """The text as SQL, with this schema in place of `{s}` and pgvector's in place of `{vector}`."""
@@ -63,10 +66,14 @@ def record_in(record_type: type[R], row: DictRow) -> R:
     return from_checked_row(record_type, {name: loaded(value) for name, value in row.items()})
 
 
+def _vectors(rows: list[bytes]) -> Vector:
+    return np.array([pgvector.Vector.from_binary(row).to_numpy() for row in rows], dtype=np.float32)
+
+
 class PostgresTable(Generic[R]):
-    def __init__(self, schema: Schema, name: str, record_type: type[R]) -> None:
+    def __init__(self, schema: Schema, record_type: type[R]) -> None:
         self._schema = schema
-        self._table = f'{{s}}."{name}"'
+        self._table = f'{{s}}."{record_type.kind}"'
         self._type = record_type
 
     async def get(self, ids: Sequence[str]) -> list[R]:
@@ -101,7 +108,7 @@ class PostgresRecords(PostgresTable[R]):
             "GROUP BY record_id, model",
             list(ids),
         )
-        return {row["record_id"]: Embedding(loaded(row["model"]), vector_rows(row["vectors"])) for row in rows}
+        return {row["record_id"]: Embedding(loaded(row["model"]), _vectors(row["vectors"])) for row in rows}
 
     async def nearest(self, model: str, vector: Vector, where: Filter, limit: int) -> list[str]:
         clause, values = _where(where)
@@ -121,7 +128,7 @@ class PostgresRecords(PostgresTable[R]):
 class PostgresGraph:
     def __init__(self, schema: Schema) -> None:
         self._schema = schema
-        self.relations = PostgresTable(schema, "relates_to", Relation)
+        self.relations = PostgresTable(schema, Relation)
 
     async def mentions(self, ids: Sequence[str] | None = None) -> list[Mention]:
         either_end = "" if ids is None else "WHERE record_id = ANY(%s) OR entity_id = ANY(%s)"

@@ -8,7 +8,6 @@ import asyncio
 import socket
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from types import TracebackType
 from typing import Any, Self
 
 import psycopg
@@ -34,7 +33,7 @@ class Watchdog:
         self._timer = asyncio.get_running_loop().call_later(_SECONDS_BETWEEN_PROBES, self._start)
         return self
 
-    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
+    def __exit__(self, *_: object) -> None:
         self._timer.cancel()
         if self._watching:
             self._watching.cancel()

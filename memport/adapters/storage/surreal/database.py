@@ -3,7 +3,7 @@
 import re
 from typing import Any, Literal
 
-from attrs import Factory, field, frozen
+from attrs import Factory, define, field
 
 from memport.ports import Conflict, Damaged, Unavailable, storage_name
 
@@ -47,11 +47,20 @@ def failures(response: dict[str, Any]) -> list[str]:
     return sorted(messages, key=lambda message: "not executed" in message or "prior error" in message)
 
 
-@frozen
+@define
 class Database:
     connection: Connection
     place: Place
     name: str = field(init=False, default=Factory(lambda self: storage_name(self.place[2], self.place[1]), True))
+    # The schema's, as last read or migrated to.
+    version: int = 0
+
+    async def read_version(self) -> int:
+        self.version = int(await self.read("$schema_version ?? 0"))
+        return self.version
+
+    async def read_revision(self) -> int:
+        return int(await self.read("head:current.revision ?? 0"))
 
     async def read(self, text: str, **values: Any) -> Any:
         """The result of the last statement."""

@@ -10,7 +10,7 @@ from attrs import evolve
 from filelock import FileLock, Timeout
 
 from memport.adapters.storage.surreal import rewriting
-from memport.adapters.storage.surreal.database import Database, Place
+from memport.adapters.storage.surreal.database import Database
 from memport.adapters.storage.surreal.disk import formats, inspection, replacing, room
 from memport.adapters.storage.surreal.engine import EmbeddedConnection
 from memport.adapters.storage.surreal.provider import SurrealProvider
@@ -91,7 +91,8 @@ class EmbeddedProvider(SurrealProvider):
         # Only a crash leaves a log. The files then cannot prove that they hold all that was acknowledged.
         has_crashed = bool(formats.numbers_in(self._engine.directory, "wal"))
         revisions = self._engine.witness.revisions if has_crashed else {}
-        if behind := [place[2] for place, revision in revisions.items() if await self.revision_at(place) < revision]:
+        stored = {place: await Database(self._engine, place).read_revision() for place in revisions}
+        if behind := [place[2] for place, revision in revisions.items() if stored[place] < revision]:
             self._engine.damage = Damaged(
                 f"The store in {self._engine.directory} is damaged: it lacks the latest changes to "
                 f"{inspection.name_libraries(behind)}."
@@ -101,9 +102,9 @@ class EmbeddedProvider(SurrealProvider):
         # So that the witness also knows what 1.0.0 stored.
         known = self._engine.witness.revisions
         for library_id in (SYSTEM_LIBRARY, *await self.library_ids()):
-            place = self._database(library_id).place
-            if place not in known and (revision := await self.revision_at(place)):
-                self._engine.acknowledge(place, revision)
+            database = self._database(library_id)
+            if database.place not in known and (revision := await database.read_revision()):
+                self._engine.acknowledge(database.place, revision)
 
     async def rebuild(self, fill: Fill) -> str:
         directory = self._engine.directory
@@ -133,16 +134,10 @@ class EmbeddedProvider(SurrealProvider):
                     await target.prepare()
                     # Caches are told apart by the accounts' revision, so it must never repeat.
                     if revision := remains.acknowledged.get(SYSTEM_LIBRARY):
-                        await target.skip_revisions(revision)
+                        await target._system.write(["UPDATE head:current SET revision += $n"], {"n": revision})
                     await fill(evolve(remains, is_own=(namespace, prefix) == own), target)
                 finally:
                     await target.close()
-
-    async def skip_revisions(self, count: int) -> None:
-        await self._system.write(["UPDATE head:current SET revision += $count"], {"count": count})
-
-    async def revision_at(self, place: Place) -> int:
-        return int(await Database(self._engine, place).read("head:current.revision ?? 0"))
 
     async def close(self) -> None:
         try:

@@ -9,8 +9,9 @@ import asyncio
 import logging
 import time
 from collections import deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -115,10 +116,8 @@ class EmbeddedConnection(Connection):
 
     async def check_files(self) -> None:
         async with self._same_files:
-            if not self.damage and (found := await asyncio.to_thread(self._faults, thorough=True)):
-                self._found(found)
-        if self.damage:
-            raise self.damage.with_traceback(None)
+            if damage := await self._inspect(thorough=True):
+                raise damage.with_traceback(None)
 
     @asynccontextmanager
     async def replacing_files(self) -> AsyncIterator[None]:
@@ -136,7 +135,7 @@ class EmbeddedConnection(Connection):
             async with self._gate:
                 await self._ready_engine()
                 await self._close_engine()
-                await _uninterrupted(asyncio.ensure_future(asyncio.to_thread(replacing.copy, self.directory, copy)))
+                await _uninterrupted(asyncio.to_thread(replacing.copy, self.directory, copy))
                 self._journal = journal
             yield journal
         finally:
@@ -167,8 +166,12 @@ class EmbeddedConnection(Connection):
                 "Import it in parts, or use Postgres."
             )
 
-    def _faults(self, *, thorough: bool) -> list[str]:
-        return inspection.faults(self.directory, self.witness, thorough=thorough)
+    async def _inspect(self, *, thorough: bool) -> Damaged | None:
+        """The damage that is known, or that a look at the files now finds."""
+        look = partial(inspection.faults, self.directory, self.witness, thorough=thorough)
+        if not self.damage and (faults := await asyncio.to_thread(look)):
+            self._found(faults)
+        return self.damage
 
     def _found(self, faults: list[str]) -> Damaged:
         damage = Damaged(f"The store in {self.directory} is damaged: {'; '.join(faults)}. Its files are kept.")
@@ -194,7 +197,7 @@ class EmbeddedConnection(Connection):
             if self.damage:
                 raise self.damage.with_traceback(None)
             # Left half done, it would leave an engine open that nobody holds.
-            await _uninterrupted(asyncio.ensure_future(self._open_engine()))
+            await _uninterrupted(self._open_engine())
         assert self._engine is not None
         return self._engine
 
@@ -202,9 +205,8 @@ class EmbeddedConnection(Connection):
         # After a step of a replacement has failed. What the old files took now would be lost when it is finished.
         if replacing.is_unfinished(self.directory):
             self._load()
-        is_first = not self._is_inspected
-        if found := await asyncio.to_thread(self._faults, thorough=is_first):
-            raise self._found(found)
+        if damage := await self._inspect(thorough=not self._is_inspected):
+            raise damage
         await asyncio.to_thread(inspection.trim_torn_logs, self.directory)
         room.lay_ballast(self.directory)
         room.free_ballast(self.directory)
@@ -218,15 +220,14 @@ class EmbeddedConnection(Connection):
         self._is_full = False
 
     async def _close_engine(self) -> None:
-        await _uninterrupted(asyncio.ensure_future(self._finish_and_seal()))
+        await _uninterrupted(self._finish_and_seal())
 
     async def _finish_and_seal(self) -> None:
         if self._running:
             await asyncio.wait(self._running)
         engine, self._engine = self._engine, None
         if engine is not None:
-            if not self.damage and (found := await asyncio.to_thread(self._faults, thorough=False)):
-                self._found(found)
+            await self._inspect(thorough=False)
             await engine.close()
             if not self.damage:
                 await asyncio.to_thread(self.witness.renew)
@@ -238,8 +239,9 @@ async def _has_committed(running: "asyncio.Future[bytes]") -> bool:
     return running.exception() is None and not failures(cbor2.loads(running.result()))
 
 
-async def _uninterrupted(task: "asyncio.Future[None]") -> None:
-    """Waits for the task to end even if the caller is cancelled, and only then passes that on."""
+async def _uninterrupted(work: Awaitable[None]) -> None:
+    """Waits for the work to end even if the caller is cancelled, and only then passes that on."""
+    task = asyncio.ensure_future(work)
     try:
         await asyncio.shield(task)
     except asyncio.CancelledError:

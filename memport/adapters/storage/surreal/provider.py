@@ -1,7 +1,6 @@
 """A database per library, and a system database that lists them and holds the accounts."""
 
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -9,7 +8,7 @@ from attrs import frozen
 
 from memport.adapters.storage.surreal import schema
 from memport.adapters.storage.surreal.database import MOVED, Connection, Database
-from memport.adapters.storage.surreal.store import SurrealControl, SurrealLibrary
+from memport.adapters.storage.surreal.store import SurrealControl, library_in
 from memport.adapters.storage.surreal.tables import SurrealTable
 from memport.ports import (
     ACCOUNT_TYPES,
@@ -34,7 +33,7 @@ LIBRARY_ROWS = "SELECT * OMIT id FROM"
 
 async def is_unlisted(database: Database, row: dict[str, Any]) -> bool:
     """`row` is the library's in the system database."""
-    return "unlisted_at" in row and await database.read("head:current.revision") == row["unlisted_at"]
+    return "unlisted_at" in row and await database.read_revision() == row["unlisted_at"]
 
 
 class SurrealProvider:
@@ -93,9 +92,8 @@ class SurrealProvider:
 
 
 async def _upgraded(database: Database, before_upgrade: BeforeUpgrade | None = None) -> LibraryStore:
-    store = SurrealLibrary(database)
-    steps = _Schema(database, schema.LIBRARY_MIGRATIONS, _LIBRARY_TABLES, store.note_version)
-    await upgrade(steps, store, before_upgrade)
+    store = library_in(database)
+    await upgrade(_Schema(database, schema.LIBRARY_MIGRATIONS, _LIBRARY_TABLES), store, before_upgrade)
     return store
 
 
@@ -104,16 +102,13 @@ class _Schema:
     _database: Database
     _migrations: list[list[str]]
     _row_types: tuple[type[Any], ...]
-    _note_version: Callable[[int], None] = lambda _: None
 
     @property
     def latest(self) -> int:
         return len(self._migrations)
 
     async def version(self) -> int:
-        version = int(await self._database.read("$schema_version ?? 0"))
-        self._note_version(version)
-        return version
+        return await self._database.read_version()
 
     async def migrate(self, current: int, target: int) -> None:
         if 0 < current < schema.CHECKSUMS_VERSION <= target:
@@ -127,11 +122,11 @@ class _Schema:
             {},
             "essential" if current else "write",
         )
-        self._note_version(target)
+        self._database.version = target
 
     async def _add_checksums(self, row_type: type[Any]) -> None:
         """In steps, since one transaction could not hold a large library. A rival's newer checksum stands."""
-        table, after = SurrealTable(self._database, row_type.kind, row_type), None
+        table, after = SurrealTable(self._database, row_type), None
         update = f"UPDATE type::record('{row_type.kind}', $sum[0]) SET checksum = $sum[1] WHERE checksum = NONE"
         while page := await table.page(after, 500):
             sums = [[row.id.partition(":")[2], checksum(row)] for row in page]

@@ -13,23 +13,20 @@ from memport.adapters.storage.surreal.disk.witness import Witness
 from memport.adapters.storage.surreal.engine import encode
 from memport.adapters.storage.surreal.provider import LIBRARY_ROWS, is_unlisted
 from memport.adapters.storage.surreal.schema import LIBRARY_MIGRATIONS, SYSTEM_MIGRATIONS
-from memport.adapters.storage.surreal.store import SurrealControl, SurrealLibrary
-from memport.ports import SYSTEM_LIBRARY, Damaged, Misconfigured, Remains, StoreConfig
+from memport.adapters.storage.surreal.store import SurrealControl, library_in
+from memport.ports import SYSTEM_LIBRARY, Damaged, LibraryStore, Misconfigured, Remains, StoreConfig
 
 _TOO_NEW = "A later memport wrote this store. Upgrade memport to repair it."
 
 
-async def _library(database: Database) -> SurrealLibrary:
-    version = 0
+async def _library(database: Database) -> LibraryStore:
     with suppress(Damaged):
-        version = await database.read("$schema_version ?? 0")
-    # The accounts' version does not rise with every library migration, so it cannot tell this.
-    if version > len(LIBRARY_MIGRATIONS):
-        raise Misconfigured(_TOO_NEW)
-    store = SurrealLibrary(database)
+        # The accounts' version does not rise with every library migration, so it cannot tell this.
+        if await database.read_version() > len(LIBRARY_MIGRATIONS):
+            raise Misconfigured(_TOO_NEW)
     # If the version is lost, every table is worth a try.
-    store.note_version(version or len(LIBRARY_MIGRATIONS))
-    return store
+    database.version = database.version or len(LIBRARY_MIGRATIONS)
+    return library_in(database)
 
 
 class DamagedCopy(Connection):
@@ -57,7 +54,7 @@ class DamagedCopy(Connection):
         rows: list[dict[str, Any]] = []
         if system := database(SYSTEM_LIBRARY):
             with suppress(Damaged):
-                if await system.read("$schema_version ?? 0") > len(SYSTEM_MIGRATIONS):
+                if await system.read_version() > len(SYSTEM_MIGRATIONS):
                     raise Misconfigured(_TOO_NEW)
             with suppress(Damaged):
                 rows = await system.read(f"{LIBRARY_ROWS} library")

@@ -9,7 +9,17 @@ from memport.adapters.storage.surreal.database import Access, Database
 from memport.adapters.storage.surreal.schema import LINEAGES_VERSION
 from memport.adapters.storage.surreal.tables import SurrealGraph, SurrealRecords, SurrealTable, pairs
 from memport.adapters.storage.surreal.writes import Writes, library_writes
-from memport.ports import AccountRecord, BaseLibraryStore, Batch, Commit, Head, LineageRow, Ticket, from_row
+from memport.ports import (
+    AccountRecord,
+    BaseLibraryStore,
+    Batch,
+    Commit,
+    Head,
+    LibraryStore,
+    LineageRow,
+    Ticket,
+    from_row,
+)
 
 A = TypeVar("A", bound=AccountRecord)
 
@@ -24,11 +34,11 @@ def _only_removes(batch: Batch) -> bool:
 class SurrealBulk:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self.lineages: SurrealTable[LineageRow] | None = None
 
-    def note_version(self, version: int) -> None:
-        has_table = version >= LINEAGES_VERSION
-        self.lineages = SurrealTable(self._database, LineageRow.kind, LineageRow) if has_table else None
+    @property
+    def lineages(self) -> SurrealTable[LineageRow] | None:
+        has_table = self._database.version >= LINEAGES_VERSION
+        return SurrealTable(self._database, LineageRow) if has_table else None
 
     async def head(self) -> Head:
         return from_row(Head, await self._database.read_often("SELECT * FROM ONLY head:current"))
@@ -40,18 +50,14 @@ class SurrealBulk:
     async def commit(self, batch: Batch) -> None:
         # Tombstones do not count, so that forgetting still works on a full disk.
         large = max(len(batch.records), len(batch.lineages) - len(batch.deleted)) > _LARGE_BATCH
-        make = partial(library_writes, batch, has_lineages=self.lineages is not None)
-        writes = await asyncio.to_thread(make) if large else make()
+        writes = await asyncio.to_thread(library_writes, batch) if large else library_writes(batch)
         access: Access = "essential" if not large and _only_removes(batch) else "write"
         await self._database.write(writes.statements, writes.values, access)
         self._database.connection.acknowledge(self._database.place, batch.head.revision)
 
 
-class SurrealLibrary(BaseLibraryStore):
-    def __init__(self, database: Database) -> None:
-        bulk = SurrealBulk(database)
-        super().__init__(lambda cls: SurrealRecords(database, cls.kind, cls), SurrealGraph(database), bulk)
-        self.note_version = bulk.note_version
+def library_in(database: Database) -> LibraryStore:
+    return BaseLibraryStore(partial(SurrealRecords, database), SurrealGraph(database), SurrealBulk(database))
 
 
 class SurrealControl:
@@ -60,7 +66,7 @@ class SurrealControl:
         self.tickets = self.table(Ticket)
 
     def table(self, record_type: type[A]) -> SurrealTable[A]:
-        return SurrealTable(self._database, record_type.kind, record_type)
+        return SurrealTable(self._database, record_type)
 
     async def revision(self) -> int:
         return int(await self._database.read_often("SELECT VALUE revision FROM ONLY head:current"))

@@ -21,7 +21,7 @@ from memport.ports import (
     rank_by_cosine,
 )
 
-R = TypeVar("R")
+R = TypeVar("R", bound=Any)
 
 _PAGE = 2_000
 
@@ -42,9 +42,9 @@ def embedding_checksum(row: dict[str, Any]) -> int:
 
 
 class SurrealTable(Generic[R]):
-    def __init__(self, database: Database, name: str, record_type: type[R]) -> None:
+    def __init__(self, database: Database, record_type: type[R]) -> None:
         self._database = database
-        self._name = name
+        self._name: str = record_type.kind
         self._type = record_type
 
     async def get(self, ids: Sequence[str]) -> list[R]:
@@ -135,7 +135,7 @@ class SurrealRecords(SurrealTable[R]):
 class SurrealGraph:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self.relations = SurrealTable(database, "relates_to", Relation)
+        self.relations = SurrealTable(database, Relation)
 
     async def mentions(self, ids: Sequence[str] | None = None) -> list[Mention]:
         source = "mentions" if ids is None else f"array::flatten({records('ids')}<->mentions)"

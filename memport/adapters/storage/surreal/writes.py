@@ -8,7 +8,7 @@ from memport.adapters.storage.surreal.database import MOVED
 from memport.adapters.storage.surreal.tables import embedding_checksum, pairs, records
 from memport.ports import LOG_LENGTH, RECORD_TYPES, Batch, Embedding, Relation, checksum, columns, to_row
 
-_CONTENT_TABLES = ("mentions", "relates_to", "embedding", *RECORD_TYPES)
+_CONTENT_TABLES = ("mentions", "relates_to", "embedding", "lineage", *RECORD_TYPES)
 
 
 def _record(id_text: str) -> str:
@@ -54,7 +54,7 @@ def _embedding_row(record_id: str, embedding: Embedding) -> dict[str, Any]:
     return row | {"id": record_id, "checksum": embedding_checksum(row)}
 
 
-def library_writes(batch: Batch, has_lineages: bool) -> Writes:
+def library_writes(batch: Batch) -> Writes:
     writes = Writes(batch.base.revision, token=batch.token, last_adr_number=batch.last_adr_number)
     if batch.clear:
         writes.statements += [f"DELETE {table}" for table in _CONTENT_TABLES]
@@ -65,7 +65,7 @@ def library_writes(batch: Batch, has_lineages: bool) -> Writes:
         + [["embedding", record_id] for record_id in unembedded]
         + [["mentions", [mention.record_id, mention.entity_id]] for mention in batch.unlinked],
     )
-    writes.put([*batch.records.values(), *batch.relations.values()])
+    writes.put([*batch.records.values(), *batch.relations.values(), *batch.lineages.values()])
     writes.add(
         "INSERT INTO embedding $embeddings ON DUPLICATE KEY UPDATE "
         "model = $input.model, width = $input.width, vectors = $input.vectors, checksum = $input.checksum RETURN NONE",
@@ -78,9 +78,6 @@ def library_writes(batch: Batch, has_lineages: bool) -> Writes:
         "linked",
         [[mention.record_id, mention.entity_id] for mention in batch.linked],
     )
-    if has_lineages:
-        writes.statements += ["DELETE lineage"] if batch.clear else []
-        writes.put(batch.lineages.values())
     entry = {name: value for name, value in to_row(batch.log_entry).items() if value is not None}
     writes.add("CREATE type::record('commit_log', $entry.revision) CONTENT $entry RETURN NONE", "entry", entry)
     if batch.head.revision > LOG_LENGTH:
