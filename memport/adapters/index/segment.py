@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 from attrs import Factory, frozen
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from memport.adapters.index.columns import Array, Arrays, Column, Times, spans
 from memport.adapters.index.entry import MENTIONS, Entry, fingerprint, label, labelled_fields
@@ -16,6 +16,16 @@ from memport.ports.index import Codes, Lacking, Mask, Rows, Scores
 from memport.ports.models import ModelId
 
 _BYTES_PER_ROW, _BYTES_PER_PASSAGE = 100, 64
+# What is stored of each row, beside its times.
+_ROW_COLUMNS: dict[str, DTypeLike] = {
+    "ids": "S1",
+    "sizes": np.int32,
+    "fingerprints": np.uint64,
+    "bare_names": np.bool_,
+    "conversations": np.bool_,
+    "prominences": np.float64,
+    "contexts": np.uint64,
+}
 
 
 @frozen
@@ -43,68 +53,56 @@ class ArraySegment:
         # None once the vectors alone have outgrown the memory budget.
         self.vectors: VectorTable | None = VectorTable(stamp.model.width)
         self._words, self._labels = Postings(), Postings()
-        self._ids = Column("S1")
-        self._sizes = Column(np.int32)
-        self._fingerprints = Column(np.uint64)
-        self._bare_names = Column(np.bool_)
-        self._conversations = Column(np.bool_)
-        self._prominences = Column(np.float64)
-        self._contexts = Column(np.uint64)
         dated = (record_type.date_field, "updated_at", record_type.expiry_field)
         self._times = {field: Times() for field in dated if field}
+        self._columns = {name: Column(dtype) for name, dtype in _ROW_COLUMNS.items()} | self._times
         if arrays:
-            for name, column in self._row_columns().items():
+            for name, column in self._columns.items():
                 column.start_with(arrays[name])
             self._words.start_with(arrays, "words")
             self._labels.start_with(arrays, "labels")
             self.vectors.start_with(arrays)
         self._alive, self._starts, self._owners = Column(np.bool_), Column(np.intp), Column(np.int32)
         self.live_count = self.live_passages = 0
-        self._number(self._sizes.values)
+        self._number(self._columns["sizes"].values)
         # Each context's live rows in the order of saving, worked out when first asked for.
         self._ordered: dict[int, list[int]] = {}
         # The head at which it was last in one piece, and how many passages have come or gone since.
         self.compacted_at = stamp.head if arrays else None
         self.changes = 0
 
-    def _row_columns(self) -> dict[str, Column]:
-        return {
-            "ids": self._ids,
-            "sizes": self._sizes,
-            "fingerprints": self._fingerprints,
-            "bare_names": self._bare_names,
-            "conversations": self._conversations,
-            "prominences": self._prominences,
-            "contexts": self._contexts,
-            **self._times,
-        }
-
     def _number(self, sizes: Array) -> None:
-        """Counts in new rows with so many passages each."""
+        """Counts in new rows with so many passages each, once their columns have grown."""
         first_row, first_passage = self.size, len(self._owners.values)
         self._starts.extend(first_passage + sizes.cumsum() - sizes)
         self._owners.extend(np.repeat(np.arange(first_row, first_row + len(sizes), dtype=np.int32), sizes))
         self._alive.extend(np.ones(len(sizes), np.bool_))
         self.live_count += len(sizes)
         self.live_passages += int(sizes.sum())
+        self.owners = self._owners.values
+        self.sizes = self._columns["sizes"].values
+        self.fingerprints = self._columns["fingerprints"].values
+        self.bare_names = self._columns["bare_names"].values
+        self.conversations = self._columns["conversations"].values
+        self.prominences = self._columns["prominences"].values
 
     def add(self, entries: Sequence[Entry]) -> None:
         if not entries:
             return
         records, counts = [entry.record for entry in entries], [own for entry in entries for own in entry.counts]
-        self._words.add(len(self._owners.values), counts)
+        self._words.add(len(self.owners), counts)
         self._labels.add(self.size, [entry.labels for entry in entries])
         if self.vectors:
             self.vectors.extend(np.concatenate([entry.vectors(self.model.width) for entry in entries]))
         sizes = np.array([len(entry.counts) for entry in entries])
         contexts = [self._context_key(record) for record in records]
-        self._ids.extend([record.id.encode() for record in records])
-        self._sizes.extend(sizes)
-        self._fingerprints.extend([entry.fingerprint for entry in entries])
-        self._bare_names.extend([record.is_bare_name for record in records])
-        self._conversations.extend([record.is_conversation for record in records])
-        self._prominences.extend([record.prominence for record in records])
-        self._contexts.extend(contexts)
+        self._columns["ids"].extend([record.id.encode() for record in records])
+        self._columns["sizes"].extend(sizes)
+        self._columns["fingerprints"].extend([entry.fingerprint for entry in entries])
+        self._columns["bare_names"].extend([record.is_bare_name for record in records])
+        self._columns["conversations"].extend([record.is_conversation for record in records])
+        self._columns["prominences"].extend([record.prominence for record in records])
+        self._columns["contexts"].extend(contexts)
         for field, column in self._times.items():
             column.add([getattr(record, field) for record in records])
         self._number(sizes)
@@ -137,7 +135,7 @@ class ArraySegment:
             self._alive.values[rows] = False
             self.live_count -= len(rows)
             self.live_passages -= len(passages)
-            self._touch(self._contexts.values[rows].tolist(), len(passages))
+            self._touch(self._columns["contexts"].values[rows].tolist(), len(passages))
 
     def drop_vectors(self) -> None:
         self.vectors, self.held = None, HeldRecords()
@@ -146,14 +144,11 @@ class ArraySegment:
         """A function, safe in another thread, that gives the rows that are live now, in one piece."""
         assert not self.stale
         stamp = Stamp(self.model, self.head, dict(self.lacking), dict(self._predecessors))
-        alive, owners = self._alive.values.copy(), self._owners.values
-        columns = {name: column.values for name, column in self._row_columns().items()}
+        alive, owners = self._alive.values.copy(), self.owners
+        columns = {name: column.values for name, column in self._columns.items()}
         assert self.vectors is not None
-        words, labels, vectors = (
-            self._words.compaction("words"),
-            self._labels.compaction("labels"),
-            self.vectors.compaction(),
-        )
+        words, labels = self._words.compaction("words"), self._labels.compaction("labels")
+        vectors = self.vectors.compaction()
 
         def compact() -> tuple[Stamp, Arrays]:
             passages = alive[owners]
@@ -165,36 +160,12 @@ class ArraySegment:
     @property
     def size_bytes(self) -> int:
         vectors = self.vectors.size_bytes if self.vectors else 0
-        arrays = _BYTES_PER_ROW * self.size + _BYTES_PER_PASSAGE * len(self._owners.values)
+        arrays = _BYTES_PER_ROW * self.size + _BYTES_PER_PASSAGE * len(self.owners)
         return vectors + arrays + self.held.size_bytes + self._words.size_bytes + self._labels.size_bytes
 
     @property
     def size(self) -> int:
         return len(self._alive.values)
-
-    @property
-    def sizes(self) -> NDArray[np.int32]:
-        return self._sizes.values
-
-    @property
-    def owners(self) -> NDArray[np.int32]:
-        return self._owners.values
-
-    @property
-    def fingerprints(self) -> NDArray[np.uint64]:
-        return self._fingerprints.values
-
-    @property
-    def bare_names(self) -> Mask:
-        return self._bare_names.values
-
-    @property
-    def conversations(self) -> Mask:
-        return self._conversations.values
-
-    @property
-    def prominences(self) -> NDArray[np.float64]:
-        return self._prominences.values
 
     @property
     def has_vectors(self) -> bool:
@@ -205,24 +176,25 @@ class ArraySegment:
         return bool(self._predecessors)
 
     def ids(self, rows: Rows) -> list[str]:
-        return [record_id.decode() for record_id in self._ids.values[rows].tolist()]
+        return [record_id.decode() for record_id in self._columns["ids"].values[rows].tolist()]
 
     def rows_of(self, ids: Collection[str]) -> Rows:
         return self._labelled("id", ids)
 
     def rows_saying(self, record: Record) -> Rows:
-        rows = np.flatnonzero(self._fingerprints.values == np.uint64(fingerprint(record)))
-        return rows[self._alive.values[rows]]
+        return self._live(np.flatnonzero(self.fingerprints == np.uint64(fingerprint(record))))
 
     def _labelled(self, field: str, values: Collection[object]) -> Rows:
-        rows = self._labels.holding_any([label(field, value) for value in values])
+        return self._live(self._labels.holding_any([label(field, value) for value in values]))
+
+    def _live(self, rows: Rows) -> Rows:
         return rows[self._alive.values[rows]]
 
     def passages_of(self, rows: Rows) -> Rows:
-        if self.size == len(self._owners.values):
+        if self.size == len(self.owners):
             return rows
         starts = self._starts.values[rows]
-        return spans(starts, starts + self._sizes.values[rows])
+        return spans(starts, starts + self.sizes[rows])
 
     def can_filter(self, condition: Condition) -> bool:
         match condition:
@@ -260,7 +232,7 @@ class ArraySegment:
         passages, counts = self._words.find(key_of(term))
         if self.live_count == self.size:
             return passages, counts
-        alive = self._alive.values[self._owners.values[passages]]
+        alive = self._alive.values[self.owners[passages]]
         return passages[alive], counts[alive]
 
     def agreements(self, vector: Vector) -> NDArray[np.uint16]:
@@ -269,14 +241,14 @@ class ArraySegment:
 
     def cosines(self, vector: Vector, rows: Rows | None, *, first_only: bool) -> Scores:
         assert self.vectors is not None
-        if self.size == len(self._owners.values):
+        if self.size == len(self.owners):
             return self.vectors.cosines(vector, rows)
         starts = self._starts.values
         if first_only:
             return self.vectors.cosines(vector, starts if rows is None else starts[rows])
         if rows is None:
             return np.maximum.reduceat(self.vectors.cosines(vector), starts)
-        sizes, cosines = self._sizes.values[rows], self.vectors.cosines(vector, self.passages_of(rows))
+        sizes, cosines = self.sizes[rows], self.vectors.cosines(vector, self.passages_of(rows))
         return np.maximum.reduceat(cosines, sizes.cumsum() - sizes) if len(rows) else cosines
 
     def codes(self, rows: Rows) -> Codes:
@@ -296,17 +268,15 @@ class ArraySegment:
 
     def _in_order(self, rows: Rows, field: str) -> Rows:
         moments = self._times[field].values[rows]
-        return rows[np.lexsort((self._ids.values[rows], moments["nanosecond"], moments["second"]))]
+        return rows[np.lexsort((self._columns["ids"].values[rows], moments["nanosecond"], moments["second"]))]
 
     def neighbours(self, rows: Rows, reach: int) -> dict[int, list[int]]:
-        found = {}
-        rows = rows[self._contexts.values[rows] > 0]
-        for row, context in zip(rows.tolist(), self._contexts.values[rows].tolist(), strict=True):
+        found, contexts = {}, self._columns["contexts"].values
+        rows = rows[contexts[rows] > 0]
+        for row, context in zip(rows.tolist(), contexts[rows].tolist(), strict=True):
             if context not in self._ordered:
-                members = self._labels.holding_any([context])
-                self._ordered[context] = self._in_order(
-                    members[self._alive.values[members]], self.record_type.date_field
-                ).tolist()
+                members = self._live(self._labels.holding_any([context]))
+                self._ordered[context] = self._in_order(members, self.record_type.date_field).tolist()
             order = self._ordered[context]
             place = order.index(row)
             found[row] = order[max(0, place - reach) : place] + order[place + 1 : place + 1 + reach]

@@ -8,8 +8,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from memport.adapters.index.accents import composed, unaccented
-from memport.adapters.index.stemming import stemming_for
+from memport.adapters.index.stemming import composed, stemming_for, unaccented
 from memport.adapters.languages.names import ENGLISH, language_name
 from memport.ports.index import Identifier
 

@@ -52,14 +52,12 @@ class LazyModel(Generic[T]):
     def _run(self, future: Future[T]) -> None:
         try:
             future.set_result(self._load())
-        except MemportError as error:
+        except Exception as error:
+            if not isinstance(error, MemportError):
+                reason = str(error).strip().partition("\n")[0][:200]
+                error = Unavailable(
+                    f"Cannot load the model {self._name} ({reason}). Check its name and the connection to "
+                    "huggingface.co. The next call tries again."
+                )
             log.error("%s", error)
             future.set_exception(error)
-        except Exception as error:
-            reason = str(error).strip().partition("\n")[0][:200]
-            failure = Unavailable(
-                f"Cannot load the model {self._name} ({reason}). Check its name and the connection to "
-                "huggingface.co. The next call tries again."
-            )
-            log.error("%s", failure)
-            future.set_exception(failure)

@@ -110,8 +110,5 @@ class CrossEncoderReranker(LazyModel[Any]):
 
     async def relevance(self, query: str, texts: Sequence[str]) -> list[float]:
         predict = partial((await self._loaded()).predict, [(query, text) for text in texts], show_progress_bar=False)
-        return (
-            [float(score) for score in await asyncio.get_running_loop().run_in_executor(self._lane, predict)]
-            if texts
-            else []
-        )
+        scores = await asyncio.get_running_loop().run_in_executor(self._lane, predict) if texts else []
+        return [float(score) for score in scores]
