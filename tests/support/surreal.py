@@ -28,7 +28,7 @@ DEFINE USER OVERWRITE narrow ON DATABASE PASSWORD 'narrow-secret' ROLES OWNER;
 
 
 async def as_root(port, query):
-    async with await Client.open(f"ws://127.0.0.1:{port}") as client:
+    async with await Client.open(f"ws://127.0.0.1:{port}", 60) as client:
         await client.signin({"user": "root", "pass": "root-secret"})
         response = await client.query_raw(query)
     assert not failures(response)

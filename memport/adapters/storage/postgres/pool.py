@@ -102,7 +102,10 @@ class Pool:
 
         After a restart or a failover every pooled connection is stale, and each is found out by using it.
         """
-        tries = stop_after_attempt(self._pool.max_size + 1)
+        # The first try is made directly, since tenacity would add half to the cost of a small read.
+        with suppress(_TryAnother):
+            return await self._run_once(work, seconds)
+        tries = stop_after_attempt(self._pool.max_size)
         retrying = AsyncRetrying(retry=retry_if_exception_type(_TryAnother), stop=tries, reraise=True)
         return await retrying(self._run_once, work, seconds)
 

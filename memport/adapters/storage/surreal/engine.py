@@ -2,7 +2,7 @@
 
 It calls the `surrealdb` package's native module itself. The Python layer over that would slow every start and every
 read: see test_the_package_loads_its_http_clients_even_for_the_embedded_engine and
-test_the_package_decodes_in_python. docs/storage.md has the figures.
+test_the_packages_codec_runs_in_python. docs/storage.md has the figures.
 """
 
 import asyncio

@@ -7,12 +7,10 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-import cbor2
 from surrealdb import ServerError, SurrealError
-from tenacity import retry, retry_if_exception_type, stop_after_attempt
 from websockets import WebSocketException
 
-from memport.adapters.storage.surreal.client import Client
+from memport.adapters.storage.surreal.client import Client, Query
 from memport.adapters.storage.surreal.database import Access, Connection, failures
 from memport.adapters.storage.surreal.provider import SurrealProvider
 from memport.ports import Misconfigured, OutcomeUnknown, StoreConfig, StoreProvider, Unavailable
@@ -21,8 +19,10 @@ from memport.ports import Misconfigured, OutcomeUnknown, StoreConfig, StoreProvi
 OLDEST_VERSION = (3, 1, 0)
 
 _SIGN_IN_SECONDS = 8
+_PONG_SECONDS = 8
 # Other calls, and pings, would queue behind such a request while it is sent.
 _LARGE_BYTES = 2**20
+_LARGE_PONG_SECONDS = 120
 _SIGNED_OUT = re.compile("expired|not enough permissions|anonymous access|authentication", re.IGNORECASE)
 
 
@@ -37,7 +37,7 @@ async def connect(config: StoreConfig) -> StoreProvider:
 
 
 class _ConnectionLost(Unavailable):
-    """The request changed nothing, and may be sent again on a new connection."""
+    """The request changed nothing, and is sent once more on a new connection."""
 
 
 class HostedConnection(Connection):
@@ -54,14 +54,18 @@ class HostedConnection(Connection):
         self._shared: Client | None = None
         self._signing_in: asyncio.Task[Client] | None = None
 
-    @retry(retry=retry_if_exception_type(_ConnectionLost), stop=stop_after_attempt(2), reraise=True)
     async def query(self, text: str, values: dict[str, Any], access: Access) -> dict[str, Any]:
-        # The package encodes a request only once it has a connection, and too slowly to do so twice.
-        size = len(cbor2.dumps([text, values]))
+        query = Query(text, values)
+        with suppress(_ConnectionLost):
+            return await self._ask(query, access)
+        return await self._ask(query, access)
+
+    async def _ask(self, query: Query, access: Access) -> dict[str, Any]:
+        size = len(query.WS_CBOR_DESCRIPTOR)
         is_large = size > _LARGE_BYTES
-        client = await (self._sign_in(for_large_request=True) if is_large else self._shared_client())
+        client = await (self._sign_in(_LARGE_PONG_SECONDS) if is_large else self._shared_client())
         try:
-            response = await client.query_raw(text, values)
+            response = await client.ask(query)
         except SurrealError:
             raise _ConnectionLost(self._unreachable) if access == "read" else self._lost_commit(size) from None
         finally:
@@ -88,13 +92,13 @@ class HostedConnection(Connection):
     async def _replace_shared(self) -> Client:
         # Or the package would warn of one that was never closed.
         await self.aclose()
-        self._shared = await self._sign_in(for_large_request=False)
+        self._shared = await self._sign_in(_PONG_SECONDS)
         return self._shared
 
-    async def _sign_in(self, *, for_large_request: bool) -> Client:
+    async def _sign_in(self, pong_seconds: float) -> Client:
         try:
             async with asyncio.timeout(_SIGN_IN_SECONDS):
-                client = await Client.open(self._address, for_large_request=for_large_request)
+                client = await Client.open(self._address, pong_seconds)
                 try:
                     self._require_version(str(await client.version()))
                     await self._authenticate(client)

@@ -26,7 +26,7 @@ def surreal_server(tmp_path_factory):
 
 
 async def test_the_server_is_the_version_that_the_compose_files_pin(surreal_server):
-    async with await Client.open(f"ws://127.0.0.1:{surreal_server.port}") as client:
+    async with await Client.open(f"ws://127.0.0.1:{surreal_server.port}", 60) as client:
         assert await client.version() == f"surrealdb-{SERVICE['image'].rpartition(':v')[2].rstrip('}')}"
 
 
@@ -34,7 +34,7 @@ async def test_start_up_checks_credentials_level_and_role(surreal_server, tmp_pa
     url = f"ws://127.0.0.1:{surreal_server.port}/rpc"
 
     async def token_of(user, **level):
-        async with await Client.open(url.removesuffix("/rpc")) as client:
+        async with await Client.open(url.removesuffix("/rpc"), 60) as client:
             tokens = await client.signin({"namespace": "memport", "user": user, "pass": f"{user}-secret", **level})
         return tokens.access
 

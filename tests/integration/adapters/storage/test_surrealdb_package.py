@@ -3,7 +3,6 @@
 import asyncio
 import subprocess
 import sys
-import threading
 from urllib.parse import urlsplit
 
 import cbor2
@@ -12,7 +11,6 @@ import websockets
 from surrealdb import AsyncSurreal, ConnectionUnavailableError, TransportTimeoutError
 from surrealdb.connections import async_ws
 from surrealdb.data import cbor as package_codec
-from surrealdb.request_message.descriptors import cbor_ws
 
 from memport.adapters.storage.surreal import client
 from memport.adapters.storage.surreal.client import Client
@@ -49,7 +47,7 @@ def python_calls(function, value):
 async def test_the_package_gives_up_on_a_slow_request(address, monkeypatch):
     """Its limit is a constant of the module, which is shortened here."""
     assert async_ws._RPC_RECV_TIMEOUT == 30
-    async with package_client(address) as theirs, await Client.open(address) as ours:
+    async with package_client(address) as theirs, await Client.open(address, 60) as ours:
         await theirs.signin(ROOT_USER)
         await ours.signin(ROOT_USER)
         monkeypatch.setattr(async_ws, "_RPC_RECV_TIMEOUT", 0.01)
@@ -59,7 +57,7 @@ async def test_the_package_gives_up_on_a_slow_request(address, monkeypatch):
 
 
 async def test_the_package_reconnects_signed_out(address):
-    async with package_client(address) as theirs, await Client.open(address) as ours:
+    async with package_client(address) as theirs, await Client.open(address, 60) as ours:
         for one in (theirs, ours):
             await one.signin(ROOT_USER)
             assert not failures(await one.query_raw("INFO FOR ROOT"))
@@ -76,11 +74,11 @@ async def test_the_package_sends_loopback_through_a_proxy(address, monkeypatch):
         monkeypatch.setenv("no_proxy", "")
         async with package_client(address):
             assert proxy.connections == 1
-        async with await Client.open(address):
+        async with await Client.open(address, 60):
             assert proxy.connections == 1
         # The relay now stands in for a server on another machine.
         monkeypatch.setattr(client, "_is_loopback", lambda _: False)
-        async with await Client.open(address) as ours:
+        async with await Client.open(address, 60) as ours:
             assert (await ours.version()).startswith("surrealdb-") and proxy.connections == 2
 
 
@@ -101,30 +99,16 @@ async def test_the_package_leaves_an_unreadable_request_waiting(monkeypatch):
             await second
             assert not first.done()
             first.cancel()
-        async with await Client.open(address) as ours:
+        async with await Client.open(address, 60) as ours:
             outcomes = await asyncio.gather(*map(ours.query_raw, "12"), return_exceptions=True)
             assert isinstance(outcomes[0], ConnectionUnavailableError) and not ours.is_up
 
 
-async def test_the_package_encodes_in_python_on_the_event_loop(address, monkeypatch):
-    assert python_calls(package_codec.encode, ROWS) > 10 * len(ROWS)
-    threads = []
-
-    def noting_encode(value):
-        threads.append(threading.current_thread())
-        return package_codec.encode(value)
-
-    monkeypatch.setattr(cbor_ws, "encode", noting_encode)
-    async with package_client(address) as theirs, await Client.open(address, for_large_request=True) as ours:
-        for one in (theirs, ours):
-            await one.query_raw("$rows", {"rows": ROWS})
-    assert [thread is threading.current_thread() for thread in threads] == [True, False]
-
-
-def test_the_package_decodes_in_python():
+def test_the_packages_codec_runs_in_python():
+    """Counted in calls, since a time would depend on the machine."""
     reply = cbor2.dumps(ROWS)
-    assert python_calls(package_codec.decode, reply) > 10 * len(ROWS)
-    assert python_calls(cbor2.loads, reply) < len(ROWS)
+    assert min(python_calls(package_codec.encode, ROWS), python_calls(package_codec.decode, reply)) > 10 * len(ROWS)
+    assert max(python_calls(cbor2.dumps, ROWS), python_calls(cbor2.loads, reply)) < len(ROWS)
 
 
 def test_the_package_loads_its_http_clients_even_for_the_embedded_engine():
