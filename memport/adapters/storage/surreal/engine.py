@@ -1,8 +1,8 @@
 """The engine inside this process. It is open only on files that have passed inspection.
 
-It calls the `surrealdb` package's native module itself. The Python layer over that would slow every start and every
-read: see test_the_package_loads_its_http_clients_even_for_the_embedded_engine and
-test_the_packages_codec_runs_in_python. docs/storage.md has the figures.
+It calls the `surrealdb` package's native module itself. The package's Python layer would add some 0.17 s to a start
+(test_the_package_loads_its_http_clients_even_for_the_embedded_engine) and 40% to a read
+(test_the_packages_codec_runs_in_python).
 """
 
 import asyncio
