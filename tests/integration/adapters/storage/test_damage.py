@@ -15,6 +15,7 @@ from benchmarks.damage import engine_files, opened, state
 from contract_tests.engine import Engine
 from contract_tests.harness import Harness, open_harness
 from contract_tests.samples import embedding, write
+from memport import MemportError
 from memport.adapters.storage.surreal.disk import replacing
 from memport.adapters.storage.surreal.disk.checksums import with_bit_restored
 from memport.ports import Damaged, Unavailable, storage_name
@@ -236,9 +237,10 @@ async def test_a_repair_that_is_cut_short_is_finished_or_can_be_run_again(stores
             raise KeyError
         done.append(rename(source, target))
 
-    with monkeypatch.context() as cutting, pytest.raises(KeyError):
+    with monkeypatch.context() as cutting, pytest.raises(MemportError) as crash:
         cutting.setattr(replacing, "_rename", crashing)
         await repaired(stopped)
+    assert isinstance(crash.value.__cause__, KeyError)
     assert (await repaired(stopped))[1] == stores.truth
     assert engine_files(only(stopped, "damaged-*")) == as_found
 
