@@ -14,7 +14,7 @@ from memport.entrypoints.commands.base import arguments
 from memport.entrypoints.commands.registry import TOOLS
 
 ROOT = Path(__file__).parents[1]
-SHARED_FROM = 3
+SHARED_FROM = 4
 NOTICE = "Written by scripts/generate_docs.py from the code."
 
 
