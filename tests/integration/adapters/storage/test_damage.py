@@ -3,6 +3,7 @@
 import asyncio
 import json
 import random
+import re
 import shutil
 import signal
 import zlib
@@ -303,7 +304,7 @@ def test_a_daemon_backs_up_by_itself_reports_damage_and_is_repaired_while_it_run
             key = daemon.run("admin", *command.split()).stdout.strip()
         memory = daemon.wire(key=key)("save_memory", content="backed up").split()[-1]
         wait_for(lambda: "Nothing has changed since" in daemon.run("doctor").stdout, "a backup")
-        assert f"seconds old: {tmp_path / 'other disk'}" in daemon.run("doctor").stdout
+        assert re.search(f"seconds? old: {re.escape(str(tmp_path / 'other disk'))}", daemon.run("doctor").stdout)
         daemon.stop(signal.SIGKILL)
         only(daemon.data_dir, "wal/*").unlink()
         daemon.start(ready=False)
