@@ -136,7 +136,7 @@ def _store_name(settings: Settings) -> str:
     It is the hash of the store's place, as in every release. Of several stores in one place, the first keeps that name.
     """
     own, place = settings.store_fingerprint, store_fingerprint(asdict(settings), by_place_alone=True)
-    claim = settings.data_dir / "stores" / place
+    claim = settings.data_dir / "databases" / place
     with suppress(OSError, Unavailable):
         if not claim.exists():
             with atomic_write(claim) as file:

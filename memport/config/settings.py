@@ -1,6 +1,7 @@
 """Every setting, with its meaning and its checks."""
 
 import os
+import shlex
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -195,6 +196,11 @@ class Settings:
     @property
     def backup_folder(self) -> Path:
         return self.backup_dir or self.data_dir / "backups"
+
+    def command_line(self, words: str) -> str:
+        """For a hint that is read in another shell."""
+        is_usual = self.data_dir == self.defaults().data_dir
+        return f"mem-port {words}" + ("" if is_usual else f" --data-dir {shlex.quote(str(self.data_dir))}")
 
     def store_config(self, url: str | None = None) -> StoreConfig:
         return StoreConfig(

@@ -85,7 +85,7 @@ def _read_env_file(environment: Mapping[str, str]) -> dict[str, str]:
     # Imported late, since a hook with no file would wait for them.
     from dotenv.parser import parse_stream
 
-    from memport.adapters.system.files import read_text
+    from memport.adapters.system.text import read_text
 
     try:
         bindings = list(parse_stream(io.StringIO(read_text(path))))

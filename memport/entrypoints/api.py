@@ -87,5 +87,5 @@ async def open(
         async with open_client(loaded, evolve(daemon, token=key) if daemon and key else daemon, caller) as client:
             yield Library(client)
     except Damaged as damage:
-        damage.add_note("Run: mem-port repair")
+        damage.add_note(f"Run: {loaded.command_line('repair')}")
         raise

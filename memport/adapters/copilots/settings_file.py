@@ -13,7 +13,8 @@ from typing import Any
 
 from memport.adapters.copilots import jsonc, toml
 from memport.adapters.copilots.jsonc import Keys
-from memport.adapters.system.files import atomic_write, decode_text, read_bytes, with_line_feeds
+from memport.adapters.system.files import atomic_write
+from memport.adapters.system.text import decode_text, read_bytes, with_line_feeds
 from memport.domain.model.errors import InvalidInput, Unavailable
 
 

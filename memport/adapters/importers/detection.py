@@ -21,7 +21,7 @@ from memport.adapters.importers.project.tree import Role
 from memport.adapters.importers.reading import Reading
 from memport.adapters.importers.reference_server import read_reference_server
 from memport.adapters.secrets.masker import MASKER
-from memport.adapters.system.files import Buffer, read_bytes, to_utf8
+from memport.adapters.system.text import Buffer, read_bytes, to_utf8
 from memport.domain.model.errors import InvalidInput, quoted
 from memport.ports import Adr, Skill, codec
 

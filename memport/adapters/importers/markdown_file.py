@@ -11,7 +11,7 @@ from memport.adapters.formats.dates import read_date
 from memport.adapters.formats.markdown import Document
 from memport.adapters.importers.fields import Fields
 from memport.adapters.importers.reading import Reading
-from memport.adapters.system.files import read_text
+from memport.adapters.system.text import read_text
 from memport.domain.model import limits, times
 from memport.domain.model.errors import InvalidInput, quoted
 from memport.domain.model.names import digest

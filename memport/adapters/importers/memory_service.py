@@ -8,7 +8,7 @@ from attrs import evolve
 from memport.adapters.formats.dates import read_date
 from memport.adapters.importers.fields import Fields
 from memport.adapters.importers.reading import Reading
-from memport.adapters.system.files import Buffer
+from memport.adapters.system.text import Buffer
 from memport.domain.model import attributes
 from memport.domain.model.errors import InvalidInput, quoted
 from memport.domain.model.records import MemoryType

@@ -2,7 +2,7 @@
 
 from memport.adapters.importers.fields import Fields
 from memport.adapters.importers.reading import Reading
-from memport.adapters.system.files import Buffer
+from memport.adapters.system.text import Buffer
 from memport.domain.model.errors import InvalidInput, quoted
 from memport.ports import Memory, Relation, codec
 

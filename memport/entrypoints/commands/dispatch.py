@@ -65,7 +65,9 @@ def _observed(call: Call, name: str) -> Iterator[None]:
     except MemoryError:
         raise Unavailable("There is too little memory for this. Send less at once.") from None
     except Exception as error:
-        raise crashed(error) from error
+        failure = crashed(error)
+        # Only the owner may learn the daemon's paths.
+        raise MemportError(error) if isinstance(error, OSError) and call.caller.role == "owner" else failure from error
     finally:
         seconds = time.perf_counter() - started
         fields = {

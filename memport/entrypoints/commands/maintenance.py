@@ -17,7 +17,7 @@ from memport.domain.services.recovery.repairing import Repaired
 from memport.domain.services.recovery.verifying import Verified
 from memport.domain.services.transfer import backups
 from memport.domain.services.transfer.backups import RestoredBackup
-from memport.entrypoints.commands.base.arguments import argument
+from memport.entrypoints.commands.base.arguments import FilePath, argument
 from memport.entrypoints.commands.base.call import Call
 from memport.entrypoints.commands.base.command import Command, command
 from memport.entrypoints.jobs.scrubbing import scrub
@@ -36,7 +36,7 @@ class BackedUp:
 
 @command("backup", writes=False, role="owner")
 class Backup(Command[BackedUp]):
-    out: str | None = argument("", None)
+    out: FilePath | None = argument("", None)
 
     async def run(self, call: Call) -> BackedUp:
         folder, now = call.memport.backups, call.memport.ports.clock.now()
@@ -55,7 +55,7 @@ class Restoration:
 
 @command("restore_backup", writes=True, role="owner")
 class RestoreBackup(Command[Restoration]):
-    path: str = argument("")
+    path: FilePath = argument("")
     overwrite: bool = argument("", False)
     revive: bool = argument("", False)
 
@@ -76,7 +76,7 @@ class Verify(Command[Verified]):
 
 @command("repair", writes=True, role="owner")
 class Repair(Command[Repaired]):
-    backup: str | None = argument("", None)
+    backup: FilePath | None = argument("", None)
     revive: bool = argument("", False)
 
     async def run(self, call: Call) -> Repaired:

@@ -8,7 +8,7 @@ from memport.adapters.sync.folder.peer import Missing
 from memport.adapters.sync.pairings import Pairing
 from memport.domain.services.sync import serving
 from memport.domain.services.sync.report import Report
-from memport.entrypoints.commands.base.arguments import argument, given_except
+from memport.entrypoints.commands.base.arguments import FilePath, argument, given_except
 from memport.entrypoints.commands.base.call import Call
 from memport.entrypoints.commands.base.command import Command, command
 from memport.entrypoints.jobs.syncing import SyncJob
@@ -17,7 +17,7 @@ from memport.entrypoints.jobs.syncing import SyncJob
 @command("sync", writes=True, role="owner")
 class Sync(Command[Report]):
     library_id: str = argument("")
-    peer: str = argument("A URL, or a folder's absolute path")
+    peer: FilePath = argument("A URL, or a folder's absolute path")
     their_library_id: str = argument("")
     key: str | None = argument("", None)
     dry_run: bool = argument("", False)

@@ -63,7 +63,7 @@ async def _serve(settings: Settings) -> None:
         _announce(memport.settings)
         if memport.damage:
             # It serves all the same, so that copilots can pass the message on, and `repair` can work through it.
-            log.error("%s Run: mem-port repair", memport.damage)
+            log.error("%s Run: %s", memport.damage, settings.command_line("repair"))
         for model in memport.models:
             model.start_loading()
         sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
@@ -130,7 +130,8 @@ async def _prepare_accounts(memport: Memport) -> None:
             setting = "ADMIN_PASSWORD" if error.field == "password" else "ADMIN_USER"
             raise Misconfigured(error.sentence(PREFIX + setting)) from None
     elif not await memport.accounts.admins():
-        log.warning("There is no admin. Set %sADMIN_PASSWORD, or run: mem-port admin add-user NAME --admin", PREFIX)
+        adding = settings.command_line("admin add-user NAME --admin")
+        log.warning("There is no admin. Set %sADMIN_PASSWORD, or run: %s", PREFIX, adding)
 
 
 def _announce(settings: Settings) -> None:

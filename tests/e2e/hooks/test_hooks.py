@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import signal
 import socket
 import subprocess
@@ -218,3 +219,11 @@ def test_a_daemon_on_another_store_is_refused_unless_the_hook_names_it(daemon, l
     assert "hook could not give memory" in (doctor := elsewhere("doctor")).stdout and doctor.returncode == 1
     assert "serves another store" in elsewhere("search", "--library-id", library).stderr
     assert RULE in Hook(elsewhere, library, "--url", daemon.url)("SessionStart")
+
+
+def test_connect_aims_hooks_at_the_daemon_that_commands_reach(daemon, library, tmp_path):
+    home = {"HOME": tmp_path, "XDG_DATA_HOME": tmp_path, "port": daemon.url.rpartition(":")[2], "cwd": tmp_path}
+    run(None, "connect", "claude-code", "--library-id", library, "--hooks", "--write", **home)
+    (settings,) = tmp_path.glob(".claude/settings*.json")
+    line = json.loads(settings.read_text())["hooks"]["SessionStart"][0]["hooks"][0]["command"]
+    assert RULE in run(None, command=shlex.split(line), stdin='{"hook_event_name": "SessionStart"}', **home).stdout

@@ -12,7 +12,7 @@ from typing import IO
 import ijson
 from attrs import frozen
 
-from memport.adapters.system.files import as_text
+from memport.adapters.system.text import as_text
 from memport.domain.model.errors import InvalidInput
 
 # Shards are numbered, as are a browser's second downloads.

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from memport.adapters.importers.chats.export_files import is_export_name, is_zip, open_export
-from memport.adapters.system.files import as_text
+from memport.adapters.system.text import as_text
 from memport.domain.model.errors import InvalidInput
 
 _HOMES = (".claude", ".codex", ".gemini")

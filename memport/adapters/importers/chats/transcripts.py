@@ -9,7 +9,7 @@ from typing import IO
 from memport.adapters.importers.chats import claude_code, codex, cursor, gemini, vscode
 from memport.adapters.importers.chats.conversation import Conversation, Draft
 from memport.adapters.importers.chats.loose_json import Json
-from memport.adapters.system.files import as_text
+from memport.adapters.system.text import as_text
 from memport.domain.model import times
 from memport.domain.model.errors import InvalidInput, quoted
 

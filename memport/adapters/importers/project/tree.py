@@ -13,7 +13,7 @@ from pathspec import GitIgnoreSpec
 from memport.adapters.importers.markdown_file import is_skill, name_within, refuse_too_many
 from memport.adapters.importers.project import layout
 from memport.adapters.importers.reading import Reading
-from memport.adapters.system.files import read_bytes, to_utf8
+from memport.adapters.system.text import read_bytes, to_utf8
 from memport.domain.model.errors import InvalidInput
 
 # Ignored files are passed over in silence, except those that the user may be counting on.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from memport.adapters.system.files import with_line_feeds
+from memport.adapters.system.text import with_line_feeds
 from memport.domain.model.lineages.lineage import short_digest
 from memport.ports import Adr, Entity, Episode, Memory, Relation, Skill
 

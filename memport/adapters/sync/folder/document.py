@@ -14,7 +14,7 @@ from memport.adapters.formats import strict
 from memport.adapters.formats.front_matter import read_front_matter
 from memport.adapters.secrets.masker import MASKER
 from memport.adapters.sync.folder import body
-from memport.adapters.system.files import decode_text, with_line_feeds
+from memport.adapters.system.text import decode_text, with_line_feeds
 from memport.domain.model import attributes, times
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.lineages import parts

@@ -15,7 +15,7 @@ from memport.adapters.sync.folder.document import Stamp, write_document
 from memport.adapters.sync.folder.rewriting import rewritten
 from memport.adapters.sync.folder.scan import Scan
 from memport.adapters.sync.folder.seen import Seen
-from memport.adapters.system.files import decode_text, with_line_feeds
+from memport.adapters.system.text import decode_text, with_line_feeds
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.lineages.lineage import Entry, Lineage
 from memport.ports import Adr, storage_name

@@ -16,7 +16,7 @@ from rich.progress import Progress as Bars
 from rich.table import Table
 from rich.text import Text
 
-from memport.adapters.system.files import decode_text
+from memport.adapters.system.text import decode_text
 from memport.entrypoints.presenters.results import to_json
 from memport.ports.progress import Progress
 

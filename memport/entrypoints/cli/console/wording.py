@@ -40,15 +40,17 @@ def hint(text: str) -> str:
             command, named = command.commands[words[named]], named + 1
         takes = {one.name: one for one in command.params}
         rest = text[found.end() :].partition("mem-port ")[0]
+        is_elsewhere = bool(named and context.params.get("url") and "url" not in takes)
         flags = [
             shlex.join([takes[name].opts[0], str(value)])
             for name in ("library_id", "url", "port", "data_dir")
-            if (value := context.params.get(name)) is not None
+            if not is_elsewhere and (value := context.params.get(name)) is not None
             if isinstance(takes.get(name), click.Option) and takes[name].opts[0] not in rest
             if name != "library_id" or takes[name].required
         ]
-        elsewhere = "(on the daemon's machine) " * bool(named and context.params.get("url") and "url" not in takes)
-        return " ".join([f"{elsewhere}mem-port", *words[:named], *flags, *words[named:]])
+        return " ".join(
+            ["(on the daemon's machine) " * is_elsewhere + "mem-port", *words[:named], *flags, *words[named:]]
+        )
 
     return _COMMAND.sub(aimed, text) if context else text
 

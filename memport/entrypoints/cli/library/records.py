@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from memport.adapters.system.files import read_text
+from memport.adapters.system.text import read_text
 from memport.domain.model.errors import InvalidInput, MemportError, quoted
 from memport.entrypoints.cli.console import options
 from memport.entrypoints.cli.console.access import Target

@@ -23,7 +23,7 @@ from memport.entrypoints.cli.console.wording import command_line, hint
 from memport.entrypoints.cli.setup.bridge import Bridge
 from memport.entrypoints.cli.setup.connection_checks import missing_libraries, try_connection, with_owners_token
 from memport.entrypoints.cli.setup.web_copilots import WEB_CLIENTS, print_steps
-from memport.entrypoints.client.discovery import find_daemon, owned_daemon
+from memport.entrypoints.client.discovery import find_daemon, is_own_daemon
 
 _NO_DAEMON = "No daemon runs yet. Start one with mem-port serve or mem-port service install, or connect with --stdio."
 
@@ -121,9 +121,11 @@ async def connect(
     scope = scope or ("user" if has_secret else client.scopes[0])
     path, hooks = client.file(scope), None
     if with_hooks or capture:
-        # A hook finds only its own data directory's daemon by itself.
+        # By itself, a hook finds only the daemon of its own data directory or database.
         found = await find_daemon(settings, url)
-        elsewhere = found.url if found and (url or not await owned_daemon(settings)) else None
+        elsewhere = (
+            found.url if found and (url or not (settings.db_url or await is_own_daemon(settings, found.url))) else None
+        )
         hooks = _hooks(settings, client_name, scope, name, headers, elsewhere, capture=capture)
     # As the client will reach it. A bridge that finds no daemon starts one.
     address = await find_daemon(settings, url) if "command" in entry else Address(base, settings.api_key)

@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from memport.adapters.system.files import decode_text
+from memport.adapters.system.text import decode_text
 from memport.config.settings import Settings
 from memport.domain.model.errors import InvalidInput
 from memport.domain.services.accounts.invitations import VALID_DAYS

@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Callable
+from functools import partial
 from types import NoneType
 from typing import Any, NewType, TypeVar, get_args
 
@@ -26,6 +27,8 @@ Moment = NewType("Moment", str)
 # A date or time words, as written. `time_bounds` reads it, since that takes a clock.
 When = NewType("When", str)
 Expiry = NewType("Expiry", str)
+# Unlike other text, it may hold bytes that are no UTF-8.
+FilePath = NewType("FilePath", str)
 Attributes = NewType("Attributes", dict[str, Any])
 Document = NewType("Document", dict[str, Any])
 
@@ -121,10 +124,9 @@ def _attributes(value: object) -> dict[str, Any]:
     return attributes.load(attributes.dump(structuring.mapping(value)))
 
 
-def _bytes(value: object) -> bytes:
-    """No JSON holds these, so only an entrypoint in this process can give them."""
-    if not isinstance(value, bytes):
-        raise ValueError("must be bytes")
+def _exactly(wanted: type, value: object) -> object:
+    if not isinstance(value, wanted):
+        raise ValueError(f"must be {wanted.__name__}")
     return value
 
 
@@ -146,7 +148,9 @@ _TYPES: dict[Any, tuple[dict[str, Any], Callable[[Any], Any]]] = {
     Attributes: ({"type": "object", "additionalProperties": True}, _attributes),
     Document: ({"type": "object", "additionalProperties": True}, structuring.mapping),
     str: ({"type": "string"}, structuring.text),
-    bytes: ({}, _bytes),
+    FilePath: ({"type": "string"}, partial(_exactly, str)),
+    # No JSON holds these, so only an entrypoint in this process can give them.
+    bytes: ({}, partial(_exactly, bytes)),
     bool: ({"type": "boolean"}, structuring.boolean),
     int: ({"type": "integer"}, structuring.integer),
     float: ({"type": "number"}, structuring.number),

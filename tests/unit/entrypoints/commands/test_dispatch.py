@@ -1,6 +1,7 @@
 """What dispatch applies to every command, whichever entrypoint sent it."""
 
 import logging
+from pathlib import Path
 from typing import get_args
 
 import pytest
@@ -86,3 +87,10 @@ async def test_a_cancelled_command_changes_nothing(memport, tools):
         call = Call(memport, Caller(library_id="main"), cancellation=cancellation)
         await dispatch(call, "save_memory", {"content": "x"})
     assert await tools.revision() is None
+
+
+async def test_only_the_owner_is_told_which_path_failed(memport, monkeypatch):
+    monkeypatch.setattr(SaveMemory, "run", lambda *_: Path("/no/such/file").read_bytes())
+    for role, problem in (("owner", "/no/such/file"), ("client", "^memport failed unexpectedly")):
+        with pytest.raises(MemportError, match=problem):
+            await send(memport, "save_memory", {"role": role}, content="x")
