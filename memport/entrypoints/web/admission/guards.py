@@ -1,6 +1,7 @@
 """Checks that every request passes first: its Host, its Origin and its size."""
 
 import asyncio
+import io
 import ipaddress
 import re
 import socket
@@ -70,47 +71,48 @@ class HostGuard:
         )
 
 
-async def limited_body(request: Request, most_bytes: int, advice: str = "") -> bytearray:
+async def limited_body(request: Request, most_bytes: int, advice: str = "") -> bytes:
     """A declared length over the limit is refused before anything is read."""
     size = f"{most_bytes // 2**20:,} MB" if most_bytes >= 2**20 else f"{most_bytes // 2**10} kB"
     refusal = TooLarge(f"The request is over the limit of {size}. {advice}".strip())
     if int(request.headers.get("content-length", 0)) > most_bytes:
         raise refusal
-    body = bytearray()
+    # Its value is handed over with no copy.
+    body = io.BytesIO()
     async for chunk in request.stream():
-        body += chunk
-        if len(body) > most_bytes:
+        body.write(chunk)
+        if body.tell() > most_bytes:
             raise refusal
-    return body
+    return body.getvalue()
 
 
 async def json_body(request: Request) -> bytes:
     advice = "Import a large bundle with mem-port import."
-    body = bytes(await limited_body(request, limits.REQUEST_BYTES, advice))
+    body = await limited_body(request, limits.REQUEST_BYTES, advice)
     await _refuse_many_values(body, limits.REQUEST_VALUES, advice)
     return body
 
 
-async def library_body(request: Request, advice: str) -> bytearray:
+async def library_body(request: Request, advice: str) -> bytes:
     """One that may be as large as a library."""
     body = await limited_body(request, limits.BUNDLE_BYTES, advice)
     await refuse_dense_values(body)
     return body
 
 
-async def refuse_dense_values(body: bytes | bytearray) -> None:
+async def refuse_dense_values(body: bytes) -> None:
     most = max(limits.REQUEST_VALUES, len(body) // limits.BYTES_PER_VALUE)
     await _refuse_many_values(body, most, "No library of its size has so many.")
 
 
-async def _refuse_many_values(body: bytes | bytearray, most: int, advice: str) -> None:
+async def _refuse_many_values(body: bytes, most: int, advice: str) -> None:
     """Parsed, three bytes of JSON can take hundreds. So its values are counted first, and only roughly."""
     if len(body) > most // _WEIGHT_OF_A_CONTAINER and await asyncio.to_thread(_has_more_values, body, most):
         raise TooLarge(f"The request holds more than the limit of {most:,} JSON values. {advice}")
 
 
-def _has_more_values(body: bytes | bytearray, most: int) -> bool:
-    def weight(text: bytes | bytearray) -> int:
+def _has_more_values(body: bytes, most: int) -> bool:
+    def weight(text: bytes) -> int:
         return text.count(b",") + text.count(b":") + _WEIGHT_OF_A_CONTAINER * (text.count(b"{") + text.count(b"["))
 
     if weight(body) <= most:

@@ -91,14 +91,14 @@ class CommandRoutes:
 
     async def _differences(self, request: Request) -> Response:
         call, _ = await self._from_query(request)
-        message = bytes(await library_body(request, _SYNC_ADVICE))
+        message = await library_body(request, _SYNC_ADVICE)
         answer = await LocalClient(call).send(SyncDifferences, message=message)
         return Response(answer, media_type="application/json", headers={"cache-control": "no-store"})
 
     async def _changes(self, request: Request) -> Response:
         call, _ = await self._from_query(request)
         require_access(call.caller, SyncChanges)
-        message = bytes(await library_body(request, _SYNC_ADVICE))
+        message = await library_body(request, _SYNC_ADVICE)
         return await respond(request, call, lambda call: LocalClient(call).send(SyncChanges, message=message))
 
 

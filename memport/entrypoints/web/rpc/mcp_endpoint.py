@@ -16,6 +16,7 @@ from memport.entrypoints.mcp import tools
 from memport.entrypoints.web.admission.cancelling import RunningCalls
 from memport.entrypoints.web.admission.gate import Gate
 from memport.entrypoints.web.admission.guards import json_body
+from memport.ports import codec
 
 _SURROGATE_ESCAPE = re.compile(rb"\\u[dD][89a-fA-F]")
 _SENDER_HEADERS = ("authorization", "library-id", "user-agent", "mcp-session-id", "x-forwarded-for")
@@ -47,30 +48,34 @@ class McpEndpoint:
             request.url.path,
             *(request.headers.get(name) for name in _SENDER_HEADERS),
         )
-        match _parsed(body):
-            case {"method": "tools/call", "id": (int() | str()) as number} if "cancellation" in request.scope:
+        match _method_and_id(body):
+            case "tools/call", (int() | str()) as number if "cancellation" in request.scope:
                 return self._running.named((sender, number), request.scope["cancellation"])
-            case {"method": "notifications/cancelled", "params": {"requestId": (int() | str()) as number}}:
+            case "notifications/cancelled", (int() | str()) as number:
                 self._running.cancel((sender, number))
         return nullcontext()
 
 
-def _parsed(body: bytes) -> Any:
-    """None for what is not JSON, which the SDK refuses."""
-    with suppress(ValueError, RecursionError):
-        return json.loads(body)
+def _method_and_id(body: bytes) -> tuple[Any, Any] | None:
+    """The id is that of the call, or of the one to cancel. The arguments, which can be large, are left to the SDK."""
+    with suppress(ValueError, RecursionError, KeyError):
+        message = codec.members_of(body)
+        number = message["id"] if "id" in message else codec.members_of(message["params"])["requestId"]
+        return codec.flat_value(message["method"]), codec.flat_value(number)
+    return None
 
 
 async def _refuse_half_characters(call: Call, body: bytes) -> Response | None:
     """Answers a call that holds half of an emoji, naming the field. The SDK would say only "Parse error"."""
-    match _parsed(body):
-        case {"id": number, "params": {"name": str(name), "arguments": dict(arguments)}}:
-            try:
-                json.dumps(arguments, ensure_ascii=False).encode()
-            except UnicodeEncodeError:
-                reply = await tools.answer(call, name, arguments)
-                content = [{"type": "text", "text": reply.text}]
-                result = {"content": content, "isError": reply.is_error, "resultType": "complete"}
-                answer = {"jsonrpc": "2.0", "id": number, "result": result}
-                return Response(json.dumps(answer), media_type="application/json")
+    try:
+        message = json.loads(body)
+        number, name, arguments = message["id"], str(message["params"]["name"]), dict(message["params"]["arguments"])
+        json.dumps(arguments, ensure_ascii=False).encode()
+    except UnicodeEncodeError:
+        reply = await tools.answer(call, name, arguments)
+        content = [{"type": "text", "text": reply.text}]
+        result = {"content": content, "isError": reply.is_error, "resultType": "complete"}
+        return Response(json.dumps({"jsonrpc": "2.0", "id": number, "result": result}), media_type="application/json")
+    except (ValueError, KeyError, TypeError, RecursionError):
+        pass
     return None
