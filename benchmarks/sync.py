@@ -25,7 +25,8 @@ class Pair:
         self.one = stack.enter_context(filled(folder, size).start())
         self.other = stack.enter_context(Daemon(Path(tempfile.mkdtemp(dir=folder), "data"), backup_hours=0))
         report.row(f"{size:,} memories", "first sync", f"{seconds(lambda: sync(self.one, self.other.url)):.1f} s", "")
-        self._texts = iter(corpus.sentences(ROUNDS * 10))
+        # Each is new, since a save of a stored text adds no record.
+        self._texts = (f"{text} {number}" for number, text in enumerate(corpus.sentences(ROUNDS * 10)))
 
     def ten_changes(self):
         """On each side: two saves, an edit, an archiving and a deletion."""
