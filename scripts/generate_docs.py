@@ -32,13 +32,13 @@ def _shared(lines_by_owner):
     return [line for line, count in counts.items() if count >= SHARED_FROM]
 
 
-def _argument_rows(tool):
-    schema = arguments.schema(tool)
-    required = dict.fromkeys(schema.get("required", ()), "required")
-    return [
-        f"| `{name}` | {_allowed(own)} | {required.get(name, own.get('default', ''))} | {own.get('description', '')} |"
-        for name, own in schema["properties"].items()
-    ]
+def _argument_lines(tool):
+    schema, lines = arguments.schema(tool), []
+    for name, own in schema["properties"].items():
+        facts = [_allowed(own), *["required"] * (name in schema.get("required", ()))]
+        facts += [f"default {own['default']}"] if "default" in own else []
+        lines.append(f"- `{name}` ({'; '.join(facts)})" + (f": {own['description']}" if "description" in own else ""))
+    return lines
 
 
 def _also(own, shared):
@@ -46,16 +46,23 @@ def _also(own, shared):
     return ["", f"Shared: {', '.join(f'`{name}`' for name in names)}."] if names else []
 
 
-def tools():
-    rows = {name: _argument_rows(tool) for name, tool in TOOLS.items()}
-    shared, heading = _shared(rows.values()), ["", "| Argument | Takes | Default | Meaning |", "|---|---|---|---|"]
-    lines = [f"<!-- {NOTICE} -->", "# Tools", "", "[Using memport](using.md) has the rules that they share."]
-    lines += ["", "## Shared arguments", *heading, *shared]
-    for name, tool in TOOLS.items():
-        lines += ["", f"## {name}", "", f"{' '.join(tool.__doc__.split())} {'Writes.' if tool.writes else 'Reads.'}"]
-        lines += [*heading, *own] if (own := [row for row in rows[name] if row not in shared]) else []
-        lines += _also(rows[name], shared)
+def _sections(heading, sections):
+    """Each section is a title, a summary and the lines of a list."""
+    shared = _shared(listed for _, _, listed in sections)
+    lines = ["", f"## {heading}", "", *shared]
+    for title, summary, listed in sections:
+        own = [line for line in listed if line not in shared]
+        lines += ["", f"## {title}", "", summary, *([""] if own else []), *own, *_also(listed, shared)]
     return lines
+
+
+def tools():
+    sections = [
+        (name, f"{' '.join(tool.__doc__.split())} {'Writes.' if tool.writes else 'Reads.'}", _argument_lines(tool))
+        for name, tool in TOOLS.items()
+    ]
+    opening = "[Using memport](using.md) has the rules that they share."
+    return [f"<!-- {NOTICE} -->", "# Tools", "", opening, *_sections("Shared arguments", sections)]
 
 
 def _usages(name, command):
@@ -77,13 +84,7 @@ def commands():
         "the daemon when it runs, and open the store themselves when it does not. A failure prints one line and "
         "exits non-zero. `mem-port` alone serves, and `--version` or `-v` prints the version."
     )
-    usages = _usages("mem-port", cli)
-    shared = _shared(flags for _, _, flags in usages)
-    lines = [f"<!-- {NOTICE} -->", "# Commands", "", opening, "", "## Shared flags", "", *shared]
-    for usage, summary, flags in usages:
-        own = [flag for flag in flags if flag not in shared]
-        lines += ["", f"## {usage}", "", summary, *([""] if own else []), *own, *_also(flags, shared)]
-    return lines
+    return [f"<!-- {NOTICE} -->", "# Commands", "", opening, *_sections("Shared flags", _usages("mem-port", cli))]
 
 
 def settings():
