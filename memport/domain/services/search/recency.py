@@ -14,7 +14,7 @@ from memport.ports.index import Analyzer
 from memport.ports.models import CosineScale
 
 # Only these first results are checked, against each other and against the candidates most like them.
-_LEADERS, _LOOKED_AT, _RIVALS = 3, 150, 2
+_TOP_RESULTS, _LOOKED_AT, _RIVALS = 3, 150, 2
 
 
 @frozen
@@ -47,24 +47,24 @@ class Rivalry:
 def rivalries(order: Sequence[Ranked], scale: CosineScale) -> list[Rivalry]:
     """The pairs that could be an older and a newer statement. Their records must be read to tell."""
     statements = [one for one in order[:_LOOKED_AT] if _is_statement(one)]
-    leaders = sum(map(_is_statement, order[:_LEADERS]))
-    if not leaders:
+    top_count = sum(map(_is_statement, order[:_TOP_RESULTS]))
+    if not top_count:
         return []
     found = []
-    for place, likenesses in enumerate(_likenesses(statements, leaders, scale)):
+    for place, likenesses in enumerate(_likenesses(statements, top_count, scale)):
         closest = [other for other in np.argsort(-likenesses, kind="stable")[: _RIVALS + 1].tolist() if other != place]
-        for other in dict.fromkeys([*closest[:_RIVALS], *range(leaders)]):
+        for other in dict.fromkeys([*closest[:_RIVALS], *range(top_count)]):
             if other > place:
                 found.append(Rivalry(statements[place], statements[other], float(likenesses[other])))
     return [one for one in found if one.meets(_TELLING_OF_CHANGE)]
 
 
-def _likenesses(statements: Sequence[Ranked], leaders: int, scale: CosineScale) -> NDArray[np.float64]:
+def _likenesses(statements: Sequence[Ranked], top_count: int, scale: CosineScale) -> NDArray[np.float64]:
     """Of each of the first to each statement."""
     # Sums of products of bytes are exact, so no processor gives another order.
     codes = np.array([one.candidate.code for one in statements]).astype(np.float64)
     lengths = np.sqrt(np.maximum(np.einsum("ij,ij->i", codes, codes), 1))
-    likenesses: NDArray[np.float64] = scale.likeness(codes[:leaders] @ codes.T / lengths / lengths[:leaders, None])
+    likenesses: NDArray[np.float64] = scale.likeness(codes[:top_count] @ codes.T / lengths / lengths[:top_count, None])
     if len(statements) < _MANY:
         return likenesses
     # In a library of much the same talk, such as transcripts, it takes more to be on one subject.

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from memport.adapters.system.text import read_text
+from memport.adapters.system.text import decode_text, read_bytes
 from memport.domain.model.errors import InvalidInput, MemportError, quoted
 from memport.entrypoints.cli.console import options
 from memport.entrypoints.cli.console.access import Target
@@ -106,7 +106,7 @@ async def edit(
     **flags: str | None,
 ) -> None:
     """Change a record, and keep what it was as a version. With no field given, it opens $VISUAL or $EDITOR."""
-    texts = drafts.read(read_text(source.expanduser())) if source else {}
+    texts = _read_draft(source.expanduser()) if source else {}
     texts |= _assigned([*assignments, *(f"entities={name}" for name in entities)])
     texts |= {name: text for name, text in flags.items() if text is not None}
     is_piped = flags["content"] == "-"
@@ -131,7 +131,7 @@ async def edit(
         if record:
             click.edit(filename=str(path))
             old = drafts.read(before)
-            texts = {name: text for name, text in drafts.read(read_text(path)).items() if text != old.get(name)}
+            texts = {name: text for name, text in _read_draft(path).items() if text != old.get(name)}
             # So that sending it again leaves alone what others have changed meanwhile.
             path.write_bytes(drafts.write(record.row["id"], texts).encode())
         await send(texts, record.etag if record else None)
@@ -160,6 +160,11 @@ def _assigned(assignments: list[str]) -> dict[str, str]:
             raise InvalidInput(f"must be FIELD=VALUE, not {quoted(assignment)}.", field="--set")
         texts[name] = f"{texts[name]}\n{text}" if name in texts else text
     return texts
+
+
+def _read_draft(path: Path) -> dict[str, str]:
+    """A lone carriage return stays, or a field that holds one would seem edited."""
+    return drafts.read(decode_text(read_bytes(path), str(path)))
 
 
 def _new_draft(text: str) -> Path:
