@@ -9,7 +9,7 @@ from typing import Any
 import httpx2
 
 from memport.adapters.sync import wire
-from memport.adapters.system.http import lines_of
+from memport.adapters.system.http import final_answer
 from memport.domain.model.errors import Forbidden, InvalidInput, MemportError, Unauthenticated, Unavailable
 from memport.ports.sync import Changeset, Cursor, Differences, Taken
 
@@ -48,12 +48,12 @@ class DaemonPeer:
 
     async def take(self, changeset: Changeset) -> Taken:
         async with self._post("/sync/changes", await asyncio.to_thread(wire.write_push, changeset)) as reply:
-            async for line in lines_of(reply):
-                match _json(line):
-                    case {"error": str(reason)}:
-                        raise Unavailable(f"{self._name} did not take the changes: {reason[:_LONGEST_REASON]}")
-                    case {"result": result}:
-                        return wire.read_taken(result)
+            answer = await final_answer(reply)
+        match answer:
+            case {"error": str(reason)}:
+                raise Unavailable(f"{self._name} did not take the changes: {reason[:_LONGEST_REASON]}")
+            case {"result": result}:
+                return wire.read_taken(result)
         raise Unavailable(f"{self._name} stopped before it answered. Nothing is lost: sync again.")
 
     @asynccontextmanager

@@ -1,13 +1,17 @@
 """Calling a daemon over HTTP."""
 
 import ipaddress
+import json
 from collections.abc import AsyncIterator
+from contextlib import suppress
+from typing import Any
 from urllib.parse import urlsplit
 
 import httpx2
 from attrs import field, frozen
 
 from memport.domain.model.errors import InvalidInput
+from memport.ports.progress import Progress, no_progress
 
 
 def is_loopback(host: str) -> bool:
@@ -41,6 +45,19 @@ def given_address(url: str, key: str | None) -> Address:
     if not usable:
         raise InvalidInput("must look like https://memory.example.com.", code="bad_argument", field="url")
     return Address(url.rstrip("/").removesuffix("/mcp"), key)
+
+
+async def final_answer(response: httpx2.Response, progress: Progress = no_progress) -> Any:
+    """Reads lines of progress to their end, and returns the one with a result or an error, if one came."""
+    answer = None
+    async for line in lines_of(response):
+        with suppress(ValueError, RecursionError):
+            match json.loads(line):
+                case {"progress": [stage, done, total]}:
+                    progress(stage, done, total)
+                case ({"result": _} | {"error": _}) as final:
+                    answer = final
+    return answer
 
 
 async def lines_of(response: httpx2.Response) -> AsyncIterator[bytes]:

@@ -18,7 +18,7 @@ from memport.adapters.importers.detection import read_for_upload
 from memport.adapters.importers.reading import Reading
 from memport.adapters.system.clock import SystemClock
 from memport.adapters.system.files import atomic_write
-from memport.adapters.system.http import lines_of
+from memport.adapters.system.http import final_answer
 from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput, MemportError, Unavailable
 from memport.domain.services.library.cancellation import Cancellation
@@ -85,14 +85,12 @@ class DaemonClient(Client):
         async with self._request("POST", route, headers=headers, **request) as response:
             if not with_progress:
                 return json.loads(await response.aread())
-            async for line in lines_of(response):
-                match json.loads(line):
-                    case {"progress": step}:
-                        self._progress(*step)
-                    case {"error": _} as failure:
-                        raise protocol.load_error(failure)
-                    case {"result": result}:
-                        return result
+            answer = await final_answer(response, self._progress)
+        match answer:
+            case {"error": _}:
+                raise protocol.load_error(answer)
+            case {"result": result}:
+                return result
         raise Unavailable("The daemon stopped before it answered. Look before you repeat the command.")
 
     async def _blocks(self, path: Path) -> AsyncIterator[bytes]:
