@@ -127,7 +127,7 @@ def test_it_serves_with_no_network_no_root_and_a_read_only_root_file_system(imag
     stop_cleanly(container)
     complaints = [line["message"] for line in map(json.loads, log_of(container)) if line["level"] != "info"]
     assert complaints == [
-        "There is no admin. Set MEM_PORT_ADMIN_PASSWORD, or run: mem-port admin add-user NAME --admin"
+        "There is no admin. Set MEM_PORT_ADMIN_PASSWORD, or run: mem-port admin add-user NAME --admin --data-dir /data"
     ]
 
 

@@ -34,7 +34,7 @@ def holders(folder):
         return sorted(
             one.relative_to(folder).parts[0] for one in folder.rglob("*") if one.is_file() and holds(one.read_bytes())
         )
-    except FileNotFoundError:
+    except (FileNotFoundError, zipfile.BadZipFile):
         return ["files that are being replaced"]
 
 
