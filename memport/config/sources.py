@@ -16,7 +16,7 @@ from memport.domain.model.names import digest
 PREFIX = "MEM_PORT_"
 EMBEDDED = "surrealkv://"
 USUAL_HOST, USUAL_PORT, USUAL_NAMESPACE = "127.0.0.1", 8787, "memport"
-ALSO_BARE = ("PORT", "MCP_APPS")
+_ALSO_BARE = ("PORT", "MCP_APPS")
 _PATHS = ("data_dir", "model_cache_dir", "backup_dir")
 _BRACED = re.compile(r"\$\{(?P<name>\w+)(?::-(?P<default>[^}$]*))?\}")
 # As a shell writes it, and as Windows does.
@@ -27,30 +27,31 @@ _OF_THE_CONNECTION = ("password", "passfile", "ssl", "connect_timeout", "applica
 
 def gather(environment: Mapping[str, str], **flags: Any) -> tuple[dict[str, Any], dict[str, str]]:
     """Each given setting's value, and the variable or flag that gave it. Paths are expanded, and `data_dir` is set."""
-    from_file, values, sources = _read_env_file(environment), {}, {}
+    values: dict[str, Any] = {}
+    from_file, sources = _read_env_file(environment), {}
     for variables in (from_file, environment):
-        for variable in [*ALSO_BARE, *(name for name in variables if name.startswith(PREFIX) and name.isupper())]:
+        for variable in [*_ALSO_BARE, *(name for name in variables if name.startswith(PREFIX) and name.isupper())]:
             if variables.get(variable, "").strip():
                 name = variable.removeprefix(PREFIX).lower()
                 values[name], sources[name] = variables[variable], variable
     for name, value in flags.items():
         if value is not None:
             values[name], sources[name] = value, f"--{name.replace('_', '-')}"
-    known: dict[str, Any] = dict(values)
+    expandable = {**from_file, **environment}
     for name, value in values.items():
         try:
             if name in _PATHS:
-                path = _expand_path(value.strip(), {**from_file, **environment}) if isinstance(value, str) else value
-                known[name] = Path(str(path)).expanduser().resolve()
+                path = _expand_path(value.strip(), expandable) if isinstance(value, str) else value
+                values[name] = Path(str(path)).expanduser().resolve()
             elif name == "db_url" and str(value).startswith(EMBEDDED):
-                known[name] = EMBEDDED + _expand_path(value.removeprefix(EMBEDDED), {**from_file, **environment})
+                values[name] = EMBEDDED + _expand_path(value.removeprefix(EMBEDDED), expandable)
         except (ValueError, RuntimeError, OSError) as problem:
             raise Misconfigured(f"{sources[name]} {problem}.") from None
-    if "data_dir" not in known:
+    if "data_dir" not in values:
         import platformdirs
 
-        known["data_dir"] = platformdirs.user_data_path("mem-port", appauthor=False, roaming=True)
-    return known, sources
+        values["data_dir"] = platformdirs.user_data_path("mem-port", appauthor=False, roaming=True)
+    return values, sources
 
 
 def store_url(db_url: str | None, data_dir: Path) -> str:

@@ -6,7 +6,7 @@ import httpx2
 
 from memport.adapters.system.http import Address, given_address
 from memport.config.settings import Settings
-from memport.entrypoints.client.daemon_file import read_daemon_file
+from memport.entrypoints.client.daemon_file import DaemonFile, read_daemon_file
 from memport.entrypoints.client.protocol import another_store, instance_fingerprint
 
 
@@ -22,14 +22,17 @@ async def health(url: str) -> dict[str, Any] | None:
 
 async def is_own_daemon(settings: Settings, url: str) -> bool:
     """Whether the daemon there wrote this data directory's file. No token may go to any other."""
-    known = read_daemon_file(settings)
-    return bool(known and (await health(url) or {}).get("instance") == instance_fingerprint(known.operator_token))
+    return _is_writer_of(read_daemon_file(settings), await health(url))
+
+
+def _is_writer_of(known: DaemonFile | None, answer: dict[str, Any] | None) -> bool:
+    return bool(known and answer and answer.get("instance") == instance_fingerprint(known.operator_token))
 
 
 async def owned_daemon(settings: Settings) -> Address | None:
     """The daemon that serves this data directory's store, with the owner's token, if one runs."""
     known = read_daemon_file(settings)
-    if known and known.store == settings.store_fingerprint and await is_own_daemon(settings, known.url):
+    if known and known.store == settings.store_fingerprint and _is_writer_of(known, await health(known.url)):
         return Address(known.url, known.operator_token)
     return None
 
@@ -47,7 +50,7 @@ async def find_daemon(settings: Settings, url: str | None = None) -> Address | N
             return Address(settings.local_url, settings.api_key)
         if answer and chose_port:
             # A key is good at one daemon, and so says which is meant. So does a data directory, with no database named.
-            if settings.api_key or (not settings.db_url and await is_own_daemon(settings, settings.local_url)):
+            if settings.api_key or (not settings.db_url and _is_writer_of(read_daemon_file(settings), answer)):
                 return Address(settings.local_url, settings.api_key)
             raise another_store(settings.local_url, settings.data_dir)
     return owned and Address(owned.url, settings.api_key or owned.token)

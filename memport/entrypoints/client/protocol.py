@@ -19,18 +19,22 @@ AUTHOR_HEADER = "memport-author"
 # A client that accepts this gets lines of progress before the result.
 PROGRESS_TYPE = "application/x-ndjson"
 
+_NO_JSON = (TypeError, ValueError, RecursionError)
 _CLASSES = {name: one for name, one in vars(errors).items() if isinstance(one, type) and issubclass(one, MemportError)}
 
 
 def write_request(name: str, arguments: dict[str, Any]) -> bytes:
-    for field, value in arguments.items():
-        try:
-            json.dumps(value)
-        except (TypeError, ValueError, RecursionError):
-            raise InvalidInput(
-                f"must hold only JSON values, not {quoted(value)}.", code="bad_argument", field=field
-            ) from None
-    return json.dumps({"protocol": PROTOCOL, "command": name, "arguments": arguments}).encode()
+    try:
+        return json.dumps({"protocol": PROTOCOL, "command": name, "arguments": arguments}).encode()
+    except _NO_JSON:
+        for field, value in arguments.items():
+            try:
+                json.dumps(value)
+            except _NO_JSON:
+                raise InvalidInput(
+                    f"must hold only JSON values, not {quoted(value)}.", code="bad_argument", field=field
+                ) from None
+        raise
 
 
 def read_request(body: bytes) -> tuple[str, dict[str, Any]]:

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
-from typing import Any, get_type_hints
+from typing import Any
 
 import httpx2
 from attrs import fields_dict, frozen
@@ -33,7 +33,7 @@ from memport.ports.progress import Progress, no_progress
 _MEGABYTE = 2**20
 
 _converter = Converter()
-_converter.register_structure_hook(type(None), lambda *_: None)
+_converter.register_structure_hook_func(lambda hint: hint is None, lambda *_: None)
 
 
 @frozen
@@ -55,7 +55,7 @@ class DaemonClient(Client):
             if error.code == "unknown_tool" or (error.code == "unknown_argument" and is_ours):
                 raise protocol.older_daemon() from None
             raise
-        structured: R = _converter.structure(result, get_type_hints(command.run)["return"])
+        structured: R = _converter.structure(result, command.result_type)
         return structured
 
     async def export(self, out: Path, /, **arguments: Any) -> Sentence:

@@ -46,10 +46,10 @@ class Reindex(Command[dict[str, int]]):
             raise InvalidInput(
                 f"The running daemon uses {memport.settings.embedding_model}. Stop it before changing the model."
             )
-        known = await memport.ports.provider.library_ids()
-        chosen = [memport.libraries.open(one) for one in ([self.library_id] if self.library_id else known)]
-        for library in chosen if self.library_id else ():
-            await removing.require(library)
+        library_ids = [self.library_id] if self.library_id else await memport.ports.provider.library_ids()
+        chosen = [memport.libraries.open(one) for one in library_ids]
+        if self.library_id:
+            await removing.require(chosen[0])
         return {library.id: await library.indexer.reindex(call.progress) for library in chosen}
 
 

@@ -2,7 +2,7 @@
 
 import json
 from functools import cache
-from typing import Any, get_type_hints
+from typing import Any
 
 from memport.domain.model.errors import MemportError
 from memport.entrypoints.commands.base import arguments
@@ -22,16 +22,19 @@ def offered(caller: Caller) -> list[str]:
     return [name for name, tool in TOOLS.items() if not is_barred_as_read_only(caller, tool)]
 
 
-@cache
 def is_rendered(name: str) -> bool:
     """Whether the results page can show its reply."""
-    return get_type_hints(TOOLS[name].run)["return"] in (Rows, Details)
+    return TOOLS[name].result_type in (Rows, Details)
+
+
+@cache
+def _general_schema(name: str) -> dict[str, Any]:
+    return arguments.schema(TOOLS[name])
 
 
 def schema(name: str, caller: Caller) -> dict[str, Any]:
     """For one connection. `library` names its choices, and is left out where there is none to make."""
-    tool = TOOLS[name]
-    general = arguments.schema(tool)
+    tool, general = TOOLS[name], _general_schema(name)
     if not issubclass(tool, Routed):
         return general
     properties = dict(general["properties"])

@@ -59,8 +59,9 @@ def make_app(memport: Memport, operator_token: str, readiness: Readiness) -> Sta
         make_server(), json_response=True, stateless=True, max_request_body_size=limits.REQUEST_BYTES
     )
 
+    marks = {"store": settings.store_fingerprint, "instance": instance_fingerprint(operator_token)}
+
     async def healthz(_: Request) -> Response:
-        marks = {"store": settings.store_fingerprint, "instance": instance_fingerprint(operator_token)}
         return JSONResponse({"status": "ok", "name": "mem-port", "version": VERSION, **marks})
 
     async def cancel(request: Request) -> Response:

@@ -109,8 +109,6 @@ class Call:
 
     def within(self, library_id: str) -> "Call":
         """The same call, with one of its libraries as its own and only one."""
-        if self.caller.library_ids == (library_id,):
-            return self
         read_only = library_id not in self.caller.writable_ids
         caller = evolve(
             self.caller, library_id=library_id, also_library_ids=(), write_library_ids=(), read_only=read_only

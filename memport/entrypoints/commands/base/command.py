@@ -15,6 +15,8 @@ C = TypeVar("C", bound="type[Command[Any]]")
 class Command(Generic[R]):
     command_name: ClassVar[str]
     writes: ClassVar[bool]
+    # What `run` returns.
+    result_type: ClassVar[Any]
     # The least role that may send it.
     role: ClassVar[Role]
     # Whether copilots are offered it, with its docstring as the description.
@@ -28,6 +30,7 @@ class Command(Generic[R]):
 def command(name: str, *, writes: bool, role: Role = "client", **attrs_options: Any) -> Callable[[C], C]:
     def declare(cls: Any) -> Any:
         cls.command_name, cls.writes, cls.role = name, writes, role
+        cls.result_type = cls.run.__annotations__["return"]
         return frozen(cls, kw_only=True, slots=False, **attrs_options)
 
     return declare

@@ -20,8 +20,7 @@ def secret_for(request: PanelRequest, purpose: str, receipt: str) -> bytes:
 
 
 def is_fresh(request: PanelRequest, record: AccountRecord) -> bool:
-    age = times.to_nanoseconds(request.memport.accounts.clock.now()) - times.to_nanoseconds(record.created_at)
-    return age < SHOWN_MINUTES * 60 * 10**9
+    return times.seconds_between(record.created_at, request.memport.accounts.clock.now()) < SHOWN_MINUTES * 60
 
 
 def no_longer_shown(what: str) -> NotFound:
