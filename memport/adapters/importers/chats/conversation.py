@@ -13,10 +13,24 @@ NO_WORDS = "[an attachment]"
 
 
 @frozen
+class Remark:
+    """What the person said while a turn was under way."""
+
+    words: str
+    # The copilot's question, if the words answer one.
+    prompted_by: str = ""
+
+
+@frozen
 class Turn:
     question: str
     # The final answer. Empty if the turn was interrupted or is still under way.
     answer: str = ""
+    # When it was asked. Empty if the client does not say.
+    at: str = ""
+    remarks: tuple[Remark, ...] = ()
+    # The edited files, as the client named them.
+    touched: tuple[str, ...] = ()
 
 
 @frozen(kw_only=True)
@@ -30,6 +44,8 @@ class Conversation:
     last_at: str
     project: str | None = None
     turns: tuple[Turn, ...]
+    # How many came before `turns`, where only the end of a transcript was read.
+    turns_before: int = 0
     # The edited files, as the client named them.
     touched: tuple[str, ...] = ()
     # How many lines of its transcript were torn or not understood.
