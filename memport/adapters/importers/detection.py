@@ -152,11 +152,11 @@ IMPORTERS = [
 
 def read_path(path: Path, now: str, kind: str | None = None, data_dir: Path | None = None) -> Reading:
     """The data directory remembers what this machine's clones were called before."""
-    return _masked(_read(_at(path, data_dir), now, kind))
+    return _finished(_read(_at(path, data_dir), now, kind))
 
 
 def read_upload(data: Buffer, name: str, now: str, kind: str | None = None) -> Reading:
-    return _masked(_read(Source(name, uploaded=data), now, kind))
+    return _finished(_read(Source(name, uploaded=data), now, kind))
 
 
 def read_for_upload(path: Path, now: str, kind: str | None = None, data_dir: Path | None = None) -> Reading | None:
@@ -164,7 +164,7 @@ def read_for_upload(path: Path, now: str, kind: str | None = None, data_dir: Pat
     source = _at(path, data_dir)
     for importer in IMPORTERS if kind is None else [_named(kind, source)]:
         if importer.reads_on_client and (kind or importer.recognises(source)):
-            return _masked(importer.read(source, now))
+            return _finished(importer.read(source, now))
     return None
 
 
@@ -194,8 +194,9 @@ def _unfitting(problem: str) -> InvalidInput:
     return InvalidInput(f"{problem}. Name another kind, or none.", code="unknown_format", field="kind")
 
 
-def _masked(reading: Reading) -> Reading:
+def _finished(reading: Reading) -> Reading:
     """Every import passes here, on the machine that reads it. Only a library's own export is carried as it is."""
+    reading.note_files_left()
     if not reading.snapshot.is_export:
         reading.mask(MASKER)
     return reading
@@ -203,7 +204,7 @@ def _masked(reading: Reading) -> Reading:
 
 def read_document(document: Mapping[str, Any], now: str) -> Reading:
     """A bundle that is parsed already."""
-    return _masked(read_bundle(document, now))
+    return _finished(read_bundle(document, now))
 
 
 def _read(source: Source, now: str, kind: str | None) -> Reading:

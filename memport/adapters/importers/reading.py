@@ -13,6 +13,7 @@ from memport.domain.model.snapshot import Snapshot
 from memport.ports import Entity, Mention
 
 _NOTES_IN_ERROR = 10
+_NAMES_SHOWN = 3
 
 
 @define
@@ -24,6 +25,8 @@ class Reading:
     left_out: int = 0
     # How many secrets and private parts were taken out.
     masked: int = 0
+    # The files that were not read, by reason, until `note_files_left` sums them up.
+    files_left: dict[str, list[str]] = Factory(dict)
     _entities: set[str] = Factory(set)
 
     @classmethod
@@ -48,6 +51,8 @@ class Reading:
         self.notes += part.notes
         self.left_out += part.left_out
         self.masked += part.masked
+        for reason, files in part.files_left.items():
+            self.files_left.setdefault(reason, []).extend(files)
 
     def mask(self, masker: Masker) -> None:
         """Takes the secrets and the private text out of all that was read."""
@@ -75,7 +80,21 @@ class Reading:
         self.left_out += 1
         self.notes.append(f"{place}: skipped, since {reason}")
 
+    def leave(self, file: str, reason: str) -> None:
+        """Counts a file that is not read, or a folder if its name ends in a slash.
+
+        All that have one reason share one note, so word it to fit one or many: "not Markdown", "ignored by git".
+        """
+        self.left_out += 1
+        self.files_left.setdefault(reason, []).append(file)
+
+    def note_files_left(self) -> None:
+        """Every import does this once it has read all."""
+        self.notes += (_note_of(files, reason) for reason, files in self.files_left.items())
+        self.files_left.clear()
+
     def nothing_found(self, message: str) -> InvalidInput:
+        self.note_files_left()
         return InvalidInput("\n".join([message, *self.notes[:_NOTES_IN_ERROR]]), nothing_found=True)
 
     def stamp(self, ref: str, created_at: str | None = None, updated_at: str | None = None) -> dict[str, Any]:
@@ -96,3 +115,11 @@ class Reading:
 
     def mention(self, ref: str, name: str) -> None:
         self.snapshot.mentions.append(Mention(ref, self.entity(name)))
+
+
+def _note_of(left: list[str], reason: str) -> str:
+    folders = sum(name.endswith("/") for name in left)
+    counts = {"file": len(left) - folders, "folder": folders}
+    counted = " and ".join(f"{count:,} {noun}{'s' * (count > 1)}" for noun, count in counts.items() if count)
+    more = f" and {len(left) - _NAMES_SHOWN:,} more" if len(left) > _NAMES_SHOWN else ""
+    return f"Skipped {counted} ({reason}): {', '.join(left[:_NAMES_SHOWN])}{more}"
