@@ -12,7 +12,7 @@ _EDITORS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 
 
 def read(lines: Iterable[Json], draft: Draft) -> None:
-    # By call, since a later line may say that the edit failed or was refused.
+    # By call, until its result says whether the edit was made.
     edits: dict[str, str] = {}
     seen: set[str] = set()
     for line in lines:
@@ -36,14 +36,13 @@ def read(lines: Iterable[Json], draft: Draft) -> None:
                 draft.title = draft.title or title
             case _ if line.get("type") in (None, "user", "assistant"):
                 draft.unread_lines += 1
-    draft.touched += edits.values()
 
 
 def _read_user(content: object, at: object, draft: Draft, edits: dict[str, str]) -> None:
     results = [block for block in blocks_in(content) if block.get("type") == "tool_result"]
     for result in results:
-        if result.get("is_error"):
-            edits.pop(string(result.get("tool_use_id")), None)
+        if (path := edits.pop(string(result.get("tool_use_id")), "")) and not result.get("is_error"):
+            draft.touch(path)
     text = text_in(content)
     if not results and not text.startswith(_NOT_TYPED):
         # Only a command that goes to the model starts so. One such as /clear starts with its name.

@@ -10,13 +10,13 @@ _NOT_TYPED = ("# AGENTS.md instructions", "<skill>", "<image", "</image>", "Anot
 _MAY_BE_TYPED = ("user.", "unknown")
 # The editor extension puts the open files and the selection before this heading.
 _REQUEST = "## My request for Codex:"
+_APPLIED = "Success. Updated the following files"
 _PATCHED = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)", re.MULTILINE)
 
 
 def read(lines: Iterable[Json], draft: Draft) -> None:
-    # Earlier releases do not report what changed, so there the patches that were sent stand in.
-    patched: list[str] = []
-    reports_changes = False
+    # By call. Earlier releases do not report what changed, so there a patch counts once its output says so.
+    patched: dict[str, list[str]] = {}
     for line in lines:
         kind, payload, at = line.get("type"), line.get("payload"), line.get("timestamp")
         if not isinstance(payload, dict):
@@ -35,15 +35,16 @@ def read(lines: Iterable[Json], draft: Draft) -> None:
                 draft.say("\n".join(_texts(payload)), at)
             case "response_item", {"type": str(item)} if item.endswith("_call"):
                 draft.call_tool()
-                patched += _PATCHED.findall(string(payload.get("input")))
+                patched[string(payload.get("call_id"))] = _PATCHED.findall(string(payload.get("input")))
+            case "response_item", {"type": "custom_tool_call_output", "output": output}:
+                paths = patched.pop(string(payload.get("call_id")), [])
+                draft.touch(*paths if _APPLIED in string(output) else ())
             case "event_msg", {"item": {"type": "FileChange", "changes": dict(changes), "status": status}}:
-                reports_changes = True
-                draft.touched += changes if status == "completed" else ()
+                patched.clear()
+                draft.touch(*changes if status == "completed" else ())
             case "event_msg", {"type": "patch_apply_end", "changes": dict(changes)}:
-                reports_changes = True
-                draft.touched += changes if payload.get("success") else ()
-    if not reports_changes:
-        draft.touched += patched
+                patched.clear()
+                draft.touch(*changes if payload.get("success") else ())
 
 
 def _texts(message: Json) -> list[str]:

@@ -32,6 +32,15 @@ class Turn:
     # The edited files, as the client named them.
     touched: tuple[str, ...] = ()
 
+    def without(self, hidden: Hidden) -> Self:
+        return evolve(
+            self,
+            question=hidden.masked(self.question),
+            answer=hidden.answer(self.answer),
+            remarks=tuple(Remark(hidden.masked(one.words), hidden.answer(one.prompted_by)) for one in self.remarks),
+            touched=tuple(map(hidden.masked, self.touched)),
+        )
+
 
 @frozen(kw_only=True)
 class Conversation:
@@ -46,8 +55,6 @@ class Conversation:
     turns: tuple[Turn, ...]
     # How many came before `turns`, where only the end of a transcript was read.
     turns_before: int = 0
-    # The edited files, as the client named them.
-    touched: tuple[str, ...] = ()
     # How many lines of its transcript were torn or not understood.
     unread_lines: int = 0
     # Whether its last question was wholly private. That turn is not among `turns`.
@@ -56,12 +63,10 @@ class Conversation:
 
     def without_repeats(self) -> Self:
         """The conversation with what one message hides taken out of all."""
-        hidden = self.hidden
-        if hidden.is_empty:
+        if self.hidden.is_empty:
             return self
-        turns = tuple(Turn(hidden.masked(one.question), hidden.answer(one.answer)) for one in self.turns)
         # A client's model makes the title from the questions, and may put what they hide in other words.
-        return evolve(self, title=None, turns=turns, touched=tuple(map(hidden.masked, self.touched)))
+        return evolve(self, title=None, turns=tuple(one.without(self.hidden) for one in self.turns))
 
     def with_last_answer(self, text: str) -> Self:
         """The conversation with the answer that a hook's event carries, which the transcript may not hold yet."""
@@ -69,7 +74,7 @@ class Conversation:
         # Gemini CLI's event has the turn's narration before the answer.
         if not answer or self.ends_in_private or (last.answer and self.hidden.masked(answer).endswith(last.answer)):
             return self
-        return evolve(self, turns=(*self.turns[:-1], Turn(last.question, answer))).without_repeats()
+        return evolve(self, turns=(*self.turns[:-1], evolve(last, answer=answer))).without_repeats()
 
 
 @define
@@ -80,12 +85,14 @@ class Draft:
     id: str = ""
     title: str = ""
     project: str | None = None
-    touched: list[str] = Factory(list)
     unread_lines: int = 0
     _turns: list[Turn] = Factory(list)
     # Empty before the first question, and after a wholly private one, whose answer would give it away.
     _question: str = ""
+    _asked_at: str = ""
     _answer: list[str] = Factory(list)
+    _remarks: list[Remark] = Factory(list)
+    _touched: list[str] = Factory(list)
     _times: list[str] = Factory(list)
     _hidden: Hidden = Factory(Hidden)
 
@@ -93,8 +100,17 @@ class Draft:
         """Starts a turn, unless a program wrote the whole message."""
         if without_injected(text).strip():
             self._end_turn()
-            self._question = clean(text, self._hidden)
+            self._question, self._asked_at = clean(text, self._hidden), self.note_time(at)
+
+    def remark(self, words: str, prompted_by: str = "", at: object = None) -> None:
+        """Adds to the turn what the person said while it was under way."""
+        prompted_by = clean(prompted_by, self._hidden)
+        if words := clean(words, self._hidden):
+            self._remarks.append(Remark(words, prompted_by))
             self.note_time(at)
+
+    def touch(self, *paths: str) -> None:
+        self._touched += paths
 
     def say(self, text: str, at: object = None) -> None:
         if text.strip():
@@ -105,11 +121,14 @@ class Draft:
         """What was said before a call is narration."""
         self._answer.clear()
 
-    def note_time(self, at: object) -> None:
+    def note_time(self, at: object) -> str:
+        """The time as it is stored. Empty if it is none."""
         if at:
             with suppress(ValueError, OverflowError):
                 times = [*self._times, read_date(at)]
                 self._times = [min(times), max(times)]
+                return times[-1]
+        return ""
 
     def conversation(self, undated_at: str) -> Conversation | None:
         """None if nothing was asked."""
@@ -125,7 +144,6 @@ class Draft:
             last_at=last_at,
             project=self.project,
             turns=tuple(self._turns),
-            touched=tuple(filter(None, map(clean, dict.fromkeys(self.touched)))),
             unread_lines=self.unread_lines,
             ends_in_private=not self._question,
             hidden=self._hidden,
@@ -133,5 +151,7 @@ class Draft:
 
     def _end_turn(self) -> None:
         if self._question:
-            self._turns.append(Turn(self._question, clean("\n".join(self._answer), self._hidden)))
-        self._answer.clear()
+            answer = clean("\n".join(self._answer), self._hidden)
+            touched = tuple(filter(None, map(clean, dict.fromkeys(self._touched))))
+            self._turns.append(Turn(self._question, answer, self._asked_at, tuple(self._remarks), touched))
+        self._answer, self._remarks, self._touched = [], [], []

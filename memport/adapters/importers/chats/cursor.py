@@ -32,4 +32,4 @@ def _read_block(block: Json, draft: Draft) -> None:
         case {"type": "tool_use"}:
             draft.call_tool()
             if block.get("name") in _EDITORS and isinstance(arguments := block.get("input"), dict):
-                draft.touched.append(string(arguments.get("path") or arguments.get("file_path")))
+                draft.touch(string(arguments.get("path") or arguments.get("file_path")))

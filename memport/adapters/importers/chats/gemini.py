@@ -48,7 +48,7 @@ def read(lines: Iterable[Json], draft: Draft) -> None:
         (draft.ask if message.is_question else draft.say)(message.text, message.at)
         if message.calls_tools:
             draft.call_tool()
-        draft.touched += message.edited
+        draft.touch(*message.edited)
 
 
 def _message(line: Json) -> _Message:

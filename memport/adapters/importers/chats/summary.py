@@ -107,7 +107,8 @@ def _cut(text: str, chars: int) -> str:
 
 
 def _touched(conversation: Conversation) -> str:
-    paths = list(dict.fromkeys(_on_one_line(_relative(path, conversation.project)) for path in conversation.touched))
+    touched = (path for turn in conversation.turns for path in turn.touched)
+    paths = list(dict.fromkeys(_on_one_line(_relative(path, conversation.project)) for path in touched))
     shown, length = [], 0
     for path in paths:
         length += len(path) + 2

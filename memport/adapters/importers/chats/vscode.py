@@ -23,7 +23,7 @@ def read(lines: Iterable[Json], draft: Draft) -> None:
                     draft.call_tool()
             case "tool.execution_start", {"toolName": name, "arguments": dict(arguments)} if name in _EDITORS:
                 edits = objects_in(arguments.get("replacements")) or [arguments]
-                draft.touched += [string(edit.get("filePath")) for edit in edits]
+                draft.touch(*(string(edit.get("filePath")) for edit in edits))
             case str(), dict():
                 pass
             case _:

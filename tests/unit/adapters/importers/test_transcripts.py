@@ -9,7 +9,7 @@ import pytest
 from attrs import evolve
 
 from memport.adapters.importers.chats.cleaning import clean
-from memport.adapters.importers.chats.conversation import Conversation, Draft, Turn
+from memport.adapters.importers.chats.conversation import Conversation, Draft, Remark, Turn
 from memport.adapters.importers.chats.summary import CONTENT_CHARS, episode_fields
 from memport.adapters.importers.chats.transcripts import read_transcript
 from memport.domain.model.errors import InvalidInput
@@ -104,7 +104,7 @@ def test_a_private_question_takes_its_answer_and_the_title_with_it(read):
     lines = [title, said("user", "Hello"), said("assistant", "Hi.")]
     assert read("claude-code", *lines).title == "Pay rise"
     found = read("claude-code", *lines, said("user", "<private>My pay?</private>"), said("assistant", "It is low."))
-    assert (found.title, found.with_last_answer("It is low.").turns) == (None, (Turn("Hello", "Hi."),))
+    assert (found.title, found.with_last_answer("It is low.").turns) == (None, (Turn("Hello", "Hi.", AT),))
     assert read("claude-code", said("user", "<private>My pay?"), said("assistant", "It is low.")) is None
 
 
@@ -119,7 +119,7 @@ def test_claude_code_leaves_out_side_chains_errors_and_refused_edits(read):
         said("user", "[Request interrupted by user for tool use]"),
         said("assistant", "API Error", isApiErrorMessage=True),
     )
-    assert (found.turns, found.touched) == ((Turn("Fix it"),), ())
+    assert found.turns == (Turn("Fix it", at=AT),)
 
 
 def test_codex_reads_an_earlier_rollout_and_no_subagent(read):
@@ -131,8 +131,10 @@ def test_codex_reads_an_earlier_rollout_and_no_subagent(read):
         "# Context from my IDE setup:\nx\n## My request for Codex:\nGo",
     )
     lines = [item(type="message", role="user", content=[{"text": text}]) for text in texts]
-    found = read("codex", *lines, item(type="custom_tool_call", input="*** Update File: a.py\n+x"))
-    assert (found.turns, found.touched) == ((Turn("Go"),), ("a.py",))
+    for name, output in ("a.py", "Success. Updated the following files:"), ("b.py", "verification failed"):
+        lines.append(item(type="custom_tool_call", call_id=name, input=f"*** Update File: {name}\n+x"))
+        lines.append(item(type="custom_tool_call_output", call_id=name, output=output))
+    assert read("codex", *lines).turns == (Turn("Go", touched=("a.py",)),)
     assert read("codex", {"type": "session_meta", "payload": {"source": {"subagent": "review"}}}, *lines) is None
 
 
@@ -150,7 +152,7 @@ def test_cursor(read):
         {"role": "assistant", "message": {"content": [{"type": "text", "text": "Fixed.\n\n[REDACTED]"}]}},
         {"type": "turn_ended", "status": "success"},
     )
-    assert (found.id, found.turns, found.touched) == ("one", (Turn("Fix it", "Fixed."),), ("/p/a.py",))
+    assert (found.id, found.turns) == ("one", (Turn("Fix it", "Fixed.", touched=("/p/a.py",)),))
 
 
 def test_vscode(read):
@@ -180,7 +182,8 @@ def test_a_secret_is_masked_before_the_text_is_cut(read):
 @pytest.mark.parametrize("count", [1, 3, 30, 500])
 def test_a_long_conversation_keeps_its_first_question_and_last_conclusions_best(count):
     turns = [Turn(f"Question {n} is long.\n" * 500, f"Answer {n} is long. " * 500) for n in range(count)]
-    content = episode_fields(conversation(*turns, touched=tuple(f"src/file{n}.py" for n in range(300))))["content"]
+    turns[0] = evolve(turns[0], touched=tuple(f"src/file{n}.py" for n in range(300)))
+    content = episode_fields(conversation(*turns))["content"]
     first, *middle, last, touched = content.splitlines()
     assert CONTENT_CHARS - 300 < len(content) <= CONTENT_CHARS
     assert first.startswith("Asked: Question 0 ") and last.startswith(f"Concluded: Answer {count - 1} ")
@@ -197,7 +200,7 @@ def test_code_gives_way_to_the_sentences_around_it():
 
 
 def test_paths_from_windows_are_relative_too():
-    found = conversation(Turn("Go"), project="C:\\app", touched=("c:\\app\\src\\a.py", "src\\a.py", "D:\\b.py"))
+    found = conversation(Turn("Go", touched=("c:\\app\\src\\a.py", "src\\a.py", "D:\\b.py")), project="C:\\app")
     assert episode_fields(found)["content"].endswith("Touched: src/a.py, D:/b.py")
 
 
@@ -230,6 +233,19 @@ def test_a_masked_value_is_masked_wherever_the_conversation_repeats_it():
     assert talk.turns == (
         Turn("Is [masked] any good?", "Yes."),
         Turn("Then DB_PASSWORD=[masked]", "I have set it to [masked]."),
+    )
+
+
+def test_remarks_and_edited_files_are_masked_like_the_rest():
+    secret, draft = "Zr8mWq41tHb6", Draft("codex")
+    draft.ask("Go", AT)
+    draft.remark(f"Use {secret} <private>Bob is leaving</private>", f"Is it {secret}?")
+    draft.remark("<system-reminder>Be brief</system-reminder>")
+    draft.touch(f"{secret}.txt")
+    draft.ask(f"DB_PASSWORD={secret}")
+    assert draft.conversation("").turns == (
+        Turn("Go", "", AT, (Remark("Use [masked]", "Is it [masked]?"),), ("[masked].txt",)),
+        Turn("DB_PASSWORD=[masked]"),
     )
 
 
