@@ -25,6 +25,7 @@ _KEYS = {
     "source_episode_id": "sourceEpisodeRef",
     "superseded_by": "supersededByRef",
     "supersedes": "supersedesRef",
+    "conversation_id": "conversationRef",
     "from_id": "fromRef",
     "to_id": "toRef",
 }

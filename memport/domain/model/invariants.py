@@ -3,6 +3,7 @@
 1. One live record holds a name: an entity's name or alias in the library, or a skill's name in its project.
 2. Supersede chains have no cycle, and an ADR that another one replaces has the status "superseded".
 3. No link dangles: each names a record of the right kind, and a version names a current record.
+4. A part, such as a conversation's turn, is in the project of its whole, and is archived while that is.
 
 These are pure functions of records by id. They can be given a whole library, or any part of one that holds the
 records that its members link to. `services/library/integrity.py` applies them to each write.
@@ -82,6 +83,13 @@ def with_links_mended(record: Record, records: Records) -> Record:
     return evolve(record, **mended) if mended else record
 
 
+def with_its_whole(record: Record, records: Records) -> Record:
+    whole = records.get(record.whole_id or "")
+    if whole is None or (record.project == whole.project and record.archived >= whole.archived):
+        return record
+    return evolve(record, project=whole.project, archived=record.archived or whole.archived)
+
+
 def current_id(version: Record, records: Records) -> str | None:
     """The id of the record that it is a version of, directly or not, or its own. None if that leads nowhere."""
     seen = set()
@@ -129,5 +137,6 @@ def violations(
         *(f"{adr.id} is in a cycle of supersessions" for adr in cycle_closers(adrs, records)),
         *(f"{adr.id} is superseded, and its status is {adr.status}" for adr in unmarked_predecessors(records)),
         *(f"{one.id} has a dangling link" for one in records.values() if with_links_mended(one, records) != one),
+        *(f"{one.id} is apart from {one.whole_id}" for one in records.values() if with_its_whole(one, records) != one),
         *(f"{_edge_name(edge)} has a missing end" for edge in dangling_edges(records, mentions, relations)),
     ]

@@ -42,6 +42,8 @@ class Record:
     links: ClassVar[Mapping[str, str]] = {}
     # The link to the record under which it was saved. Those saved next to it there are its context in a search.
     context_field: ClassVar[str | None] = None
+    # The link to the record of its kind that it is a part of. Searches find a part, and lists leave it out.
+    whole_field: ClassVar[str | None] = None
     # The field that holds the name, or names, that no other live record of the kind may hold.
     unique_field: ClassVar[str | None] = None
     # Fields that searches often filter on, so the index keeps them. It asks the store about any other.
@@ -117,6 +119,15 @@ class Record:
         return getattr(self, self.context_field) if self.context_field else None
 
     @property
+    def whole_id(self) -> str | None:
+        return getattr(self, self.whole_field) if self.whole_field else None
+
+    @property
+    def owner_id(self) -> str | None:
+        """The record that it only goes along with, as its version or its part."""
+        return self.version_of or self.whole_id
+
+    @property
     def predecessor_id(self) -> str | None:
         """The record that it replaces, where that one stays in searches."""
         return None
@@ -175,9 +186,14 @@ class Memory(Record):
 
 @frozen(kw_only=True)
 class Episode(Record):
+    """A conversation's episode holds its first turn. Each later turn is a part of it: see `turns`."""
+
     kind = "episode"
     plural = plural_label = "episodes"
     date_field = "occurred_at"
+    links: ClassVar = {"conversation_id": "episode"}
+    whole_field = "conversation_id"
+    filter_fields = ("conversation_id",)
     brief_fields = ("title",)
     descriptor_fields = ("subject", "cues")
 
@@ -185,6 +201,9 @@ class Episode(Record):
     content: str
     source: str
     occurred_at: str
+    conversation_id: str | None = None
+    # Its number there, from 2.
+    turn: int | None = None
 
     @property
     def heading(self) -> str:
@@ -192,7 +211,8 @@ class Episode(Record):
 
     @property
     def main_text(self) -> str:
-        return f"{self.title}\n{self.content}"
+        """A turn's title is only its number, which no search should match."""
+        return self.content if self.turn else f"{self.title}\n{self.content}"
 
     @property
     def is_conversation(self) -> bool:

@@ -69,6 +69,10 @@ LIBRARY_MIGRATIONS: list[str] = [
         "ADD applies_to text[] NOT NULL DEFAULT ARRAY[]::text[]"
         for table in ("entity", "episode", "memory", "skill", "adr")
     ),
+    """
+    ALTER TABLE episode ADD conversation_id text, ADD turn bigint;
+    CREATE INDEX ON episode (conversation_id) WHERE conversation_id IS NOT NULL;
+    """,
 ]
 
 SYSTEM_MIGRATIONS: list[str] = [

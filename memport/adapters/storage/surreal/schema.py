@@ -42,6 +42,7 @@ LIBRARY_MIGRATIONS: list[list[str]] = [
     [_index(table, "project") for table in ("entity", "episode", "memory", "skill", "adr", "relates_to")],
     # Records gain a subject, cues and triggers.
     [],
+    [_index("episode", "conversation_id")],
 ]
 
 SYSTEM_MIGRATIONS: list[list[str]] = [

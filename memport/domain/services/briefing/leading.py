@@ -6,7 +6,7 @@ import numpy as np
 from attrs import frozen
 
 from memport.domain.services.library.library import Library
-from memport.domain.services.reading.conditions import unexpired
+from memport.domain.services.reading.conditions import no_parts, unexpired
 from memport.ports import Filter, Memory, Record
 from memport.ports.index import Mask, Rows, Segment
 
@@ -20,7 +20,8 @@ class Source:
     field: str = "updated_at"
 
     async def rows(self, library: Library) -> tuple[Segment, Rows]:
-        selection = await library.select(self.kind, [[*self.where, *unexpired(self.kind, library.ports.clock.now())]])
+        where = [*self.where, *unexpired(self.kind, library.ports.clock.now()), *no_parts(self.kind)]
+        selection = await library.select(self.kind, [where])
         segment, mask = selection.segment, selection.mask()
         return segment, np.flatnonzero(mask & self.narrowing(segment) if self.narrowing else mask)
 

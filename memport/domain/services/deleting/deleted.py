@@ -113,7 +113,9 @@ class Deleted:
 
     def has_text(self, item: Item, saved_at: str | None = None) -> bool:
         """`saved_at` is when a library saved it, where that is known. What was saved after the deletion stays."""
-        if not self._said or self._is_held(item):
+        # Many conversations begin alike, and each is known by its id.
+        is_conversation = isinstance(item, Episode) and item.is_conversation and not item.owner_id
+        if not self._said or is_conversation or self._is_held(item):
             return False
         own = [tombstones.of_text(item, self.masker)]
         own += (
@@ -187,15 +189,15 @@ class Deleted:
 
 def count_of(snapshot: Snapshot, ids: Collection[str]) -> int:
     """What only goes along with another is not counted."""
-    records = sum(one.id in ids and one.version_of not in ids for one in snapshot.records)
+    records = sum(one.id in ids and one.owner_id not in ids for one in snapshot.records)
     return records + sum(one.id in ids and not (one.from_id in ids or one.to_id in ids) for one in snapshot.relations)
 
 
 def without(snapshot: Snapshot, ids: Collection[str]) -> Snapshot:
-    """Their versions and edges go too, and links to them are cut."""
+    """Their versions, parts and edges go too, and links to them are cut."""
     if not ids:
         return snapshot
-    gone = {*ids, *(one.id for one in snapshot.records if one.version_of in ids)}
+    gone = {*ids, *(one.id for one in snapshot.records if one.version_of in ids or one.whole_id in ids)}
     gone |= {one.id for one in snapshot.relations if one.id and (one.from_id in gone or one.to_id in gone)}
 
     def unlinked(record: Record) -> Record:

@@ -1,12 +1,13 @@
 """Holds every write to the invariants, whether it comes from a save, an update, a restore or an import.
 
-What follows from a write is done here, so no service does it: a superseded ADR gets its status, and a deleted record
-takes its versions and the links to it along. What cannot be mended is refused. Only what a write makes worse is
-refused, so a library that an earlier release left with two holders of a name can still be edited.
+What follows from a write is done here, so no service does it: a superseded ADR gets its status, parts follow their
+whole, and a deleted record takes its versions, its parts and the links to it along. What cannot be mended is refused.
+Only what a write makes worse is refused, so a library that an earlier release left with two holders of a name can
+still be edited.
 """
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from attrs import evolve
 
@@ -52,13 +53,30 @@ async def _load_neighbours(uow: UnitOfWork) -> None:
         if names := [name for record in live for name in record.unique_names]:
             await uow.holders(record_type, names)
     changed = [record for record in written if record.id in uow.stored]
-    versions = await _load_linking(uow, [*batch.deleted, *(one.id for one in changed if one.version_of)], versions=True)
-    gone = [*batch.deleted, *(version.id for version in versions if version.version_of in batch.deleted)]
+    await _load_parts(uow, [*batch.deleted, *(one.id for one in changed if _takes_parts_along(uow, one))])
+    await _load_linking(uow, [*batch.deleted, *(one.id for one in changed if one.version_of)], versions=True)
+    gone = [*batch.deleted, *(one.id for one in uow.stored.values() if _goes_along(one, batch.deleted))]
     await _load_linking(uow, [*gone, *(one.id for one in changed if isinstance(one, Adr))], versions=False)
     wanted = {end for mention in batch.linked for end in (mention.record_id, mention.entity_id)}
     wanted |= {end for relation in batch.relations.values() for end in (relation.from_id, relation.to_id)}
     await uow.load(wanted)
     await _load_link_targets(uow, written)
+
+
+def _takes_parts_along(uow: UnitOfWork, record: Record) -> bool:
+    old = uow.stored[record.id]
+    return not record.owner_id and (old.archived, old.project) != (record.archived, record.project)
+
+
+def _goes_along(record: Record, deleted: Container[str | None]) -> bool:
+    return record.version_of in deleted or record.whole_id in deleted
+
+
+async def _load_parts(uow: UnitOfWork, ids: list[str]) -> None:
+    for kind, record_type in RECORD_TYPES.items():
+        if record_type.whole_field and (own := of_kind(ids, kind)):
+            for part in await uow.store.records(kind).find([OneOf(record_type.whole_field, own)]):
+                uow.note(part)
 
 
 async def _load_link_targets(uow: UnitOfWork, records: list[Record]) -> None:
@@ -83,18 +101,30 @@ def _link_targets(records: Iterable[Record]) -> set[str]:
 
 def _mend_and_check(uow: UnitOfWork) -> None:
     batch = uow.batch
-    batch.delete(*(key for key, one in uow.stored.items() if batch.records.get(key, one).version_of in batch.deleted))
+    batch.delete(*(key for key, one in uow.stored.items() if _goes_along(batch.records.get(key, one), batch.deleted)))
     after = {key: record for key, record in uow.stored.items() if key not in batch.deleted} | batch.records
     _refuse_cycles(uow.relinked_adrs(), after)
     _refuse_new_clashes(uow, after)
     for record in list(after.values()):
-        if (mended := invariants.with_links_mended(record, after)) is not record:
+        if (mended := _following(uow, invariants.with_links_mended(record, after), after)) is not record:
             batch.put(mended)
             after[record.id] = mended
     for adr in invariants.unmarked_predecessors(after):
         _mark_superseded(uow, adr)
     for edge in invariants.dangling_edges(after, batch.linked, batch.relations.values()):
         raise InvalidInput(f"{edge} names a record that is not in this library.", code="dangling_edge")
+
+
+def _following(uow: UnitOfWork, record: Record, after: Records) -> Record:
+    """A part as its whole now needs it. It comes back from the archive when that does."""
+    if not (whole := after.get(record.whole_id or "")):
+        return record
+    was = uow.stored.get(whole.id, whole)
+    is_restored = was.archived > whole.archived and not (record.version_of or record.id in uow.batch.records)
+    part = invariants.with_its_whole(evolve(record, archived=False) if is_restored else record, after)
+    if part.archived != record.archived:
+        return evolve(part, updated_at=max(part.updated_at, whole.updated_at))
+    return part
 
 
 def _mark_superseded(uow: UnitOfWork, adr: Adr) -> None:

@@ -16,7 +16,7 @@ from memport.ports import RECORD_TYPES, Entity, OneOf, Record, Relation
 
 @define
 class Forgotten:
-    # Versions are not listed.
+    # Versions and parts are not listed.
     items: list[Item]
     # Entities that it had named or described, and that others use.
     shared: list[Entity] = Factory(list)
@@ -80,12 +80,13 @@ def _keep(
 
 async def _delete(uow: UnitOfWork, items: Sequence[Item]) -> None:
     ids = {one.id for one in items}
-    versions: list[Record] = []
-    for kind in RECORD_TYPES:
-        if own := of_kind(ids, kind):
-            versions += await uow.store.records(kind).find([OneOf("version_of", own)])
-    for record in (*items, *versions):
+    along: list[Record] = []
+    for kind, record_type in RECORD_TYPES.items():
+        for field in filter(None, ["version_of", record_type.whole_field]):
+            if own := of_kind(ids, kind):
+                along += await uow.store.records(kind).find([OneOf(field, own)])
+    for record in (*items, *along):
         if isinstance(record, Record):
             uow.note(record)
-    uow.with_project = ids | {one.id for one in versions}
+    uow.with_project = ids | {one.id for one in along}
     uow.batch.delete(*uow.with_project)

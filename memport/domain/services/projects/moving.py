@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from attrs import Factory, define, evolve
 
 from memport.domain.model import attributes, invariants
+from memport.domain.model.errors import InvalidInput
 from memport.domain.model.lineages.lineage import Item
 from memport.domain.model.records import MENTIONING_KINDS
 from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.projects import markers
+from memport.domain.services.reading.conditions import no_parts
 from memport.domain.services.reading.tables import item_tables, of_kind, records_by_id, relations_of
 from memport.ports import RECORD_TYPES, Adr, Entity, LibraryStore, OneOf, Record, Relation, Skill
 
@@ -25,9 +27,9 @@ class Moved:
 
 
 async def items_of(store: LibraryStore, project: str | None) -> list[Item]:
-    """All its records and relations, archived ones too, but no versions."""
+    """All its records and relations, archived ones too, but no versions or parts."""
     found = [one for table in item_tables(store).values() for one in await table.find([OneOf("project", [project])])]
-    return [one for one in found if isinstance(one, Relation) or not one.version_of]
+    return [one for one in found if isinstance(one, Relation) or not one.owner_id]
 
 
 async def move(uow: UnitOfWork, items: Sequence[Item], project: str | None, *, merges: bool = False) -> Moved:
@@ -36,6 +38,9 @@ async def move(uow: UnitOfWork, items: Sequence[Item], project: str | None, *, m
     A skill whose name is taken there is refused. If it `merges`, the earlier becomes a version of the later instead.
     """
     leaving = [one for one in items if one.project != project]
+    for item in leaving:
+        if isinstance(item, Record) and item.whole_id:
+            raise InvalidInput(f"{item.id} is a turn of {item.whole_id}, and goes where that goes. Move that one.")
     moved, uow.moves_whole_project = Moved(), merges
     records = {one.id: evolve(one, project=project) for one in leaving if isinstance(one, Record)}
     await _renumber(uow, [one for one in leaving if isinstance(one, Adr)], project, records, moved)
@@ -82,9 +87,8 @@ async def _renumber(
 
 async def _keeps_records(store: LibraryStore, project: str | None, leaving: dict[str, Record]) -> bool:
     for kind in MENTIONING_KINDS:
-        found = await store.records(kind).find(
-            [OneOf("project", [project]), OneOf("version_of", [None])], limit=len(leaving) + 1
-        )
+        where = [OneOf("project", [project]), OneOf("version_of", [None]), *no_parts(kind)]
+        found = await store.records(kind).find(where, limit=len(leaving) + 1)
         if any(one.id not in leaving for one in found):
             return True
     return False

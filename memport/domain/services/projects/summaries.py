@@ -26,7 +26,7 @@ async def of_all(library: Library) -> list[Summary]:
     retired: dict[str | None, list[str]] = {}
     for kind in KINDS:
         for record in await store.records(kind).find([OneOf("archived", [True]), OneOf("version_of", [None])]):
-            if not markers.is_marker(record):
+            if not (markers.is_marker(record) or record.whole_id):
                 retired.setdefault(record.project, []).append(record.updated_at)
     summaries = []
     for project in (*sorted({*await catalog.names(library, waits=False), *filter(None, retired)}), None):

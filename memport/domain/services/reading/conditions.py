@@ -13,8 +13,14 @@ def unexpired(kind: str, now: str) -> list[Condition]:
     return [UnsetOrAfter(field, now)] if field else []
 
 
+def no_parts(kind: str) -> list[Condition]:
+    field = RECORD_TYPES[kind].whole_field
+    return [OneOf(field, [None])] if field else []
+
+
 def current(kind: str, now: str) -> list[Condition]:
-    return [LIVE, *unexpired(kind, now)]
+    """What lists and counts show."""
+    return [LIVE, *unexpired(kind, now), *no_parts(kind)]
 
 
 def holding_names(record_type: type[Record], names: Sequence[str]) -> list[Condition]:

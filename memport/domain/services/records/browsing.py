@@ -44,7 +44,7 @@ async def retired_records(
         record
         for kind, own in (await where_to_look([library], filters))[library].items()
         for record in await _not_current(store, kind, now, date_filters.both(own, [in_scope(library.scope)]))
-        if record.version_of is None and not is_marker(record) and (not wanted or _holds(record, wanted))
+        if record.owner_id is None and not is_marker(record) and (not wanted or _holds(record, wanted))
     ]
     return Listed(_newest_first(found, filters)[offset : offset + limit], len(found))
 

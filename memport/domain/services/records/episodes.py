@@ -7,7 +7,7 @@ from attrs import evolve
 
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.unit_of_work import UnitOfWork
-from memport.domain.services.reading.conditions import dated, one_of
+from memport.domain.services.reading.conditions import dated, no_parts, one_of
 from memport.domain.services.reading.scopes import in_scope
 from memport.domain.services.records import entities, repeated_saves
 from memport.ports import Episode
@@ -41,7 +41,7 @@ async def save(library: Library, fields: dict[str, Any], entity_refs: Sequence[s
 async def newest(
     library: Library, *, since: str | None, until: str | None, source: str | None, limit: int, offset: int
 ) -> Sequence[Episode]:
-    where = [LIVE, *dated("occurred_at", since, until), *one_of("source", source)]
+    where = [LIVE, *no_parts(Episode.kind), *dated("occurred_at", since, until), *one_of("source", source)]
     return await (await library.store()).episodes.find(
         [*where, *in_scope(library.scope)], newest="occurred_at", limit=limit, offset=offset
     )

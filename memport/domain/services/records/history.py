@@ -89,7 +89,8 @@ async def details(libraries: Sequence[Library], reference: str) -> RecordDetails
         if (target := getattr(record, field))
         for linked in await store.records(kind_of(target)).get([target])
     ]
-    backlinks = [one for link in links_to(record.kind) for one in await lookup.linking_to(store, *link, [record.id])]
+    linking = (link for link in links_to(record.kind) if link[1] != record.whole_field)
+    backlinks = [one for link in linking for one in await lookup.linking_to(store, *link, [record.id])]
     backlinks = [one for one in backlinks if one.project == record.project or library.scope.includes(one.project)]
     return RecordDetails(
         library.id,
@@ -126,6 +127,8 @@ async def restore(library: Library, reference: str) -> Restored:
     async def work(uow: UnitOfWork) -> Restored:
         uow.name_argument = "id"
         record = await _find(uow.store, uow.scope, reference, "id")
+        if isinstance(record, Record) and record.whole_id:
+            await lookup.require_live(uow.store, type(record), record.whole_id, "id")
         if isinstance(record, Record) and record.version_of:
             return await _restore_version(uow, record, record.version_of)
         if not (record.archived or (isinstance(record, Record) and record.is_expired(uow.now))):

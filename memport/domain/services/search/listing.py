@@ -11,8 +11,9 @@ import numpy as np
 from attrs import frozen
 
 from memport.domain.services.library.library import Library
-from memport.domain.services.reading.conditions import current, unexpired
-from memport.ports import Filter, Record, RecordStore
+from memport.domain.services.reading.conditions import no_parts, unexpired
+from memport.ports import Filter, OneOf, Record, RecordStore
+from memport.ports.filters import LIVE
 from memport.ports.index import Selection
 
 
@@ -26,12 +27,19 @@ class Matches(Protocol):
 
 
 async def matches(library: Library, kind: str, filters: Sequence[Filter], now: str) -> Matches:
+    return await _live(library, kind, [[*where, *unexpired(kind, now), *no_parts(kind)] for where in filters])
+
+
+async def parts_of(library: Library, whole: Record) -> Matches:
+    return await _live(library, whole.kind, [[OneOf(str(whole.whole_field), [whole.id])]])
+
+
+async def _live(library: Library, kind: str, filters: Sequence[Filter]) -> Matches:
     ports = library.ports
     if not (ports.embedder.is_ready and ports.index.is_at_hand(library.id, kind)):
-        return await in_store(library, kind, [[*where, *current(kind, now)] for where in filters])
+        return await in_store(library, kind, [[*where, LIVE] for where in filters])
     await library.indexer.catch_up([kind])
-    own = [[*where, *unexpired(kind, now)] for where in filters]
-    return _Indexed(library, kind, await library.select(kind, own))
+    return _Indexed(library, kind, await library.select(kind, filters))
 
 
 async def in_store(library: Library, kind: str, filters: Sequence[Filter]) -> Matches:

@@ -116,7 +116,8 @@ async def misplaced(library: Library, part: int, notes: list[str]) -> list[Findi
 
 def _current(items: Sequence[Item], library: Library) -> list[Record]:
     now = library.ports.clock.now()
-    return [one for one in items if isinstance(one, Record) and not (one.archived or one.is_expired(now))]
+    records = (one for one in items if isinstance(one, Record) and not one.whole_id)
+    return [one for one in records if not (one.archived or one.is_expired(now))]
 
 
 async def _secrets(store: LibraryStore, items: Sequence[Item], masker: Masker) -> list[Finding]:

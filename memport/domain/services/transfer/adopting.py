@@ -41,7 +41,7 @@ def _by_their_files(rehoming: Rehoming, target: Snapshot, places: SourcePlaces, 
 
 def _by_their_ids(rehoming: Rehoming, target: Snapshot, incoming: Snapshot, destination: Destination) -> None:
     theirs = {one.id: one.project for one in incoming.records if not one.version_of}
-    for record in (one for one in target.records if one.id in theirs and not one.version_of):
+    for record in (one for one in target.records if one.id in theirs and not one.owner_id):
         project, known = theirs[record.id], provenance.of(record)
         is_waiting = not (record.project or (known and known.placed_in))
         is_sent = destination.is_chosen and (incoming.tracks_source or None in (record.project, project))

@@ -75,8 +75,8 @@ def _part(whole: Snapshot, scope: ExportScope) -> Snapshot:
             return False
         return record.updated_at >= (scope.since or "") and (not about or record.id in mentioning)
 
-    ids = about | {record.id for record in whole.records if record.version_of is None and wanted(record)}
-    ids |= {record.id for record in whole.records if record.version_of in ids}
+    ids = about | {record.id for record in whole.records if record.owner_id is None and wanted(record)}
+    ids |= {record.id for record in whole.records if record.version_of in ids or record.whole_id in ids}
     mentions = [mention for mention in whole.mentions if mention.record_id in ids]
     ids |= {mention.entity_id for mention in mentions}
     if not scope.memory_types:

@@ -24,7 +24,7 @@ class Leftovers:
     has_loose: bool = False
 
     def add(self, records: Iterable[Record]) -> "Leftovers":
-        for record in (one for one in records if not (one.project or one.version_of)):
+        for record in (one for one in records if not (one.project or one.owner_id)):
             self.has_unsorted |= is_unsorted(record)
             self.has_loose |= is_loose(record)
             if record.is_conversation and not ((known := provenance.of(record)) and known.placed_in):
