@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.mixed import captures, dates, read
 from benchmarks.speed import until_embedded
-from memport.adapters.importers.chats.summary import episode_fields
+from memport.adapters.importers.chats.episodes import episode_fields, later_turns
 from memport.entrypoints.client.protocol import PROTOCOL
 from tests.support.daemon import Daemon
 
@@ -85,8 +85,9 @@ def add_captures(daemon, checkouts, today, count):
     """As the hook sends them."""
     with daemon.http(headers={"library-id": MAIN}) as http:
         for conversation in captures.conversations(checkouts, today, count):
+            sent = episode_fields(conversation) | {"turns": list(later_turns(conversation))}
             http.post(
-                "/client", json={"protocol": PROTOCOL, "command": "capture", "arguments": episode_fields(conversation)}
+                "/client", json={"protocol": PROTOCOL, "command": "capture", "arguments": sent}
             ).raise_for_status()
 
 

@@ -163,6 +163,9 @@ class Selection(Protocol):
     def narrowed(self, filters: Sequence[Filter]) -> "Selection":
         """Those that also meet one of these, which may ask for ids, dates and `Record.filter_fields` alone."""
 
+    def without(self, filters: Sequence[Filter]) -> "Selection":
+        """Those that meet none of these, which are limited as for `narrowed`."""
+
     def without_files(self, files: Collection[str]) -> "Selection":
         """Those for which `quoting.repeats` does not hold."""
 

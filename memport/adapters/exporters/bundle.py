@@ -1,6 +1,6 @@
 """Writes a bundle of format 1, one record to a line. mem-port ignores the keys that we add."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -9,11 +9,11 @@ import attrs
 
 from memport.adapters.formats.bundle_rows import FORMAT_VERSION, SECTIONS, write_row
 from memport.adapters.system.files import atomic_write
-from memport.domain.model import attributes, times
+from memport.domain.model import attributes, times, turns
 from memport.domain.model.embedding import DEFAULT_MODEL
 from memport.domain.model.release import VERSION
 from memport.domain.model.snapshot import Snapshot
-from memport.ports import RECORD_TYPES, Record, codec
+from memport.ports import RECORD_TYPES, Episode, Record, codec
 
 
 def write_bundle(snapshot: Snapshot, path: Path) -> None:
@@ -29,7 +29,7 @@ def write_for_mem_port(snapshot: Snapshot, path: Path) -> None:
 
 
 def summary(snapshot: Snapshot) -> str:
-    count = Counter[str](record.kind for record in snapshot.records if not _is_history(record))
+    count = Counter[str](record.kind for record in snapshot.records if not (_is_history(record) or record.whole_id))
     return ", ".join(f"{count[kind]} {record_type.plural_label}" for kind, record_type in RECORD_TYPES.items())
 
 
@@ -77,12 +77,24 @@ def _sections(snapshot: Snapshot, model: tuple[str, int], *, history: bool) -> I
             return write_row(record) | {"embedding": embedding.vectors[0].tolist()}
         return write_row(record)
 
+    def with_turns(record: Record) -> dict[str, Any]:
+        """To mem-port and to other programs, a conversation is one episode with all its text."""
+        if not (isinstance(record, Episode) and (later := later_turns.get(record.id))):
+            return row(record)
+        content = turns.joined([record, *(one for one in later if one.archived <= record.archived)])
+        return write_row(attrs.evolve(record, content=content)) | {"turns": list(map(row, [record, *later]))}
+
     records = [record for record in snapshot.records if _is_history(record) == history]
+    ids = {record.id for record in records}
+    later_turns: dict[str, list[Episode]] = defaultdict(list)
+    if snapshot.is_export and not history:
+        for turn in turns.in_order(one for one in records if isinstance(one, Episode) and one.whole_id in ids):
+            later_turns[str(turn.whole_id)].append(turn)
+        records = [record for record in records if record.whole_id not in later_turns]
     records.sort(key=lambda record: (getattr(record, "number", 0), record.id))
     for kind, section in SECTIONS.items():
-        yield from _array(section, (row(record) for record in records if record.kind == kind))
+        yield from _array(section, (with_turns(record) for record in records if record.kind == kind))
         yield b",\n"
-    ids = {record.id for record in records}
     mentions = (
         {"type": "mentions", "fromRef": mention.record_id, "toRef": mention.entity_id}
         for mention in snapshot.mentions

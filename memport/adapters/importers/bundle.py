@@ -11,9 +11,10 @@ from memport.adapters.formats.bundle_rows import FORMAT_VERSION, SECTIONS, loose
 from memport.adapters.formats.dates import read_date
 from memport.adapters.importers.reading import Reading
 from memport.domain.model.errors import InvalidInput, quoted
+from memport.domain.model.names import digest
 from memport.domain.model.projects import Checkout, stored_name, typed_name
 from memport.domain.model.snapshot import Origin, Snapshot
-from memport.ports import RECORD_TYPES, Embedding, Mention, Record, Relation, Skill, codec
+from memport.ports import RECORD_TYPES, Embedding, Episode, Mention, Record, Relation, Skill, codec
 
 # Those that the first bundles had.
 _REQUIRED_SECTIONS = ("entities", "episodes", "memories", "edges")
@@ -42,6 +43,13 @@ def _checkout(fields: Any) -> Checkout:
     except (InvalidInput, TypeError, AttributeError, KeyError):
         pass
     raise ValueError("each must be a project's checkout, as memport's own clients send it")
+
+
+def _as_stored(episode: dict[str, Any]) -> list[dict[str, Any]]:
+    """A conversation's turns. If its text was edited in the bundle they no longer hold, and that text counts."""
+    is_as_written = digest(f"{episode.get('title')}\n{episode.get('content')}") == episode.get("contenthash")
+    rows = episode.get("turns")
+    return list(map(loosened, rows)) if is_as_written and isinstance(rows, list) and rows else [episode]
 
 
 class _Reader:
@@ -75,7 +83,8 @@ class _Reader:
         for prefix, part in parts.items():
             for kind, section in SECTIONS.items():
                 for row in self._rows(part, prefix, section):
-                    self._read_record(kind, row, model)
+                    for own in _as_stored(row) if kind == Episode.kind else [row]:
+                        self._read_record(kind, own, model)
         self._check_links()
         if last_adr_number is None:
             self._tie_skill_versions()
@@ -135,6 +144,7 @@ class _Reader:
                     continue
                 target = self._records.get(link)
                 fits = target and target.kind == kind and target.id != record.id
+                fits = fits and not (target and field == record.whole_field and target.owner_id)
                 if field == "version_of" and not (fits and target and target.version_of is None and record.archived):
                     self.place = f"record {quoted(record.id)}"
                     raise ValueError("a version must be archived, and its versionOfRef must name a current record")

@@ -12,8 +12,8 @@ from attrs import evolve
 from memport.adapters.git.repository import Repository, home_folder, repository_at
 from memport.adapters.git.revisions import committed_names
 from memport.adapters.importers.adrs_and_skills import read_markdown
+from memport.adapters.importers.chats.episodes import stable_id
 from memport.adapters.importers.chats.recognition import client_of, clients_transcripts
-from memport.adapters.importers.chats.summary import stable_id
 from memport.adapters.importers.chats.transcripts import read_opening
 from memport.adapters.importers.homes import Homes, own_entries, own_folders
 from memport.adapters.importers.markdown_file import MARKDOWN_SUFFIXES, is_skill

@@ -28,13 +28,19 @@ class _Selection:
     segment: ArraySegment
     _filters: Sequence[Filter]
     _left_out_files: Collection[str] = ()
+    _left_out: Sequence[Filter] = ()
 
     def mask(self) -> Mask:
         mask: Mask = reduce(np.logical_or, map(self.segment.matching, self._filters))
         if self._left_out_files:
             mask = mask.copy()
             mask[self.segment.rows_repeating(self._left_out_files)] = False
+        for where in self._left_out:
+            mask = mask & ~self.segment.matching(where)
         return mask
+
+    def without(self, filters: Sequence[Filter]) -> "_Selection":
+        return evolve(self, left_out=filters)
 
     def without_files(self, files: Collection[str]) -> "_Selection":
         return evolve(self, left_out_files=files)

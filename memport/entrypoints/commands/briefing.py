@@ -1,24 +1,18 @@
-"""Memory that arrives unasked: a briefing, an offer for a prompt, and the capture of a conversation."""
+"""Memory that arrives unasked: a briefing, and an offer for a prompt."""
 
-from memport.adapters.importers.chats.summary import stable_id
+from memport.adapters.importers.chats.episodes import episode_id
 from memport.domain.model import limits
-from memport.domain.model.errors import InvalidInput
-from memport.domain.model.records import is_id
 from memport.domain.services.briefing import new_tasks
-from memport.domain.services.briefing.prompt_matches import offer
+from memport.domain.services.briefing.prompt_matches import OwnConversation, matches
 from memport.domain.services.briefing.sections import briefing
 from memport.domain.services.library.library import Library
-from memport.domain.services.records import conversations
-from memport.domain.services.records.conversations import Outcome
 from memport.entrypoints.commands.base.arguments import (
     Moment,
     Name,
     ProjectName,
     Reference,
-    Text,
     Words,
     argument,
-    given_except,
     project_to_read,
 )
 from memport.entrypoints.commands.base.call import Call
@@ -28,7 +22,7 @@ from memport.entrypoints.presenters.results import Context
 
 # Of a client's limit, kept free for notes.
 _NOTE_BYTES = 500
-_FEWEST_CHARS, _OFFERED_LINE_CHARS = 200, 700
+_FEWEST_CHARS, _OFFERED_LINE_CHARS = 200, 800
 # With a briefing of the default size, this is within the 10,000 that clients take of a hook.
 _OFFERED_BYTES = 3_900
 _ASK = "New task? First call mem-port's recall with queries: up to 5 short questions on what the task leaves unsaid."
@@ -65,36 +59,22 @@ class GetBriefing(Command[Context]):
 @command("offer", writes=False)
 class Offer(Command[Context]):
     prompt: Words = argument("")
-    given: tuple[Reference, ...] = argument("The ids that the conversation has had already", ())
+    given: tuple[Reference, ...] = argument("The passages that the conversation has had, or whole records' ids", ())
     client: Name = argument("")
-    conversation_id: str = argument("Its own capture is no news to it", "")
+    conversation_id: str = argument("", "")
+    compacted_at: Moment | None = argument("", None)
     task: str = argument("As the last offer gave it", "")
 
     async def run(self, call: Call) -> Context:
-        found = await offer(_for_news(call), self.prompt, stable_id("episode", self.client, self.conversation_id))
-        new = [one for one in found if one.record.id not in self.given]
+        own = OwnConversation(episode_id(self.client, self.conversation_id), self.compacted_at)
+        found = await matches(_for_news(call), self.prompt, own)
+        new = [one for one in found.offered if {one.record.id, stored_text.mark(one)}.isdisjoint(self.given)]
         is_new, task = new_tasks.following(call.library.ports.index.analyzer, self.task, self.prompt)
         asking = [_ASK] if is_new and any([await library.exists() for library in call.libraries]) else []
 
         def written(line_chars: int) -> Context:
             lines = [stored_text.line(one, call.library, line_chars) for one in new]
-            texts = [stored_text.marked(lines)] if lines else []
-            return Context("\n".join(texts + asking), [one.record.id for one in new], task)
+            text = "\n".join(([stored_text.marked(lines)] if lines else []) + asking)
+            return Context(text, [one.record.id for one in new], task, given=list(map(stored_text.mark, new)))
 
         return briefing_page.within_bytes(written, _OFFERED_LINE_CHARS, _OFFERED_BYTES)
-
-
-@command("capture", writes=True)
-class Capture(Command[Outcome]):
-    id: Reference = argument("")
-    title: Name = argument("")
-    content: Text = argument("")
-    source: Name = argument("")
-    occurred_at: Moment = argument("")
-    was_captured: bool = argument("", False)
-
-    async def run(self, call: Call) -> Outcome:
-        if not is_id(self.id, "episode"):
-            raise InvalidInput("must be an episode's.", field="id")
-        fields = given_except(self, "was_captured")
-        return await conversations.capture(call.library, fields, was_captured=self.was_captured)

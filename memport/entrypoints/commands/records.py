@@ -83,13 +83,18 @@ class GetRecord(Command[Details]):
 
     id: Reference = argument("An id from any result")
     page: int | None = page_number()
+    turn: int | None = argument("To start at", None, bounds=(1, limits.LARGEST_NUMBER))
 
     async def run(self, call: Call) -> Details:
         details = await history.details(call.libraries, self.id)
         key, count = rows.BACKLINK_KEYS.get(details.record.kind), len(details.backlinks)
         note = f"{key} shows the latest {rows.MOST_LINKED} of {count:,}. recall finds the others."
         notes = [note] if key and count > rows.MOST_LINKED else []
-        return Details(rows.with_ties(details), self.page, etag_of(details.record), notes=notes)
+        last = (details.later_turns[-1].turn or 1) if details.later_turns else 1
+        notes += [f"It has no turn {self.turn}, so this is its last."] if (self.turn or 1) > last > 1 else []
+        return Details(
+            rows.with_ties(details, min(self.turn or 1, last)), self.page, etag_of(details.record), notes=notes
+        )
 
 
 @tool("forget", writes=True, destructive=True)

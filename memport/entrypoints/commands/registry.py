@@ -8,6 +8,7 @@ from memport.entrypoints.commands import (
     accounts,
     adrs,
     briefing,
+    capturing,
     describing,
     editing,
     entities,
@@ -31,7 +32,7 @@ _WITH_TOOLS = (briefing, records, memories, episodes, entities, skills, adrs, de
 
 COMMANDS: Registry = {
     one.command_name: one
-    for module in (*_WITH_TOOLS, editing, rules, tidying, sync, libraries, projects, maintenance, accounts)
+    for module in (*_WITH_TOOLS, capturing, editing, rules, tidying, sync, libraries, projects, maintenance, accounts)
     for one in vars(module).values()
     if isinstance(one, type) and "command_name" in vars(one) and issubclass(one, Command)
 }

@@ -1,6 +1,7 @@
 """What a start and a prompt are given."""
 
 import mmap
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -22,7 +23,7 @@ def context(setup: Setup, event: Event) -> tuple[str, Given]:
     if event.moment == "start" or is_compacted:
         # When it resumes, Gemini CLI drops what hooks gave.
         if event.source == "resume" and event.client != "gemini":
-            given = Given(given.ids, True, seen_bytes)
+            given = given._replace(lacks_briefing=True, seen_bytes=seen_bytes, task="")
             given.save(setup, event)
         else:
             given = begin_anew(setup, event, seen_bytes)
@@ -34,20 +35,24 @@ def context(setup: Setup, event: Event) -> tuple[str, Given]:
     if given.lacks_briefing:
         briefing = workplace.ask(own, setup, event, "get_briefing", headers)
         texts += [] if briefing["is_empty"] else [briefing["text"]]
-        ids += briefing["ids"]
+        ids += briefing["given"]
     if event.question:
         conversation = {"client": setup.client, "conversation_id": event.conversation_id, "task": task}
+        conversation |= {"compacted_at": given.compacted_at} if given.compacted_at else {}
         had = [*ids, *rule_marks.given_ids(setup, event)][-1_000:]
         offer = workplace.ask(own, setup, event, "offer", headers, prompt=event.question, given=had, **conversation)
         texts += [offer["text"]] if offer["text"] else []
-        ids, task = ids + offer["ids"], offer["task"]
-    return "\n".join(texts), Given(tuple(ids), False, seen_bytes, task)
+        ids, task = ids + offer["given"], offer["task"]
+    return "\n".join(texts), given._replace(ids=tuple(ids), lacks_briefing=False, seen_bytes=seen_bytes, task=task)
 
 
 def begin_anew(setup: Setup, event: Event, seen_bytes: int = 0) -> Given:
     """The model has lost all that it was given."""
     rule_marks.forget(setup, event)
-    (given := Given((), True, seen_bytes)).save(setup, event)
+    # At any other start, the model still has all its turns, or there are none.
+    is_compaction = event.moment != "start" or event.source == "compact"
+    now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()) if is_compaction else ""
+    (given := Given((), True, seen_bytes, compacted_at=now)).save(setup, event)
     return given
 
 

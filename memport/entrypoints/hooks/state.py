@@ -48,6 +48,7 @@ def write(path: Path, value: dict[str, Any]) -> None:
 class Given(NamedTuple):
     """What a conversation has had since its start, or its last compaction."""
 
+    # Of passages, as the daemon marks them.
     ids: tuple[str, ...] = ()
     # Set while a start's briefing has not arrived, so that the next prompt brings it.
     lacks_briefing: bool = False
@@ -57,13 +58,15 @@ class Given(NamedTuple):
     task: str = ""
     # That of its latest start or prompt.
     folder: str = ""
+    compacted_at: str = ""
 
     @classmethod
     def load(cls, setup: Setup, event: Event) -> Self:
         found = read(conversation_file(setup, "given", event.conversation_id))
         match found:
             case {"ids": list(ids), "lacks_briefing": bool(lacks), "seen_bytes": int(seen)}:
-                return cls(tuple(map(str, ids)), lacks, seen, str(found.get("task", "")), str(found.get("folder", "")))
+                texts = (str(found.get(name, "")) for name in ("task", "folder", "compacted_at"))
+                return cls(tuple(map(str, ids)), lacks, seen, *texts)
         return cls()
 
     def save(self, setup: Setup, event: Event) -> None:

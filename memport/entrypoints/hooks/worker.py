@@ -29,7 +29,7 @@ def _started(setup: Setup) -> Daemon:
 
 
 def _capture(setup: Setup, event: Event) -> None:
-    from memport.adapters.importers.chats.summary import episode_fields
+    from memport.adapters.importers.chats.episodes import episode_fields, later_turns
     from memport.adapters.importers.chats.transcripts import read_transcript
 
     path = Path(event.transcript_path)
@@ -42,7 +42,11 @@ def _capture(setup: Setup, event: Event) -> None:
     with FileLock(lock):
         if not (conversation := read_transcript(path, setup.client)):
             return
-        fields = episode_fields(conversation.with_last_answer(event.last_answer) if event.last_answer else conversation)
+        conversation = conversation.with_last_answer(event.last_answer) if event.last_answer else conversation
+        fields = episode_fields(conversation) | {
+            "turns": list(later_turns(conversation)),
+            "turn_count": len(conversation.turns),
+        }
         # Never pruned: it tells an episode that was deleted from one that is new.
         mark = state.conversation_file(setup, "captured", fields["id"])
         _started(setup).send(

@@ -47,7 +47,7 @@ class _Page:
         # In a small briefing, no one record takes all.
         self._line_chars = max(min(_LINE_CHARS, self._room // 3), SHORTEST_LINE)
         self._lines: dict[Name, list[str]] = {section.name: [] for section in found.sections}
-        self._shown: dict[tuple[str, str], None] = {}
+        self._shown: dict[tuple[str, str], Recalled] = {}
 
     def filled(self) -> Context:
         kept_free, for_table = self._room * (1 - _VITAL_SHARE), int(self._room * _TABLE_SHARE)
@@ -70,7 +70,8 @@ class _Page:
             for line in (self._heading(section), *own)
         ]
         text = stored_text.marked([*self._opening, *lines, *self._table(self._room + for_table)])
-        return Context(text, [record_id for _, record_id in self._shown])
+        uncut = [stored_text.mark(one) for one in self._shown.values() if not stored_text.is_cut(one, self._line_chars)]
+        return Context(text, [record_id for _, record_id in self._shown], given=uncut)
 
     def _add(self, section: Section, thread: Sequence[Recalled]) -> bool:
         """Whether all of it is on the page now. The newest come first, so that none is there without them."""
@@ -81,7 +82,7 @@ class _Page:
             if needed > self._room:
                 return False
             self._room -= needed
-            self._shown[one.key] = None
+            self._shown[one.key] = one
             own.append(line)
         return True
 

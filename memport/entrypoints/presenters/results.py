@@ -83,6 +83,8 @@ class Context(Sentence):
     ids: list[str]
     # Of an offer: the mark of the conversation's task, to send with its next prompt.
     task: str = ""
+    # The `stored_text.mark` of each passage that need not be given again.
+    given: list[str] = field(factory=list, kw_only=True)
     # Set where the text only says that there is nothing to give.
     is_empty: bool = field(default=False, kw_only=True)
     # For a caller with a `FileCheck`.

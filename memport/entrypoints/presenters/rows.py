@@ -5,11 +5,11 @@ from typing import Any
 
 import attrs
 
-from memport.domain.model import attributes, descriptors, times
+from memport.domain.model import attributes, descriptors, times, turns
 from memport.domain.model.records import KINDS
 from memport.domain.services.records.history import RecordDetails
 from memport.domain.services.search.recall import Recalled
-from memport.ports import RECORD_TYPES, Adr, Entity, Record, Relation
+from memport.ports import RECORD_TYPES, Adr, Entity, Episode, Record, Relation
 
 Row = dict[str, Any]
 
@@ -90,10 +90,11 @@ def briefs(records: Sequence[Record]) -> list[Row]:
 
 
 def recalled(found: Recalled, *, with_change: bool = False) -> Row:
-    record = found.record
+    record, whole = found.record, found.whole or found.record
     shown = {
-        **row(record, "id kind"),
-        **({"title": record.heading} if record.heading else {}),
+        **row(whole, "id kind"),
+        **({"title": whole.heading} if whole.heading else {}),
+        **(row(record, "turn") if found.whole else {}),
         "excerpt": found.excerpt,
         **row(record, f"date {record.subtype_field or ''}"),
         "author": record.author,
@@ -119,9 +120,13 @@ def full(record: Record | Relation) -> Row:
     return shown
 
 
-def with_ties(details: RecordDetails) -> Row:
+def with_ties(details: RecordDetails, from_turn: int = 1) -> Row:
     """The record whole, and what it is tied to in brief."""
     shown = full(details.record)
+    if details.later_turns and isinstance(details.record, Episode):
+        every = [details.record, *details.later_turns]
+        shown["content"] = turns.joined(one for one in every if (one.turn or 1) >= from_turn)
+        shown["turns"] = every[-1].turn
     if isinstance(details.record, Record) and not isinstance(details.record, Entity):
         shown["mentioned_entities"] = briefs(details.entities)
     for field, linked in details.links:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 
 from memport.adapters.importers.chats.cleaning import clean
 from memport.adapters.importers.chats.conversation import NO_WORDS, Draft
+from memport.adapters.importers.chats.episodes import stable_id
 from memport.adapters.importers.chats.loose_json import Json, blocks_in, branch_to, objects_in, string, text_in
-from memport.adapters.importers.chats.summary import stable_id
 
 # In a message's plain text, this stands where a tool was called.
 _TOOL_CALL = "```\nThis block is not supported on your current device yet.\n```"

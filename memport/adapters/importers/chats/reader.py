@@ -2,18 +2,20 @@
 
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from attrs import Factory, define, evolve
 
 from memport.adapters.importers.chats import chatgpt, claude
 from memport.adapters.importers.chats.conversation import Conversation
+from memport.adapters.importers.chats.episodes import episode_fields, later_turns
 from memport.adapters.importers.chats.export_files import Export, is_zip, open_export
 from memport.adapters.importers.chats.loose_json import string
 from memport.adapters.importers.chats.recognition import client_of, is_export_file, is_export_folder, transcripts_in
-from memport.adapters.importers.chats.summary import episode_fields
 from memport.adapters.importers.chats.transcripts import read_transcript
 from memport.adapters.importers.homes import Homes
 from memport.adapters.importers.reading import Reading
+from memport.domain.model import turns
 from memport.domain.model.errors import InvalidInput, quoted
 from memport.domain.model.masking import with_mask_count
 from memport.domain.model.projects import Checkout
@@ -25,12 +27,13 @@ _OWN_NOTES = ("memory/*.md", "*/memory/*.md", "projects/*/memory/*.md")
 
 @define
 class _Collection:
-    """Gathers conversations into a reading, keeping of each only its episode."""
+    """Gathers conversations into a reading, keeping of each only its episode and turns."""
 
     reading: Reading
     homes: Homes
     _checkouts: dict[str, Checkout] = Factory(dict)
     _records: dict[str, Episode | Memory] = Factory(dict)
+    _turns: dict[str, list[Episode]] = Factory(dict)
     _private_parts: dict[str, int] = Factory(dict)
     _unasked: int = 0
 
@@ -51,7 +54,12 @@ class _Collection:
         episode = with_mask_count(Episode(**arguments))
         if episode.id not in self._records or self._records[episode.id].updated_at <= episode.updated_at:
             self._records[episode.id] = episode
+            self._turns[episode.id] = [self._turn(episode, one) for one in later_turns(conversation)]
             self._private_parts[episode.id] = conversation.hidden.private_parts
+
+    def _turn(self, episode: Episode, fields: dict[str, Any]) -> Episode:
+        stamp = self.reading.stamp(fields["id"], fields["occurred_at"])
+        return with_mask_count(turns.part_of(episode, stamp | fields))
 
     def add_memory(self, memory_id: str, content: str) -> None:
         self._records[memory_id] = Memory(content=content, **self.reading.stamp(memory_id))
@@ -67,9 +75,10 @@ class _Collection:
                 "a folder of them, or ChatGPT's or Claude's export.",
                 code="unknown_format",
             )
-        self.reading.snapshot.records += self._records.values()
+        records = [*self._records.values(), *(turn for own in self._turns.values() for turn in own)]
+        self.reading.snapshot.records += records
         self.reading.snapshot.checkouts = tuple(self._checkouts.values())
-        markers = sum(record.main_text.count(MARKER) for record in self._records.values())
+        markers = sum(record.main_text.count(MARKER) for record in records)
         self.reading.masked += markers + sum(self._private_parts.values())
         return self.reading
 

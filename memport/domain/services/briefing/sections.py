@@ -13,6 +13,7 @@ from memport.domain.services.briefing.subjects import SOURCES, Subjects, subject
 from memport.domain.services.briefing.unasked import fit_to_give
 from memport.domain.services.library.library import Library
 from memport.domain.services.reading.conditions import one_of
+from memport.domain.services.search.abridging import abridged
 from memport.domain.services.search.listing import read_live
 from memport.domain.services.search.recall import Recalled
 from memport.ports import Adr, Episode, Memory
@@ -23,7 +24,7 @@ Name = Literal["standing", "topic", "tasks", "decisions", "episodes"]
 # A fact or a reference needs this importance. A preference needs none.
 _IMPORTANT = 0.7
 VITAL = 0.9
-_EPISODES, _CONVERSATIONS = 5, 3
+_EPISODES, _CONVERSATIONS, _LATEST_TURNS = 5, 3, 2
 
 
 @frozen
@@ -76,7 +77,9 @@ async def briefing(libraries: Sequence[Library], topic: str | None, most: int, m
     for library in libraries:
         await library.indexer.catch_up(source.kind for source in SOURCES)
     saved, _ = await _leading(libraries, _SAVED_EPISODES, _EPISODES)
-    captured, _ = await _leading(libraries, _CAPTURED, _CONVERSATIONS)
+    captured = [
+        await _as_it_stands(libraries, one) for one in (await _leading(libraries, _CAPTURED, _CONVERSATIONS))[0]
+    ]
     found: dict[Name, tuple[list[Recalled], int]] = {
         "standing": await _leading(libraries, _STANDING, most),
         "topic": (await about(libraries, topic) if topic else [], 0),
@@ -92,6 +95,12 @@ async def briefing(libraries: Sequence[Library], topic: str | None, most: int, m
     for name, (items, others) in found.items():
         sections.append(Section(name, list(filter(None, islice(remaining, len(items)))), others))
     return Briefing(sections, await subjects(libraries, most_subjects))
+
+
+async def _as_it_stands(libraries: Sequence[Library], one: Recalled) -> Recalled:
+    library = next(library for library in libraries if library.id == one.library_id)
+    record = await abridged(library, one.record, _LATEST_TURNS)
+    return Recalled(library.id, record, record.main_text)
 
 
 async def _leading(libraries: Sequence[Library], sources: Sequence[Source], most: int) -> tuple[list[Recalled], int]:

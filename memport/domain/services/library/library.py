@@ -44,6 +44,8 @@ class Library:
     screening: Screening = Factory(Screening)
     # The `file_keys` of what the reader has already. `select` leaves out the records that only repeat one.
     loaded_files: frozenset[str] = frozenset()
+    # By kind, what else the reader has before it. `select` leaves out the records that meet one of these.
+    in_view: Mapping[str, Sequence[Filter]] = Factory(dict)
     # Set if the reader can tell which files were deleted from this project.
     file_check: tuple[str, FileCheck] | None = None
 
@@ -72,7 +74,8 @@ class Library:
 
     async def select(self, kind: str, filters: Sequence[Filter]) -> Selection:
         """Those of them that meet any of the filters, in the index."""
-        return (await self.indexer.select(kind, filters, await self.subset(kind))).without_files(self.loaded_files)
+        selection = await self.indexer.select(kind, filters, await self.subset(kind))
+        return selection.without_files(self.loaded_files).without(self.in_view.get(kind, ()))
 
     async def in_scope(self, kind: str, filters: Sequence[Filter]) -> Sequence[Filter]:
         """The same as filters for the store."""

@@ -10,8 +10,11 @@ from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.reading.conditions import dated, no_parts, one_of
 from memport.domain.services.reading.scopes import in_scope
 from memport.domain.services.records import entities, repeated_saves
+from memport.domain.services.search.abridging import abridged
 from memport.ports import Episode
 from memport.ports.filters import LIVE
+
+_LISTED_TURNS = 20
 
 
 async def save(library: Library, fields: dict[str, Any], entity_refs: Sequence[str]) -> Episode:
@@ -42,6 +45,7 @@ async def newest(
     library: Library, *, since: str | None, until: str | None, source: str | None, limit: int, offset: int
 ) -> Sequence[Episode]:
     where = [LIVE, *no_parts(Episode.kind), *dated("occurred_at", since, until), *one_of("source", source)]
-    return await (await library.store()).episodes.find(
+    found = await (await library.store()).episodes.find(
         [*where, *in_scope(library.scope)], newest="occurred_at", limit=limit, offset=offset
     )
+    return [await abridged(library, one, _LISTED_TURNS) for one in found]

@@ -13,9 +13,10 @@ from memport.domain.services.library.library import Library
 from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.projects import markers
 from memport.domain.services.reading import lookup
+from memport.domain.services.reading.conversations import later_turns
 from memport.domain.services.reading.tables import mentioned_ids
 from memport.domain.services.records import adrs, entities
-from memport.ports import Adr, Entity, LibraryStore, Memory, Record, Relation, kind_of
+from memport.ports import Adr, Entity, Episode, LibraryStore, Memory, Record, Relation, kind_of
 
 
 @frozen
@@ -29,6 +30,8 @@ class RecordDetails:
     links: Sequence[tuple[str, Record]] = ()
     # The records that point at it: an episode's memories, a memory's predecessors, an ADR's successors.
     backlinks: Sequence[Record] = ()
+    # Of a conversation, in order.
+    later_turns: Sequence[Episode] = ()
 
 
 @frozen
@@ -99,6 +102,7 @@ async def details(libraries: Sequence[Library], reference: str) -> RecordDetails
         await lookup.linking_to(store, record.kind, "version_of", [record.id]),
         links,
         [one for one in backlinks if one.version_of is None and (record.kind == "memory" or not one.archived)],
+        await later_turns(store, record),
     )
 
 

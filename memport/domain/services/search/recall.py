@@ -5,6 +5,7 @@ from typing import Literal
 
 from attrs import frozen
 
+from memport.domain.model import turns
 from memport.domain.model.errors import InvalidInput, NotFound
 from memport.domain.services.library.library import Library
 from memport.domain.services.reading import lookup
@@ -14,7 +15,7 @@ from memport.domain.services.search.excerpts import best_passage
 from memport.domain.services.search.hits import Found, Hit
 from memport.domain.services.search.scoping import Where
 from memport.domain.services.search.searching import search
-from memport.ports import RECORD_TYPES, Entity, Filter, Memory, Mentions, OneOf, Record
+from memport.ports import RECORD_TYPES, Entity, Episode, Filter, Memory, Mentions, OneOf, Record
 
 Order = Literal["date", "changed"]
 
@@ -30,6 +31,8 @@ class Recalled:
     query: str | None = None
     # Set where it comes with other statements on its subject.
     stated_at: str | None = None
+    # For a turn, its conversation.
+    whole: Record | None = None
 
     @property
     def key(self) -> tuple[str, str]:
@@ -74,14 +77,26 @@ async def recall(
     if not queries or not any(where.values()):
         return Recollection((await _newest(where, filters, offset + limit))[offset:])
     found = await search(where, queries, limit=limit, offset=offset, min_score=min_score, distinct=True)
+    wholes = await _wholes(libraries, found.hits)
 
     def recalled(hit: Hit) -> Recalled:
         answer = found.answers[hit.query]
         excerpt = _untitled(hit.record, best_passage(hit.record, hit.cosines, hit.words))
+        if isinstance(hit.record, Episode) and hit.record.is_conversation:
+            excerpt = turns.excerpt(hit.record.content, excerpt)
         query = answer.query if len(queries) > 1 else None
-        return Recalled(hit.library_id, hit.record, excerpt, hit.score, hit.confidence, query, hit.stated_at)
+        whole = wholes.get((hit.library_id, hit.record.whole_id))
+        return Recalled(hit.library_id, hit.record, excerpt, hit.score, hit.confidence, query, hit.stated_at, whole)
 
     return Recollection([recalled(hit) for hit in found.hits], found)
+
+
+async def _wholes(libraries: Sequence[Library], hits: Sequence[Hit]) -> dict[tuple[str, str | None], Record]:
+    found: dict[tuple[str, str | None], Record] = {}
+    for library in libraries:
+        if ids := {one.record.whole_id for one in hits if one.record.whole_id and one.library_id == library.id}:
+            found |= {(library.id, one.id): one for one in await listing.read_live(library, Episode.kind, sorted(ids))}
+    return found
 
 
 def _untitled(record: Record, passage: str) -> str:

@@ -133,7 +133,9 @@ class Matches:
 
 def _content(record: Record) -> tuple[str, str, str]:
     """The same text in two projects is a record in each. Only entities are shared."""
-    return record.kind, record.content_hash, record.namespace
+    # Many conversations have a turn that reads the same.
+    when = record.date if record.is_conversation else ""
+    return record.kind, record.content_hash + when, record.namespace
 
 
 def _is_only_named(entity: Entity) -> bool:

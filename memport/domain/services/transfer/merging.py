@@ -91,14 +91,14 @@ class Merge:
         )
         for record in current:
             if record.id not in self._barred:
-                self._merge(record, mentions.get(record.id, set()))
+                (self._merge_part if record.whole_id else self._merge)(record, mentions.get(record.id, set()))
         self._keep_one_skill_per_name()
         self._merge_versions(mentions)
         self._cut_cycles()
         self._merge_relations()
         self._show_entities(current)
         for record in current:
-            if not isinstance(record, Entity) and record.id not in self._barred:
+            if not (isinstance(record, Entity) or record.whole_id or record.id in self._barred):
                 name = label(self._project_of(record))
                 self._counts.projects[name] = self._counts.projects.get(name, 0) + 1
         return self._counts
@@ -181,6 +181,12 @@ class Merge:
             self._describe(match, record)
             if not edited_apart(match, incoming):
                 self._add_mentions(match.id, entity_ids)
+
+    def _merge_part(self, incoming: Record, entity_ids: set[str]) -> None:
+        """A conversation counts once, however many turns it has."""
+        counts, self._counts = self._counts, Counts()
+        self._merge(incoming, entity_ids)
+        self._counts = counts
 
     def _describe(self, ours: Record, theirs: Record) -> None:
         """It gets the descriptors that it lacks, unless it has had them and given them up."""

@@ -10,13 +10,14 @@ from memport.domain.model.errors import quoted
 from memport.domain.model.provenance import Provenance, said_digest, stamped, text_digest
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.deleting.deleted import Deleted, without
+from memport.domain.services.library import following_turns
 from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.transfer.branches import WorkingTree
 from memport.domain.services.transfer.destinations import Destination
 from memport.domain.services.transfer.matching import Matches
 from memport.domain.services.transfer.merging import Counts, Merge
 from memport.domain.services.transfer.source_matching import SourceMatches
-from memport.ports import Adr, Entity, Memory, Mention, Record, Skill
+from memport.ports import Adr, Entity, Episode, Memory, Mention, Record, Skill
 
 
 class TrackingMerge(Merge):
@@ -45,6 +46,7 @@ class TrackingMerge(Merge):
         for record in target.records:
             if record.version_of:
                 self._earlier[record.version_of].append(record)
+        self._stored_turns, self._read_turns = _turns_by_conversation(target), _turns_by_conversation(incoming)
         names = {one.id: one.name_keys[0] for one in incoming.records if isinstance(one, Entity)}
         self._entity_names: dict[str, set[str]] = defaultdict(set)
         for mention in incoming.mentions:
@@ -111,11 +113,35 @@ class TrackingMerge(Merge):
         if ours is None:
             self._counts.created += 1
             self._uow.link(self._uow.add(stamped(theirs, self._provenance(incoming.id, theirs))).id, entity_ids)
+            self._follow_turns(incoming, theirs)
             return
         is_updated = self._follows and self._follow(ours, theirs, incoming.id, entity_ids)
+        if not ours.archived and self._follow_turns(incoming, ours):
+            latest = self._uow.batch.records.get(ours.id, ours)
+            self._uow.batch.put(evolve(latest, updated_at=max(latest.updated_at, incoming.updated_at)))
+            is_updated = True
         self._counts.conflicts += 1
         self._counts.updated += is_updated
         self._counts.skipped += not is_updated
+
+    def _merge_part(self, incoming: Record, entity_ids: set[str]) -> None:
+        """It has come with its conversation."""
+
+    def _follow_turns(self, incoming: Record, ours: Record) -> bool:
+        """A transcript that ends before the library's latest turn is an older copy, and only fills gaps."""
+        stored = {one.id: one for one in self._stored_turns[ours.id]}
+        read = [
+            evolve(one, id=self._ids[one.id], conversation_id=ours.id, project=ours.project)
+            for one in self._read_turns[incoming.id]
+            if one.id in self._ids and one.id not in self._barred
+        ]
+        sent = {one.id for one in self._read_turns[incoming.id]}
+        others = [one for one in stored.values() if one.id not in sent]
+        if not self._follows or any(one.occurred_at > incoming.updated_at for one in others):
+            taken = {one.turn for one in stored.values()}
+            return following_turns.follow(self._uow, stored, [one for one in read if one.turn not in taken])
+        self._uow.batch.delete(*(one.id for one in others))
+        return following_turns.follow(self._uow, stored, read) or bool(others)
 
     def _provenance(self, incoming_id: str, theirs: Record, known: Provenance | None = None) -> Provenance:
         entities = tuple(sorted(self._entity_names[incoming_id]))
@@ -262,6 +288,14 @@ class TrackingMerge(Merge):
             if known := provenance.of(record):
                 places = (evolve(one, root=root) if one.root == original else one for one in known.places)
                 self._restamp(record, evolve(known, places=tuple(places)))
+
+
+def _turns_by_conversation(snapshot: Snapshot) -> defaultdict[str | None, list[Episode]]:
+    found = defaultdict(list)
+    for record in snapshot.records:
+        if isinstance(record, Episode) and record.whole_id and not record.version_of:
+            found[record.conversation_id].append(record)
+    return found
 
 
 def _updated(ours: Record, theirs: Record) -> Record:

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from memport.adapters.importers.chats.episodes import episode_fields
 from memport.adapters.importers.chats.reader import read_chats
 from memport.adapters.importers.chats.recognition import is_chats
-from memport.adapters.importers.chats.summary import episode_fields
 from memport.adapters.importers.chats.transcripts import read_transcript
 from memport.domain.model.errors import InvalidInput
 from tests.support.parts import SAMPLES

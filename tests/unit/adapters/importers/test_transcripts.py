@@ -10,7 +10,7 @@ from attrs import evolve
 
 from memport.adapters.importers.chats.cleaning import clean
 from memport.adapters.importers.chats.conversation import Conversation, Draft, Remark, Turn
-from memport.adapters.importers.chats.summary import CONTENT_CHARS, episode_fields
+from memport.adapters.importers.chats.episodes import CONTENT_CHARS, episode_fields
 from memport.adapters.importers.chats.transcripts import read_transcript
 from memport.domain.model.errors import InvalidInput
 from tests.support.parts import SAMPLES

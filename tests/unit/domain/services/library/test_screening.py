@@ -5,8 +5,8 @@ import json
 import pytest
 
 from memport.adapters.importers.detection import read_path
-from memport.domain.services.briefing.prompt_matches import offer
-from memport.domain.services.records import conversations
+from memport.domain.services.briefing.prompt_matches import matches
+from memport.domain.services.records.capturing import Captured, capture
 from memport.domain.services.transfer.importing import import_snapshot
 from memport.entrypoints.commands.base.command import Saving
 from memport.entrypoints.commands.registry import TOOLS
@@ -69,7 +69,7 @@ async def test_what_is_stored_already_is_never_given_unasked(tools, library):
     given = [
         await tools("get_briefing", topic="deploy key staging"),
         *(await tools.reply("save_memory", content=f"{TEXT.replace('first', 'now')}. Or type it.")).notes,
-        *(one.excerpt for one in await offer([library], "Always export DB_PASSWORD first")),
+        *(one.excerpt for one in (await matches([library], "Always export DB_PASSWORD first")).offered),
     ]
     assert "DB_PASSWORD=[masked]" in given[0] and len(given) > 3
     assert [text for text in given if SECRET in text or "1,900" in text] == []
@@ -107,6 +107,6 @@ async def test_another_servers_export_is_masked_and_a_bundle_is_not(tools, libra
 async def test_a_capture_is_masked_whatever_the_hook_did_and_counts_it(tools, library):
     key = "episode:" + "a" * 20
     fields = {"id": key, "title": "t", "content": TEXT, "source": "conversation:codex", "occurred_at": NOW}
-    await conversations.capture(library, fields, was_captured=False)
+    await capture(library, Captured(fields))
     episode = await tools("get_record", id=key)
     assert (episode["content"], episode["attributes"]) == ("Always export DB_PASSWORD=[masked] first ", {"masked": 1})

@@ -8,7 +8,7 @@ from memport.adapters.storage import memory
 from memport.domain.model.lineages.lineage import Entry
 from memport.domain.services.reading import entries
 from memport.domain.services.reading.snapshots import read_whole
-from memport.domain.services.records import conversations
+from memport.domain.services.records.capturing import Captured, capture
 from memport.domain.services.sync import neighbours, serving
 from memport.domain.services.transfer.importing import import_snapshot
 from memport.domain.services.transfer.snapshot_writing import write_whole
@@ -179,14 +179,14 @@ async def test_only_an_import_that_revives_brings_a_deleted_record_back_everywhe
 async def test_a_deleted_conversation_is_not_captured_again_on_another_machine(a, b):
     fields = {"id": f"episode:{'c' * 20}", "title": "t", "content": "c", "source": "conversation:codex"}
     fields["occurred_at"] = a.memport.ports.clock.now()
-    await conversations.capture(a.library, fields, was_captured=False)
+    await capture(a.library, Captured(fields))
     await met(a, b)
-    await conversations.capture(a.library, fields | {"content": "c, and more"}, was_captured=True)
+    await capture(a.library, Captured(fields | {"content": "c, and more"}))
     await met(a, b)
     assert await said(b, fields["id"]) == ("c, and more", [])
     await a.tools("forget", id=fields["id"], hard=True)
     await met(a, b)
-    assert await conversations.capture(b.library, fields, was_captured=False) == "forgotten"
+    assert await capture(b.library, Captured(fields)) == "forgotten"
 
 
 async def test_an_overwrite_deletes_nothing_on_the_other_side_and_forgets_no_deletion(a, b):

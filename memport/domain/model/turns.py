@@ -1,0 +1,74 @@
+"""The text of a conversation's turns, and of the conversation as people read it: one episode."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from memport.domain.model.records import Episode
+
+# Only the first and the third are the person's words.
+ASKED, WAS_ASKED, ANSWERED, TOUCHED, CONCLUDED = "Asked", "Was asked", "Answered", "Touched", "Concluded"
+_LABEL = re.compile(rf"^({ASKED}|{WAS_ASKED}|{ANSWERED}|{TOUCHED}|{CONCLUDED}): ", re.MULTILINE)
+_HEADING = re.compile(r"^Turn(?: \d+,|s left out:) .*", re.MULTILINE)
+_OURS = re.compile(f"(?={_LABEL.pattern}|{_HEADING.pattern})", re.MULTILINE)
+_ABRIDGED_CHARS = 8_000
+# A passage and its lead fit.
+EXCERPT_CHARS, _LEAD_CHARS = 800, 150
+
+# A label, and its text.
+Said = tuple[str, str]
+
+
+def written(said: Iterable[Said]) -> str:
+    """A line that starts as ours do is indented, so that no answer can put words in the person's mouth."""
+    return "\n".join(f"{label}: {_OURS.sub(' ', text).lstrip()}" for label, text in said if text)
+
+
+def read(content: str) -> list[Said]:
+    """What comes before the first label, as after an edit by hand, has an empty one."""
+    start, *rest = _LABEL.split(_HEADING.sub("", content))
+    return [(label, text.strip()) for label, text in zip(["", *rest[::2]], [start, *rest[1::2]], strict=True) if text]
+
+
+def part_of(conversation: Episode, fields: Mapping[str, Any]) -> Episode:
+    shared = {"conversation_id": conversation.id, "source": conversation.source, "project": conversation.project}
+    return Episode(**{**fields, **shared}, title=f"Turn {fields['turn']}")
+
+
+def excerpt(content: str, passage: str) -> str:
+    """A short turn whole. Of a long one, how its question begins, and the passage with who said it."""
+    start = max(content.find(passage), 0)
+    if start + len(passage) < EXCERPT_CHARS:
+        return _clipped(content, EXCERPT_CHARS)
+    lead = _clipped(_LABEL.split(content[: 2 * _LEAD_CHARS], 2)[:3][-1].strip(), _LEAD_CHARS)
+    lead = f"{ASKED}: {lead}" if content.startswith(ASKED) else lead
+    labels = [] if _LABEL.match(content, start) else _LABEL.findall(content, 0, start)
+    return _clipped(f"{lead}\n{''.join(f'{one}: …' for one in labels[-1:])}{content[start:]}", EXCERPT_CHARS)
+
+
+def _clipped(text: str, chars: int) -> str:
+    return text if len(text) <= chars else f"{text[: chars - 1]}…"
+
+
+def in_order(turns: Iterable[Episode]) -> list[Episode]:
+    return sorted(turns, key=lambda one: (one.turn or 1, one.occurred_at, one.id))
+
+
+def joined(turns: Iterable[Episode]) -> str:
+    """Each but the first under its number and time."""
+    return "\n\n".join(_headed(one) if one.turn else one.content for one in in_order(turns))
+
+
+def abridged(first: Episode, latest: Sequence[Episode], count: int) -> str:
+    """The first turn and as many of the latest as fit a list's row. `count` is that of all later turns."""
+    room, shown = _ABRIDGED_CHARS - len(first.content), []
+    for turn in reversed(in_order(latest)):
+        if (room := room - len(turn.content)) < 0 and shown:
+            break
+        shown.append(turn)
+    gap = [f"Turns left out: {count - len(shown)}. get_record has all."] if count > len(shown) else []
+    return "\n\n".join(filter(None, [first.content, *gap, joined(shown)]))
+
+
+def _headed(turn: Episode) -> str:
+    return f"Turn {turn.turn}, {turn.occurred_at[:19]}Z\n{turn.content}"
