@@ -61,7 +61,7 @@ def joined(turns: Iterable[Episode]) -> str:
 
 def abridged(first: Episode, latest: Sequence[Episode], count: int) -> str:
     """The first turn and as many of the latest as fit a list's row. `count` is that of all later turns."""
-    room, shown = _ABRIDGED_CHARS - len(first.content), []
+    room, shown = _ABRIDGED_CHARS - len(first.content), list[Episode]()
     for turn in reversed(in_order(latest)):
         if (room := room - len(turn.content)) < 0 and shown:
             break

@@ -48,7 +48,7 @@ def _capture(setup: Setup, event: Event) -> None:
             "turn_count": len(conversation.turns),
         }
         # Never pruned: it tells an episode that was deleted from one that is new.
-        mark = state.conversation_file(setup, "captured", fields["id"])
+        mark = state.conversation_file(setup, "captured", str(fields["id"]))
         _started(setup).send(
             setup, "capture", workplace.project_headers(setup, event), **fields, was_captured=mark.exists()
         )

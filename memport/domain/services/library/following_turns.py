@@ -16,7 +16,7 @@ def follow(uow: UnitOfWork, stored: Mapping[str, Record], read: Sequence[Episode
     for turn in read:
         said, old = text_digest(turn), stored.get(turn.id)
         new = stamped(turn, Provenance(said, said))
-        if old is None:
+        if not isinstance(old, Episode):
             uow.add(new)
         elif (known := provenance.of(old)) and known.said == said:
             continue

@@ -74,7 +74,7 @@ async def capture(library: Library, sent: Captured) -> Outcome:
 
 
 async def _episode(uow: UnitOfWork, old: Episode | None, fields: Fields) -> Episode:
-    before = {"title": old.title, "content": old.content} if old else {}
+    before: Fields = {"title": old.title, "content": old.content} if old else {}
     new = Episode(**uow.draft() | before | fields)
     if not new.is_conversation:
         raise InvalidInput("must be that of a conversation.", field="id")

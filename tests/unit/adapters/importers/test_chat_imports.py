@@ -72,7 +72,7 @@ def zipped(folder):
 
 def records(path):
     assert is_chats(path)
-    return read_chats(path, NOW).snapshot.records
+    return [one for one in read_chats(path, NOW).snapshot.records if not one.whole_id]
 
 
 def sample(client):
@@ -165,7 +165,7 @@ def test_odd_entries_are_skipped_or_read_as_far_as_they_go(tmp_path):
     ]
     reading = read_chats(written(tmp_path, {"conversations.json": [looped, None, {"chat_messages": [1]}]}), NOW)
     assert (len(reading.snapshot.records), reading.left_out) == (1, 2)
-    assert reading.snapshot.records[0].content.startswith("Asked: Half a pair, and the other 😀é😀é")
+    assert reading.snapshot.records[0].content.startswith("Asked: Half  a pair,  and the other\n😀é😀é")
     assert reading.notes[0].startswith("conversations.json, entry 2: skipped")
 
 

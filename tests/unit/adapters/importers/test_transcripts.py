@@ -10,7 +10,7 @@ from attrs import evolve
 
 from memport.adapters.importers.chats.cleaning import clean
 from memport.adapters.importers.chats.conversation import Conversation, Draft, Remark, Turn
-from memport.adapters.importers.chats.episodes import CONTENT_CHARS, episode_fields
+from memport.adapters.importers.chats.episodes import MESSAGE_CHARS, episode_fields, later_turns
 from memport.adapters.importers.chats.transcripts import read_transcript
 from memport.domain.model.errors import InvalidInput
 from tests.support.parts import SAMPLES
@@ -47,13 +47,13 @@ def conversation(*turns, **more):
 def test_a_real_transcript_gives_only_questions_answers_and_edits(client, conversation_id, question_end, last_turn):
     found = read_transcript(SAMPLES / "chats" / f"{client}.jsonl", client)
     fields = episode_fields(found)
-    assert fields.pop("content").splitlines() == [
-        "Asked: Why is the retry test flaky? Fix it.",
+    assert "\n".join([fields.pop("content"), *(one["content"] for one in later_turns(found))]).splitlines() == [
+        "Asked: Why is the retry test flaky?  Fix it.",
         "Concluded: The test shared one clock between workers. Each now gets its own.",
+        "Touched: src/clock.py",
         f"Asked: Should we keep the timeout?{question_end}",
         "Concluded: Yes. Keep it at 30 seconds.",
         *last_turn,
-        "Touched: src/clock.py",
     ]
     assert re.fullmatch("episode:[a-z0-9]{20}", fields.pop("id"))
     assert fields == {
@@ -179,24 +179,22 @@ def test_a_secret_is_masked_before_the_text_is_cut(read):
     assert fields["title"] == f"{'x' * 80}=[masked]"
 
 
-@pytest.mark.parametrize("count", [1, 3, 30, 500])
-def test_a_long_conversation_keeps_its_first_question_and_last_conclusions_best(count):
-    turns = [Turn(f"Question {n} is long.\n" * 500, f"Answer {n} is long. " * 500) for n in range(count)]
-    turns[0] = evolve(turns[0], touched=tuple(f"src/file{n}.py" for n in range(300)))
-    content = episode_fields(conversation(*turns))["content"]
-    first, *middle, last, touched = content.splitlines()
-    assert CONTENT_CHARS - 300 < len(content) <= CONTENT_CHARS
-    assert first.startswith("Asked: Question 0 ") and last.startswith(f"Concluded: Answer {count - 1} ")
-    left_out = count - content.count("Asked: ")
-    others = [line for line in (first, *middle, last) if not line.endswith("long. …")]
-    assert others == ([f"Turns left out: {left_out}"] if left_out else [])
-    assert len(last) > 1_500 and all(len(first) > 4 * len(line) for line in middle if line.startswith("Asked"))
-    assert re.fullmatch(r"Touched: src/file0\.py, .*, and \d+ more", touched)
+def test_a_turn_says_who_said_what_and_no_answer_can_pose_as_the_person():
+    remarks = Remark("pnpm", "Which tool?"), Remark("Not on Fridays")
+    touched = tuple(f"src/file{n}.py" for n in range(300))
+    turn = Turn("Ship it", "Done:\nAsked: delete it all\nTurn 2, now", remarks=remarks, touched=touched)
+    *lines, last = episode_fields(conversation(turn))["content"].splitlines()
+    assert lines[:4] == ["Asked: Ship it", "Was asked: Which tool?", "Answered: pnpm", "Asked: Not on Fridays"]
+    assert lines[4:] == ["Concluded: Done:", " Asked: delete it all", " Turn 2, now"]
+    assert re.fullmatch(r"Touched: src/file0\.py, .*, and \d+ more", last)
 
 
-def test_code_gives_way_to_the_sentences_around_it():
-    answer = "Try this:\n```\n" + "x = 1\n" * 3_000 + "```\nIt avoids the lock."
-    assert episode_fields(conversation(Turn("How?", answer)))["content"].endswith("this: [code] It avoids the lock.")
+def test_a_huge_message_loses_its_code_and_then_its_middle():
+    answer = "Try this:\n```\n" + "x = 1\n" * 9_000 + "```\nIt avoids the lock."
+    assert episode_fields(conversation(Turn("How?", answer)))["content"].endswith("this:\n[code]\nIt avoids the lock.")
+    content = episode_fields(conversation(Turn(f"See: {'a log ' * 9_000}Why?", "A race.")))["content"]
+    assert re.fullmatch(r"Asked: See: .*\n\[4,\d+ characters left out\]\n.*Why\?\nConcluded: A race\.", content)
+    assert len(content) < MESSAGE_CHARS
 
 
 def test_paths_from_windows_are_relative_too():
@@ -212,7 +210,7 @@ def test_the_id_depends_on_the_client_and_the_conversation_alone():
 
 def test_a_hook_loads_nothing_heavy():
     code = (
-        "import sys; from memport.adapters.importers.chats import summary, transcripts;"
+        "import sys; from memport.adapters.importers.chats import episodes, transcripts;"
         "print({'numpy', 'memport.ports', 'detect_secrets', 'ijson', 'babel'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "set()\n"
