@@ -210,7 +210,7 @@ def test_transcripts_import_through_the_daemon_once_and_follow_their_conversatio
     assert [imported("Why?", "A race."), imported("Why?", "A race.", "Fix it.", "Fixed.")] == [(1, 0), (0, 1)]
     (episode,) = daemon.wire("chats")("list_episodes")
     assert episode["content"].endswith("Concluded: Fixed.")
-    assert len(daemon.wire("chats")("get_record", id=episode["id"])["versions"]) == 1
+    assert daemon.wire("chats")("get_record", id=episode["id"])["turns"] == 2
 
 
 def test_a_daemon_on_another_store_is_refused_unless_the_hook_names_it(daemon, library, tmp_path):

@@ -64,6 +64,7 @@ async def search(target: Target, query: tuple[str, ...], kinds: str | None, as_j
 
 
 def _line(row: dict[str, Any]) -> str:
+    row = row | {"title": f"Turn {row['turn']}"} if "turn" in row else row
     return one_line(": ".join(dict.fromkeys(row[key] for key in ("title", "excerpt") if key in row)), _SHOWN_CHARS)
 
 

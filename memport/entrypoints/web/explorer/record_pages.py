@@ -26,7 +26,7 @@ from memport.entrypoints.web.explorer.request import ExplorerRequest, View
 from memport.ports import Adr, Entity, Record, Relation, Skill
 
 _MAY_NAME_AN_ADR = re.compile(r"ADR|\.md|\.markdown", re.IGNORECASE)
-_LISTS = ("offset", "versions", "relations")
+_LISTS = ("offset", "versions", "relations", "turns")
 
 
 async def details_of(request: ExplorerRequest, reference: str) -> tuple[Record, RecordDetails]:
@@ -62,6 +62,9 @@ async def record_page(
         "masking": masking_notes(taken_out, "edit the record, and tick “Keep what looks like a secret”"),
         "alike": [one for one in await (await library.store()).memories.get(sorted(set(alike))) if not one.archived],
     }
+    if details.later_turns:
+        shown, pager = Paging(request, "record", kept, "turns").cut(details.later_turns)
+        values["turns"] = [(one, await _rendered(request, one, rows.full(one))) for one in shown], pager
     if isinstance(record, Entity):
         around = await graph.of_entities(library, [record], limit=10)
         edges = [*around.edges, *await graph.archived_edges(library, record)]
