@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from os import PathLike
 from pathlib import Path
@@ -71,6 +71,17 @@ class Library:
     async def export(self, path: str | PathLike[str]) -> None:
         """Write the whole library as a bundle, on this machine."""
         await self._client.export(Path(path))
+
+    async def import_file(
+        self, path: str | PathLike[str], *, kind: str | None = None, exclude: str | Iterable[str] = (), **arguments: Any
+    ) -> dict[str, Any]:
+        """Import a file or folder of this machine, less what the gitignore patterns `exclude`.
+
+        Returns the counts, and under `notes` what was skipped or guessed.
+        """
+        patterns = [exclude] if isinstance(exclude, str) else list(map(str, exclude))
+        imported = await self._client.import_file(Path(path).expanduser(), kind, patterns, **arguments)
+        return imported.content | {"notes": [line for note in imported.notes for line in note.split("\n")]}
 
 
 def _checkout(project: object, data_dir: Path) -> Checkout:

@@ -1,8 +1,6 @@
 """Asks git what became of each file and folder on the default branch."""
 
-import os
 import re
-import subprocess
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -10,13 +8,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from memport.adapters.git.repository import USUAL_MAIN_LINES, Repository, real_path
+from memport.adapters.git.running import run_git
 from memport.domain.model import times
 from memport.domain.model.deleted_files import Fate
 
 _MOST_COMMITS = 20_000
-_SECONDS = 120
-# A partial clone must not fetch what it lacks.
-_OFFLINE = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}
 
 # A deletion's time and commit, or None for a file that lives on under some name.
 _End = tuple[str, str] | None
@@ -46,7 +42,7 @@ def tip_of(repository: Repository, branches: list[list[str]]) -> str:
 
 def fates(repository: Repository, tip: str) -> Iterator[Fate]:
     """None at all where git cannot tell."""
-    listed = _git(repository.root, "ls-tree", "-rtz", "--name-only", "--full-tree", tip)
+    listed = run_git(repository.root, "ls-tree", "-rtz", "--name-only", "--full-tree", tip)
     # Only exact renames can be found without the files' contents, which a partial clone lacks.
     log = _log(repository, tip, "-M") or _log(repository, tip, "-M100%")
     if listed is None or log is None:
@@ -64,7 +60,7 @@ def fates(repository: Repository, tip: str) -> Iterator[Fate]:
 def _log(repository: Repository, tip: str, renames: str) -> str | None:
     """A merge counts as one commit, so what never reached the default branch is not in it."""
     flags = f"--first-parent -m {renames} --diff-filter=ADR --name-status -z --no-show-signature --no-color --no-follow"
-    return _git(repository.root, "log", *flags.split(), "--format=%ct %H", f"-{_MOST_COMMITS}", tip, "--")
+    return run_git(repository.root, "log", *flags.split(), "--format=%ct %H", f"-{_MOST_COMMITS}", tip, "--")
 
 
 def _ends(log: str) -> dict[str, _End]:
@@ -123,21 +119,5 @@ def _ignored(root: Path, paths: Iterable[str]) -> list[str]:
         one for folder in list(by_folder) if real_path(root / folder) != root / folder for one in by_folder.pop(folder)
     ]
     given = "".join(f"./{path}\0" for own in by_folder.values() for path in own)
-    ignored = _git(root, "check-ignore", "--no-index", "--stdin", "-z", given=given) or ""
+    ignored = run_git(root, "check-ignore", "--no-index", "--stdin", "-z", given=given) or ""
     return [*linked, *(one.removeprefix("./") for one in ignored.split("\0") if one)]
-
-
-def _git(root: Path, *arguments: str, given: str = "") -> str | None:
-    # Within a git hook, these would name another repository.
-    environment = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_WORK_TREE")}
-    with suppress(OSError, ValueError, subprocess.SubprocessError):
-        return subprocess.run(
-            ["git", "-c", "core.fsmonitor=", "--git-dir=.git", "--work-tree=.", *arguments],
-            cwd=root,
-            env=environment | _OFFLINE,
-            input=given.encode(errors="surrogateescape"),
-            capture_output=True,
-            timeout=_SECONDS,
-            check=True,
-        ).stdout.decode(errors="surrogateescape")
-    return None

@@ -2,6 +2,7 @@
 
 import os
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 
 from attrs import evolve
@@ -12,14 +13,17 @@ from memport.adapters.importers.adr.reader import AdrFile, read_adr
 from memport.adapters.importers.fields import Fields
 from memport.adapters.importers.globs import triggers_of
 from memport.adapters.importers.homes import Homes
+from memport.adapters.importers.ignoring import EXCLUDED, IGNORED, Exclusions, Ignores
 from memport.adapters.importers.markdown_file import (
     MARKDOWN_SUFFIXES,
+    OF_A_SKILL,
     PROJECT_KEY,
     MarkdownFile,
     is_skill,
     name_within,
     printable,
     refuse_too_many,
+    why_not_markdown,
 )
 from memport.adapters.importers.reading import Reading
 from memport.domain.model.errors import InvalidInput
@@ -27,26 +31,30 @@ from memport.domain.model.names import digest
 from memport.domain.model.projects import Checkout, stored_name
 from memport.ports import Adr, Skill
 
-_UNREAD_FOLDERS = (".git", "node_modules")
 
-
-def read_markdown(path: Path, now: str, homes: Homes | None = None, only: str | None = None) -> Reading:
+def read_markdown(
+    path: Path, now: str, homes: Homes | None = None, exclude: Sequence[str] = (), only: str | None = None
+) -> Reading:
     """`only` is the one kind of record to read, if not both."""
     reading, homes = Reading.of_another_tool(now), homes or Homes()
-    root, paths = (path, walk(path)) if path.is_dir() else (path.parent, [path])
+    root = path if path.is_dir() else path.parent
+    exclusions = Exclusions(root, exclude)
+    paths = walk(root, exclusions, reading) if root == path else [path]
+    if root != path and exclusions.match(root.resolve() / path.name):
+        reading.leave(paths.pop().name, EXCLUDED)
     skill_folders = {one.parent for one in paths if is_skill(one)} - {root}
     real_paths = {os.path.realpath(one) for one in paths if not os.path.islink(one)}  # noqa: PTH114
     parts: dict[Checkout | None, tuple[Reading, list[AdrFile]]] = defaultdict(lambda: (reading.part(), []))
     for one in paths:
         name = name_within(root, one)
         if not is_skill(one) and skill_folders.intersection(one.parents):
-            reading.skip(f"{name}:1", "a skill keeps only its SKILL.md")
+            reading.leave(name, OF_A_SKILL)
         elif one.suffix.lower() not in MARKDOWN_SUFFIXES or not os.path.isfile(one):  # noqa: PTH113
-            reading.skip(f"{name}:1", "it is not Markdown")
+            reading.leave(name, why_not_markdown(name))
         elif one.is_symlink() and os.path.realpath(one) in real_paths and not is_skill(one):
-            reading.skip(f"{name}:1", "it is a link to another file here")
+            reading.leave(name, "linked to another file here")
         elif only and (only == Skill.kind) != is_skill(one):
-            reading.skip(f"{name}:1", "it is not a SKILL.md" if only == Skill.kind else "it is a skill")
+            reading.leave(name, "not a SKILL.md" if only == Skill.kind else "a skill")
         else:
             file = MarkdownFile.read(reading, one, name)
             part, adrs = parts[_home(file, root, one, homes)]
@@ -75,15 +83,32 @@ def _home(file: MarkdownFile, root: Path, path: Path, homes: Homes) -> Checkout 
     return Checkout(project) if project else None
 
 
-def walk(root: Path) -> list[Path]:
-    """Every file under the root. Skills are often linked into place, so links are followed, each folder once."""
+def walk(root: Path, exclusions: Exclusions, reading: Reading) -> list[Path]:
+    """The files under the root. Skills are often linked into place, so links are followed, each folder once."""
     paths: list[Path] = []
-    seen = {root.resolve()}
-    for folder, children, names in os.walk(root, followlinks=True):
-        places = {child: Path(folder, child).resolve() for child in sorted(children) if child not in _UNREAD_FOLDERS}
-        children[:] = [child for child, place in places.items() if place not in seen]
-        seen.update(places.values())
-        paths += [Path(folder, name) for name in sorted(names) if not name.startswith(".")]
+    real_root = root.resolve()
+    seen, ignores = {real_root}, Ignores(real_root, real_root)
+
+    def is_wanted(path: Path, *, is_folder: bool) -> bool:
+        name, reason = name_within(root, path), None
+        place = real_root / path.relative_to(root)
+        if exclusions.match(place, is_folder=is_folder):
+            reason = EXCLUDED
+        elif ignores.match(place, is_folder=is_folder):
+            reason = IGNORED
+        elif path.name == "node_modules" or (path.name.startswith(".") and not is_folder):
+            reason = why_not_markdown(name)
+        elif is_folder and path.resolve() in seen:
+            reason = "linked to a folder that is read under another name"
+        if reason:
+            reading.leave(name + "/" * is_folder, reason)
+        return reason is None
+
+    for place, children, names in os.walk(root, followlinks=True):
+        folder = Path(place)
+        children[:] = [one for one in sorted(children) if one != ".git" and is_wanted(folder / one, is_folder=True)]
+        seen.update((folder / child).resolve() for child in children)
+        paths += [folder / one for one in sorted(names) if one != ".git" and is_wanted(folder / one, is_folder=False)]
         refuse_too_many(root, len(paths))
     return paths
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -31,11 +31,17 @@ class Source:
     """What an import was given: a path, or the bytes of an upload. It is read and parsed once, when first asked."""
 
     def __init__(
-        self, name: str, path: Path | None = None, uploaded: Buffer = b"", data_dir: Path | None = None
+        self,
+        name: str,
+        path: Path | None = None,
+        uploaded: Buffer = b"",
+        data_dir: Path | None = None,
+        exclude: Sequence[str] = (),
     ) -> None:
         self.name = name
         self.path = path
         self.homes = Homes(data_dir)
+        self.exclude = exclude
         self._uploaded = uploaded
         self.json_problem: str | None = None
 
@@ -55,7 +61,7 @@ class Source:
     @cached_property
     def markdown(self) -> Survey:
         """What it looks like, if it is a folder or a Markdown file."""
-        return survey(self.path) if self.path else Survey()
+        return survey(self.path, self.exclude) if self.path else Survey()
 
     @property
     def local_path(self) -> Path:
@@ -83,10 +89,16 @@ def _is_reference_server_file(source: Source) -> bool:
     return bool(first and b"formatVersion" not in first[1] and re.search(rb'"type"\s*:', first[1], re.IGNORECASE))
 
 
+def _read_chats(source: Source, now: str) -> Reading:
+    if source.exclude:
+        raise InvalidInput("is for Markdown, but these are chats. Name only the wanted ones.", field="exclude")
+    return read_chats(source.local_path, now, source.homes)
+
+
 def _read_adrs_and_skills(source: Source, now: str) -> Reading:
     others = source.markdown.other_files
     try:
-        reading = read_markdown(source.local_path, now, source.homes)
+        reading = read_markdown(source.local_path, now, source.homes, source.exclude)
     except InvalidInput as error:
         if others and error.facts.get("nothing_found"):
             raise InvalidInput(f"{error}\nIf these are notes, import them as notes.") from None
@@ -96,13 +108,13 @@ def _read_adrs_and_skills(source: Source, now: str) -> Reading:
     return reading
 
 
-def _of_markdown(name: str, description: str, read: Callable[[Path, str, Homes], Reading]) -> Importer:
+def _of_markdown(name: str, description: str, read: Callable[[Path, str, Homes, Sequence[str]], Reading]) -> Importer:
     """The importer of what the survey calls by that name."""
     return Importer(
         name,
         description,
         lambda source: source.markdown.kind == name,
-        lambda source, now: read(source.local_path, now, source.homes),
+        lambda source, now: read(source.local_path, now, source.homes, source.exclude),
         reads_on_client=True,
     )
 
@@ -113,7 +125,7 @@ IMPORTERS = [
         "chats",
         "chat transcripts and exports",
         lambda source: is_chats(source.local_path),
-        lambda source, now: read_chats(source.local_path, now, source.homes),
+        _read_chats,
         reads_on_client=True,
     ),
     _of_markdown("instructions", "instruction files", partial(read_project, only=Role.RULES)),
@@ -150,28 +162,32 @@ IMPORTERS = [
 ]
 
 
-def read_path(path: Path, now: str, kind: str | None = None, data_dir: Path | None = None) -> Reading:
+def read_path(
+    path: Path, now: str, kind: str | None = None, data_dir: Path | None = None, exclude: Sequence[str] = ()
+) -> Reading:
     """The data directory remembers what this machine's clones were called before."""
-    return _finished(_read(_at(path, data_dir), now, kind))
+    return _finished(_read(_at(path, data_dir, exclude), now, kind))
 
 
 def read_upload(data: Buffer, name: str, now: str, kind: str | None = None) -> Reading:
     return _finished(_read(Source(name, uploaded=data), now, kind))
 
 
-def read_for_upload(path: Path, now: str, kind: str | None = None, data_dir: Path | None = None) -> Reading | None:
+def read_for_upload(
+    path: Path, now: str, kind: str | None = None, data_dir: Path | None = None, exclude: Sequence[str] = ()
+) -> Reading | None:
     """The reading that a client sends to a daemon, or None if it should send the file as it is."""
-    source = _at(path, data_dir)
+    source = _at(path, data_dir, exclude)
     for importer in IMPORTERS if kind is None else [_named(kind, source)]:
         if importer.reads_on_client and (kind or importer.recognises(source)):
             return _finished(importer.read(source, now))
     return None
 
 
-def _at(path: Path, data_dir: Path | None) -> Source:
+def _at(path: Path, data_dir: Path | None, exclude: Sequence[str]) -> Source:
     # pathlib raises for a name that is too long or an unknown user, where os.path just finds no file.
     path = Path(os.path.expanduser(path))  # noqa: PTH111
-    return Source(path.name or str(path), path, data_dir=data_dir)
+    return Source(path.name or str(path), path, data_dir=data_dir, exclude=exclude)
 
 
 def _named(kind: str, source: Source) -> Importer:

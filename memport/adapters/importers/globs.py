@@ -9,8 +9,8 @@ from memport.adapters.importers.markdown_file import NO_VALUES, MarkdownFile
 from memport.domain.model import limits, triggers
 from memport.domain.model.errors import quoted
 
-# Cursor's and Windsurf's, Copilot's, and Claude Code's.
-FIELDS = ("globs", "applyTo", "paths")
+# Cursor's and Windsurf's, Copilot's, Claude Code's and Cline's, and Kiro's.
+FIELDS = ("globs", "applyTo", "paths", "fileMatchPattern")
 _EVERY_FILE = {"*", "**", "**/*", "**/**", "*.*", "**/*.*"}
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 _MOST_CHARS = limits.TRIGGERS * limits.PHRASE_CHARS
@@ -40,8 +40,9 @@ def triggers_of(file: MarkdownFile, folder: str, *, or_whole_folder: bool) -> tu
     front_matter = file.document.front_matter
     fields = front_matter.fields
     field = next((name for name in FIELDS if listed(fields.get(name))), "")
-    # Cursor and Windsurf ignore the globs of a rule that is of another type.
-    is_by_glob = str(fields.get("alwaysApply")).lower() != "true" and fields.get("trigger") != "always_on"
+    # Cursor, Windsurf and Kiro ignore the globs of a rule that is of another type.
+    is_always = fields.get("trigger") == "always_on" or fields.get("inclusion") == "always"
+    is_by_glob = str(fields.get("alwaysApply")).lower() != "true" and not is_always
     globs = [_plain(one) for one in listed(fields.get(field)) if is_by_glob]
     base = re.sub(r"([][*?\\]|^[!#])", r"\\\1", folder)
     if not globs or (_EVERY_FILE.intersection(globs) and not any(one.startswith("!") for one in globs)):

@@ -17,6 +17,7 @@ from memport.domain.model.projects import Checkout
 _OWN_FOLDERS = (
     *(".agents", ".augment", ".claude", ".codeium", ".codex", ".config/opencode", ".continue", ".copilot"),
     *(".cursor", ".gemini", ".kiro", ".qwen", ".roo", "Documents/Cline/Rules"),
+    *(".cline", ".config/devin", ".devin", ".junie", ".kilo", ".kilocode", ".trae"),
 )
 # Any of these can be a link, or a clone of its own.
 _OWN_ENTRIES = ("*.md", "rules", "rules/*", "skills", "skills/*", "skills/*/SKILL.md")

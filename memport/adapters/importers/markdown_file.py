@@ -23,6 +23,9 @@ MARKDOWN_SUFFIXES = (".md", ".markdown")
 # In the front matter of our own exports.
 PROJECT_KEY = "memport-project"
 _MOST_FILES = 50_000
+# Why a file is left.
+OF_A_SKILL = "a skill keeps only its SKILL.md"
+_OTHER_DOCUMENTS = (".rst", ".adoc", ".asciidoc", ".org", ".rtf", ".doc", ".docx", ".odt", ".pdf", ".canvas")
 # What people write in a field that they have no value for.
 NO_VALUES = ("", "none", "n/a", "null", "~", "-")
 
@@ -37,6 +40,13 @@ def name_within(root: Path, path: Path) -> str:
 
 def is_skill(path: Path) -> bool:
     return path.name.lower() == "skill.md"
+
+
+def why_not_markdown(name: str) -> str:
+    """Documents may be missed, so they are counted apart."""
+    return "not Markdown: " + (
+        "other documents" if name.lower().endswith(_OTHER_DOCUMENTS) else "source code, images and the like"
+    )
 
 
 def refuse_too_many(root: Path, count: int) -> None:

@@ -1,5 +1,6 @@
 """A client that dispatches in this process."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -28,9 +29,12 @@ class LocalClient(Client):
         call = evolve(self.call, download=lambda snapshot: write_bundle(snapshot, out))
         return await LocalClient(call).send(ExportLibrary, **arguments)
 
-    async def import_file(self, path: Path, kind: str | None, /, **arguments: Any) -> Imported:
+    async def import_file(
+        self, path: Path, kind: str | None, /, exclude: Sequence[str] = (), **arguments: Any
+    ) -> Imported:
         memport = self.call.memport
         call = evolve(
-            self.call, upload=partial(read_path, path, memport.ports.clock.now(), kind, memport.settings.data_dir)
+            self.call,
+            upload=partial(read_path, path, memport.ports.clock.now(), kind, memport.settings.data_dir, exclude),
         )
         return await LocalClient(call).send(ImportLibrary, **arguments)

@@ -4,7 +4,7 @@ import asyncio
 import json
 import os
 import tempfile
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import Any
@@ -70,8 +70,10 @@ class DaemonClient(Client):
             response.headers["memport-summary"], notes=json.loads(response.headers.get("memport-notes", "[]"))
         )
 
-    async def import_file(self, path: Path, kind: str | None, /, **arguments: Any) -> Imported:
-        with _as_one_file(path, kind, self._data_dir) as (file, reading):
+    async def import_file(
+        self, path: Path, kind: str | None, /, exclude: Sequence[str] = (), **arguments: Any
+    ) -> Imported:
+        with _as_one_file(path, kind, self._data_dir, exclude) as (file, reading):
             # What was read here is a bundle by now.
             query = _given(ImportLibrary, arguments | {"as": None if reading else kind, "name": path.name})
             result = await self._post("/import", with_progress=True, params=query, content=self._blocks(file))
@@ -126,9 +128,11 @@ def _given(command: type, arguments: dict[str, Any]) -> dict[str, Any]:
 
 
 @contextmanager
-def _as_one_file(path: Path, kind: str | None, data_dir: Path | None) -> Iterator[tuple[Path, Reading | None]]:
+def _as_one_file(
+    path: Path, kind: str | None, data_dir: Path | None, exclude: Sequence[str]
+) -> Iterator[tuple[Path, Reading | None]]:
     """A folder is read here and sent as a bundle. Also yields that reading."""
-    reading = read_for_upload(path, SystemClock().now(), kind, data_dir)
+    reading = read_for_upload(path, SystemClock().now(), kind, data_dir, exclude)
     if reading is None:
         if not path.is_file():
             raise InvalidInput(f"There is no file at {path}. Check the path.")

@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 
+from attrs import frozen
+
 from memport.adapters.importers import globs
 from memport.adapters.importers.markdown_file import MarkdownFile
 from memport.adapters.importers.project import phrasing
@@ -24,12 +26,30 @@ _LONGEST_LABEL = 300
 _WORDS_OF_A_RULE = 4
 
 
-def read_rules(
-    file: MarkdownFile, folder: str, applies_to: tuple[str, ...], *, is_copilots_note: bool
-) -> list[tuple[Memory, Piece]]:
-    """`folder` is the part of the project that the file applies to, if not all."""
+@frozen
+class Scope:
+    """The files that rules are for. By default all."""
+
+    # A part of the project, and the first globs as they are written. These two go before a rule's text.
+    folder: str = ""
+    patterns: tuple[str, ...] = ()
+    triggers: tuple[str, ...] = ()
+
+    @property
+    def label(self) -> str:
+        """A long list of patterns would bury a short rule."""
+        more = " and more" if len(self.patterns) > _SHOWN_PATTERNS else ""
+        shown = ", ".join(self.patterns[:_SHOWN_PATTERNS]) + more
+        return " ".join(filter(None, [shown and f"for {shown}", self.folder and f"in {self.folder}/"]))
+
+
+def read_rules(file: MarkdownFile, scope: Scope, *, is_copilots_note: bool) -> list[tuple[Memory, Piece]]:
     fields = file.document.front_matter.fields
-    statements = [one for one in split(file.document.lines) if not phrasing.is_filler(one.text)]
+    statements = [
+        one
+        for one in split(file.document.lines)
+        if not (phrasing.is_filler(one.text) or phrasing.only_refers(one.text))
+    ]
     note_type, topic = "", _line(fields.get("description"))
     if is_copilots_note:
         # MEMORY.md lists the other notes, which are read themselves.
@@ -37,27 +57,25 @@ def read_rules(
         metadata = fields.get("metadata")
         note_type = _line(fields.get("type") or (isinstance(metadata, dict) and metadata.get("type"))).lower()
         topic = _line(fields.get("name")).replace("_", " ") or topic
-    patterns = _patterns(fields)
-    scope = _scope(patterns, folder)
     repeats = Counter(_folded(one.text) for one in statements)
     rules: dict[str, tuple[Memory, Piece]] = {}
     for statement in statements:
-        context = _context(scope, statement, topic)
+        context = _context(scope.label, statement, topic)
         text = _folded(statement.text)
         stands_alone = (
             repeats[text] == 1 and len(text.split()) >= _WORDS_OF_A_RULE and phrasing.is_order(statement.text)
         )
         # Masked, or the digest would let a password be guessed.
         said = (_folded(mask(one)) for one in (statement.lead_in if stands_alone else context, statement.text))
-        key = short_digest("\n".join([scope, *said]))
+        key = short_digest("\n".join([scope.label, *said]))
         memory_type = _memory_type(statement, note_type)
         emphasis = "\n".join([*statement.headings[-1:], statement.lead_in, statement.text])
         memory = Memory(
             content=context + statement.text,
             memory_type=memory_type,
             importance=phrasing.importance(emphasis) if memory_type == "preference" else 0.5,
-            applies_to=applies_to,
-            attributes=attributes.encode({"applies_to": patterns} if patterns else {}),
+            applies_to=scope.triggers,
+            attributes=attributes.encode({"applies_to": list(scope.patterns)} if scope.patterns else {}),
             **file.reading.stamp(f"rule {key}", file.modified_at),
         )
         rules.setdefault(key, (memory, Piece(memory.id, key, len(context))))
@@ -82,18 +100,13 @@ def _folded(text: str) -> str:
     return " ".join(text.replace("**", "").split()).rstrip(".")
 
 
-def _patterns(fields: dict[str, object]) -> list[str]:
+def patterns_of(file: MarkdownFile) -> tuple[str, ...]:
     """The first globs of the files that the rules are for, as written. Empty for all."""
+    fields = file.document.front_matter.fields
     listed = next(filter(None, (globs.listed(fields.get(name)) for name in globs.FIELDS)), [])
     patterns = globs.listed(_line(listed))
     is_for_all = _EVERY_FILE.intersection(patterns) or _line(fields.get("alwaysApply")).lower() == "true"
-    return [] if is_for_all else patterns
-
-
-def _scope(patterns: list[str], folder: str) -> str:
-    """A long list of patterns would bury a short rule."""
-    shown = ", ".join(patterns[:_SHOWN_PATTERNS]) + (" and more" if len(patterns) > _SHOWN_PATTERNS else "")
-    return " ".join(filter(None, [shown and f"for {shown}", folder and f"in {folder}/"]))
+    return () if is_for_all else tuple(patterns)
 
 
 def _context(scope: str, statement: Statement, topic: str) -> str:

@@ -2,7 +2,8 @@
 
 import re
 
-from memport.adapters.formats.folding import phrases
+from memport.adapters.formats import includes
+from memport.adapters.formats.folding import phrases, words_of
 from memport.domain.model.records import MemoryType
 
 _VERBS = phrases(
@@ -59,6 +60,19 @@ _FILE_TITLE = re.compile(
     _FLAGS,
 )
 _BOILERPLATE = re.compile(r"This (?:file|document) (?:provides|contains) (?:guidance|instructions) (?:to|for) [^\n]*")
+# All that a sentence needs to send its reader to another file.
+_POINTING = phrases(
+    "see, read, refer, follow, consult, check, import(/s/ed), include(/s/d), load, use, apply, look, review, please, "
+    "also, always, must, should, first, now, carefully, you, we, our, all, any, the, a, an, this, that, these, it, "
+    "its, and, or, to, in, at, of, on, from, for, with, as, is, are, be, can, live(/s), found, defined, kept, here, "
+    "there, below, above, more, further, full, other, additional, shared, main, general, project(/s), repo(/sitory), "
+    "agent(/s), detail(/s), information, instruction(/s), rule(/s), guideline(/s), guidance, convention(/s), context, "
+    "file(/s), everything, single, source, truth, canonical, s"
+)
+_SEE = re.compile(r"\W*(?:(?:please|also|for [^,.@]{1,100},?) )*(?:see|refer to|read|consult)\b[^.@]{0,40}@", _FLAGS)
+_CONDITION = re.compile(r"\b(?:before|after|when|whenever|if|unless|then|but)\b|[.;] +\w", _FLAGS)
+_TEXT_FILE = re.compile(r"\.(?:mdc?|markdown|mdx|txt)$|(?:^|/)[A-Z]{4,}$|rules$|\.MD$")
+_WORDS_OF_A_LABEL = 5
 _LABEL = re.compile(r"\A[^\n:,]{1,80}[:,]\W{1,4}(?=\w)")
 _CODE = re.compile(r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|`[^`\n]*`", re.DOTALL | re.MULTILINE)
 
@@ -78,6 +92,21 @@ def is_filler(text: str) -> bool:
     if text.endswith(":") and len(text.split()) <= 3:
         return True
     return bool(_BOILERPLATE.fullmatch(text)) or all(word.startswith("@") and "." in word for word in text.split())
+
+
+def only_refers(text: str) -> bool:
+    """Whether it says no more than where other instructions are, as `See @AGENTS.md for details` does."""
+    if not any(_TEXT_FILE.search(includes.file_name(one)) for one in includes.references_in(text)):
+        return False
+    # A reference keeps its full stop, which may end a sentence.
+    rest = includes.REFERENCE.sub(lambda found: "@" + "." * found[0].endswith("."), " ".join(text.split()))
+    words = words_of(rest)
+    if _POINTING.issuperset(words):
+        return True
+    if _CONDITION.search(rest) or _MODAL.search(rest.lower().replace("please", "")) or "`" in rest:
+        return False
+    is_label = len(words) <= _WORDS_OF_A_LABEL and all(len(word) < 20 for word in words) and not is_order(rest)
+    return is_label or bool(_SEE.match(rest))
 
 
 def starts_as_order(text: str) -> bool:

@@ -1,11 +1,12 @@
 """Reads a repository, a folder of notes or instruction files, or one such file."""
 
 import os
-import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from attrs import evolve
 
+from memport.adapters.formats import includes
 from memport.adapters.git.repository import Repository
 from memport.adapters.git.revisions import revision_of
 from memport.adapters.importers.adr.folder import add_adrs
@@ -14,10 +15,12 @@ from memport.adapters.importers.adr.recognition import may_be_an_adr
 from memport.adapters.importers.adrs_and_skills import read_skill
 from memport.adapters.importers.globs import triggers_of
 from memport.adapters.importers.homes import Homes
+from memport.adapters.importers.ignoring import Exclusions
 from memport.adapters.importers.markdown_file import MarkdownFile, name_within, printable
-from memport.adapters.importers.project import layout
-from memport.adapters.importers.project.instructions import read_rules
+from memport.adapters.importers.project import layout, plain_text
+from memport.adapters.importers.project.instructions import Scope, patterns_of, read_rules
 from memport.adapters.importers.project.notes import read_note
+from memport.adapters.importers.project.selection import exclusions_for, select
 from memport.adapters.importers.project.tree import Found, Role, Tree
 from memport.adapters.importers.reading import Reading
 from memport.domain.model import limits
@@ -28,24 +31,21 @@ from memport.domain.model.snapshot import Origin, Piece, Revision, Snapshot, Sou
 from memport.ports import Memory, Skill
 
 _SOUGHT = {Role.RULES: "instruction file with a rule", Role.NOTE: "note", None: "instruction file, ADR, skill or note"}
-_OF_RULES = (".md", ".mdc", "rules")
-# A repository's files that say little about it, and are often its longest.
-_BOILERPLATE = re.compile(r"(licen[cs]e|changelog|code[-_]of[-_]conduct|third[-_]party[-_]\w+)\.\w+", re.IGNORECASE)
 
 
-def read_project(path: Path, now: str, homes: Homes | None = None, only: Role | None = None) -> Reading:
+def read_project(
+    path: Path, now: str, homes: Homes | None = None, exclude: Sequence[str] = (), only: Role | None = None
+) -> Reading:
     """With `Role.RULES`, only rules are read. With `Role.NOTE`, no file is taken for an ADR."""
     if not path.is_dir():
         if only is None:
             raise InvalidInput(f"is repository, but {path.name} is a file. Name the repository's folder.", field="kind")
-        if not (
-            path.suffix.lower() in (*layout.NOTE_SUFFIXES, ".txt", "") or layout.is_instruction_file(path.absolute())
-        ):
+        if not (path.suffix.lower() in (*layout.NOTE_SUFFIXES, "") or layout.is_instruction_file(path.absolute())):
             raise InvalidInput(
                 f"needs Markdown or text, which {path.name} is not. Name another kind, or none.", field="kind"
             )
     reading = Reading.of_another_tool(now)
-    _read_tree(path, only, reading, homes or Homes())
+    _read_tree(path, only, reading, homes or Homes(), exclusions_for(path, exclude))
     if not any(part.records or _has_instruction_file(part) for part in reading.snapshot.parts):
         raise reading.nothing_found(f"{path} holds no {_SOUGHT[only]}.")
     return reading
@@ -56,15 +56,18 @@ def _has_instruction_file(snapshot: Snapshot) -> bool:
     return bool(snapshot.origin and any(file.holds_rules for file in snapshot.origin.files))
 
 
-def _read_tree(path: Path, only: Role | None, reading: Reading, homes: Homes) -> None:
+def _read_tree(path: Path, only: Role | None, reading: Reading, homes: Homes, exclusions: Exclusions) -> None:
     """Adds a part for each project that has files there."""
-    tree = Tree(path, reading, homes)
-    found = _found(tree, only)
+    selection = select(path, only, homes, exclusions)
+    tree = selection.tree
+    reading.notes += selection.notes
+    for name, reason in tree.left():
+        reading.leave(name, reason)
     repository = homes.repository_of(tree.folder)
     own = homes.of_repository(repository) if repository else None
     groups: dict[Checkout | None, list[Found]] = {}
-    for one in found:
-        groups.setdefault(homes.of_file(one.path), []).append(one)
+    for one in selection.files:
+        groups.setdefault(homes.of_file((*one.included_by, one)[0].path), []).append(one)
     if tree.is_folder:
         # With no file left it still has a part, so that its rules are seen to be gone.
         groups.setdefault(None if homes.is_own(tree.folder) else own, [])
@@ -83,12 +86,16 @@ def _read_tree(path: Path, only: Role | None, reading: Reading, homes: Homes) ->
         )
         reading.take(part, checkout)
     for folder in tree.nested:
-        first_note = len(reading.notes)
+        within, first_note = f"{tree.name(folder)}/", len(reading.notes)
+        left_before = {reason: len(names) for reason, names in reading.files_left.items()}
         try:
-            _read_tree(folder, only, reading, homes)
+            _read_tree(folder, only, reading, homes, exclusions)
         except InvalidInput as error:
             reading.skip(".", f"it cannot be read: {error}")
-        reading.notes[first_note:] = [f"{tree.name(folder)}/{note}" for note in reading.notes[first_note:]]
+        reading.notes[first_note:] = [within + note for note in reading.notes[first_note:]]
+        for reason, names in reading.files_left.items():
+            first = left_before.get(reason, 0)
+            names[first:] = [within + name for name in names[first:]]
 
 
 def _revision(tree: Tree, repository: Repository, files: tuple[SourceFile, ...]) -> Revision | None:
@@ -99,36 +106,13 @@ def _revision(tree: Tree, repository: Repository, files: tuple[SourceFile, ...])
     revision = revision_of(
         repository,
         {prefix + file.name for file in files},
-        lambda name: (
-            name.startswith(prefix)
-            and name.lower().endswith(_OF_RULES)
-            and layout.is_instruction_file(repository.root / name)
-        ),
+        lambda name: name.startswith(prefix) and layout.is_instruction_file(repository.root / name),
     )
     return revision and evolve(
         revision,
         committed={name.removeprefix(prefix): blob for name, blob in revision.committed.items()},
         changed=frozenset(name.removeprefix(prefix) for name in revision.changed),
     )
-
-
-def _found(tree: Tree, only: Role | None) -> list[Found]:
-    if not tree.is_folder:
-        return [tree.lone_file(only or Role.NOTE)]
-    files = tree.files()
-    has_known_names = layout.is_repository(tree.folder) or tree.nested or any(one.role is Role.RULES for one in files)
-    if only is Role.RULES and not has_known_names:
-        # Whoever says that a folder holds instructions means its Markdown, whatever the names.
-        return [evolve(one, role=Role.RULES) for one in files if one.role is Role.NOTE]
-    wanted = []
-    for one in files:
-        if only is Role.RULES and one.role is not Role.RULES:
-            tree.pass_over(one.path)
-        elif only is None and _BOILERPLATE.fullmatch(one.path.name):
-            tree.pass_over(one.path, "it is a licence, a changelog or the like")
-        else:
-            wanted.append(one)
-    return wanted
 
 
 class _Reader:
@@ -151,9 +135,10 @@ class _Reader:
             try:
                 self._read_file(found)
             except InvalidInput as error:
-                if not tree.is_folder:
+                if not tree.is_folder and found == tree.lone_file(found.role):
                     raise
-                tree.pass_over(found.path, f"it cannot be read: {error}")
+                tree.pass_over(found.path, "")
+                self._reading.skip(f"{tree.name(found.path)}:1", f"it cannot be read: {error}")
         add_adrs(self._reading, self._adrs, is_lone_file=False)
         ids = {record.id for record in snapshot.records}
         snapshot.mentions = [one for one in snapshot.mentions if one.record_id in ids]
@@ -175,12 +160,8 @@ class _Reader:
 
     def _pieces(self, found: Found, file: MarkdownFile) -> tuple[Piece, ...]:
         if found.role is Role.RULES:
-            is_note = layout.is_copilots_note(found.found_as)
-            is_placed = layout.is_instruction_file(found.found_as) and not (is_note or self._homes.is_own(found.path))
-            folder = layout.governed_folder(self._tree.name(found.found_as)) if is_placed else ""
-            applies_to = triggers_of(file, self._start_of(found) if is_placed else "", or_whole_folder=True)
-            rules = read_rules(file, folder, applies_to, is_copilots_note=is_note)
-            if not rules:
+            rules = self._rules(found, file)
+            if not rules and not includes.references_in(file.document.body):
                 file.note(1, "it holds no rule")
             return tuple(evolve(piece, record_id=self._add(memory, piece.key)) for memory, piece in rules)
         if file.is_empty:
@@ -188,13 +169,48 @@ class _Reader:
             return ()
         if found.role is Role.SKILL:
             return self._add_skill(file, read_skill(file, found.path, self._homes))
-        if self._only is None and may_be_an_adr(file.name, file.document) and (adr := self._adr(file)):
+        is_plain = found.path.suffix.lower() == plain_text.SUFFIX
+        if (
+            self._only is not Role.NOTE
+            and not is_plain
+            and may_be_an_adr(file.name, file.document)
+            and (adr := self._adr(file))
+        ):
             return (Piece(adr.adr.id),)
         note, names = read_note(file)
         record_id = self._add(note, note.content)
         for name in names:
             self._reading.mention(record_id, name)
         return (Piece(record_id),)
+
+    def _rules(self, found: Found, file: MarkdownFile) -> list[tuple[Memory, Piece]]:
+        """An included file applies where those that include it do, unless it has globs of its own."""
+        own = self._scope(found, file, is_placed=not found.included_by)
+        scopes = [own]
+        if found.included_by and not own.patterns:
+            scopes = list(dict.fromkeys(map(self._scope_of_includer, found.included_by)))
+        is_note = layout.is_copilots_note(found.found_as)
+        return [
+            rule
+            for scope in ([Scope()] if Scope() in scopes else scopes)
+            for rule in read_rules(file, scope, is_copilots_note=is_note)
+        ]
+
+    def _scope_of_includer(self, found: Found) -> Scope:
+        file = MarkdownFile.read(self._reading.part(), found.path, "")
+        return self._scope(found, file, is_placed=True)
+
+    def _scope(self, found: Found, file: MarkdownFile, *, is_placed: bool) -> Scope:
+        is_placed = (
+            is_placed
+            and layout.is_instruction_file(found.found_as)
+            and not (layout.is_copilots_note(found.found_as) or self._homes.is_own(found.path))
+        )
+        return Scope(
+            layout.governed_folder(self._tree.name(found.found_as)) if is_placed else "",
+            patterns_of(file),
+            triggers_of(file, self._start_of(found) if is_placed else "", or_whole_folder=True),
+        )
 
     def _start_of(self, found: Found) -> str:
         repository = self._homes.repository_of(found.found_as.parent)

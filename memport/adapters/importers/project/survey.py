@@ -1,24 +1,26 @@
 """Judges what a folder or a Markdown file is, when the user has not said."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
 from attrs import frozen
 
 from memport.adapters.formats.folding import words_of
+from memport.adapters.formats.obsidian import is_vault
 from memport.adapters.importers.adr.names import label_of_file
 from memport.adapters.importers.adr.reader import read_adr
 from memport.adapters.importers.adr.words import OF_ADRS
 from memport.adapters.importers.adrs_and_skills import walk
+from memport.adapters.importers.ignoring import Exclusions
 from memport.adapters.importers.markdown_file import MARKDOWN_SUFFIXES, MarkdownFile, is_skill, name_within
-from memport.adapters.importers.project import layout
+from memport.adapters.importers.project import layout, plain_text
 from memport.adapters.importers.reading import Reading
 from memport.domain.model.errors import InvalidInput
 
 # Files that any folder of ADRs or skills has beside them.
 _FURNITURE = {"readme", "index", "template", "license", "changelog", "contributing"}
-_LONE_RULE_FILES = (".cursorrules", ".windsurfrules", ".clinerules", ".roorules")
 
 
 @frozen
@@ -29,32 +31,34 @@ class Survey:
     other_files: int = 0
 
 
-def survey(path: Path) -> Survey:
+def survey(path: Path, exclude: Sequence[str] = ()) -> Survey:
     if os.path.isdir(path):  # noqa: PTH112
-        return _survey_folder(path.resolve())
+        return _survey_folder(path.resolve(), exclude)
     if not os.path.isfile(path):  # noqa: PTH113
         return Survey()
     path = path.absolute().parent.resolve() / path.name
     if layout.is_instruction_file(path):
         return Survey("instructions")
-    if path.suffix.lower() not in layout.NOTE_SUFFIXES:
+    suffix = path.suffix.lower()
+    if suffix not in layout.NOTE_SUFFIXES or (suffix == plain_text.SUFFIX and plain_text.is_json(path)):
         return Survey()
-    is_adr = not layout.is_vault(layout.project_root(path.parent)) and _is_adr(path, path.parent)
-    return Survey("markdown" if is_skill(path) or is_adr else "notes")
+    is_decision = not is_vault(layout.project_root(path.parent)) and is_adr(path, path.parent)
+    return Survey("markdown" if is_skill(path) or is_decision else "notes")
 
 
-def _survey_folder(folder: Path) -> Survey:
-    if layout.is_vault(folder):
+def _survey_folder(folder: Path, exclude: Sequence[str]) -> Survey:
+    if is_vault(folder):
         return Survey("notes")
     if layout.is_repository(folder) or _holds_repositories(folder):
         return Survey("repository")
-    paths = [*walk(folder), *(folder / name for name in _LONE_RULE_FILES if (folder / name).is_file())]
+    paths = walk(folder, Exclusions(folder, exclude), Reading.of_another_tool(""))
+    paths += (one for one in folder.glob(".*") if one.is_file() and layout.is_instruction_file(one))
     skills = [one for one in paths if is_skill(one)]
     skill_folders = {one.parent for one in skills}
     paths = [one for one in paths if not skill_folders.intersection(one.parents)]
     rules = {one for one in paths if layout.is_instruction_file(one)}
-    texts = [one for one in paths if one.suffix.lower() in layout.NOTE_SUFFIXES and one not in rules]
-    adrs = {one for one in texts if _is_adr(one, folder)}
+    texts = [one for one in paths if layout.may_be_a_note(one) and one not in rules]
+    adrs = {one for one in texts if is_adr(one, folder)}
     notes = [one for one in texts if one not in adrs and not _is_hidden(one, folder)]
     if not (adrs or skills or rules) and all(label_of_file(one.stem) for one in notes):
         # These may be ADRs that lack a section, which their reader will say.
@@ -90,7 +94,7 @@ def _goes_with_adrs(path: Path, folder: Path) -> bool:
     )
 
 
-def _is_adr(path: Path, folder: Path) -> bool:
+def is_adr(path: Path, folder: Path) -> bool:
     if path.suffix.lower() not in MARKDOWN_SUFFIXES or not os.path.isfile(path):  # noqa: PTH113
         return False
     try:

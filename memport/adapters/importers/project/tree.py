@@ -1,24 +1,24 @@
 """Finds the files of a project that are worth reading, and what each is."""
 
 import os
-import re
 from collections.abc import Iterator
-from contextlib import suppress
 from enum import IntEnum
+from functools import cache, cached_property
 from pathlib import Path
 
 from attrs import frozen
-from pathspec import GitIgnoreSpec
 
+from memport.adapters.formats import obsidian
+from memport.adapters.git.repository import real_path
 from memport.adapters.importers.homes import Homes
-from memport.adapters.importers.markdown_file import is_skill, name_within, refuse_too_many
+from memport.adapters.importers.ignoring import EXCLUDED, IGNORED, Exclusions, Ignores
+from memport.adapters.importers.markdown_file import OF_A_SKILL, is_skill, printable, refuse_too_many, why_not_markdown
 from memport.adapters.importers.project import layout
-from memport.adapters.importers.reading import Reading
-from memport.adapters.system.text import read_bytes, to_utf8
 from memport.domain.model.errors import InvalidInput
 
-# Ignored files are passed over in silence, except those that the user may be counting on.
-_IGNORED = "git ignores it. To import it, name it by itself"
+# The user may be counting on these, so they are named apart from the other ignored files.
+_IGNORED_RULES = "instructions that git ignores; to import one, name it by itself"
+_LEADS_OUT = "linked from outside the folder"
 
 
 class Role(IntEnum):
@@ -37,66 +37,43 @@ class Found:
     # The name that gave it its role, which can be a link's.
     found_as: Path
     role: Role
-
-
-class _Ignores:
-    """Applies a tree's .gitignore files as git does: the nearest one that names a path decides."""
-
-    def __init__(self, root: Path) -> None:
-        self._root = root
-        self._specs: dict[Path, GitIgnoreSpec] = {}
-
-    def match(self, path: Path, *, is_folder: bool) -> bool:
-        for folder in path.parents:
-            if not folder.is_relative_to(self._root):
-                break
-            name = path.relative_to(folder).as_posix() + ("/" if is_folder else "")
-            if (is_ignored := self._spec(folder).check_file(name).include) is not None:
-                return is_ignored
-        return False
-
-    def _spec(self, folder: Path) -> GitIgnoreSpec:
-        if folder not in self._specs:
-            files = [folder / ".git" / "info" / "exclude", folder / ".gitignore"]
-            self._specs[folder] = GitIgnoreSpec.from_lines(line for file in files for line in _patterns(file))
-        return self._specs[folder]
-
-
-def _patterns(file: Path) -> list[str]:
-    if not file.is_file() or file.is_symlink():
-        return []
-    valid = []
-    for line in to_utf8(read_bytes(file), str(file)).decode(errors="replace").splitlines():
-        # git passes over a pattern that it cannot read.
-        with suppress(ValueError, re.error):
-            GitIgnoreSpec.from_lines([line])
-            valid.append(line)
-    return valid
+    # The instruction files that it is read as a part of, directly or through others.
+    included_by: tuple["Found", ...] = ()
 
 
 class Tree:
     """A folder or a lone file, within its project."""
 
-    def __init__(self, path: Path, reading: Reading, homes: Homes) -> None:
+    def __init__(self, path: Path, homes: Homes, exclusions: Exclusions) -> None:
         self.is_folder = path.is_dir()
         self._given = path.resolve() if self.is_folder else path.absolute().parent.resolve() / path.name
         self.folder = self._given if self.is_folder else self._given.parent
         self.root = layout.project_root(self.folder)
-        # The names of the files and folders that are there, but were not read.
-        self.passed_over: list[str] = []
+        self.homes = homes
+        self.exclusions = exclusions
+        # By name, why each file or folder that may hold records was not read. A folder's name ends in a slash.
+        self.passed_over: dict[str, str] = {}
+        # The names of source code and the like.
+        self.other_files: list[str] = []
         # The repositories in it, which are read by themselves.
         self.nested: list[Path] = []
-        self._reading = reading
-        self._homes = homes
+        self.vault_at = cache(obsidian.vault_at)
+        self._start = self.root.as_posix().rstrip("/") + "/"
         self._linked: set[Path] = set()
 
-    def name(self, path: Path) -> str:
-        return name_within(self.root, path)
+    @cached_property
+    def ignores(self) -> Ignores:
+        return Ignores(self.folder, self.root)
 
-    def pass_over(self, path: Path, reason: str | None = None) -> None:
-        self.passed_over.append(self.name(path))
-        if reason:
-            self._reading.skip(f"{self.name(path)}:1", reason)
+    def name(self, path: Path) -> str:
+        """The user's own instructions can include a file from outside the root."""
+        name = path.as_posix()
+        if name.startswith(self._start):
+            return printable(name.removeprefix(self._start))
+        return printable(Path(os.path.relpath(path, self.root)).as_posix() if path.anchor == self.root.anchor else name)
+
+    def pass_over(self, path: Path, reason: str) -> None:
+        self.passed_over[self.name(path)] = reason
 
     def lone_file(self, role: Role) -> Found:
         target = self._given.resolve()
@@ -108,81 +85,97 @@ class Tree:
         skill_folders = {one.parent for one in paths if is_skill(one)} - {self.folder}
         found: dict[Path, Found] = {}
         for path in paths:
-            target = Path(os.path.realpath(path))
-            if not target.is_relative_to(self.folder) and self._homes.is_own(target):
+            target = real_path(path)
+            is_link = target != path
+            if is_link and not target.is_relative_to(self.folder) and self.homes.is_own(target):
                 # Linked into place from the user's dotfiles.
-                target = path if self._homes.is_own(self.folder) else target
-            if not is_skill(path) and skill_folders.intersection(path.parents):
-                self.pass_over(path, "a skill keeps only its SKILL.md")
+                target = path if self.homes.is_own(self.folder) else target
+            if skill_folders and not is_skill(path) and skill_folders.intersection(path.parents):
+                self.pass_over(path, OF_A_SKILL)
             elif not (role := self._role(path)):
-                self.pass_over(path)
-            elif not target.is_relative_to(self.folder):
-                self.pass_over(path, "it is a link that leads out of the folder")
+                self.pass_over(path, "a copilot's commands, prompts and the like")
+            elif is_link and not target.is_relative_to(self.folder):
+                self.pass_over(path, _LEADS_OUT)
+            elif is_link and self.exclusions.match(target):
+                self.pass_over(path, EXCLUDED)
             elif not os.path.isfile(target):  # noqa: PTH113
-                self.pass_over(path, "it is not a file")
+                self.pass_over(path, "not a regular file")
             elif target not in found or role < found[target].role:
                 found[target] = Found(target, path, role)
-        return sorted(found.values(), key=lambda one: (one.role, len(one.path.parts), one.path))
+        return list(found.values())
 
     def _role(self, path: Path) -> Role | None:
         if layout.is_instruction_file(path):
             return Role.RULES
         if is_skill(path):
             return Role.SKILL
-        # The rest of a tool's folder is commands, prompts and templates.
-        return None if layout.TOOL_FOLDERS.intersection(path.relative_to(self.folder.parent).parts) else Role.NOTE
+        return None if layout.TOOL_FOLDERS.intersection(path.parts[len(self.folder.parts) - 1 :]) else Role.NOTE
 
     def _walk(self) -> Iterator[Path]:
-        # A folder that is named outright is wanted, even if its repository ignores it.
-        ignores = _Ignores(self.root)
-        line = [self.folder, *self.folder.parents]
-        if any(ignores.match(one, is_folder=True) for one in line):
-            ignores = _Ignores(self.folder)
         count = 0
         for place, children, names in os.walk(self.folder, onerror=self._unlisted, followlinks=True):
-            children[:] = [child for child in sorted(children) if self._enters(Path(place, child), ignores)]
-            for path in (Path(place, name) for name in sorted(names)):
-                is_note = path.suffix.lower() in layout.NOTE_SUFFIXES and not path.name.startswith(".")
-                if not (is_note or (layout.is_instruction_file(path) and not path.name.startswith("._"))):
-                    continue
-                if ignores.match(path, is_folder=False):
-                    self.pass_over(path, _IGNORED if layout.is_instruction_file(path) else None)
+            folder = Path(place)
+            children[:] = [child for child in sorted(children) if child != ".git" and self._enters(folder / child)]
+            vault = self.vault_at(folder)
+            for path in (folder / name for name in sorted(names) if name != ".git"):
+                is_rules = layout.is_instruction_file(path)
+                if not (is_rules or layout.may_be_a_note(path)):
+                    self.other_files.append(self.name(path))
+                elif self.exclusions.match(path):
+                    self.pass_over(path, EXCLUDED)
+                elif self.ignores.match(path):
+                    self.pass_over(path, _IGNORED_RULES if is_rules else IGNORED)
+                elif self._is_template(path, vault):
+                    self.pass_over(path, "the vault's templates")
                 else:
                     refuse_too_many(self.folder, count := count + 1)
                     yield path
 
+    def _is_template(self, path: Path, vault: obsidian.Vault | None) -> bool:
+        """A folder of templates that is named outright is wanted."""
+        is_named = bool(vault and self.folder.is_relative_to(vault.root) and vault.is_template(self.folder))
+        return vault is not None and not is_named and vault.is_template(path)
+
     def _unlisted(self, error: OSError) -> None:
         if Path(error.filename) == self.folder:
             raise InvalidInput(f"Cannot read {self.folder}: {error.strerror}.")
-        self.pass_over(Path(error.filename), f"it cannot be read ({error.strerror})")
+        self.passed_over[f"{self.name(Path(error.filename))}/"] = f"unreadable: {error.strerror}"
 
-    def _enters(self, folder: Path, ignores: _Ignores) -> bool:
-        is_hidden = folder.name.startswith(".") and folder.name not in layout.TOOL_FOLDERS
-        reason = None
-        if is_hidden or folder.name in layout.FOREIGN_FOLDERS:
-            pass
-        elif ignores.match(folder, is_folder=True):
-            reason = _IGNORED if folder.name in layout.TOOL_FOLDERS else None
+    def _enters(self, folder: Path) -> bool:
+        reason = ""
+        if self.exclusions.match(folder, is_folder=True):
+            reason = EXCLUDED
+        elif folder.name.startswith(".") and folder.name not in layout.TOOL_FOLDERS:
+            reason = "hidden"
+        elif folder.name in layout.FOREIGN_FOLDERS:
+            reason = "dependencies, test data and the like"
+        elif self.ignores.match(folder, is_folder=True):
+            reason = _IGNORED_RULES if folder.name in layout.TOOL_FOLDERS else IGNORED
         elif layout.is_synced(folder):
-            reason = "it is a synced folder, whose records mem-port sync brings"
-        elif folder.name.lower() == "templates" and layout.is_vault(self.root):
-            reason = "it holds the vault's templates"
+            reason = "synced, so mem-port sync brings the records"
         elif folder.is_symlink():
-            # If it leads to a folder here, that is read under its own name.
-            if not (target := Path(os.path.realpath(folder))).is_relative_to(self.folder):
-                if self._homes.is_own(self.folder) and self._homes.is_own(target) and target not in self._linked:
-                    self._linked.add(target)
-                    return True
-                reason = "it is a link that leads out of the folder"
+            target = real_path(folder)
+            if target.is_relative_to(self.folder):
+                reason = "linked to a folder that is read under its own name"
+            elif self.homes.is_own(self.folder) and self.homes.is_own(target) and target not in self._linked:
+                self._linked.add(target)
+                return True
+            else:
+                reason = _LEADS_OUT
         elif layout.is_repository(folder):
-            inner, outer = self._homes.repository_of(folder), self._homes.repository_of(self.folder)
+            inner, outer = self.homes.repository_of(folder), self.homes.repository_of(self.folder)
             if inner and outer and inner.git_dir == outer.git_dir:
-                reason = "it is another worktree of this repository"
-            elif not self._homes.is_own(self.folder) or self._homes.is_own(folder):
+                reason = "another worktree of this repository"
+            elif not self.homes.is_own(self.folder) or self.homes.is_own(folder):
                 self.nested.append(folder)
+            else:
+                reason = "a repository that a copilot keeps there"
         else:
             return True
-        self.passed_over.append(f"{self.name(folder)}/")
-        if reason:
-            self._reading.skip(f"{self.name(folder)}/", reason)
+        self.passed_over[f"{self.name(folder)}/"] = reason
         return False
+
+    def left(self) -> Iterator[tuple[str, str]]:
+        """The name of each file or folder that nothing reads, and why."""
+        yield from ((name, reason) for name, reason in self.passed_over.items() if reason)
+        yield from ((name, why_not_markdown(name)) for name in self.other_files)

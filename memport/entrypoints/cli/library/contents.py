@@ -163,6 +163,12 @@ async def export(
     metavar="KIND",
     help=f"Read it as one of: {', '.join(one.name for one in IMPORTERS)}.  [default: what it looks like]",
 )
+@click.option(
+    "--exclude",
+    multiple=True,
+    metavar="PATTERN",
+    help="Leave out the files that this gitignore pattern matches, from the folder of --in. Repeat it for more.",
+)
 @click.option("--mode", help="merge, or overwrite, which backs the library up and empties it first.  [default: merge]")
 @click.option(
     "--on-conflict",

@@ -120,7 +120,7 @@ async def test_a_folder_of_adrs_and_skills_drops_no_text_and_reports_its_guesses
         "adr/ADR-7 notes.md:3: it has no status that we know",
         "adr/README.md:1: skipped",
         "adr/template.md:1: skipped",
-        "skills/deploy/reference.md:1: skipped",
+        "SKILL.md): skills/deploy/reference.md",
         "skills/triage/skill.md:1: it has no name, so 'triage' stands in",
     ):
         assert expected in notes

@@ -299,7 +299,8 @@ NOT_ADRS = {
 def test_what_is_no_adr_is_left_out_named_and_counted(read):
     folder = read(NOT_ADRS | {"0005-template-engine.md": adr(), "06-cache.md": "# Cache\n\nStatus: Accepted\n\nYes."})
     assert (sorted(folder.adrs), folder.reading.left_out) == ([5, 6], len(NOT_ADRS))
-    assert [name for name in NOT_ADRS if f"{name}:1: skipped" not in folder.notes] == []
+    assert [name for name in NOT_ADRS if f"{name}:1: skipped" not in folder.notes] == ["diagram.png"]
+    assert "images and the like): diagram.png" in folder.notes
     with pytest.raises(InvalidInput, match=r"no ADR.\n.*01 Reading list.md:1: skipped, since it has a number but no"):
         read({"01 Reading list.md": NOT_ADRS["01 Reading list.md"]})
 

@@ -144,7 +144,11 @@ def test_a_repository_is_read_within_its_ignore_files_and_its_own_folder(tmp_pat
     reading = read_path(root, NOW)
     assert contents(root) == ["Use tabs", "kept.draft\n\nkept"]
     assert {"adr", "skill"} < {one.kind for one in reading.snapshot.records}
-    assert {"out/", "out.md", "latin.md"} == {note.partition(":")[0] for note in reading.notes if "skipped" in note}
+    assert "Skipped 1 file and 1 folder (linked from outside the folder): out/, out.md" in reading.notes
+    assert (
+        "Skipped 2 files and 1 folder (ignored by git): build/, docs/other.draft.md, docs/private.md" in reading.notes
+    )
+    assert any(note.startswith("latin.md:1: skipped") and "Save the file as UTF-8" in note for note in reading.notes)
 
 
 def test_a_kind_settles_doubt(tmp_path):

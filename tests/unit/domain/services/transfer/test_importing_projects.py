@@ -89,7 +89,7 @@ async def test_rules_leave_with_their_file_but_not_when_it_is_merely_unread(brin
     await bring(remote("git@host.example:a/shop") | {"AGENTS.md": rules(PUSH), "api/CLAUDE.md": rules(TABS)})
     await bring({"CLAUDE.local.md": rules(TESTS), ".gitignore": "*.local.md"}, only="CLAUDE.local.md")
     await bring({"docs/a.md": "A note"}, only="docs")
-    assert "git ignores it" in (await bring({}))["notes"]
+    assert "name it by itself): CLAUDE.local.md" in (await bring({}))["notes"]
     assert not await held("archived")
     shutil.rmtree(tmp_path / "shop/api")
     shutil.rmtree(tmp_path / "shop/docs")
@@ -202,4 +202,4 @@ async def test_a_synced_folder_in_a_repository_is_not_read_as_notes(bring):
     synced = {"memory/.memport/format": "2\n", "memory/memories/push-k3v9x0.md": PUSH}
     counts = await bring({"CLAUDE.md": rules(PUSH)} | synced)
     assert counts["created"] == 1
-    assert "memory/: skipped, since it is a synced folder" in counts["notes"]
+    assert "sync brings the records): memory/" in counts["notes"]
