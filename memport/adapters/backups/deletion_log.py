@@ -4,11 +4,12 @@ import asyncio
 import json
 import logging
 import os
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from memport.ports import SYSTEM_LIBRARY, LineageRow, storage_name
 
@@ -29,15 +30,18 @@ class NoDeletionLog:
 class DeletionFiles:
     _logs: Path
     _due: Path
+    # By library, how many deletions this process has noted.
+    counts: Counter[str] = Factory(Counter)
 
     async def note(self, library_id: str, tombstones: Sequence[LineageRow]) -> None:
+        self.counts[library_id] += 1
         await asyncio.shield(asyncio.to_thread(self._note, library_id, tombstones))
 
     def _note(self, library_id: str, tombstones: Sequence[LineageRow]) -> None:
         # A line starts with its break, so one that a crash cut short spoils no other.
         lines = "".join(f"\n{json.dumps([row.subject_id, row.text])}" for row in tombstones)
         if library_id != SYSTEM_LIBRARY:
-            _append(self._due / storage_name(library_id), f"\n{library_id}")
+            self.mark_due(library_id)
         if lines:
             _append(self._logs / storage_name(library_id), lines)
 
@@ -50,19 +54,21 @@ class DeletionFiles:
                     texts[subject_id] = text
         return [LineageRow(LineageRow.id_for(subject_id), text) for subject_id, text in texts.items()]
 
+    def mark_due(self, library_id: str) -> None:
+        # The name says all, since a scrub may take the file before anything could be written into it.
+        _append(self._due / storage_name(library_id), "")
+
     def is_due(self) -> bool:
         return any(self._due.glob("*"))
 
     @contextmanager
     def taking_due(self) -> Iterator[set[str]]:
-        """The libraries that have deleted something. They stay due if the block fails, or if they delete more."""
+        """The storage names of the libraries that are due. They stay so if the block fails, or if they delete more."""
         taken: list[Path] = []
-        library_ids: set[str] = set()
         for path in list(self._due.glob("*")):
-            with suppress(OSError, ValueError):
+            with suppress(OSError):
                 taken.append(path.replace(path.with_suffix(".taken")))
-                library_ids.update(filter(None, taken[-1].read_text("utf-8").split("\n")))
-        yield library_ids
+        yield {path.stem for path in taken}
         for path in taken:
             path.unlink(missing_ok=True)
 

@@ -65,6 +65,10 @@ class BackupFolder:
             except OSError as error:
                 raise Unavailable(f"Cannot delete {path}: {error.strerror}.") from None
 
+    def discard_daily_before(self, now: str, library_ids: Collection[str]) -> None:
+        going, _ = self.automatic_ones(library_ids)
+        self.discard(path for path in set(going) & set(self.daily.glob(_PATTERN)) if path.name < _name(now))
+
     def path_for(self, now: str) -> Path:
         return self._directory / _name(now)
 

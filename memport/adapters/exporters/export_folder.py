@@ -48,6 +48,11 @@ def made_by_people(data_dir: Path) -> list[Path]:
     return sorted(path for path in (data_dir / FOLDER).glob("[!.]*") if path.name not in ours)
 
 
+def drafts(data_dir: Path) -> list[Path]:
+    """A crash can leave one."""
+    return sorted((data_dir / FOLDER).glob(".memport-*.part"))
+
+
 def revise(data_dir: Path, library_id: str, cleared: Callable[[Snapshot], tuple[Snapshot, int]] | None) -> None:
     """Writes again each export of the library from which `cleared` takes anything. With none, deletes them."""
     with _one_at_a_time:

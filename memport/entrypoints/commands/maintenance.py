@@ -113,14 +113,18 @@ class Purge(Command[Purged]):
         provider, folder, data_dir = memport.ports.provider, memport.backups, memport.settings.data_dir
         going, spared = await asyncio.to_thread(folder.automatic_ones, await provider.library_ids())
         going += provider.damaged_copies() if isinstance(provider, KeepsFiles) else []
+        going += export_folder.drafts(data_dir)
         untouched = [*spared, *folder.made_on_request(), *export_folder.made_by_people(data_dir)]
         synced = {status.pairing.peer for status in pairings(memport.settings).statuses() if status.pairing.is_folder}
         histories = [f"the history of {peer}" for peer in sorted(synced)]
         purged = Purged(list(map(str, going)), [*map(str, untouched), *histories], isinstance(provider, KeepsFiles))
         if not self.dry_run:
+            started = memport.ports.clock.now()
             purged.backup = await daily.back_up_now(memport.libraries, folder, call.progress)
             await asyncio.to_thread(folder.discard, going)
-            await scrub(memport, export_folder.library_ids(data_dir))
+            # A daily backup that was under way may have landed since the list was made.
+            await asyncio.to_thread(folder.discard_daily_before, started, await provider.library_ids())
+            await scrub(memport, all_exports=True)
         return purged
 
 

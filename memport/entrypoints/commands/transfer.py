@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from attrs import asdict, define, evolve
 
 from memport.adapters.exporters.bundle import summary
-from memport.adapters.exporters.export_folder import FOLDER, LEDGER, add_export
+from memport.adapters.exporters.export_folder import FOLDER
 from memport.adapters.importers.detection import read_document, read_path
 from memport.adapters.importers.reading import Reading
 from memport.domain.model import times
@@ -27,6 +27,7 @@ from memport.entrypoints.commands.base.arguments import Document, Name, ProjectN
 from memport.entrypoints.commands.base.call import Call
 from memport.entrypoints.commands.base.command import Command, Routed, tool
 from memport.entrypoints.commands.base.time_bounds import time_bounds
+from memport.entrypoints.jobs.scrubbing import export_saver
 from memport.entrypoints.presenters.results import Result, Sentence
 
 _MOST_NOTES = 200
@@ -53,6 +54,7 @@ class ExportLibrary(Command[Sentence]):
         library = (await project_choice.scoped(call, self.project) if self.project else call).library
         project = label(library.scope.home) if library.scope.reads else None
         scope = ExportScope(self.memory_types, bounds.since, self.entity_ids, project)
+        save = export_saver(call.memport, library.id)
         snapshot = await export(library, scope, call.progress)
         counts = summary(without_markers(snapshot))
         if call.download:
@@ -66,9 +68,8 @@ class ExportLibrary(Command[Sentence]):
             place = f"{call.caller.remote_url}/export?{urlencode(query, doseq=True)}"
             notes.insert(0, "Download it with your key in the Authorization header.")
         else:
-            data_dir = call.memport.settings.data_dir
-            path = data_dir / FOLDER / export_name(snapshot.library_id, snapshot.taken_at)
-            await asyncio.to_thread(add_export, snapshot, path, data_dir / LEDGER)
+            path = call.memport.settings.data_dir / FOLDER / export_name(snapshot.library_id, snapshot.taken_at)
+            await asyncio.to_thread(save, snapshot, path)
             place = str(path)
         return Sentence(f"Exported {counts} to {place}", notes=notes)
 

@@ -5,15 +5,22 @@ import io
 import json
 import shutil
 import zipfile
+from contextlib import AsyncExitStack
+from types import SimpleNamespace
 
 import pytest
 
 from contract_tests.harness import open_harness
 from memport import Unavailable
+from memport.adapters.backups import deletion_log
 from memport.adapters.backups.deletion_log import DeletionFiles
 from memport.adapters.storage.surreal import rewriting
 from memport.adapters.storage.surreal.disk import replacing
 from memport.domain.services.reading.snapshots import read_whole
+from memport.domain.services.recovery import daily
+from memport.domain.services.transfer import backups
+from memport.entrypoints.commands import transfer
+from memport.entrypoints.jobs import scrubbing as job
 from memport.entrypoints.jobs.scrubbing import scrub_if_due
 from tests.support.commands import operate
 from tests.support.daemon import Daemon, run
@@ -153,6 +160,91 @@ async def test_a_rewrite_that_fails_is_reported_and_tried_again(embedded_engine,
         assert (await operate(memport, "condition"))["failures"].get("scrub") == "The disk is full."
         assert await scrub_if_due(memport) and holders(tmp_path) == []
         assert (await operate(memport, "condition"))["failures"].get("scrub") is None
+
+
+@pytest.fixture
+async def logged(engine, tmp_path):
+    """Tools on the memory driver, with a log of deletions."""
+    wiring = {"deletions": DeletionFiles(tmp_path / "log", tmp_path / "due")}
+    async with open_harness(engine, data_dir=tmp_path, wiring=wiring) as harness:
+        yield Tools(harness)
+
+
+@pytest.mark.anyio
+async def test_a_scrub_that_starts_while_the_deletion_is_being_noted_clears_the_exports(logged, tmp_path, monkeypatch):
+    def open_and_scrub(*arguments, **options):
+        file = open(*arguments, **options)  # noqa: PTH123, SIM115
+        asyncio.run_coroutine_threadsafe(scrub_if_due(logged.harness.memport), loop).result()
+        return file
+
+    loop, key = asyncio.get_running_loop(), await logged.remember(WORD)
+    await logged("export_library")
+    assert holders(tmp_path) == ["exports"]
+    monkeypatch.setattr(deletion_log, "open", open_and_scrub, raising=False)
+    await logged("forget", id=key, hard=True)
+    assert await scrub_if_due(logged.harness.memport) and holders(tmp_path) == []
+
+
+@pytest.mark.anyio
+async def test_an_export_that_was_read_before_the_deletion_and_lands_after_its_scrub_is_cleared(
+    logged, tmp_path, monkeypatch
+):
+    async def overtaken(*arguments):
+        snapshot = await export(*arguments)
+        await logged("forget", id=key, hard=True)
+        assert await scrub_if_due(logged.harness.memport)
+        return snapshot
+
+    export, key = transfer.export, await logged.remember(WORD)
+    await logged("export_library")
+    assert not logged.harness.memport.ports.deletions.is_due()
+    monkeypatch.setattr(transfer, "export", overtaken)
+    await logged("export_library")
+    assert holders(tmp_path) == ["exports"]
+    assert await scrub_if_due(logged.harness.memport) and holders(tmp_path) == []
+
+
+@pytest.mark.anyio
+async def test_a_purge_takes_a_daily_backup_that_was_under_way_at_the_deletion(logged, tmp_path, monkeypatch):
+    async def after_the_other_has_landed(*arguments):
+        await under_way.aclose()
+        return await back_up_now(*arguments)
+
+    back_up_now, memport, key = daily.back_up_now, logged.harness.memport, await logged.remember(WORD)
+    async with AsyncExitStack() as under_way:
+        writer = await under_way.enter_async_context(memport.backups.adding(memport.ports.clock.now()))
+        await backups.back_up(memport.libraries, writer)
+        await logged("forget", id=key, hard=True)
+        monkeypatch.setattr(daily, "back_up_now", after_the_other_has_landed)
+        purged = await operate(memport, "purge")
+    assert (holders(tmp_path), [one.name for one in memport.backups.newest_first()]) == ([], [purged["backup"]])
+
+
+@pytest.mark.anyio
+async def test_a_purge_takes_what_a_crash_left_of_an_export(logged, tmp_path):
+    await logged.remember("Pears keep")
+    await logged("export_library")
+    (tmp_path / "exports" / ".memport-cut.part").write_text(WORD)
+    await operate(logged.harness.memport, "purge")
+    assert holders(tmp_path) == [] and len(list(tmp_path.glob("exports/*"))) == 1
+
+
+@pytest.mark.anyio
+async def test_a_scrub_that_fails_is_tried_again_soon_and_then_ever_less_often(monkeypatch):
+    pauses, outcomes = [], [*[False] * 9, True]
+
+    async def sleep(seconds):
+        pauses.append(seconds)
+
+    async def scrub(_):
+        return outcomes.pop(0)
+
+    monkeypatch.setattr(job, "asyncio", SimpleNamespace(sleep=sleep))
+    monkeypatch.setattr(job, "time", SimpleNamespace(monotonic=lambda: 0))
+    monkeypatch.setattr(job, "scrub_if_due", scrub)
+    with pytest.raises(IndexError):
+        await job.keep_scrubbing(None)
+    assert pauses == [3, 6, 12, 24, 48, 96, 192, 384, 600, 600, 3]
 
 
 @pytest.mark.slow
