@@ -2,7 +2,8 @@
 
 import re
 
-from memport.adapters.importers.chats.conversation import NO_WORDS, Draft
+from memport.adapters.importers.chats.conversation import NO_WORDS
+from memport.adapters.importers.chats.draft import Draft
 from memport.adapters.importers.chats.loose_json import Json, branch_to, string
 
 # The web page turns these into a name, and into links to sources.

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 
 from memport.adapters.importers.chats.cleaning import clean
-from memport.adapters.importers.chats.conversation import NO_WORDS, Draft
+from memport.adapters.importers.chats.conversation import NO_WORDS
+from memport.adapters.importers.chats.draft import Draft
 from memport.adapters.importers.chats.episodes import stable_id
 from memport.adapters.importers.chats.loose_json import Json, blocks_in, branch_to, objects_in, string, text_in
 

@@ -18,13 +18,14 @@ _INJECTED = (
     # Claude Code
     "system-reminder|local-command-(?:caveat|stdout|stderr)|command-(?:name|message|args|contents)",
     "bash-(?:input|stdout|stderr)|task-notification|user-prompt-submit-hook|ide_(?:opened_file|selection|diagnostics)",
+    "teammate-message|cross-session-message|agent-message",
     # Codex
     "environment_context|user_instructions|turn_aborted|user_shell_command|subagent_notification|hook_prompt",
-    "oai-mem-citation",
+    "oai-mem-citation|recommended_plugins|goal_context|codex_internal_context|in-app-browser-context",
     # Gemini CLI
     "hook_context|session_context|state_snapshot",
     # Cursor and VS Code
-    "system_reminder|attached_files|additional_data|user_info|reminderInstructions",
+    "system_reminder|system_notification|attached_files|additional_data|user_info|reminderInstructions",
 )
 _OPEN, _CLOSE = "(?:<|&lt;)", "(?:>|&gt;)"
 _INJECTED_TAG = re.compile(rf"{_OPEN}(?P<end>/?)(?P<name>{'|'.join(_INJECTED)})(?:\s[^<>]{{0,500}}?)?{_CLOSE}")
@@ -44,7 +45,7 @@ def _is_rare(token: str) -> bool:
 class Hidden:
     """What a conversation has hidden somewhere, and so hides everywhere."""
 
-    _secrets: list[str] = Factory(list)
+    _secrets: dict[str, None] = Factory(dict)
     # The figures and rare words of private parts, and their runs of words.
     _tokens: set[str] = Factory(set)
     _runs: set[tuple[str, ...]] = Factory(set)
@@ -57,11 +58,18 @@ class Hidden:
     def is_empty(self) -> bool:
         return not (self._secrets or self.private_parts)
 
+    @property
+    def secret_count(self) -> int:
+        return len(self._secrets)
+
+    def add_secret(self, value: str) -> None:
+        self._secrets[value] = None
+
     def take_from(self, text: str) -> str:
         """The message without its own secrets and private parts, which are remembered."""
         parts, public = private_parts(text), without_private(text)
         found = find_all(public)
-        self._secrets += (public[start:end] for start, end, _ in found)
+        self._secrets |= dict.fromkeys(public[start:end] for start, end, _ in found)
         self._unread.append(public)
         for part in parts:
             self._learn(part)
@@ -71,7 +79,7 @@ class Hidden:
         while self._unread:
             self._open_words.update(map(_key, _TOKEN.findall(self._unread.pop())))
         self.private_parts += 1
-        self._secrets += (part[start:end] for start, end, _ in find_all(part))
+        self._secrets |= dict.fromkeys(part[start:end] for start, end, _ in find_all(part))
         tokens = _TOKEN.findall(part)
         keys = list(map(_key, tokens))
         for token, key in zip(tokens, keys, strict=True):

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 
-from memport.adapters.importers.chats.conversation import Draft
+from memport.adapters.importers.chats.draft import Draft
 from memport.adapters.importers.chats.loose_json import Json, blocks_in, string, text_in
 
 _EDITORS = ("Write", "StrReplace", "Edit", "MultiEdit", "Delete")
+# Cursor sends these as the user's when work in the background ends.
+_AFTER_A_TASK = ("Briefly inform the user about the task result", "Perform any necessary follow-up actions")
 
 
 def read(lines: Iterable[Json], draft: Draft) -> None:
@@ -14,7 +16,8 @@ def read(lines: Iterable[Json], draft: Draft) -> None:
             case {"role": "user", "message": {"content": content}}:
                 text = text_in(content)
                 # What stands outside these tags is context that Cursor added.
-                draft.ask(text.partition("<user_query>")[2].rpartition("</user_query>")[0] or text)
+                query = text.partition("<user_query>")[2].rpartition("</user_query>")[0] or text
+                draft.ask("" if query.lstrip().startswith(_AFTER_A_TASK) else query)
             case {"role": "assistant", "message": {"content": content}}:
                 for block in blocks_in(content):
                     _read_block(block, draft)

@@ -1,8 +1,21 @@
 """Looks into JSON whose shape nobody promises."""
 
+import json
 from typing import Any
 
 Json = dict[str, Any]
+
+
+def parsed(text: object) -> object:
+    """None if it is not JSON."""
+    try:
+        return json.loads(text) if isinstance(text, str) else None
+    except (ValueError, RecursionError):
+        return None
+
+
+def object_in(value: object) -> Json:
+    return value if isinstance(value, dict) else {}
 
 
 def objects_in(value: object) -> list[Json]:

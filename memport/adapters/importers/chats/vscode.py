@@ -1,11 +1,13 @@
 """Reads the lines of the transcript that VS Code's Copilot writes for hooks."""
 
+import re
 from collections.abc import Iterable
 
-from memport.adapters.importers.chats.conversation import Draft
+from memport.adapters.importers.chats.draft import Draft
 from memport.adapters.importers.chats.loose_json import Json, objects_in, string
 
 _EDITORS = ("create_file", "replace_string_in_file", "multi_replace_string_in_file", "insert_edit_into_file")
+_NOTIFICATION = re.compile(r"\[Terminal \S+ notification:")
 
 
 def read(lines: Iterable[Json], draft: Draft) -> None:
@@ -16,7 +18,7 @@ def read(lines: Iterable[Json], draft: Draft) -> None:
                 if isinstance(context := start.get("context"), dict):
                     draft.project = string(context.get("cwd")) or None
             case "user.message", {"content": str(text)}:
-                draft.ask(text, line.get("timestamp"))
+                draft.ask("" if _NOTIFICATION.match(text) else text, line.get("timestamp"))
             case "assistant.message", dict(message):
                 draft.say(string(message.get("content")), line.get("timestamp"))
                 if message.get("toolRequests"):

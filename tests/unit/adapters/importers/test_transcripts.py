@@ -9,7 +9,8 @@ import pytest
 from attrs import evolve
 
 from memport.adapters.importers.chats.cleaning import clean
-from memport.adapters.importers.chats.conversation import Conversation, Draft, Remark, Turn
+from memport.adapters.importers.chats.conversation import Conversation, Remark, Turn
+from memport.adapters.importers.chats.draft import Draft
 from memport.adapters.importers.chats.episodes import MESSAGE_CHARS, episode_fields, later_turns
 from memport.adapters.importers.chats.transcripts import read_transcript
 from memport.domain.model.errors import InvalidInput
@@ -210,8 +211,8 @@ def test_the_id_depends_on_the_client_and_the_conversation_alone():
 
 def test_a_hook_loads_nothing_heavy():
     code = (
-        "import sys; from memport.adapters.importers.chats import episodes, transcripts;"
-        "print({'numpy', 'memport.ports', 'detect_secrets', 'ijson', 'babel'} & set(sys.modules))"
+        "import sys; from memport.adapters.importers.chats import bookmarks, episodes;"
+        "print({'numpy', 'memport.ports', 'detect_secrets', 'ijson', 'babel', 'backports.zstd'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "set()\n"
 
