@@ -62,6 +62,7 @@ def read(lines: Iterable[Json], draft: Draft) -> None:
                 draft.looks_back |= message_id not in messages
                 while message_id in messages:
                     messages.popitem()
+                draft.looks_back |= not messages
             case {"$set": {"summary": str(title)}}:
                 draft.title = title
             case {"$set": _} | {"$patch": _}:
