@@ -121,5 +121,9 @@ def _note_of(left: list[str], reason: str) -> str:
     folders = sum(name.endswith("/") for name in left)
     counts = {"file": len(left) - folders, "folder": folders}
     counted = " and ".join(f"{count:,} {noun}{'s' * (count > 1)}" for noun, count in counts.items() if count)
-    more = f" and {len(left) - _NAMES_SHOWN:,} more" if len(left) > _NAMES_SHOWN else ""
-    return f"Skipped {counted} ({reason}): {', '.join(left[:_NAMES_SHOWN])}{more}"
+    return f"Skipped {counted} ({reason}): {first_names(left)}"
+
+
+def first_names(names: list[str]) -> str:
+    more = f" and {len(names) - _NAMES_SHOWN:,} more" if len(names) > _NAMES_SHOWN else ""
+    return ", ".join(names[:_NAMES_SHOWN]) + more

@@ -16,6 +16,8 @@ REQUEST_BYTES = 64 * 2**20
 # every so many of its bytes, which is denser than any library's records are.
 REQUEST_VALUES, BYTES_PER_VALUE = 1_000_000, 5
 BUNDLE_BYTES = 2 * 2**30
+# What is read of a zip may unpack to that much, or to this many times its size, and lie this many zips deep.
+ZIP_RATIO, ZIP_DEPTH = 100, 3
 # Past any real count, and within every engine's integers.
 LARGEST_NUMBER = 1_000_000_000
 # For a list of results, or a page of a record, when the client names no limit of its own.

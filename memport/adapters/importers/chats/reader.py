@@ -1,20 +1,24 @@
 """Reads transcripts and exports for an import."""
 
+import os
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from attrs import Factory, define, evolve
 
-from memport.adapters.importers.chats import chatgpt, claude
+from memport.adapters.importers.chats import chatgpt, claude, claude_memories
 from memport.adapters.importers.chats.conversation import Conversation
 from memport.adapters.importers.chats.episodes import episode_fields, later_turns
-from memport.adapters.importers.chats.export_files import Export, is_zip, open_export
-from memport.adapters.importers.chats.loose_json import string
+from memport.adapters.importers.chats.export_files import Export, is_zip, projects_beside
+from memport.adapters.importers.chats.export_json import ExportFile
+from memport.adapters.importers.chats.export_names import contents_of
+from memport.adapters.importers.chats.loose_json import Json, objects_in, string
 from memport.adapters.importers.chats.recognition import client_of, is_export_file, is_export_folder, transcripts_in
 from memport.adapters.importers.chats.transcripts import read_transcript
 from memport.adapters.importers.homes import Homes
-from memport.adapters.importers.reading import Reading
+from memport.adapters.importers.reading import Reading, first_names
 from memport.domain.model import turns
 from memport.domain.model.errors import InvalidInput, quoted
 from memport.domain.model.masking import with_mask_count
@@ -23,6 +27,8 @@ from memport.domain.model.secrets import MARKER
 from memport.ports import Episode, Memory
 
 _OWN_NOTES = ("memory/*.md", "*/memory/*.md", "projects/*/memory/*.md")
+_NOTES_IN_ERROR = 3
+_NO_TRANSCRIPT = "no transcript of a known client"
 
 
 @define
@@ -36,6 +42,7 @@ class _Collection:
     _turns: dict[str, list[Episode]] = Factory(dict)
     _private_parts: dict[str, int] = Factory(dict)
     _unasked: int = 0
+    _unread_lines: dict[str, int] = Factory(dict)
 
     def add(self, conversation: Conversation | None, transcript: Path | None = None) -> None:
         """Of two copies of a conversation, the one that goes on longer stays."""
@@ -61,18 +68,29 @@ class _Collection:
         stamp = self.reading.stamp(fields["id"], fields["occurred_at"])
         return with_mask_count(turns.part_of(episode, stamp | fields))
 
-    def add_memory(self, memory_id: str, content: str) -> None:
-        self._records[memory_id] = Memory(content=content, **self.reading.stamp(memory_id))
+    def add_memories(self, sections: Iterable[claude_memories.Section]) -> None:
+        for one in sections:
+            self._records[one.id] = Memory(content=one.content, **self.reading.stamp(one.id, one.written_at))
+
+    def note_unread_lines(self, place: str, count: int) -> None:
+        if count:
+            self.reading.left_out += count
+            self._unread_lines[place] = count
 
     def finish(self, name: str) -> Reading:
+        self.reading.note_files_left()
+        if lines := self._unread_lines:
+            self.reading.notes.append(
+                f"{first_names(list(lines))}: skipped {sum(lines.values()):,} torn or unknown line(s)"
+            )
         if self._unasked:
             self.reading.left_out += self._unasked
             self.reading.notes.append(f"{name}: skipped {self._unasked:,} conversation(s) with no question to keep")
         elif not self._records:
-            problem = f" {self.reading.notes[0]}." if self.reading.notes else ""
+            problem = "".join(f" {note}." for note in self.reading.notes[:_NOTES_IN_ERROR])
             raise InvalidInput(
                 f"{name} holds no conversations.{problem} Give a transcript of Claude Code, Codex or Gemini CLI, "
-                "a folder of them, or ChatGPT's or Claude's export.",
+                "a folder of them, or ChatGPT's or Claude's export. Any other zip must be unzipped first.",
                 code="unknown_format",
             )
         records = [*self._records.values(), *(turn for own in self._turns.values() for turn in own)]
@@ -112,50 +130,93 @@ def read_chats(path: Path, now: str, homes: Homes | None = None) -> Reading:
 
 
 def _read_folder(folder: Path, collection: _Collection) -> None:
-    for file in transcripts_in(folder):
+    files = transcripts_in(folder)
+    for file in files:
         place = file.relative_to(folder).as_posix()
         try:
             _read_one(file, place, collection)
-        except (OSError, InvalidInput):
-            collection.reading.skip(place, "it cannot be read")
+        except OSError as error:
+            collection.reading.leave(place, f"cannot be read: {error.strerror}")
+        except InvalidInput:
+            collection.reading.leave(place, "damaged or too large: import it alone to see which")
+    _leave_others(folder, files, collection.reading)
+
+
+def _leave_others(folder: Path, files: list[Path], reading: Reading) -> None:
+    """A folder with no transcript in it counts as one."""
+    holders = {folder, *(folder / above for file in files for above in file.relative_to(folder).parents)}
+    for entry in sorted({entry for holder in holders for entry in holder.iterdir()} - holders - set(files)):
+        place = entry.relative_to(folder).as_posix()
+        if not entry.is_dir():
+            reading.leave(place, _NO_TRANSCRIPT)
+        elif os.path.isdir(entry / "subagents"):  # noqa: PTH112
+            reading.leave(f"{place}/", "subagents' conversations")
+        else:
+            reading.leave(f"{place}/", "not where a client keeps transcripts")
 
 
 def _read_one(file: Path, place: str, collection: _Collection) -> None:
     client = client_of(file)
     if client is None:
-        collection.reading.skip(place, "it is no transcript of a known client")
+        collection.reading.leave(place, _NO_TRANSCRIPT)
         return
     conversation = read_transcript(file, client)
     collection.add(conversation, file)
-    if conversation and conversation.unread_lines:
-        collection.reading.left_out += conversation.unread_lines
-        collection.reading.notes.append(f"{place}: skipped {conversation.unread_lines:,} torn or unknown line(s)")
+    collection.note_unread_lines(place, conversation.unread_lines if conversation else 0)
 
 
 def _read_export(path: Path, collection: _Collection) -> None:
-    now = collection.reading.snapshot.taken_at
-    with open_export(path) as export:
-        for file in export.files:
-            for position, item in enumerate(file.items(), 1):
-                entry = item if isinstance(item, dict) else {}
-                if isinstance(entry.get("mapping"), dict):
-                    collection.add(chatgpt.read(entry).conversation(now))
-                elif isinstance(entry.get("chat_messages"), list):
-                    collection.add(claude.read(entry).conversation(now))
-                elif entry.keys() & claude.MEMORY_KEYS:
-                    for memory_id, content in claude.memories_in(entry, _project_names(export)):
-                        collection.add_memory(memory_id, content)
-                else:
-                    place = f"{file.name}, entry {position}"
-                    collection.reading.skip(place, "it is no conversation of ChatGPT's or Claude's")
+    """Memories wait for the end, since the projects that they name may come later."""
+    reading = collection.reading
+    accounts: list[Json] = []
+    projects: list[Json] = []
+    for file in Export(reading).files(path):
+        if contents_of(file.name) != "projects":
+            accounts += _read_conversations(file, collection)
+            continue
+        try:
+            projects += _read_projects(file, collection)
+        except InvalidInput:
+            reading.leave(file.name, "a damaged file of projects")
+    if accounts and not projects and path.is_file() and not is_zip(path):
+        for file in projects_beside(path):
+            with suppress(InvalidInput):
+                projects += objects_in(list(file.items()))
+    names = {string(project.get("uuid")): string(project.get("name")) for project in projects}
+    for account in accounts:
+        collection.add_memories(claude_memories.memories_in(account, names))
 
 
-def _project_names(export: Export) -> dict[str, str]:
-    names = {}
-    for file in export.projects:
-        # A memory can do without its project's name.
-        with suppress(InvalidInput):
-            for project in file.items("item" if file.name.endswith("projects.json") else ""):
-                if isinstance(project, dict):
-                    names[string(project.get("uuid"))] = string(project.get("name"))
-    return names
+def _read_conversations(file: ExportFile, collection: _Collection) -> list[Json]:
+    """Returns the entries that hold memories."""
+    now, accounts, unknown = collection.reading.snapshot.taken_at, [], []
+    for position, item in enumerate(file.items(), 1):
+        entry = item if isinstance(item, dict) else {}
+        if isinstance(entry.get("mapping"), dict):
+            collection.add(chatgpt.read(entry).conversation(now))
+        elif isinstance(entry.get("chat_messages"), list):
+            collection.add(claude.read(entry).conversation(now))
+        elif entry.keys() & claude_memories.MEMORY_KEYS:
+            accounts.append(entry)
+        else:
+            unknown.append(str(position))
+    if unknown:
+        collection.reading.left_out += len(unknown)
+        collection.reading.notes.append(
+            f"{file.name}, entry {first_names(unknown)}: skipped, since it is no conversation of ChatGPT's or Claude's"
+        )
+    return accounts
+
+
+def _read_projects(file: ExportFile, collection: _Collection) -> list[Json]:
+    """Keeps their instructions, and returns what names them."""
+    projects = []
+    for project in file.items():
+        # Every account starts with a project of Anthropic's.
+        if isinstance(project, dict) and not project.get("is_starter_project"):
+            collection.add_memories(claude_memories.instructions_of(project))
+            for document in objects_in(project.get("docs")):
+                place = f"{string(project.get('name'))}/{string(document.get('filename'))}"
+                collection.reading.leave(place, "uploaded to a project of Claude's")
+            projects.append({key: project.get(key) for key in ("uuid", "name")})
+    return projects

@@ -35,7 +35,8 @@ _SOME_WORDS = r"(?:[^ ]{1,60} ){1,4}"
 _OUTRIGHT = _any_of(
     r"\b(?:from (?:now|here) on|(?:going|moving) forwards?|henceforth|for future reference|for the record)\b",
     rf"{_START}(?:in (?:the )?future|(?:for )?next time)\b(?! (?:i|we|it|they|the)\b)",
-    r"\b(?:future|every|all) (?:sessions?|chats?|conversations?|answers?|replies)\b|\b(?:all|every) future\b",
+    r"\bfuture (?:sessions?|chats?|conversations?|answers?|replies)\b|\b(?:all|every) future\b|\bi remind you\b",
+    r"\b(?:add|create|make|write|record|save) (?:a|this|that|it)(?: as)?(?: a)?(?: \w+)? rule\b",
     rf"(?:{_START}|\b(?:always|you to) )(?:remember|memori[sz]e)\b(?! (?:me|when|how|what)\b)",
     r"\b(?:keep|bear) (?:this |that |it )?in mind\b|\bmake a (?:mental )?note\b",
     r"\b(?:i|we)(?:'ve| have)? (?:already |just )?(?:told you|said|asked you (?:not|never))\b",

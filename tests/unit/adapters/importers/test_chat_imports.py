@@ -11,6 +11,7 @@ from memport.adapters.importers.chats.episodes import episode_fields
 from memport.adapters.importers.chats.reader import read_chats
 from memport.adapters.importers.chats.recognition import is_chats
 from memport.adapters.importers.chats.transcripts import read_transcript
+from memport.adapters.importers.detection import read_path
 from memport.domain.model.errors import InvalidInput
 from tests.support.parts import SAMPLES
 
@@ -95,12 +96,35 @@ def test_what_a_folder_holds_besides_is_counted(tmp_path):
     empty = {"type": "queue-operation", "sessionId": "x"}
     files = {"a.jsonl": sample("claude-code") + '{"torn', "b.jsonl": empty, "c.jsonl": "{}", "memory/MEMORY.md": "x"}
     reading = read_chats(written(tmp_path / "copy", files), NOW)
-    assert (len(records(tmp_path / "copy")), reading.left_out) == (1, 3)
+    assert (len(records(tmp_path / "copy")), reading.left_out) == (1, 4)
     assert reading.notes == [
+        "Skipped 1 file (no transcript of a known client): c.jsonl",
+        "Skipped 1 folder (not where a client keeps transcripts): memory/",
         "a.jsonl: skipped 1 torn or unknown line(s)",
-        "c.jsonl: skipped, since it is no transcript of a known client",
         "copy: skipped 1 conversation(s) with no question to keep",
         "copy: to read Claude Code's own notes in it too, import it as instructions",
+    ]
+
+
+@pytest.mark.parametrize("place", ["", "billing/", "archived_sessions/", "2026/12/25/"])
+def test_transcripts_are_recognised_among_stray_files_which_are_counted(tmp_path, place):
+    transcripts = {f"{place}rollout-a.jsonl": sample("codex"), "b.jsonl": sample("claude-code")}
+    strays = {"README.md": "x", "todo.md": "x", "copy.sh": "x", ".DS_Store": "x"}
+    written(tmp_path, transcripts | strays | {"b/subagents/agent-1.jsonl": sample("claude-code")})
+
+    reading = read_path(tmp_path, NOW)
+
+    assert {one.source for one in reading.snapshot.records} == {"conversation:codex", "conversation:claude-code"}
+    assert reading.notes == [
+        "Skipped 4 files (no transcript of a known client): .DS_Store, README.md, copy.sh and 1 more",
+        "Skipped 1 folder (subagents' conversations): b/",
+    ]
+
+
+def test_the_torn_lines_of_many_transcripts_share_a_note(tmp_path):
+    written(tmp_path, {f"{number}.jsonl": sample("codex") + '{"torn' for number in range(5)})
+    assert read_chats(tmp_path, NOW).notes == [
+        "0.jsonl, 1.jsonl, 2.jsonl and 2 more: skipped 5 torn or unknown line(s)"
     ]
 
 
@@ -114,14 +138,15 @@ def test_other_formats_are_no_chats(name):
 @pytest.mark.parametrize(
     "files",
     [
-        {"README.md": "x", "example.jsonl": sample("codex")},
+        {"README.md": "x", "AGENTS.md": "x", "example.jsonl": sample("codex")},
+        {"README.md": "x", "example.jsonl": sample("codex")} | {f"src/{number}.py": "x" for number in range(30)},
         {"ideas/a.md": "x", "example.jsonl": sample("codex")},
         {"ideas/a.md": "x", "logs/example.jsonl": sample("claude-code")},
         {".git/HEAD": "x", "conversations.json": [chatgpt()]},
         {"README.md": "x", PLACES["claude-code"]: sample("claude-code")},
         {"conversations.json": [{"mapping": {"a": 1}}], "data.jsonl": {"sessionId": "a", "type": "click"}},
     ],
-    ids=" ".join,
+    ids=lambda files: " ".join(list(files)[:3]),
 )
 def test_a_folder_that_merely_holds_chats_is_no_chats(tmp_path, files):
     assert not is_chats(written(tmp_path, files))
@@ -133,6 +158,7 @@ def test_chatgpts_export_gives_the_shown_branch_from_every_shard(tmp_path):
     folder = written(tmp_path / "export", shards | {"shared_conversations.json": [{"id": "x"}]})
     one, two = records(folder)
     assert [one, two] == records(zipped(folder)) == records(folder / "conversations-001.json")
+    assert [one] == records(written(tmp_path, {"Queues.json": chatgpt()}) / "Queues.json")
     assert (one.title, one.source) == ("Queues", "conversation:chatgpt")
     assert one.content == "Asked: Which queue?\nConcluded: Use NATS."
     assert (one.occurred_at[:19], one.updated_at[:19]) == ("2023-11-14T22:13:20", "2027-01-15T08:00:00")
