@@ -18,6 +18,7 @@ from memport.adapters.importers.chats.export_names import (
     part_of,
     worth_opening,
 )
+from memport.adapters.importers.chats.transcript_files import open_transcript
 from memport.adapters.system.text import as_text
 from memport.domain.model.errors import InvalidInput
 
@@ -72,7 +73,7 @@ def is_chats(path: Path) -> bool:
             return _is_zipped_export(path)
         return is_export_file(path) or client_of(path) is not None
     except InvalidInput:
-        # It is compressed as only a transcript is, and the reader says what is wrong with it.
+        # It is compressed and damaged. No other importer unpacks a file, and this one names the damage.
         return True
     except (OSError, ValueError, zipfile.BadZipFile):
         return False
@@ -167,7 +168,7 @@ def is_export_file(path: Path) -> bool:
 def client_of(path: Path) -> str | None:
     """The client whose transcript this is."""
     room = _TRANSCRIPT_HEAD_CHARS if ".jsonl" in path.name.lower() else _HEAD_CHARS
-    with path.open("rb") as file, as_text(file) as text:
+    with open_transcript(path) as file, as_text(file) as text:
         if _GEMINI_OBJECT.match(text.read(1_000)):
             return "gemini"
         text.seek(0)

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 import zipfile
 from pathlib import Path
 
@@ -14,6 +15,11 @@ from memport.adapters.importers.chats.transcripts import read_transcript
 from memport.adapters.importers.detection import read_path
 from memport.domain.model.errors import InvalidInput
 from tests.support.parts import SAMPLES
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 NOW = "2026-12-25T00:00:00.000000000Z"
 PLACES = {
@@ -119,6 +125,22 @@ def test_transcripts_are_recognised_among_stray_files_which_are_counted(tmp_path
         "Skipped 4 files (no transcript of a known client): .DS_Store, README.md, copy.sh and 1 more",
         "Skipped 1 folder (subagents' conversations): b/",
     ]
+
+
+def test_codexs_compressed_and_archived_transcripts_are_found(tmp_path):
+    packed = zstd.compress(sample("codex").encode())
+    expected = records(written(tmp_path, {"plain.jsonl": sample("codex")}) / "plain.jsonl")
+    for place in ("a/.codex/sessions/2026/12/25/rollout-a.jsonl.zst", "b/.codex/archived_sessions/rollout-a.jsonl.zst"):
+        (file := tmp_path / place).parent.mkdir(parents=True)
+        file.write_bytes(packed)
+        for level in (Path(place), *Path(place).parents[:-2]):
+            assert records(tmp_path / level) == expected
+    file.with_name("rollout-cut.jsonl.zst").write_bytes(packed[:-20])
+    assert read_chats(file.parent, NOW).notes == [
+        "Skipped 1 file (damaged or too large: import it alone to see which): rollout-cut.jsonl.zst"
+    ]
+    with pytest.raises(InvalidInput, match="damaged or cut short"):
+        records(file.with_name("rollout-cut.jsonl.zst"))
 
 
 def test_the_torn_lines_of_many_transcripts_share_a_note(tmp_path):
