@@ -51,7 +51,7 @@ class WordHashes:
     async def embed_queries(self, texts):
         return [await self.embed_query(text) for text in texts]
 
-    async def embed_passages(self, texts):
+    async def embed_passages(self, texts, *, in_background=False):
         return np.array([(await self.embed_query(text)).vector for text in texts])
 
 

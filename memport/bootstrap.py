@@ -80,7 +80,9 @@ async def open_provider(settings: Settings, url: str | None = None) -> AsyncIter
 
 
 @asynccontextmanager
-async def open_memport(settings: Settings, patience_seconds: float | None = None) -> AsyncIterator[Memport]:
+async def open_memport(
+    settings: Settings, patience_seconds: float | None = None, *, is_brief: bool = False
+) -> AsyncIterator[Memport]:
     """Opens the store and wires the services. A call waits `patience_seconds` for a model, or else for good."""
     embedder = make_embedder(settings, patience_seconds)
     async with open_provider(settings) as provider:
@@ -89,6 +91,7 @@ async def open_memport(settings: Settings, patience_seconds: float | None = None
             provider,
             embedder,
             patience_seconds=patience_seconds,
+            is_brief=is_brief,
             index_folder=None if settings.is_in_memory else _folder(settings, "index"),
             deletions=deletion_log(settings),
         )
@@ -106,6 +109,7 @@ def assemble(
     clock: Clock | None = None,
     ids: IdSource | None = None,
     patience_seconds: float | None = None,
+    is_brief: bool = False,
     index_folder: Path | None = None,
     deletions: DeletionLog | None = None,
 ) -> Memport:
@@ -130,6 +134,7 @@ def assemble(
         reranker,
         zone,
         embeds_later=is_daemon,
+        is_brief=is_brief,
         on_new_triggers=partial(trigger_copies.delete_all, settings.data_dir),
     )
     return Memport(

@@ -28,6 +28,8 @@ class Ports:
     zone: tzinfo = UTC
     # Set where the process outlives its calls, and so can embed a long text after acknowledging it.
     embeds_later: bool = False
+    # Set where the process ends with its call, and so leaves a long embedding to a daemon or to a reindex.
+    is_brief: bool = False
     # Called after a commit that may have changed which triggers are in force. It never fails.
     on_new_triggers: Callable[[], None] = lambda: None
 

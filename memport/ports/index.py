@@ -64,6 +64,10 @@ class Segment(Protocol):
         """Each row's number of passages."""
 
     @property
+    def lacking_sizes(self) -> NDArray[np.int32]:
+        """How many of each row's passages, at its end, have no vector yet. Their cosines are 0."""
+
+    @property
     def owners(self) -> NDArray[np.int32]:
         """Each passage's row."""
 
@@ -213,7 +217,7 @@ class SearchIndex(Protocol):
     async def catch_up(
         self, library_id: str, store: LibraryStore, model: ModelId, kinds: Sequence[str]
     ) -> dict[str, Lacking]:
-        """Bring these kinds up to the store's head. Returns the records that lack vectors, by ascending id."""
+        """Bring these kinds up to the store's head. Returns the records that lack vectors."""
 
     async def select(
         self,
@@ -241,13 +245,23 @@ class SearchIndex(Protocol):
     async def read(
         self, library_id: str, kind: str, store: LibraryStore, model: ModelId, ids: Sequence[str]
     ) -> dict[str, tuple[Record, Embedding]]:
-        """Those of the records that are live and have vectors of the model, as of the last catch-up or later."""
+        """The live ones as of the last catch-up or later, each with the model's vectors that it has, if any."""
 
     def unread(self, library_id: str, kind: str) -> list[str]:
         """The ids that `read` would ask the store for, if there is room to keep them all. Else none."""
 
     async def observe(self, library_id: str, store: LibraryStore, batch: Batch, new_ids: Collection[str]) -> None:
         """Hear of a commit of this process. What it deleted is in no file of the index afterwards."""
+
+    def note_unfinished(self, library_id: str) -> None:
+        """Remember across restarts that much of the library lacks vectors."""
+
+    def note_finished(self, library_id: str) -> None: ...
+
+    def is_unfinished(self, library_id: str) -> bool: ...
+
+    def unfinished(self) -> list[str]:
+        """The libraries so noted. It spares a daemon from opening them all to find out."""
 
     async def flush(self, library_id: str | None = None) -> None:
         """Write the files that are due now, for one library or for all."""

@@ -71,8 +71,8 @@ class Embedder(Model, Protocol):
 
     async def embed_queries(self, texts: Sequence[str]) -> list[EmbeddedQuery]: ...
 
-    async def embed_passages(self, texts: Sequence[str]) -> Vector:
-        """One row per text. Long work must not hold up queries."""
+    async def embed_passages(self, texts: Sequence[str], *, in_background: bool = False) -> Vector:
+        """One row per text. Long work must not hold up queries, and work in the background no other at all."""
 
 
 class Reranker(Model, Protocol):

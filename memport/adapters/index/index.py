@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Collection, Sequence
 from functools import reduce
+from operator import or_
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from memport.adapters.index.segment_folder import SegmentFolder
 from memport.adapters.index.segment_reader import SegmentReader
 from memport.adapters.index.subsets import Subsets
 from memport.adapters.index.terms import StemmingAnalyzer
+from memport.adapters.index.unfinished import UnfinishedLibraries
 from memport.adapters.index.vectors import VectorTable, quantise
 from memport.domain.model.records import MENTIONING_KINDS
 from memport.ports import Batch, Embedding, Entity, Filter, LibraryStore, OneOf, Record, Vector
@@ -56,6 +58,7 @@ class InProcessIndex:
         reader = SegmentReader(analyzer, budget_bytes)
         self._segments = SegmentCache(budget_bytes, reader, SegmentFolder(folder, analyzer.name))
         self._subsets = Subsets()
+        self._unfinished = UnfinishedLibraries(folder)
 
     @property
     def size_bytes(self) -> int:
@@ -69,7 +72,7 @@ class InProcessIndex:
     ) -> dict[str, Lacking]:
         head = await store.bulk.head()
         segments = [await self._segments.current((library_id, kind), store, model, head) for kind in kinds]
-        return dict(sorted(item for segment in segments for item in segment.lacking.items()))
+        return reduce(or_, (segment.lacking for segment in segments), {})
 
     async def select(
         self,
@@ -116,11 +119,12 @@ class InProcessIndex:
             records, embeddings = await asyncio.gather(table.get(rest), table.embeddings(rest))
             # A change that the segment heard of meanwhile may have come after the reading.
             is_current = segment and segment.head == head and segment is self._segments.loaded(library_id, kind)
-            for record in records:
-                if not record.archived and (embedding := embeddings.get(record.id)) and embedding.model == model.name:
-                    found[record.id] = record, embedding
-                    if segment and is_current and segment.has_vectors:
-                        segment.held.put(record, embedding)
+            none = Embedding(model.name, np.empty((0, model.width), np.float32))
+            for record in (one for one in records if not one.archived):
+                stored = embeddings.get(record.id, none)
+                found[record.id] = record, stored if stored.model == model.name else none
+                if segment and is_current and segment.has_vectors:
+                    segment.held.put(*found[record.id])
         return found
 
     def unread(self, library_id: str, kind: str) -> list[str]:
@@ -131,6 +135,18 @@ class InProcessIndex:
 
     async def observe(self, library_id: str, store: LibraryStore, batch: Batch, new_ids: Collection[str]) -> None:
         await self._segments.observe(library_id, store, batch, new_ids)
+
+    def note_unfinished(self, library_id: str) -> None:
+        self._unfinished.add(library_id)
+
+    def note_finished(self, library_id: str) -> None:
+        self._unfinished.remove(library_id)
+
+    def is_unfinished(self, library_id: str) -> bool:
+        return library_id in self._unfinished
+
+    def unfinished(self) -> list[str]:
+        return self._unfinished.ids()
 
     async def flush(self, library_id: str | None = None) -> None:
         await self._segments.flush(library_id)

@@ -25,6 +25,7 @@ _BYTES_PER_ROW, _BYTES_PER_PASSAGE = 100, 64
 _ROW_COLUMNS: dict[str, DTypeLike] = {
     "ids": "S1",
     "sizes": np.int32,
+    "lacking_sizes": np.int32,
     "fingerprints": np.uint64,
     "bare_names": np.bool_,
     "conversations": np.bool_,
@@ -109,6 +110,7 @@ class ArraySegment:
         self.owners = self._owners.values
         self.id_bytes = self._columns["ids"].values
         self.sizes = self._columns["sizes"].values
+        self.lacking_sizes = self._columns["lacking_sizes"].values
         self.fingerprints = self._columns["fingerprints"].values
         self.bare_names = self._columns["bare_names"].values
         self.conversations = self._columns["conversations"].values
@@ -132,6 +134,7 @@ class ArraySegment:
         contexts = [self._context_key(record) for record in records]
         self._columns["ids"].extend([record.id.encode() for record in records])
         self._columns["sizes"].extend(sizes)
+        self._columns["lacking_sizes"].extend([entry.lacking for entry in entries])
         self._columns["fingerprints"].extend([entry.fingerprint for entry in entries])
         self._columns["bare_names"].extend([record.is_bare_name for record in records])
         self._columns["conversations"].extend([record.is_conversation for record in records])

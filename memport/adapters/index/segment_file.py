@@ -23,7 +23,7 @@ from memport.ports.index import Lacking
 from memport.ports.models import ModelId
 
 # Its number goes up with any change to the header, or to what a segment's arrays hold.
-_MARK = b"memport index 6\n"
+_MARK = b"memport index 7\n"
 _OPENING = struct.Struct(f"<{len(_MARK)}sIQ")
 _ALIGNMENT = 64
 _PIECE = 2**18

@@ -1,9 +1,10 @@
-"""Runs a model in two lanes, so that a query never waits behind a long text or an import."""
+"""Runs a model in lanes, so that a query never waits behind a long text, and neither behind an import."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Protocol
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
@@ -12,8 +13,12 @@ from memport.adapters.models.loading import LazyModel
 from memport.ports import Vector
 from memport.ports.models import CosineScale, EmbeddedQuery, ModelId
 
+T = TypeVar("T")
+
 _QUICK_TEXTS = 4
 _SLOW_STEP = 16
+# A step in the background is about one long passage, which is the most that shares the cores with a call.
+_BACKGROUND_CHARS = 1_000
 
 
 class Encoder(Protocol):
@@ -36,6 +41,8 @@ class ThreadedEmbedder(LazyModel[Encoder]):
         super().__init__(name, load_and_measure, patience_seconds)
         self._quick = ThreadPoolExecutor(1, "embed-quick")
         self._slow = ThreadPoolExecutor(1, "embed-slow")
+        self._background = ThreadPoolExecutor(1, "embed-background")
+        self._for_calls: set[asyncio.Future[Any]] = set()
 
     async def model(self) -> ModelId:
         return (await self._loaded()).id
@@ -45,18 +52,36 @@ class ThreadedEmbedder(LazyModel[Encoder]):
         return self._scale
 
     async def embed_queries(self, texts: Sequence[str]) -> list[EmbeddedQuery]:
-        model = await self._loaded()
-        return await asyncio.get_running_loop().run_in_executor(self._quick, model.encode_queries, texts)
+        return await self._in_lane(self._quick, (await self._loaded()).encode_queries, texts)
 
-    async def embed_passages(self, texts: Sequence[str]) -> Vector:
-        if len(texts) <= _QUICK_TEXTS:
-            return await self._encode(self._quick, texts)
+    async def embed_passages(self, texts: Sequence[str], *, in_background: bool = False) -> Vector:
+        model = await self._loaded()
+        if len(texts) <= _QUICK_TEXTS and not in_background:
+            return await self._in_lane(self._quick, model.encode, texts)
         # In order of length, so that a step's texts can share a batch. Callers take turns step by step.
         order = sorted(range(len(texts)), key=lambda position: len(texts[position]))
-        steps = [order[start : start + _SLOW_STEP] for start in range(0, len(order), _SLOW_STEP)]
-        vectors = [await self._encode(self._slow, [texts[position] for position in step]) for step in steps]
+        lane, most_chars = (self._background, _BACKGROUND_CHARS) if in_background else (self._slow, math.inf)
+        vectors = [
+            await self._in_lane(lane, model.encode, step) for step in _steps([texts[at] for at in order], most_chars)
+        ]
         return np.concatenate(vectors)[np.argsort(order)]
 
-    async def _encode(self, lane: ThreadPoolExecutor, texts: Sequence[str]) -> Vector:
-        model = await self._loaded()
-        return await asyncio.get_running_loop().run_in_executor(lane, model.encode, texts)
+    async def _in_lane(self, lane: ThreadPoolExecutor, encode: Callable[[Sequence[str]], T], texts: Sequence[str]) -> T:
+        if lane is self._background and self._for_calls:
+            # Only for those that run now, so that steady calls cannot starve it.
+            await asyncio.wait(self._for_calls.copy())
+        running = asyncio.get_running_loop().run_in_executor(lane, encode, texts)
+        if lane is not self._background:
+            self._for_calls.add(running)
+            running.add_done_callback(self._for_calls.discard)
+        return await running
+
+
+def _steps(texts: Sequence[str], most_chars: float) -> Iterator[list[str]]:
+    step: list[str] = []
+    for text in texts:
+        if step and (len(step) == _SLOW_STEP or sum(map(len, [*step, text])) > most_chars):
+            yield step
+            step = []
+        step.append(text)
+    yield step

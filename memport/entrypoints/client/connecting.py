@@ -28,10 +28,12 @@ async def open_client(
     progress: Progress = no_progress,
     cancellation: Cancellation | None = None,
     on_request: Callable[[httpx2.Request], Awaitable[None]] | None = None,
+    *,
+    is_brief: bool = False,
 ) -> AsyncIterator[Client]:
     """A client of the daemon or, with none, one that opens the store in this process, and so is its owner."""
     if daemon is None:
-        async with open_memport(settings) as memport:
+        async with open_memport(settings, is_brief=is_brief) as memport:
             yield LocalClient(Call(memport, evolve(caller, role="owner"), progress, cancellation))
             # No daemon will do it.
             await scrub_before_exit(memport)

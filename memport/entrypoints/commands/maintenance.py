@@ -4,13 +4,14 @@ import asyncio
 from contextlib import suppress
 from pathlib import Path
 
-from attrs import define, frozen
+from attrs import Factory, define, frozen
 
 from memport.adapters.backups.archive import ZipBackupReader
 from memport.adapters.exporters import export_folder
 from memport.adapters.languages.guessing import other_language
 from memport.bootstrap import has_default_model, pairings
 from memport.domain.model.errors import Damaged, Unavailable
+from memport.domain.services.indexing.unembedded import Unembedded
 from memport.domain.services.records import overview
 from memport.domain.services.recovery import daily, repairing, restoring, verifying
 from memport.domain.services.recovery.repairing import Repaired
@@ -146,6 +147,8 @@ class Condition:
     libraries: int = 0
     is_backed_up: bool = False
     backup: LastBackup | None = None
+    # By library.
+    unembedded: dict[str, Unembedded] = Factory(dict)
 
 
 @command("condition", writes=False, role="owner")
@@ -158,6 +161,11 @@ class CheckCondition(Command[Condition]):
             await check_files(provider)
             found.libraries = len(await provider.library_ids())
             found.is_backed_up = await daily.is_current(memport.libraries, last)
+            for library_id in memport.ports.index.unfinished():
+                # A model that does not load is reported by itself.
+                with suppress(Unavailable):
+                    if own := await memport.libraries.open(library_id).indexer.unembedded():
+                        found.unembedded[library_id] = own
         except Damaged as damage:
             found.damage = str(damage)
         if last:

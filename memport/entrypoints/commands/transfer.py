@@ -28,6 +28,7 @@ from memport.entrypoints.commands.base.call import Call
 from memport.entrypoints.commands.base.command import Command, Routed, tool
 from memport.entrypoints.commands.base.time_bounds import time_bounds
 from memport.entrypoints.jobs.scrubbing import export_saver
+from memport.entrypoints.presenters.notes import embedding_notes
 from memport.entrypoints.presenters.results import Result, Sentence
 
 _MOST_NOTES = 200
@@ -123,7 +124,7 @@ class ImportLibrary(Routed[Imported]):
             place = f"the daemon's backups, as {Path(copy).name}" if call.caller.remote_url else copy
             lines.append(f"What was replaced is saved in {place}")
         counts = evolve(imported.counts, skipped=imported.counts.skipped + reading.left_out, masked=reading.masked)
-        return Imported(counts, notes=["\n".join(lines)] if lines else [])
+        return Imported(counts, notes=["\n".join(lines)] * bool(lines) + embedding_notes(imported.unembedded))
 
     def _read(self, call: Call) -> Reading:
         now = call.memport.ports.clock.now()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from memport.domain.model.errors import quoted
+from memport.domain.services.indexing.unembedded import Unembedded
 from memport.domain.services.library.screening import Screening
 from memport.domain.services.search.hits import Found
 from memport.domain.services.search.recall import Recollection
@@ -13,9 +14,14 @@ _NO_CLOSE_MATCH = "No close match. Any results are only the nearest that is stor
 
 def search_notes(found: Found) -> list[str]:
     notes = list({f"{one.period.note} What is dated then ranks higher.": 0 for one in found.answers if one.period})
-    if found.is_partial:
-        notes.append("A long text is still being embedded. Until that is done, parts of it are found by words alone.")
-    return notes
+    return notes + embedding_notes(found.unembedded)
+
+
+def embedding_notes(unembedded: Unembedded | None) -> list[str]:
+    if unembedded is None:
+        return []
+    count = unembedded.records
+    return [f"For now, words alone find {count:,} record{'s' * (count != 1)}. {unembedded.state}"]
 
 
 def recall_notes(found: Recollection) -> list[str]:

@@ -24,6 +24,7 @@ from memport.domain.model.errors import InvalidInput, Misconfigured
 from memport.domain.model.release import VERSION
 from memport.entrypoints.client.daemon_file import published
 from memport.entrypoints.jobs.daily_backups import keep_backing_up
+from memport.entrypoints.jobs.embedding import keep_embedding
 from memport.entrypoints.jobs.kept_syncs import keep_syncing
 from memport.entrypoints.jobs.scrubbing import keep_scrubbing, scrub_before_exit
 from memport.entrypoints.jobs.trimming import keep_trimming
@@ -70,7 +71,8 @@ async def _serve(settings: Settings) -> None:
         sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
         # What start-up made lives for good, so collections need not walk it.
         gc.freeze()
-        jobs = [asyncio.create_task(job(memport)) for job in (keep_backing_up, keep_syncing, keep_scrubbing)]
+        kept_up = (keep_backing_up, keep_syncing, keep_scrubbing, keep_embedding)
+        jobs = [asyncio.create_task(job(memport)) for job in kept_up]
         jobs.append(asyncio.create_task(keep_trimming()))
         drained = partial(_drained, stopping, readiness, settings.seconds_to_drain)
         with published(memport.settings, token):

@@ -1,71 +1,87 @@
 """Keeps a library searchable: its index caught up with the store, and every live record embedded."""
 
 import asyncio
-import logging
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
 from contextvars import Context
 
 from memport.domain.model.errors import MemportError, Unavailable
-from memport.domain.services.indexing.long_texts import LongTexts
-from memport.domain.services.indexing.vectors import VECTORS_PER_COMMIT, CommitVectors, KnownVectors, embed_records
-from memport.domain.services.reading.tables import records_by_id
+from memport.domain.services.indexing.backlog import Backlog, is_short
+from memport.domain.services.indexing.unembedded import Unembedded
+from memport.domain.services.indexing.vectors import CommitVectors
 from memport.ports import RECORD_TYPES, Embedding, Filter, LibraryStore, Record
 from memport.ports.dependencies import Ports
 from memport.ports.index import Lacking, Selection, Subset
-from memport.ports.progress import Progress
+from memport.ports.progress import Progress, no_progress
 
-log = logging.getLogger("memport")
-
-_COMPUTED_PER_COMMIT = 250
 # Few enough that no call waits noticeably behind them.
 _READ_AT_ONCE = 50
-# A search waits this long for embedding, which is less than a client waits for the search.
+# A search waits this long for a short backlog, which is less than a client waits for the search.
 _PATIENCE_SECONDS = 25
 # Bounded, since a replica on another model would undo every round.
 _ROUNDS = 4
-# A search waits for this many passages of long texts: some 200 kB, which take well under its patience.
-_AWAITED_PASSAGES = 400
 
 
 class Indexer:
-    """Embedding runs in the background, in steps that each commit, so a crash loses one step at most."""
-
     def __init__(
         self, ports: Ports, library_id: str, store: Callable[[], Awaitable[LibraryStore]], commit: CommitVectors
     ) -> None:
         self._ports = ports
         self._library_id = library_id
         self._store = store
-        self._commit = commit
-        self._task: asyncio.Task[None] | None = None
-        self._done = self._total = 0
-        self._long_texts = LongTexts(ports.embedder, store, commit)
+        self.backlog = Backlog(ports, library_id, store, commit)
         self._readings: dict[str, asyncio.Task[None]] = {}
 
-    @property
-    def is_finishing(self) -> bool:
-        """Whether parts of a long text can so far be found by their words alone."""
-        return self._long_texts.is_busy
-
-    async def searchable(self, kinds: Sequence[str]) -> None:
-        """Returns once the index has caught up with the store and every live record of these kinds has vectors.
-
-        A daemon does not wait for the rest of very long texts. Their words are in the index already.
-        """
+    async def searchable(self, kinds: Sequence[str]) -> Unembedded | None:
+        """Catches the index up, and waits for missing vectors only if they are few. Returns what still lacks any."""
+        lacking = await self.catch_up(kinds)
         for _ in range(_ROUNDS):
-            if not (lacking := await self.catch_up(kinds)):
+            if not (lacking and self._take_on(lacking)):
                 break
-            if missing := [record_id for record_id, own in lacking.items() if not own.has_any]:
-                running = self._task if self._task and not self._task.done() else self._start(missing, {}, self._log)
-                await self._wait_for(running)
-                continue
-            self.finish_later(list(lacking))
-            is_much = sum(own.passages for own in lacking.values()) > _AWAITED_PASSAGES
-            if not self._ports.embeds_later:
-                await self._long_texts.wait(None)
-            elif is_much or not await self._long_texts.wait(_PATIENCE_SECONDS):
+            if not await self.backlog.wait_if_short(_PATIENCE_SECONDS if self._ports.embeds_later else None):
                 break
+            lacking = await self.catch_up(kinds)
+        return await self.unembedded() if lacking else None
+
+    async def require_vectors(self, kinds: Sequence[str]) -> None:
+        """For work that compares records with each other, and so needs the first vector of each."""
+        unembedded = await self.searchable(kinds)
+        if unembedded and await self.lacks_first_vectors(kinds):
+            raise Unavailable(
+                f"This needs the library to be embedded. {unembedded.state}",
+                code="embedding",
+                done=unembedded.done,
+                total=unembedded.total,
+            )
+
+    async def lacks_first_vectors(self, kinds: Sequence[str]) -> bool:
+        return not all(own.has_any for own in (await self.catch_up(kinds)).values())
+
+    async def unembedded(self) -> Unembedded | None:
+        if not (lacking := await self.catch_up(RECORD_TYPES)):
+            return None
+        total = sum([(await self.select(kind, [[]])).segment.live_passages for kind in RECORD_TYPES])
+        done = total - sum(own.passages for own in lacking.values())
+        return Unembedded(len(lacking), done, total, self.backlog.is_busy, self.backlog.seconds_left)
+
+    async def known_unembedded(self) -> Unembedded | None:
+        """The same, but only after a long embedding has begun. Else it costs nothing."""
+        with suppress(Unavailable):
+            if self.backlog.is_long or self._ports.index.is_unfinished(self._library_id):
+                return await self.unembedded()
+        return None
+
+    async def embed_later(self) -> None:
+        """Starts on all that lacks vectors, if this process lives long enough."""
+        self._take_on(await self.catch_up(RECORD_TYPES))
+
+    def _take_on(self, lacking: dict[str, Lacking]) -> bool:
+        counts = {record_id: own.passages for record_id, own in lacking.items()}
+        if self._ports.is_brief and not is_short(sum(counts.values())):
+            self._ports.index.note_unfinished(self._library_id)
+            return False
+        self.backlog.add(counts)
+        return True
 
     async def catch_up(self, kinds: Iterable[str]) -> dict[str, Lacking]:
         """As `SearchIndex.catch_up`. It waits for no embedding."""
@@ -77,7 +93,7 @@ class Indexer:
         return await self._ports.index.select(self._library_id, kind, store, model, filters, subset)
 
     async def with_vectors(self, kind: str, ids: Sequence[str]) -> dict[str, tuple[Record, Embedding]]:
-        """The records with their vectors. Left out are those archived, deleted or embedded by another model since."""
+        """The live records, each with the vectors that it has so far, which may be none."""
         store, model = await self._store(), await self._ports.embedder.model()
         return await self._ports.index.read(self._library_id, kind, store, model, ids)
 
@@ -94,60 +110,25 @@ class Indexer:
             if kind not in self._readings:
                 self._readings[kind] = asyncio.create_task(read(kind), context=Context())
 
-    async def reindex(self, progress: Progress) -> int:
+    async def reindex(self, progress: Progress = no_progress) -> int:
         """Embed the live records that lack vectors of the current model, and count them."""
-        missing = list(await self.catch_up(RECORD_TYPES))
-        await self.embed(missing, {}, progress)
+        lacking = await self.catch_up(RECORD_TYPES)
+        self.backlog.add({record_id: own.passages for record_id, own in lacking.items()})
+        await self.backlog.finish(progress)
         await self.store_index()
-        return len(missing)
+        if not await self.catch_up(RECORD_TYPES):
+            self._ports.index.note_finished(self._library_id)
+        return len(lacking)
 
-    async def store_index(self) -> None:
+    async def store_index(self, progress: Progress = no_progress) -> None:
         """So that neither the next search nor the first after a restart has to read every record."""
+        progress("Indexing words", 0, 0)
         await self.catch_up(RECORD_TYPES)
         await self._ports.index.flush(self._library_id)
 
-    def finish_later(self, ids: Sequence[str]) -> None:
-        self._long_texts.add(ids)
-
-    async def embed(self, ids: Sequence[str], known: KnownVectors, progress: Progress) -> None:
-        """Embeds the records. Searches may be waiting for that too, so it goes on if the caller leaves."""
-        await asyncio.shield(self._start(ids, known, progress))
-
     async def stop(self) -> None:
         """End the embedding. What it has committed stays."""
-        await self._long_texts.stop()
-        tasks = [*self._readings.values(), *filter(None, [self._task])]
-        for task in tasks:
+        await self.backlog.stop()
+        for task in self._readings.values():
             task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
-
-    def _start(self, ids: Sequence[str], known: KnownVectors, progress: Progress) -> asyncio.Task[None]:
-        async def run() -> None:
-            size = VECTORS_PER_COMMIT if known else _COMPUTED_PER_COMMIT
-            for start in range(0, len(ids), size):
-                self._done, self._total = start, len(ids)
-                await self._embed_step(ids[start : start + size], known or {})
-                progress("Indexing", min(start + size, len(ids)), len(ids))
-
-        self._task = asyncio.create_task(run())
-        return self._task
-
-    async def _embed_step(self, ids: Sequence[str], known: KnownVectors) -> None:
-        async def vectors(store: LibraryStore) -> dict[str, Embedding]:
-            return dict(await embed_records(self._ports.embedder, await records_by_id(store, ids), known))
-
-        await self._commit(vectors)
-
-    async def _wait_for(self, task: asyncio.Task[None]) -> None:
-        if not (await asyncio.wait([task], timeout=_PATIENCE_SECONDS))[0]:
-            raise Unavailable(
-                f"This library is being embedded: {self._done:,} of {self._total:,} records are done. "
-                "Lists and saves work meanwhile; search again shortly.",
-                code="embedding",
-                done=self._done,
-                total=self._total,
-            )
-        task.result()
-
-    def _log(self, stage: str, done: int, total: int) -> None:
-        log.info("%s library %r: %d of %d records", stage, self._library_id, done, total)
+        await asyncio.gather(*self._readings.values(), return_exceptions=True)

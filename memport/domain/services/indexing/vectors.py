@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Container, Iterable, Mapping, Sequence
+from itertools import accumulate, takewhile
 
 import numpy as np
 
@@ -19,13 +20,37 @@ CommitVectors = Callable[[Callable[[LibraryStore], Awaitable[Mapping[str, Embedd
 # An engine must hold a transaction in memory. Words always commit at once; vectors past this many
 # records follow in further commits, and are simply computed again if a crash cuts those short.
 VECTORS_PER_COMMIT = 2_000
-_STEP = 256
+# In records, and in passages between two reports of progress.
+_STEP, _REPORTED = 256, 64
+# The model takes some ten seconds over this. A passage counts as no shorter and no longer than its time suggests.
+_MUCH_CHARS, _LEAST_CHARS, _MOST_CHARS = 200_000, 100, 600
 # A longer text takes the model long enough for whoever saves it to notice.
 _LONG_CHARS = 4_000
 
 
 def is_long(record: Record) -> bool:
     return len(record.main_text) + len(record.extra_text) > _LONG_CHARS
+
+
+def rough_size(record: Record) -> int:
+    """In passages, without the cost of cutting it."""
+    return 1 + (len(record.main_text) + len(record.extra_text)) // _MOST_CHARS
+
+
+def is_much(records: Iterable[Record], known: KnownVectors) -> bool:
+    """Whether embedding them would keep an import waiting."""
+    texts = (text for record in records for text in passages(record) if text not in known)
+    sizes = (min(max(len(text), _LEAST_CHARS), _MOST_CHARS) for text in texts)
+    return any(total > _MUCH_CHARS for total in accumulate(sizes))
+
+
+def known_embeddings(model: ModelId, records: Iterable[Record], known: KnownVectors) -> list[tuple[str, Embedding]]:
+    """As `embed_records`, but each only as far as its vectors are known."""
+    return [
+        (record.id, Embedding(model.name, _rows(list(takewhile(known.__contains__, passages(record))), known)))
+        for record in records
+        if record.main_text in known
+    ]
 
 
 async def embed_records(
@@ -44,9 +69,12 @@ async def embed_records(
         texts = {
             one.id: [one.main_text] if one.id in first_only else passages(one) for one in records[start : start + _STEP]
         }
-        if new := list(dict.fromkeys(text for own in texts.values() for text in own if text not in known)):
-            known.update(zip(new, await embedder.embed_passages(new), strict=True))
-            progress("Embedding", min(start + _STEP, len(records)), len(records))
+        new = list(dict.fromkeys(text for own in texts.values() for text in own if text not in known))
+        for at in range(0, len(new), _REPORTED):
+            progress("Embedding", start + len(texts) * at // len(new), len(records))
+            known.update(zip(step := new[at : at + _REPORTED], await embedder.embed_passages(step), strict=True))
+        if new:
+            progress("Embedding", start + len(texts), len(records))
         embeddings += [(key, Embedding(model.name, _rows(own, known))) for key, own in texts.items()]
         await asyncio.sleep(0)
     return embeddings

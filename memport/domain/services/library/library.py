@@ -1,5 +1,6 @@
 """One library, as one author uses it from one project. Every service takes this."""
 
+import asyncio
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -103,18 +104,22 @@ class Library:
         return (await self._run(write)).result
 
     async def write_in_bulk(self, work: Work[T], known: KnownVectors, progress: Progress) -> T:
-        """The same, but it returns only once all is embedded and, if that is much, in the stored index."""
-        written = await self._run(Write(work, self.author, known, progress))
-        if written.batch and sum(len(one.vectors) for one in written.batch.embeddings.values() if one) >= _MUCH:
-            with suppress(Unavailable):
-                await self.indexer.store_index()
+        """The same, but it returns once the words are in the index and, unless that takes long, all is embedded."""
+        may_leave = self.ports.embeds_later or self.ports.is_brief
+        written = await self._run(Write(work, self.author, known, progress, may_leave_much=may_leave))
+        vectors = sum(len(one.vectors) for one in written.batch.embeddings.values() if one) if written.batch else 0
+        with suppress(Unavailable):
+            if written.is_unfinished or vectors >= _MUCH:
+                await self.indexer.store_index(progress)
+            if written.is_unfinished:
+                await self.indexer.embed_later()
         return written.result
 
     async def _run(self, write: Write[T]) -> Written[T]:
         written = await self.writer.run(evolve(write, expected=self.expected, scope=self.scope))
-        self.indexer.finish_later(written.unfinished_ids)
-        if written.unembedded_ids:
-            # The records are safe by now, and the next search embeds what this leaves.
+        self.indexer.backlog.add(written.long_texts)
+        if written.left_over:
             with suppress(Unavailable):
-                await self.indexer.embed(written.unembedded_ids, write.known_vectors, write.progress)
+                # It goes on if the caller leaves.
+                await asyncio.shield(self.indexer.backlog.store(written.left_over, write.progress))
         return written

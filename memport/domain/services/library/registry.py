@@ -30,7 +30,10 @@ class LibraryRegistry:
         key = library_key(library_id)
         library = self._open[key] = self._open.pop(key) if key in self._open else self._new(key)
         if len(self._open) > self._most_open:
-            self._open.popitem(last=False)
+            # One that is being embedded stays, or its next use would start the same work beside it.
+            del self._open[
+                next(own for own, one in self._open.items() if own == key or not one.indexer.backlog.is_busy)
+            ]
         return evolve(library, author=author, screening=screening or Screening())
 
     async def aclose(self) -> None:

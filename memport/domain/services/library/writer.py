@@ -15,13 +15,16 @@ from memport.domain.services.indexing.vectors import (
     KnownVectors,
     embed_records,
     is_long,
+    is_much,
+    known_embeddings,
     reuse_stored,
+    rough_size,
 )
 from memport.domain.services.library import cancellation, integrity, lineage_stamps
 from memport.domain.services.library.etags import require_fresh
 from memport.domain.services.library.lazy_store import LazyStore
 from memport.domain.services.library.unit_of_work import UnitOfWork
-from memport.ports import Batch, Embedding, Entity, LibraryStore, LineageRow, Rollback
+from memport.ports import Batch, Embedding, Entity, LibraryStore, LineageRow, Record, Rollback
 from memport.ports.dependencies import Ports
 from memport.ports.progress import Progress, no_progress
 from memport.ports.retrying import retry_conflicts
@@ -40,6 +43,8 @@ class Write(Generic[T]):
     progress: Progress = no_progress
     # Whether a long text may commit with its first vector alone.
     may_defer: bool = False
+    # Whether the records may commit without vectors, if those would take long.
+    may_leave_much: bool = False
     expected: Mapping[str, str] = Factory(dict)
     # Finds what an earlier sending of the same write left.
     done: Work[T | None] | None = None
@@ -51,10 +56,12 @@ class Written(Generic[T]):
     result: T
     # None if nothing was committed.
     batch: Batch | None = None
-    # Records whose vectors did not fit in the commit.
-    unembedded_ids: Sequence[str] = ()
-    # Long records that have their first vector alone.
-    unfinished_ids: Sequence[str] = ()
+    # The vectors that did not fit in the commit.
+    left_over: Sequence[tuple[Record, Embedding]] = ()
+    # The long records that have their first vector alone, each with about how many it lacks.
+    long_texts: Mapping[str, int] = Factory(dict)
+    # Whether it left the embedding for later, as too much.
+    is_unfinished: bool = False
     new_ids: Collection[str] = ()
     # None if no text was deleted for good or revived.
     tombstones: Sequence[LineageRow] | None = None
@@ -127,16 +134,27 @@ class Writer:
         if uow.is_dry_run:
             raise Rollback(Written(result))
         await lineage_stamps.stamp(uow, self._ports.masker)
-        records = list(uow.to_embed.values())
-        embedded = await reuse_stored(self._ports.embedder, store, uow.redescribed, write.known_vectors)
-        long = [one.id for one in records if write.may_defer and is_long(one) and one.id not in embedded]
-        embeddings = await embed_records(self._ports.embedder, records, write.known_vectors, write.progress, long)
+        embedder, records, known = self._ports.embedder, list(uow.to_embed.values()), write.known_vectors
+        embedded = await reuse_stored(embedder, store, uow.redescribed, known)
+        long = {
+            one.id: rough_size(one) for one in records if write.may_defer and is_long(one) and one.id not in embedded
+        }
+        leaves = bool(write.may_leave_much and records and await asyncio.to_thread(is_much, records, known))
+        if leaves:
+            embeddings = await asyncio.to_thread(known_embeddings, await embedder.model(), records, known)
+            # Before the commit, so that a daemon finds the work even after a crash.
+            self._ports.index.note_unfinished(self._library_id)
+        else:
+            embeddings = await embed_records(embedder, records, known, write.progress, long)
         batch.embeddings.update(embeddings[:VECTORS_PER_COMMIT])
         await self._queue(turn)
         cancellation.begin_commit()
-        left_over = [key for key, _ in embeddings[VECTORS_PER_COMMIT:]]
+        left_over = [(uow.to_embed[key], embedding) for key, embedding in embeddings[VECTORS_PER_COMMIT:]]
         tombstones = uow.tombstones if uow.tombstones or uow.erases_text else None
-        return Written(result, None if batch.is_empty else batch, left_over, long, uow.new_ids, tombstones)
+        if batch.is_empty:
+            return Written(result)
+        write.progress("Writing", 0, 0)
+        return Written(result, batch, left_over, long, leaves, uow.new_ids, tombstones)
 
     async def _check(self, uow: UnitOfWork) -> None:
         try:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from memport.domain.model.time_words.periods import Period
+from memport.domain.services.indexing.unembedded import Unembedded
 from memport.ports import Record
 
 
@@ -40,5 +41,5 @@ class Hit:
 class Found:
     hits: Sequence[Hit]
     answers: Sequence[Answer] = ()
-    # Whether parts of a long text could be found by their words alone.
-    is_partial: bool = False
+    # Set if some records could be found by their words alone.
+    unembedded: Unembedded | None = None

@@ -29,6 +29,11 @@ def compared(
     return rows, segment.cosines(vector, rows, first_only=exact)
 
 
+def embedded(segment: Segment, allowed: Mask) -> Mask:
+    """Those of the rows that have any vector. The others are near to nothing."""
+    return allowed & (segment.lacking_sizes < segment.sizes) if segment.lacking_sizes.any() else allowed
+
+
 def _passages(segment: Segment, allowed: Mask, total: int) -> int:
     """How many the allowed rows have, or at least enough to tell whether they are too many."""
     return total if total > _FULL_SCAN_PASSAGES else int(segment.sizes[allowed].sum())

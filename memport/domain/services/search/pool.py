@@ -24,6 +24,8 @@ class Pool:
     plain_cosines: Numbers
     # The mean cosine of its other passages, if it has any.
     other_cosines: Numbers
+    # Whether it lacks vectors, so that `estimates` stand in for its cosines.
+    estimated: Mask
     # BM25 of its best passage.
     words: Numbers
     # From 0 to 1: how much it holds of the identifiers, and how much of the rare words it alone holds.

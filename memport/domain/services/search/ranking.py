@@ -6,7 +6,7 @@ import numpy as np
 from attrs import evolve, frozen
 
 from memport.domain.model.time_words.periods import Period
-from memport.domain.services.search import closeness, fusion, reranking, rules, scoping
+from memport.domain.services.search import closeness, estimates, fusion, reranking, rules, scoping
 from memport.domain.services.search.loading import Key, Loader
 from memport.domain.services.search.parsing import Question
 from memport.domain.services.search.pool import Numbers, Places, Pool
@@ -42,6 +42,8 @@ class Result:
     stated_at: str | None = None
     # The word score of each passage, where it has several.
     words: Sequence[float] = ()
+    # Its cosine as its words suggest it, where it lacks vectors.
+    estimate: float | None = None
 
 
 @frozen
@@ -67,13 +69,14 @@ class Ranking:
         for place in self._order.tolist():
             (leader,), confidence = _keys(self._scopes, pool, [place]), float(self._confidences[place])
             words = _passage_words(self._scopes, pool, self._words, place)
+            estimate = float(pool.plain_cosines[place]) if pool.estimated[place] else None
             if not (thread := await self._threads.of(leader)):
-                yield [Result(leader, confidence, None, words)]
+                yield [Result(leader, confidence, None, words, estimate)]
                 continue
             at = [key for key, _ in thread].index(leader)
             # Whoever is given the leader unasked must be given what is newer, but not what is older.
             found = [Result(key, confidence * (own <= at), date) for own, (key, date) in enumerate(thread)]
-            found[at] = evolve(found[at], words=words)
+            found[at] = evolve(found[at], words=words, estimate=estimate)
             is_of_its_time = pool.timely[place] and self._period and thread[0][1] > self._period.until
             yield [found.pop(at), *found] if pool.named[place] or is_of_its_time else found
 
@@ -85,7 +88,7 @@ async def rank(setting: Setting, question: Question, embedded: EmbeddedQuery, le
     words, segments = setting.words.refreshed(), [scope.segment for scope in scopes]
 
     asked = probe(question, embedded, words, analyzer, model, weights)
-    pool = await retrieve(scopes, asked, words, setting.reach)
+    pool = estimates.filled_in(await retrieve(scopes, asked, words, setting.reach), asked, scale)
     by_passage = words.refreshed().scores(asked.terms)
 
     def ordered(relevance: Numbers) -> Places:

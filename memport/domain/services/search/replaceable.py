@@ -60,7 +60,7 @@ async def replaceable(library: Library, new: Memory, vectors: Mapping[str, Vecto
     await loader.load(keys := [*same, *guessed])
     for key in keys:
         if (both := loader.get(key)) and isinstance(memory := both[0], Memory):
-            is_duplicate = scale.likeness(float(both[1].cosines(own[0])[0])) >= NEAR_DUPLICATE
+            is_duplicate = bool((scale.likeness(both[1].cosines(own[0])[:1]) >= NEAR_DUPLICATE).any())
             # A long text says many things, so only its like replaces it.
             is_short = is_one_passage(new.content) and is_one_passage(memory.content)
             is_possible = statements.may_share_a_subject(new, memory, model)

@@ -80,6 +80,7 @@ def _pool(place: int, scope: Scope, probe: Probe, matches: _Matches, reach: Reac
         rows=rows,
         ids=segment.id_bytes[rows],
         **_meanings(*by_passage, sizes=sizes),
+        estimated=segment.lacking_sizes[rows] > 0,
         words=_best_words(segment, matches, rows),
         identifiers=zeros if matches.identifiers is None else matches.identifiers[rows].astype(np.float64),
         rare_words=np.array([rare.get(row, 0.0) for row in rows.tolist()]) if rare else zeros,
@@ -117,7 +118,7 @@ _Way = Callable[[int], tuple[Rows, Scores | Numbers]]
 def _ways(segment: Segment, allowed: Mask, probe: Probe, matches: _Matches) -> list[_Way]:
     ways: list[_Way] = []
     if segment.has_vectors:
-        ways.append(partial(nearest.compared, segment, probe.vector, allowed))
+        ways.append(partial(nearest.compared, segment, probe.vector, nearest.embedded(segment, allowed)))
     if matches.words is not None:
         ways.append(partial(top_rows.reaching, segment, matches.words, allowed))
     if (identifiers := matches.identifiers) is not None:

@@ -10,6 +10,7 @@ from attrs import Factory, define
 
 from memport.domain.model.embedding import all_cosines
 from memport.domain.model.passages import main_passages
+from memport.domain.services.indexing.unembedded import Unembedded
 from memport.domain.services.search import scoping
 from memport.domain.services.search.hits import Answer, Found, Hit
 from memport.domain.services.search.loading import Loader
@@ -60,7 +61,7 @@ async def search(
     texts = list(dict.fromkeys([*queries, *(one.meaning for one in questions)]))
     # The pool grows in steps, so that pages of one search are cut from the same order.
     reach = Reach(POOL * math.ceil(wanted / POOL), distinct)
-    vectors, setting = await asyncio.gather(
+    vectors, (setting, unembedded) = await asyncio.gather(
         ports.embedder.embed_queries(texts), _prepared(where, questions, reach, now)
     )
     embedded, lanes, answers, needed = dict(zip(texts, vectors, strict=True)), [], [], []
@@ -78,19 +79,20 @@ async def search(
         hits = await _Turns(lanes, setting.loader, min_score, distinct).first(wanted)
     for library, kinds in where.items():
         library.indexer.read_ahead(kinds)
-    return Found(hits[offset:], answers, any(library.indexer.is_finishing for library in where))
+    return Found(hits[offset:], answers, unembedded)
 
 
-async def _prepared(where: Where, questions: Sequence[Question], reach: Reach, now: str) -> Setting:
+async def _prepared(
+    where: Where, questions: Sequence[Question], reach: Reach, now: str
+) -> tuple[Setting, Unembedded | None]:
     """All that needs no vector, and so is done while the model runs."""
-    for library, kinds in where.items():
-        await library.indexer.searchable(list(kinds))
+    unembedded = [await library.indexer.searchable(list(kinds)) for library, kinds in where.items()]
     scopes = await scoping.scopes(where, now)
     words, analyzer = Words([scope.segment for scope in scopes]), next(iter(where)).ports.index.analyzer
     for question in questions:
         words.scores(analyzer.terms(question.wording))
         words.identifier_scores(analyzer.identifiers(question.wording))
-    return Setting(scopes, words, Loader(where), reach, now, WEIGHTS)
+    return Setting(scopes, words, Loader(where), reach, now, WEIGHTS), next(filter(None, unembedded), None)
 
 
 @define
@@ -138,14 +140,15 @@ class _Turns:
 
 
 def _scored(taken: Sequence[_Taken]) -> list[Hit]:
-    """Exactly, from their stored vectors."""
+    """Exactly, from their stored vectors. Where those are not there yet, the estimate stands in."""
     embeddings, lanes = [one.embedding for one in taken], [one.lane for one in taken]
     to_query = to_question = all_cosines(embeddings, [lane.query_vector for lane in lanes])
     if any(lane.question_vector is not lane.query_vector for lane in lanes):
         to_question = all_cosines(embeddings, [lane.question_vector for lane in lanes])
     hits = []
     for (result, lane, record, _), own, asked in zip(taken, to_query, to_question, strict=True):
-        score = max(own[: len(main_passages(record))]) if len(own) > 1 else own[0]
+        main = own[: len(main_passages(record))] if len(own) > 1 else own
+        score = max(main if result.estimate is None else [*main, result.estimate])
         hits.append(
             Hit(result.key[0], record, score, asked, result.words, lane.query, result.confidence, result.stated_at)
         )

@@ -112,7 +112,7 @@ class Shelves:
 
     @classmethod
     async def read(cls, library: Library, names: Collection[str]) -> "Shelves":
-        await library.indexer.searchable(list(MENTIONING_KINDS))
+        await library.indexer.require_vectors(list(MENTIONING_KINDS))
         ordered, kinds = sorted(names), {}
         for kind, selection in [(kind, await library.indexer.select(kind, [[]])) for kind in MENTIONING_KINDS]:
             places = np.full(selection.segment.size, -1, np.intp)

@@ -29,7 +29,7 @@ class Neighbours:
 async def of(library: Library, records: Sequence[Record], now: str) -> Neighbours:
     """`records` are live, of one kind and one project, and the latest changed first."""
     ports, kind, wanted = library.ports, records[0].kind, {record.id for record in records}
-    await library.indexer.searchable([kind])
+    await library.indexer.require_vectors([kind])
     selection = await library.indexer.select(kind, [[OneOf("project", [records[0].project]), *unexpired(kind, now)]])
     segment, rows = selection.segment, np.flatnonzero(selection.mask())
     if segment.has_vectors:
@@ -41,7 +41,10 @@ async def of(library: Library, records: Sequence[Record], now: str) -> Neighbour
         ids, codes = segment.ids(ordered), segment.codes(ordered)
     else:
         held = await library.indexer.with_vectors(kind, [record.id for record in records])
-        ids, total = [record.id for record in records if record.id in held], len(rows)
+        ids, total = (
+            [record.id for record in records if record.id in held and len(held[record.id][1].vectors)],
+            len(rows),
+        )
         codes = (
             ports.index.codes(np.array([held[key][1].vectors[0] for key in ids])) if ids else np.empty((0, 0), np.int8)
         )

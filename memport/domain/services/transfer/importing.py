@@ -11,6 +11,7 @@ from memport.domain.model.projects import ProjectScope
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.deleting import reviving
 from memport.domain.services.deleting.deleted import Deleted, items_of
+from memport.domain.services.indexing.unembedded import Unembedded
 from memport.domain.services.indexing.vectors import reusable_vectors
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.safety_copies import safety_copy
@@ -38,6 +39,8 @@ class Imported:
     safety_copy: str | None = None
     # What became of records other than being created or updated, a line each.
     notes: list[str] = Factory(list)
+    # Set if its embedding was left for later.
+    unembedded: Unembedded | None = None
 
 
 async def import_snapshot(
@@ -127,7 +130,8 @@ async def import_snapshot(
     logged = await asyncio.to_thread(library.ports.deletions.read, library.id) if is_backup else ()
     known = {} if dry_run else await reusable_vectors(library.ports.embedder, incoming.records, incoming.embeddings)
     with safety_copy(library.ports.safety_copies) as copy:
-        return await library.write_in_bulk(work, known, progress)
+        imported = await library.write_in_bulk(work, known, progress)
+    return evolve(imported, unembedded=await library.indexer.known_unembedded())
 
 
 async def _chosen(library: Library, typed: str, incoming: Snapshot, scopes: Mapping[str, ProjectScope]) -> ProjectScope:

@@ -71,7 +71,9 @@ async def as_owner(settings: Settings, command: type[Command[R]], /, **arguments
 async def _client(settings: Settings, daemon: Address | None, caller: Caller) -> AsyncIterator[Client]:
     work = Interruptible(daemon)
     with progress_display() as progress:
-        async with open_client(settings, daemon, caller, progress, work.cancellation, work.mark) as client:
+        async with open_client(
+            settings, daemon, caller, progress, work.cancellation, work.mark, is_brief=True
+        ) as client:
             with work.applied():
                 yield client
 

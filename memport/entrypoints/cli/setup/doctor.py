@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from attrs import evolve
 
 from memport.adapters.copilots.catalog import CLIENTS, SERVER_NAME, Client
 from memport.adapters.copilots.hook_entries import our_hooks
@@ -36,6 +37,7 @@ from memport.entrypoints.client.discovery import find_daemon, health, owned_daem
 from memport.entrypoints.commands.base.call import Caller
 from memport.entrypoints.commands.maintenance import CheckCondition, Condition, GuessLanguages, Languages
 from memport.entrypoints.hooks import failures
+from memport.entrypoints.presenters.notes import embedding_notes
 
 OK, WARN, FAIL = "ok", "warn", "FAIL"
 Finding = tuple[str, str]
@@ -106,8 +108,18 @@ async def _store(settings: Settings, daemon: Address | None) -> list[tuple[str, 
     return [
         ("store", store),
         ("backups", _backups(found, has_daemon=bool(owned))),
+        *(("vectors", one) for one in _embedding(found, has_daemon=bool(owned))),
         *(("language", one) for one in advice),
     ]
+
+
+def _embedding(found: Condition, *, has_daemon: bool) -> Iterator[Finding]:
+    failure = found.failures.get("embedding")
+    for library_id, unembedded in found.unembedded.items():
+        # A daemon takes its libraries in turn.
+        (state,) = embedding_notes(evolve(unembedded, is_under_way=has_daemon))
+        problem = f" The daemon's latest try failed: {failure}" if failure else ""
+        yield OK if has_daemon and not failure else WARN, f"Library {quoted(library_id)}: {state}{problem}"
 
 
 async def _others_store(daemon: Address) -> Finding:

@@ -44,7 +44,7 @@ async def libraries(settings: Settings, as_json: bool) -> None:
 @options.library_id(required=False)
 @options.with_settings
 async def reindex(settings: Settings, library_id: str | None) -> None:
-    """Embed libraries with the current model now, instead of at their next search."""
+    """Finish embedding libraries now, after a long import or a change of model."""
     counts = await as_owner(settings, Reindex, library_id=library_id, model=settings.embedding_model)
     say(*(f"{name}: embedded {count:,} records" for name, count in counts.items()))
 

@@ -1,6 +1,5 @@
 """Ranking, with the real model."""
 
-import asyncio
 import random
 
 import pytest
@@ -11,7 +10,6 @@ from contract_tests.harness import WordHashes, open_harness
 from memport.adapters.index.terms import StemmingAnalyzer
 from memport.domain.model.passages import passages
 from memport.ports import Memory
-from memport.ports.models import ModelId
 from tests.conftest import EMBEDDED_URL
 from tests.support.tools import Tools
 
@@ -277,29 +275,6 @@ async def test_the_index_is_rebuilt_when_the_log_no_longer_reaches_back(server_u
         later = await remember_all(Tools(other), "abcde")
         assert len(await (await one.memport.ports.provider.open("main")).bulk.log(0, 100)) == 3
         assert set(await Tools(one).found("x")) == set(later.values())
-
-
-async def test_a_search_says_how_far_a_long_embedding_has_come_while_other_calls_work(engine, monkeypatch):
-    class Stalled(WordHashes):
-        release = asyncio.Event()
-
-        async def model(self):
-            return ModelId("other", 16)
-
-        async def embed_passages(self, texts):
-            await self.release.wait()
-            return await super().embed_passages(texts)
-
-    monkeypatch.setattr("memport.domain.services.indexing.indexer._PATIENCE_SECONDS", 0.05)
-    async with open_harness(engine) as opened:
-        memory = await Tools(opened).remember("kept")
-    async with open_harness(engine, Stalled()) as opened:
-        tools = Tools(opened)
-        assert "0 of 1 records are done" in await tools.refusal("search_memory", query="kept")
-        assert await tools.found(None, "recall") == [memory]
-        monkeypatch.undo()
-        Stalled.release.set()
-        assert await tools.found("kept") == [memory]
 
 
 async def test_reading_an_unknown_library_leaves_nothing_behind(tools):

@@ -7,7 +7,8 @@ import pytest
 from benchmarks import corpus
 from contract_tests.harness import WordHashes, open_harness
 from memport.domain.model.passages import passages
-from memport.domain.services.indexing import indexer, long_texts
+from memport.domain.services.indexing import backlog
+from memport.ports.progress import no_progress
 from tests.support.tools import Tools
 
 pytestmark = pytest.mark.anyio
@@ -23,7 +24,7 @@ class Gated(WordHashes):
     def __init__(self):
         self.gate, self.reached = asyncio.Event(), asyncio.Event()
 
-    async def embed_passages(self, texts):
+    async def embed_passages(self, texts, **options):
         if len(texts) > 1:
             self.reached.set()
             await self.gate.wait()
@@ -48,17 +49,18 @@ async def test_the_next_search_waits_for_a_text_of_ordinary_length(engine):
 
 
 async def test_a_huge_text_is_found_by_its_words_at_once_and_finished_after_a_restart(engine, monkeypatch):
-    monkeypatch.setattr(indexer, "_AWAITED_PASSAGES", 2)
-    monkeypatch.setattr(long_texts, "_PASSAGES_PER_COMMIT", 4)
+    monkeypatch.setattr(backlog, "_AWAITED_PASSAGES", 2)
+    monkeypatch.setattr(backlog, "_PASSAGES_PER_COMMIT", 4)
     async with open_harness(engine, Gated(), wiring=AS_DAEMON) as opened:
         tools = Tools(opened)
         await tools.remember("Lunch is at noon.")
         memory = await tools.remember(LONG)
         reply = await tools.reply("recall", query="beagle")
         assert (reply.data[0]["id"], FACT in reply.data[0]["excerpt"]) == (memory, True)
-        assert [note[:36] for note in reply.notes] == ["A long text is still being embedded."]
-    # A command, which leaves nothing running, waits for all of it.
-    async with open_harness(engine) as opened:
+        assert [note[:48] for note in reply.notes] == ["For now, words alone find 1 record. Embedding is"]
+    async with open_harness(engine, wiring=AS_DAEMON) as opened:
+        await Tools(opened).found("beagle")
+        await opened.memport.libraries.open("main").indexer.backlog.finish(no_progress)
         assert not (await Tools(opened).reply("recall", query="beagle")).notes
         assert await is_whole(Tools(opened), memory)
 
@@ -75,6 +77,6 @@ async def test_a_change_meanwhile_never_gets_the_old_texts_vectors(engine, chang
             await tools("forget", id=memory, hard=True)
         model.gate.set()
         await tools.found("beagle")
-        await opened.memport.libraries.open("main").indexer._long_texts.wait(None)
+        await opened.memport.libraries.open("main").indexer.backlog.finish(no_progress)
         table = (await opened.memport.ports.provider.open("main")).memories
         assert await is_whole(tools, memory) if change == "edit" else not await table.embeddings([memory])

@@ -144,7 +144,7 @@ class Counting(WordHashes):
     def __init__(self):
         self.texts = []
 
-    async def embed_passages(self, texts):
+    async def embed_passages(self, texts, **options):
         self.texts += texts
         return await super().embed_passages(texts)
 
