@@ -82,6 +82,7 @@ def keeping_apart(daemon, folders):
         for library in ("main", f"alone {folder.name}"):
             done = daemon.run("import", "--library-id", library, "--in", folder)
             assert done.returncode == 0, done.stderr
+    daemon.wait_until_embedded()
     shared = texts_in(daemon, "main")
     # Every repository is also asked about the others' work.
     prompts = [

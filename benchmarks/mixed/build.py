@@ -23,6 +23,7 @@ def save(wire, tool, **arguments):
 def import_folder(daemon, library, folder):
     done = daemon.run("import", "--library-id", library, "--in", folder)
     assert done.returncode == 0, done.stderr
+    daemon.wait_until_embedded()
 
 
 def add_adrs(daemon, library, folder, prefix):

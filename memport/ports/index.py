@@ -1,6 +1,6 @@
 """The search index: a cache of words and vectors over the stores. It finds and counts; the domain scores and ranks."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from typing import Protocol
 
@@ -23,6 +23,13 @@ Codes = NDArray[np.int8]
 
 # How far the index's cosines may be from the exact ones.
 COSINE_ERROR = 0.003
+
+# Told each time how many more records the index has read.
+OnRead = Callable[[int], None]
+
+
+def no_report(count: int) -> None:
+    pass
 
 
 @frozen(slots=False)
@@ -215,7 +222,7 @@ class SearchIndex(Protocol):
         """Whether it is in memory or in a file, so that catching up need not read every record."""
 
     async def catch_up(
-        self, library_id: str, store: LibraryStore, model: ModelId, kinds: Sequence[str]
+        self, library_id: str, store: LibraryStore, model: ModelId, kinds: Sequence[str], on_read: OnRead = no_report
     ) -> dict[str, Lacking]:
         """Bring these kinds up to the store's head. Returns the records that lack vectors."""
 

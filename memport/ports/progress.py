@@ -10,6 +10,19 @@ def no_progress(stage: str, done: int, total: int) -> None:
     pass
 
 
+def counter(progress: Progress, stage: str, total: int) -> Callable[[int], None]:
+    """For work that only tells how much more it has done. It starts the stage."""
+    done = 0
+
+    def add(count: int) -> None:
+        nonlocal done
+        done += count
+        progress(stage, done, max(done, total))
+
+    add(0)
+    return add
+
+
 def time_left(seconds: float) -> str:
     """No more exact than an estimate is."""
     if seconds < 55:

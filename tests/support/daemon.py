@@ -14,6 +14,7 @@ from pathlib import Path
 
 import httpx2
 
+from memport.config.settings import Settings
 from memport.entrypoints.client.protocol import PROTOCOL
 from tests.support import forking
 from tests.support.parts import MODELS, wait_for
@@ -146,6 +147,11 @@ class Daemon:
         """The response to a command that is sent with the owner's token."""
         with self.http(headers={"authorization": f"Bearer {self.card['operator_token']}"}) as client:
             return client.post("/client", json={"protocol": PROTOCOL, "command": command, "arguments": arguments})
+
+    def wait_until_embedded(self):
+        self.as_owner(
+            "reindex", model=self.settings.get("embedding_model", Settings.defaults().embedding_model)
+        ).raise_for_status()
 
     def wire(self, library="main", key=None, **headers):
         return Wire(f"{self.url}/mcp", library, key, **headers)

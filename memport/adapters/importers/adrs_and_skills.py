@@ -26,6 +26,7 @@ from memport.adapters.importers.markdown_file import (
     why_not_markdown,
 )
 from memport.adapters.importers.reading import Reading
+from memport.adapters.system.counting import counted
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.names import digest
 from memport.domain.model.projects import Checkout, stored_name
@@ -45,7 +46,7 @@ def read_markdown(
     skill_folders = {one.parent for one in paths if is_skill(one)} - {root}
     real_paths = {os.path.realpath(one) for one in paths if not os.path.islink(one)}  # noqa: PTH114
     parts: dict[Checkout | None, tuple[Reading, list[AdrFile]]] = defaultdict(lambda: (reading.part(), []))
-    for one in paths:
+    for one in counted("Reading files", paths):
         name = name_within(root, one)
         if not is_skill(one) and skill_folders.intersection(one.parents):
             reading.leave(name, OF_A_SKILL)

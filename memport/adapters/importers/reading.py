@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from attrs import Factory, define, evolve
 
+from memport.adapters.system.counting import counted
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.masking import Masker
 from memport.domain.model.names import digest
@@ -62,7 +63,8 @@ class Reading:
     def _mask(self, snapshot: Snapshot, masker: Masker) -> None:
         # An entity can be named for a value that only the record which mentions it shows to be a secret.
         named: dict[str, list[str]] = defaultdict(list)
-        secrets = {one.id: found for one in snapshot.records if (found := masker.secrets_in(one))}
+        records = counted("Masking secrets", snapshot.records)
+        secrets = {one.id: found for one in records if (found := masker.secrets_in(one))}
         for mention in snapshot.mentions:
             named[mention.entity_id] += (one.value for one in secrets.get(mention.record_id, ()))
         for at, record in enumerate(snapshot.records):

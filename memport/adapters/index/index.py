@@ -21,7 +21,7 @@ from memport.adapters.index.vectors import VectorTable, quantise
 from memport.domain.model.records import MENTIONING_KINDS
 from memport.ports import Batch, Embedding, Entity, Filter, LibraryStore, OneOf, Record, Vector
 from memport.ports.filters import LIVE
-from memport.ports.index import Codes, Lacking, Mask, Scores, Subset
+from memport.ports.index import Codes, Lacking, Mask, OnRead, Scores, Subset, no_report
 from memport.ports.models import ModelId
 
 
@@ -68,10 +68,10 @@ class InProcessIndex:
         return self._segments.is_at_hand((library_id, kind))
 
     async def catch_up(
-        self, library_id: str, store: LibraryStore, model: ModelId, kinds: Sequence[str]
+        self, library_id: str, store: LibraryStore, model: ModelId, kinds: Sequence[str], on_read: OnRead = no_report
     ) -> dict[str, Lacking]:
         head = await store.bulk.head()
-        segments = [await self._segments.current((library_id, kind), store, model, head) for kind in kinds]
+        segments = [await self._segments.current((library_id, kind), store, model, head, on_read) for kind in kinds]
         return reduce(or_, (segment.lacking for segment in segments), {})
 
     async def select(

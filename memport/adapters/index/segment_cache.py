@@ -14,6 +14,7 @@ from memport.adapters.index.segment_folder import Key, SegmentFolder
 from memport.adapters.index.segment_reader import SegmentReader
 from memport.domain.model.errors import MemportError
 from memport.ports import LOG_LENGTH, RECORD_TYPES, Batch, Head, LibraryStore, kind_of
+from memport.ports.index import OnRead, no_report
 from memport.ports.models import ModelId
 
 log = logging.getLogger("memport")
@@ -52,23 +53,26 @@ class SegmentCache:
     def is_at_hand(self, key: Key) -> bool:
         return key in self._segments or self._folder.has(key)
 
-    async def current(self, key: Key, store: LibraryStore, model: ModelId, head: Head | None = None) -> ArraySegment:
+    async def current(
+        self, key: Key, store: LibraryStore, model: ModelId, head: Head | None = None, on_read: OnRead = no_report
+    ) -> ArraySegment:
         """The segment at `head` or later. With no head, any loaded segment will do."""
         segment = self._segments.get(key)
         if segment is None:
             # A build goes on if its caller leaves, or callers with less patience than it takes would never be served.
-            return await asyncio.shield(asyncio.create_task(self._caught_up(key, store, model), context=Context()))
+            building = self._caught_up(key, store, model, on_read)
+            return await asyncio.shield(asyncio.create_task(building, context=Context()))
         if head and (head != segment.head or segment.stale):
-            return await self._caught_up(key, store, model)
+            return await self._caught_up(key, store, model, on_read)
         self._segments.move_to_end(key)
         return segment
 
-    async def _caught_up(self, key: Key, store: LibraryStore, model: ModelId) -> ArraySegment:
+    async def _caught_up(self, key: Key, store: LibraryStore, model: ModelId, on_read: OnRead) -> ArraySegment:
         async with self._lock(key):
             segment = self._segments.get(key) or await self._load(key)
-            if not (segment and segment.model == model and await self._follow(key, segment, store)):
+            if not (segment and segment.model == model and await self._follow(key, segment, store, on_read)):
                 self._discard(key)
-                segment = await self._reader.build(key[1], store, model)
+                segment = await self._reader.build(key[1], store, model, on_read)
             # An empty one is not kept, or searching unknown libraries would fill memory.
             if segment.head.revision:
                 self._segments[key] = segment
@@ -118,13 +122,13 @@ class SegmentCache:
             self._reader.keep_to_budget(segment)
         return segment
 
-    async def _follow(self, key: Key, segment: ArraySegment, store: LibraryStore) -> bool:
+    async def _follow(self, key: Key, segment: ArraySegment, store: LibraryStore, on_read: OnRead = no_report) -> bool:
         """Catches the segment up, or says that it must be built again."""
         # With no vectors it is never compacted, so this is how it sheds its dead rows.
         is_spent = not segment.has_vectors and segment.size > 2 * segment.live_count + _LEAST_CHANGES
         if is_spent or not await self._reader.follow_log(segment, store, await store.bulk.head()):
             return False
-        await self._reader.refresh(segment, store, partial(self._purge, key, segment))
+        await self._reader.refresh(segment, store, partial(self._purge, key, segment), on_read)
         return True
 
     async def _bring_to(self, key: Key, store: LibraryStore, head: Head) -> None:

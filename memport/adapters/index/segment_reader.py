@@ -8,6 +8,7 @@ from memport.adapters.index.entry import Entry
 from memport.adapters.index.segment import ArraySegment, Stamp
 from memport.adapters.index.terms import StemmingAnalyzer
 from memport.ports import RECORD_TYPES, Batch, Commit, Embedding, Head, LibraryStore, Mention, Record, kind_of
+from memport.ports.index import OnRead
 from memport.ports.models import ModelId
 
 # Small enough that loading one page does not hold up other calls for long.
@@ -20,7 +21,7 @@ class SegmentReader:
         self._analyzer = analyzer
         self._budget = budget_bytes
 
-    async def build(self, kind: str, store: LibraryStore, model: ModelId) -> ArraySegment:
+    async def build(self, kind: str, store: LibraryStore, model: ModelId, on_read: OnRead) -> ArraySegment:
         # Writes that land during the scan are read again from the log, which starts at this head.
         segment = ArraySegment(RECORD_TYPES[kind], Stamp(model, await store.bulk.head()))
         table = store.records(kind)
@@ -30,6 +31,7 @@ class SegmentReader:
                 table.page(records[-1].id, _PAGE), self._read_entries(segment, store, records)
             )
             self._add(segment, entries)
+            on_read(len(entries))
         return segment
 
     async def follow_log(self, segment: ArraySegment, store: LibraryStore, head: Head) -> bool:
@@ -43,7 +45,9 @@ class SegmentReader:
         segment.head = head
         return True
 
-    async def refresh(self, segment: ArraySegment, store: LibraryStore, on_deletion: Callable[[], None]) -> None:
+    async def refresh(
+        self, segment: ArraySegment, store: LibraryStore, on_deletion: Callable[[], None], on_read: OnRead
+    ) -> None:
         """Reads the stale records."""
         ids, table = sorted(segment.stale), store.records(segment.record_type.kind)
         for start in range(0, len(ids), _PAGE):
@@ -54,6 +58,7 @@ class SegmentReader:
             segment.remove(page)
             self._add(segment, entries)
             segment.stale.difference_update(page)
+            on_read(len(page))
             if len(records) < len(page):
                 on_deletion()
 

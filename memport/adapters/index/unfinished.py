@@ -1,5 +1,6 @@
 """A file for each library whose embedding is unfinished. If it is lost, the next search takes the work up."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,13 +12,13 @@ _NAME = "unfinished"
 
 class UnfinishedLibraries:
     def __init__(self, folder: Path | None) -> None:
-        """With no folder, nothing is kept."""
         self._folder = folder
+        # Those that have no file, since none can be written.
+        self._unwritten: set[str] = set()
 
     def __contains__(self, library_id: str) -> bool:
-        with suppress(OSError):
-            return bool((path := self._path(library_id)) and path.exists())
-        return False
+        path = self._path(library_id)
+        return library_id in self._unwritten or bool(path and os.path.exists(path))  # noqa: PTH110
 
     def add(self, library_id: str) -> None:
         if library_id not in self and (path := self._path(library_id)):
@@ -25,14 +26,17 @@ class UnfinishedLibraries:
                 path.parents[1].mkdir(mode=0o700, parents=True, exist_ok=True)
                 with atomic_write(path) as file:
                     file.write(library_id.encode())
+        if library_id not in self:
+            self._unwritten.add(library_id)
 
     def remove(self, library_id: str) -> None:
+        self._unwritten.discard(library_id)
         if path := self._path(library_id):
             with suppress(OSError):
                 path.unlink()
 
     def ids(self) -> list[str]:
-        found = []
+        found = list(self._unwritten)
         for path in self._folder.glob(f"*/{_NAME}") if self._folder else ():
             with suppress(OSError, ValueError):
                 found += [one for one in [path.read_bytes().decode()] if self._path(one) == path]

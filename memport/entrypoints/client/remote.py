@@ -17,6 +17,7 @@ from memport.adapters.exporters.bundle import write_bundle
 from memport.adapters.importers.detection import read_for_upload
 from memport.adapters.importers.reading import Reading
 from memport.adapters.system.clock import SystemClock
+from memport.adapters.system.counting import reported_to
 from memport.adapters.system.files import atomic_write
 from memport.adapters.system.http import final_answer
 from memport.domain.model import limits
@@ -73,7 +74,7 @@ class DaemonClient(Client):
     async def import_file(
         self, path: Path, kind: str | None, /, exclude: Sequence[str] = (), **arguments: Any
     ) -> Imported:
-        with _as_one_file(path, kind, self._data_dir, exclude) as (file, reading):
+        with reported_to(self._progress), _as_one_file(path, kind, self._data_dir, exclude) as (file, reading):
             # What was read here is a bundle by now.
             query = _given(ImportLibrary, arguments | {"as": None if reading else kind, "name": path.name})
             result = await self._post("/import", with_progress=True, params=query, content=self._blocks(file))

@@ -1,6 +1,7 @@
 """Tools that move a library as a file."""
 
 import asyncio
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from memport.adapters.exporters.bundle import summary
 from memport.adapters.exporters.export_folder import FOLDER
 from memport.adapters.importers.detection import read_document, read_path
 from memport.adapters.importers.reading import Reading
+from memport.adapters.system.counting import reported_to
 from memport.domain.model import times
 from memport.domain.model.errors import InvalidInput, quoted
 from memport.domain.model.names import file_stem
@@ -30,6 +32,7 @@ from memport.entrypoints.commands.base.time_bounds import time_bounds
 from memport.entrypoints.jobs.scrubbing import export_saver
 from memport.entrypoints.presenters.notes import embedding_notes
 from memport.entrypoints.presenters.results import Result, Sentence
+from memport.ports.progress import Progress
 
 _MOST_NOTES = 200
 
@@ -104,7 +107,11 @@ class ImportLibrary(Routed[Imported]):
     async def run(self, call: Call) -> Imported:
         if self.project:
             stored_name(self.project)
-        reading = await asyncio.to_thread(call.upload or partial(self._read, call))
+        if not self.dry_run:
+            call.memport.ports.embedder.start_loading()
+        # The reader's thread must not touch the caller's connection.
+        with reported_to(partial(_on_loop, asyncio.get_running_loop(), call.progress)):
+            reading = await asyncio.to_thread(call.upload or partial(self._read, call))
         imported = await import_snapshot(
             call.library,
             reading.snapshot,
@@ -141,6 +148,12 @@ class ImportLibrary(Routed[Imported]):
             return read_path(Path(self.bundle_path), now, data_dir=call.memport.settings.data_dir)
         except InvalidInput as error:
             raise InvalidInput(str(error), code=error.code, field="bundle_path") from None
+
+
+def _on_loop(loop: asyncio.AbstractEventLoop, progress: Progress, stage: str, done: int, total: int) -> None:
+    # A command that was stopped has closed its loop, while its reader may go on for a moment.
+    with suppress(RuntimeError):
+        loop.call_soon_threadsafe(progress, stage, done, total)
 
 
 async def _whereabouts(call: Call, counts: Counts) -> list[str]:

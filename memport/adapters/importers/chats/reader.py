@@ -19,6 +19,7 @@ from memport.adapters.importers.chats.recognition import client_of, is_export_fi
 from memport.adapters.importers.chats.transcripts import read_transcript
 from memport.adapters.importers.homes import Homes
 from memport.adapters.importers.reading import Reading, first_names
+from memport.adapters.system.counting import counted
 from memport.domain.model import turns
 from memport.domain.model.errors import InvalidInput, quoted
 from memport.domain.model.masking import with_mask_count
@@ -131,7 +132,7 @@ def read_chats(path: Path, now: str, homes: Homes | None = None) -> Reading:
 
 def _read_folder(folder: Path, collection: _Collection) -> None:
     files = transcripts_in(folder)
-    for file in files:
+    for file in counted("Reading files", files):
         place = file.relative_to(folder).as_posix()
         try:
             _read_one(file, place, collection)

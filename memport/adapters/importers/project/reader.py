@@ -23,6 +23,7 @@ from memport.adapters.importers.project.notes import read_note
 from memport.adapters.importers.project.selection import exclusions_for, select
 from memport.adapters.importers.project.tree import Found, Role, Tree
 from memport.adapters.importers.reading import Reading
+from memport.adapters.system.counting import counted
 from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput, quoted
 from memport.domain.model.names import digest, short_digest
@@ -131,7 +132,7 @@ class _Reader:
 
     def read(self, files: list[Found]) -> tuple[SourceFile, ...]:
         tree, snapshot = self._tree, self._reading.snapshot
-        for found in files:
+        for found in counted("Reading files", files):
             try:
                 self._read_file(found)
             except InvalidInput as error:

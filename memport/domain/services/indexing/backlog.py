@@ -13,7 +13,7 @@ from memport.domain.model.errors import MemportError
 from memport.domain.model.passages import passages
 from memport.domain.services.indexing.vectors import VECTORS_PER_COMMIT, CommitVectors
 from memport.domain.services.reading.tables import of_kind, records_by_id
-from memport.ports import Embedding, LibraryStore, Record, Vector
+from memport.ports import RECORD_TYPES, Embedding, LibraryStore, Record, Vector
 from memport.ports.dependencies import Ports
 from memport.ports.progress import Progress
 
@@ -24,10 +24,6 @@ _AWAITED_PASSAGES = 400
 _PASSAGES_PER_COMMIT = 256
 # The latest step's share in the pace. Short records go first and are quicker, so the early steps must soon fade.
 _LATEST_SHARE = 0.4
-
-
-def is_short(passage_count: int) -> bool:
-    return passage_count <= _AWAITED_PASSAGES
 
 
 class Backlog:
@@ -41,8 +37,6 @@ class Backlog:
         # By record id, how many of its passages have no vector. The first is next.
         self._waiting: dict[str, int] = {}
         self._task: asyncio.Task[MemportError | None] | None = None
-        # Set until it has run out, so that no search waits for the end of a long import either.
-        self.is_long = False
         self._stepping = asyncio.Lock()
         self._settled = asyncio.Event()
         self._watchers: list[Callable[[int], None]] = []
@@ -67,11 +61,14 @@ class Backlog:
             self._settled.clear()
             # It is no part of the call that set it off, and outlives it.
             self._task = asyncio.create_task(self._run(), context=Context())
-        if new and not is_short(sum(self._waiting.values())):
-            self._ports.index.note_unfinished(self._library_id)
-            self.is_long = True
-        if self.is_long:
+        if self._waiting and self.is_long(self._waiting):
             self._settled.set()
+
+    def is_long(self, lacking: Mapping[str, int]) -> bool:
+        """Once it is, it stays so until it has run out: no search waits for the end of a long import either."""
+        if sum(lacking.values()) > _AWAITED_PASSAGES:
+            self._ports.index.note_unfinished(self._library_id)
+        return self._ports.index.is_unfinished(self._library_id)
 
     async def wait_if_short(self, seconds: float | None) -> bool:
         """Whether it has run out."""
@@ -106,6 +103,14 @@ class Backlog:
             for record, embedding in embedded:
                 self._note_left(record.id, self._waiting.get(record.id, 0) - len(embedding.vectors))
 
+    async def close_if_done(self) -> None:
+        """A search may have added the records of some kinds only."""
+        index = self._ports.index
+        if index.is_unfinished(self._library_id):
+            store, model = await self._store(), await self._ports.embedder.model()
+            if not await index.catch_up(self._library_id, store, model, list(RECORD_TYPES)):
+                index.note_finished(self._library_id)
+
     async def stop(self) -> None:
         if self._task:
             self._task.cancel()
@@ -118,9 +123,8 @@ class Backlog:
                     embedded = await self._step()
                 for watcher in self._watchers:
                     watcher(embedded)
-            if self.is_long:
-                self._ports.index.note_finished(self._library_id)
-            self.is_long = False
+                if not self._waiting:
+                    await self.close_if_done()
         except MemportError as error:
             log.warning("Library %r is not embedded whole yet, which is tried again: %s", self._library_id, error)
             return error

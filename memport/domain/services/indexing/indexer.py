@@ -6,12 +6,12 @@ from contextlib import suppress
 from contextvars import Context
 
 from memport.domain.model.errors import MemportError, Unavailable
-from memport.domain.services.indexing.backlog import Backlog, is_short
+from memport.domain.services.indexing.backlog import Backlog
 from memport.domain.services.indexing.unembedded import Unembedded
 from memport.domain.services.indexing.vectors import CommitVectors
 from memport.ports import RECORD_TYPES, Embedding, Filter, LibraryStore, Record
 from memport.ports.dependencies import Ports
-from memport.ports.index import Lacking, Selection, Subset
+from memport.ports.index import Lacking, OnRead, Selection, Subset, no_report
 from memport.ports.progress import Progress, no_progress
 
 # Few enough that no call waits noticeably behind them.
@@ -67,26 +67,26 @@ class Indexer:
     async def known_unembedded(self) -> Unembedded | None:
         """The same, but only after a long embedding has begun. Else it costs nothing."""
         with suppress(Unavailable):
-            if self.backlog.is_long or self._ports.index.is_unfinished(self._library_id):
+            if self._ports.index.is_unfinished(self._library_id):
                 return await self.unembedded()
         return None
 
     async def embed_later(self) -> None:
         """Starts on all that lacks vectors, if this process lives long enough."""
+        self._ports.index.note_unfinished(self._library_id)
         self._take_on(await self.catch_up(RECORD_TYPES))
 
     def _take_on(self, lacking: dict[str, Lacking]) -> bool:
         counts = {record_id: own.passages for record_id, own in lacking.items()}
-        if self._ports.is_brief and not is_short(sum(counts.values())):
-            self._ports.index.note_unfinished(self._library_id)
+        if self._ports.is_brief and self.backlog.is_long(counts):
             return False
         self.backlog.add(counts)
         return True
 
-    async def catch_up(self, kinds: Iterable[str]) -> dict[str, Lacking]:
+    async def catch_up(self, kinds: Iterable[str], on_read: OnRead = no_report) -> dict[str, Lacking]:
         """As `SearchIndex.catch_up`. It waits for no embedding."""
         store, model = await self._store(), await self._ports.embedder.model()
-        return await self._ports.index.catch_up(self._library_id, store, model, list(kinds))
+        return await self._ports.index.catch_up(self._library_id, store, model, list(kinds), on_read)
 
     async def select(self, kind: str, filters: Sequence[Filter], subset: Subset | None = None) -> Selection:
         store, model = await self._store(), await self._ports.embedder.model()
@@ -116,14 +116,12 @@ class Indexer:
         self.backlog.add({record_id: own.passages for record_id, own in lacking.items()})
         await self.backlog.finish(progress)
         await self.store_index()
-        if not await self.catch_up(RECORD_TYPES):
-            self._ports.index.note_finished(self._library_id)
+        await self.backlog.close_if_done()
         return len(lacking)
 
-    async def store_index(self, progress: Progress = no_progress) -> None:
+    async def store_index(self, on_read: OnRead = no_report) -> None:
         """So that neither the next search nor the first after a restart has to read every record."""
-        progress("Indexing words", 0, 0)
-        await self.catch_up(RECORD_TYPES)
+        await self.catch_up(RECORD_TYPES, on_read)
         await self._ports.index.flush(self._library_id)
 
     async def stop(self) -> None:

@@ -20,7 +20,7 @@ from memport.domain.services.library.writer import Work, Write, Writer, Written
 from memport.ports import Filter, LibraryStore
 from memport.ports.dependencies import Ports
 from memport.ports.index import Selection, Subset
-from memport.ports.progress import Progress
+from memport.ports.progress import Progress, counter
 
 T = TypeVar("T")
 
@@ -107,10 +107,12 @@ class Library:
         """The same, but it returns once the words are in the index and, unless that takes long, all is embedded."""
         may_leave = self.ports.embeds_later or self.ports.is_brief
         written = await self._run(Write(work, self.author, known, progress, may_leave_much=may_leave))
-        vectors = sum(len(one.vectors) for one in written.batch.embeddings.values() if one) if written.batch else 0
+        if (batch := written.batch) is None:
+            return written.result
+        vectors = sum(len(one.vectors) for one in batch.embeddings.values() if one)
         with suppress(Unavailable):
             if written.is_unfinished or vectors >= _MUCH:
-                await self.indexer.store_index(progress)
+                await self.indexer.store_index(counter(progress, "Indexing words", len(batch.records)))
             if written.is_unfinished:
                 await self.indexer.embed_later()
         return written.result

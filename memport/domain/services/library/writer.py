@@ -153,7 +153,7 @@ class Writer:
         tombstones = uow.tombstones if uow.tombstones or uow.erases_text else None
         if batch.is_empty:
             return Written(result)
-        write.progress("Writing", 0, 0)
+        write.progress("Writing records", 0, len(batch.records))
         return Written(result, batch, left_over, long, leaves, uow.new_ids, tombstones)
 
     async def _check(self, uow: UnitOfWork) -> None:

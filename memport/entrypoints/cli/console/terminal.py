@@ -3,7 +3,6 @@
 import re
 import signal
 import sys
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -11,17 +10,18 @@ from typing import Any
 import click
 from rich import box
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, TaskID, TextColumn, TimeElapsedColumn
+from rich.progress import BarColumn, TextColumn
 from rich.progress import Progress as Bars
 from rich.table import Table
 from rich.text import Text
 
 from memport.adapters.system.text import decode_text
 from memport.entrypoints.presenters.results import to_json
+from memport.entrypoints.presenters.stages import Stages, sparse_lines
 from memport.ports.progress import Progress
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_SECONDS_BETWEEN_LINES = 2
+_FIRST_LINE_SECONDS, _MOST_SECONDS_BETWEEN_LINES = 2, 30
 
 
 def plain(value: object) -> str:
@@ -73,30 +73,17 @@ def print_table(headings: Sequence[str], rows: Sequence[Sequence[object]], wrapp
 
 @contextmanager
 def progress_display() -> Iterator[Progress]:
-    """Bars at a terminal, and elsewhere a line now and then."""
+    """A bar at a terminal, and elsewhere a line now and then."""
     console = Console(stderr=True)
-    if not console.is_terminal:
-        yield _lines()
+    if not console.is_terminal or console.is_dumb_terminal:
+        yield sparse_lines(note, _FIRST_LINE_SECONDS, _MOST_SECONDS_BETWEEN_LINES)
         return
-    columns = (TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    columns = (BarColumn(20), TextColumn("{task.description}", markup=False))
     with Bars(*columns, console=console, transient=True) as bars:
-        tasks: dict[str, TaskID] = {}
+        stages, task = Stages(), bars.add_task("", visible=False)
 
         def show(stage: str, done: int, total: int) -> None:
-            if stage not in tasks:
-                tasks[stage] = bars.add_task(plain(stage))
-            bars.update(tasks[stage], completed=done, total=total or None)
+            line = plain(stages.line(stage, done, total))
+            bars.update(task, description=line, completed=done if total else 0, total=total or 1, visible=True)
 
         yield show
-
-
-def _lines() -> Progress:
-    last = time.monotonic()
-
-    def show(stage: str, done: int, total: int) -> None:
-        nonlocal last
-        if time.monotonic() - last >= _SECONDS_BETWEEN_LINES:
-            last = time.monotonic()
-            note(f"{stage}: {done:,}" + (f" of {total:,}" if total else ""))
-
-    return show

@@ -10,6 +10,7 @@ from urllib.parse import quote
 import httpx2
 
 from memport.adapters.git.deletions import Deletions
+from memport.adapters.system.http import lines_of
 from memport.config.settings import Settings
 from memport.domain.model.deleted_files import NAMED_KEY, Named
 from memport.domain.model.errors import MemportError
@@ -126,13 +127,26 @@ class Bridge:
     async def _post(self, line: bytes, headers: dict[str, str]) -> httpx2.Response:
         """Tries once more only if the call cannot have run: no daemon, or a new one with another token."""
         try:
-            response = await self._client.post("/mcp", content=line, headers=headers)
+            response = await self._exchange(line, headers)
             if response.status_code != 401:
                 return response
         except httpx2.ConnectError:
             pass
         await self._connect()
-        return await self._client.post("/mcp", content=line, headers=headers)
+        return await self._exchange(line, headers)
+
+    async def _exchange(self, line: bytes, headers: dict[str, str]) -> httpx2.Response:
+        """A long call's answer comes as events. Its progress is passed on, and the last one stands for the response."""
+        async with self._client.stream("POST", "/mcp", content=line, headers=headers) as response:
+            if not response.headers.get("content-type", "").startswith("text/event-stream"):
+                await response.aread()
+                return response
+            async for data in (one[len("data:") :] async for one in lines_of(response) if one.startswith(b"data:")):
+                event = httpx2.Response(response.status_code, content=data, request=response.request)
+                if "method" not in (message := _answer(event)):
+                    return event
+                _write(message)
+        raise MemportError("Lost the daemon during this call.")
 
     def _routing_headers(self, message: dict[str, Any]) -> dict[str, str]:
         params = message.get("params") or {}

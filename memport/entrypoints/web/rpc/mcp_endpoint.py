@@ -3,9 +3,10 @@
 import json
 import re
 from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import partial
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.requests import Request
 from starlette.responses import Response
@@ -16,6 +17,7 @@ from memport.entrypoints.mcp import tools
 from memport.entrypoints.web.admission.cancelling import RunningCalls
 from memport.entrypoints.web.admission.gate import Gate
 from memport.entrypoints.web.admission.guards import json_body
+from memport.entrypoints.web.rpc.mcp_progress import EVENT_STREAM, ProgressStream, progress_token
 from memport.ports import codec
 
 _SURROGATE_ESCAPE = re.compile(rb"\\u[dD][89a-fA-F]")
@@ -38,8 +40,15 @@ class McpEndpoint:
             return unread.pop() if unread else await receive()
 
         refusal = await _refuse_half_characters(call, body) if _SURROGATE_ESCAPE.search(body) else None
+        respond = partial(refusal or self._manager.handle_request, scope, receive_again)
+        token = progress_token(body) if EVENT_STREAM in request.headers.get("accept", "") else None
         with self._cancellable(request, body):
-            await (refusal or self._manager.handle_request)(scope, receive_again, send)
+            if token is None:
+                await respond(send)
+            else:
+                stream = ProgressStream(token, send)
+                scope["call"] = evolve(call, progress=stream.progress)
+                await stream.answer(respond)
 
     def _cancellable(self, request: Request, body: bytes) -> AbstractContextManager[None]:
         """A cancellation comes as a request of its own. With no session, the sender is known by what it sends."""

@@ -121,7 +121,7 @@ async def test_a_command_leaves_it_to_the_next_daemon(engine, tmp_path):
         assert notes == [f"{UNEMBEDDED}, and goes on when a daemon runs. To finish it now, run: mem-port reindex"]
         reply = await tools.reply("recall", query="beagle")
         assert (reply.data[0]["id"], reply.notes, model.reached.is_set()) == (DOG, notes, False)
-        assert "needs the library to be embedded" in await tools.refusal("tidy")
+        assert "were not compared. This needs the library to be embedded" in repr(await send(opened.memport, "tidy"))
     async with open_harness(engine, wiring=AS_DAEMON | folder) as opened:
         await finish_embedding(opened.memport)
         assert all("embedding" in one for one in (await Tools(opened).bundle())["memories"])
