@@ -158,7 +158,7 @@ class Trial:
         asyncio.run(_give_foreign_vectors(self.settings["db_url"], self.settings["db_prefix"]))
         self.daemon.start()
         with ThreadPoolExecutor(1) as pool:
-            searching = pool.submit(self.daemon.wire("models"), "search_memory", query="anything")
+            searching = pool.submit(self.daemon.wait_until_embedded)
             time.sleep(self.random.uniform(0.2, 2.5))
             self.kill_and_restart()
         self.counts["re-embeddings cut short"] += searching.exception() is not None
@@ -193,12 +193,9 @@ class Trial:
 
 
 def _is_embedded(wire):
-    try:
-        return bool(wire("search_memory", query="anything"))
-    except ToolError as error:
-        # On a busy machine it takes longer than one search waits.
-        assert "is being embedded" in str(error)
-        return False
+    reply = wire.request("tools/call", {"name": "search_memory", "arguments": {"query": "anything"}})
+    assert not reply.get("isError"), reply
+    return not any("words alone" in block["text"] for block in reply["content"][1:])
 
 
 def _stamps(store):

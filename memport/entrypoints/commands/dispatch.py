@@ -18,6 +18,7 @@ from memport.entrypoints.commands.base.arguments import parse
 from memport.entrypoints.commands.base.call import Call, Caller
 from memport.entrypoints.commands.base.command import Command, Routed, Saving
 from memport.entrypoints.commands.registry import COMMANDS, Registry
+from memport.entrypoints.presenters.notes import embedding_notes
 from memport.entrypoints.presenters.results import Context, Result
 
 log = logging.getLogger("memport.calls")
@@ -42,6 +43,8 @@ async def dispatch(call: Call, name: str, arguments: dict[str, Any], among: Regi
         result = await (routing.run(command, call) if isinstance(command, Routed) else command.run(call))
         if isinstance(result, Result):
             result.screening, result.notes = call.screening, [*result.notes, *notes]
+        if isinstance(result, Context) and result.ids:
+            result.notes += embedding_notes(await call.library.indexer.known_unembedded())
         if isinstance(result, Context) and call.caller.file_check:
             result.named = list(call.caller.file_check.named.values())
         return result

@@ -34,14 +34,14 @@ def context(setup: Setup, event: Event) -> tuple[str, Given]:
     ids, task, headers = list(given.ids), given.task, workplace.headers(setup, event)
     if given.lacks_briefing:
         briefing = workplace.ask(own, setup, event, "get_briefing", headers)
-        texts += [] if briefing["is_empty"] else [briefing["text"]]
+        texts += [] if briefing["is_empty"] else [briefing["text"], *briefing["notes"]]
         ids += briefing["given"]
     if event.question:
         conversation = {"client": setup.client, "conversation_id": event.conversation_id, "task": task}
         conversation |= {"compacted_at": given.compacted_at} if given.compacted_at else {}
         had = [*ids, *rule_marks.given_ids(setup, event)][-1_000:]
         offer = workplace.ask(own, setup, event, "offer", headers, prompt=event.question, given=had, **conversation)
-        texts += [offer["text"]] if offer["text"] else []
+        texts += [offer["text"], *([] if texts else offer["notes"])] if offer["text"] else []
         ids, task = ids + offer["given"], offer["task"]
     return "\n".join(texts), given._replace(ids=tuple(ids), lacks_briefing=False, seen_bytes=seen_bytes, task=task)
 

@@ -71,9 +71,10 @@ async def test_every_way_of_reading_answers_from_words_meanwhile(engine):
         (row, *_) = await tools("recall", query="invoices archived quarterly")
         assert (row["id"], "Invoices are archived" in row["excerpt"]) == (LONG, True)
         assert len(await tools("recall", limit=50)) == len(TEXTS)
-        assert FACT in await tools("get_briefing", topic="office beagle")
+        briefing = await tools.reply("get_briefing", topic="office beagle")
+        assert (FACT in briefing.text, briefing.notes) == (True, notes)
         offer = await send(opened.memport, "offer", prompt="Is the office dog a beagle?", client="codex")
-        assert offer.ids == [DOG]
+        assert (offer.ids, offer.notes) == ([DOG], notes)
 
 
 async def test_a_record_with_no_vector_is_not_outranked_by_embedded_ones_that_say_less(engine):
