@@ -50,7 +50,8 @@ class Held(WordHashes):
 
 
 @pytest.fixture(autouse=True)
-def small_limits(monkeypatch):
+def small_limits(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(vectors, "_MUCH_CHARS", 1_000)
     monkeypatch.setattr(backlog, "_AWAITED_PASSAGES", 15)
     monkeypatch.setattr(backlog, "_PASSAGES_PER_COMMIT", 8)
