@@ -136,7 +136,7 @@ class Export:
                 elif member.file_size < limits.TEXT_CHARS and is_manifest(inner):
                     self._read_manifest(inner)
                 else:
-                    self._reading.leave(inner.name, _NOT_READ)
+                    self._reading.leave(path, _NOT_READ)
 
     def _in_member(self, member: ExportFile, depth: int) -> Iterator[ExportFile]:
         self._meet(member.name)

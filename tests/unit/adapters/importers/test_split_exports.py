@@ -90,7 +90,7 @@ def test_claudes_split_export_is_read_whole_from_any_of_its_files(downloads, giv
 
     assert {record.content for record in reading.snapshot.records} == CONTENTS
     assert reading.left_out == 2
-    above = "all.zip/downloads/" * given.endswith("all.zip")
+    above = "downloads/" * given.endswith("all.zip")
     assert f"Skipped 1 file ({NOT_READ}): {above}light_metadata-000.zip" in reading.notes
     assert "Skipped 1 file (uploaded to a project of Claude's): Billing/spec.md" in reading.notes
 
