@@ -155,7 +155,7 @@ class Segment(Protocol):
     def newest(self, rows: Rows, field: str, count: int) -> Rows:
         """The first of the rows in the order of `Table.find`, by their date or by `updated_at`."""
 
-    def neighbours(self, rows: Rows, reach: int) -> dict[int, list[int]]:
+    def neighbours(self, rows: Rows, reach: int) -> dict[int, tuple[list[int], list[int]]]:
         """For each row that has a context, up to `reach` rows saved there before it, and as many after it."""
 
     def predecessor_id(self, record_id: str) -> str | None:

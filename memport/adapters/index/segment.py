@@ -344,7 +344,7 @@ class ArraySegment:
         moments = self._times[field].values[rows]
         return rows[np.lexsort((self._columns["ids"].values[rows], moments["nanosecond"], moments["second"]))]
 
-    def neighbours(self, rows: Rows, reach: int) -> dict[int, list[int]]:
+    def neighbours(self, rows: Rows, reach: int) -> dict[int, tuple[list[int], list[int]]]:
         found, contexts = {}, self._columns["contexts"].values
         rows = rows[contexts[rows] > 0]
         for row, context in zip(rows.tolist(), contexts[rows].tolist(), strict=True):
@@ -353,7 +353,7 @@ class ArraySegment:
                 self._ordered[context] = self._in_order(members, self.record_type.date_field).tolist()
             order = self._ordered[context]
             place = order.index(row)
-            found[row] = order[max(0, place - reach) : place] + order[place + 1 : place + 1 + reach]
+            found[row] = order[max(0, place - reach) : place], order[place + 1 : place + 1 + reach]
         return found
 
     def predecessor_id(self, record_id: str) -> str | None:

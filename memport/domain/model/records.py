@@ -192,7 +192,7 @@ class Episode(Record):
     plural = plural_label = "episodes"
     date_field = "occurred_at"
     links: ClassVar = {"conversation_id": "episode"}
-    whole_field = "conversation_id"
+    whole_field = context_field = "conversation_id"
     filter_fields = ("conversation_id",)
     brief_fields = ("title",)
     descriptor_fields = ("subject", "cues")

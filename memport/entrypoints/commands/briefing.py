@@ -1,9 +1,11 @@
 """Memory that arrives unasked: a briefing, and an offer for a prompt."""
 
+from attrs import evolve
+
 from memport.adapters.importers.chats.episodes import episode_id
 from memport.domain.model import limits
 from memport.domain.services.briefing import new_tasks
-from memport.domain.services.briefing.prompt_matches import OwnConversation, matches
+from memport.domain.services.briefing.prompt_matches import OwnConversation, offer
 from memport.domain.services.briefing.reminders import reminder
 from memport.domain.services.briefing.sections import briefing
 from memport.domain.services.library.library import Library
@@ -18,17 +20,12 @@ from memport.entrypoints.commands.base.arguments import (
 )
 from memport.entrypoints.commands.base.call import Call
 from memport.entrypoints.commands.base.command import Command, command, tool
-from memport.entrypoints.presenters import briefing_page, stored_text
+from memport.entrypoints.presenters import briefing_page, offer_page, stored_text
 from memport.entrypoints.presenters.results import Context
 
 # Of a client's limit, kept free for notes.
 _NOTE_BYTES = 500
-_FEWEST_CHARS, _OFFERED_LINE_CHARS = 200, 800
-# With a briefing of the default size, this is within the 10,000 that clients take of a hook.
-_OFFERED_BYTES = 3_900
-_ASK = "New task? First call mem-port's recall with queries: up to 5 short questions on what the task leaves unsaid."
-_SAVE = "If the user just corrected you or set a rule that should outlast this task, call mem-port's save_memory"
-_REPLACING = ", with supersedes: {} if it replaces that."
+_FEWEST_CHARS = 200
 _NOTHING = "Nothing is stored for a briefing yet."
 
 
@@ -71,17 +68,10 @@ class Offer(Command[Context]):
     async def run(self, call: Call) -> Context:
         own = OwnConversation(episode_id(self.client, self.conversation_id), self.compacted_at)
         libraries = _for_news(call)
-        found = list((await matches(libraries, self.prompt, own)).offered)
+        found = await offer(libraries, self.prompt, own)
         is_new, task = new_tasks.following(call.library.ports.index.analyzer, self.task, self.prompt)
-        asking = [_ASK] if is_new and any([await library.exists() for library in libraries]) else []
+        asking = [offer_page.ASK] if is_new and any([await library.exists() for library in libraries]) else []
         if not call.caller.read_only and (due := await reminder(libraries[0], self.prompt)):
-            asking.append(_SAVE + (_REPLACING.format(due.rival.record.id) if due.rival else "."))
+            asking.append(offer_page.reminding(due))
             found += [due.rival] if due.rival and due.rival.key not in {one.key for one in found} else []
-        new = [one for one in found if {one.record.id, stored_text.mark(one)}.isdisjoint(self.given)]
-
-        def written(line_chars: int) -> Context:
-            lines = [stored_text.line(one, call.library, line_chars) for one in new]
-            text = "\n".join(([stored_text.marked(lines)] if lines else []) + asking)
-            return Context(text, [one.record.id for one in new], task, given=list(map(stored_text.mark, new)))
-
-        return briefing_page.within_bytes(written, _OFFERED_LINE_CHARS, _OFFERED_BYTES)
+        return evolve(offer_page.fitted(found, self.given, asking, call.library), task=task)

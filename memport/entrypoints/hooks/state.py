@@ -76,7 +76,9 @@ class Given(NamedTuple):
 
 
 def prune(data_dir: Path) -> None:
-    for path in [one for folder in ("given", "triggers", "rules") for one in (data_dir / "hooks" / folder).glob("*")]:
+    for path in [
+        one for folder in ("given", "bookmarks", "triggers", "rules") for one in (data_dir / "hooks" / folder).glob("*")
+    ]:
         with suppress(OSError):
             if path.stat().st_mtime < time.time() - _KEPT_SECONDS:
                 for inner in path.glob("*"):

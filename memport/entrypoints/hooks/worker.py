@@ -7,11 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
-
 from memport.domain.model.errors import MemportError
 from memport.entrypoints.client import protocol
-from memport.entrypoints.hooks import daemon, failures, state, workplace
+from memport.entrypoints.hooks import daemon, failures, workplace
 from memport.entrypoints.hooks.daemon import Daemon
 from memport.entrypoints.hooks.event import Event
 from memport.entrypoints.hooks.setup import Setup
@@ -28,33 +26,6 @@ def _started(setup: Setup) -> Daemon:
     return Daemon(address.url, address.token)
 
 
-def _capture(setup: Setup, event: Event) -> None:
-    from memport.adapters.importers.chats.episodes import episode_fields, later_turns
-    from memport.adapters.importers.chats.transcripts import read_transcript
-
-    path = Path(event.transcript_path)
-    # Clients also end what never began, as when they only list their servers.
-    if not path.is_file():
-        return
-    lock = state.place(setup.data_dir, "locks", setup.client)
-    state.make_folder(lock)
-    # A turn's end and the conversation's come together, and the later reading must be the one that stays.
-    with FileLock(lock):
-        if not (conversation := read_transcript(path, setup.client)):
-            return
-        conversation = conversation.with_last_answer(event.last_answer) if event.last_answer else conversation
-        fields = episode_fields(conversation) | {
-            "turns": list(later_turns(conversation)),
-            "turn_count": len(conversation.turns),
-        }
-        # Never pruned: it tells an episode that was deleted from one that is new.
-        mark = state.conversation_file(setup, "captured", str(fields["id"]))
-        _started(setup).send(
-            setup, "capture", workplace.project_headers(setup, event), **fields, was_captured=mark.exists()
-        )
-        state.write(mark, {})
-
-
 def main(task: str) -> None:
     job = json.load(sys.stdin)
     setup = Setup(**job["setup"])._replace(data_dir=Path(job["setup"]["data_dir"]))
@@ -64,7 +35,9 @@ def main(task: str) -> None:
     answer: dict[str, Any] = {"result": None}
     try:
         if task == "capture":
-            _capture(setup, Event(**job["event"]))
+            from memport.entrypoints.hooks.capturing import capture
+
+            capture(setup, Event(**job["event"]), lambda: _started(setup))
             log.clear()
         elif task == "deletions":
             workplace.refresh_deletions(setup, Event(**job["event"]))

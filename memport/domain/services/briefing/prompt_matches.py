@@ -12,8 +12,11 @@ from memport.domain.services.search.recall import Recalled, RecallFilters, recal
 from memport.ports import Episode, Filter, OneOf, Record
 
 _LOOKED_AT, _MOST = 10, 5
-# In `closeness.confidence`. Once one record is clear, those ranked near it need less.
+# Several turns circle one matter, and which of them settled it is hard to tell. They rank below saved records.
+_LOOKED_AT_FOR_TURNS, _MOST_TURNS = 24, 8
+# In `closeness.confidence`. Once one record is clear, those ranked near it need less. So do turns once a turn is.
 _CLEAR, _PLAUSIBLE = 1.05, 0.7
+_CLEAR_TURN, _PLAUSIBLE_TURN = 1.0, 0.4
 
 
 @frozen
@@ -32,31 +35,34 @@ class OwnConversation:
         return self.id in (record.id, record.whole_id) and record.date >= (self.compacted_at or "")
 
 
-@frozen
-class Matches:
+async def offer(libraries: Sequence[Library], prompt: str, own: OwnConversation | None = None) -> list[Recalled]:
     """The best first."""
-
-    plausible: Sequence[Recalled] = ()
-
-    @property
-    def offered(self) -> Sequence[Recalled]:
-        return self.plausible if any(one.confidence >= _CLEAR for one in self.plausible) else ()
-
-
-async def matches(libraries: Sequence[Library], prompt: str, own: OwnConversation | None = None) -> Matches:
     analyzer = libraries[0].ports.index.analyzer
     # A word alone, such as "continue", answers the copilot.
     if len(analyzer.terms(prompt)) < 2 and all(one.may_be_prose for one in analyzer.identifiers(prompt)):
-        return Matches()
+        return []
     libraries = [evolve(one, in_view={Episode.kind: own.filters}) for one in libraries] if own else libraries
-    return Matches(await fit_to_give(libraries, await about(libraries, prompt, own)))
+    ranked = [
+        one for one in await _news(libraries, prompt, _LOOKED_AT_FOR_TURNS) if not (own and own.holds(one.record))
+    ]
+    saved = _plausible([one for one in ranked if not one.record.is_conversation][:_LOOKED_AT])
+    turns = [one for one in ranked if one.record.is_conversation and one.confidence >= _PLAUSIBLE_TURN][:_MOST_TURNS]
+    turns = turns if any(one.confidence >= _CLEAR_TURN for one in turns) else []
+    keys = {one.key for one in (*saved, *turns)}
+    found = await fit_to_give(libraries, [one for one in ranked if one.key in keys])
+    return found if any(one.confidence >= _CLEAR or one.record.is_conversation for one in found) else []
 
 
-async def about(libraries: Sequence[Library], topic: str, own: OwnConversation | None = None) -> list[Recalled]:
+async def about(libraries: Sequence[Library], topic: str) -> list[Recalled]:
     """For a topic that was asked about, which needs no clear match."""
-    found = (await recall(libraries, [topic], RecallFilters(), limit=_LOOKED_AT)).results
-    # A store that ranks in the index's stead knows nothing of what the reader has.
-    news = (
-        one for one in found if not (repeats(one.record, libraries[0].loaded_files) or (own and own.holds(one.record)))
-    )
-    return [one for one in news if one.confidence >= _PLAUSIBLE and not one.record.is_bare_name][:_MOST]
+    return _plausible(await _news(libraries, topic, _LOOKED_AT))
+
+
+async def _news(libraries: Sequence[Library], text: str, limit: int) -> list[Recalled]:
+    found = (await recall(libraries, [text], RecallFilters(), limit=limit)).results
+    # A store that ranks in the index's stead knows nothing of files.
+    return [one for one in found if not repeats(one.record, libraries[0].loaded_files)]
+
+
+def _plausible(found: Sequence[Recalled]) -> list[Recalled]:
+    return [one for one in found if one.confidence >= _PLAUSIBLE and not one.record.is_bare_name][:_MOST]

@@ -15,6 +15,7 @@ _JUDGED, _NEVER = 10, 99
 _SURE_IDENTIFIER = 0.25
 # A word or two in common, as with "yes, continue", say little. This many rare ones count in full.
 _TELLING_WORDS = 2
+_UNUSUAL_WORDS = 3
 _CONFIDENCE_OF_WORDS, _TIMELY, _CERTAIN = 0.7, 0.25, 3
 
 
@@ -39,4 +40,6 @@ def confidences(pool: Pool, probe: Probe, scale: CosineScale, weights: Weights) 
     # That a passage stands out in its text is too weak a sign to give it unasked.
     meaning = fusion.meaning(pool, scale, evolve(weights, aside=_NEVER)) / max(scale.by_chance(_MOST_PASSAGES), 0.01)
     exact = _CONFIDENCE_OF_WORDS * (shares * shares + pool.identifiers)
-    return np.where(pool.named, _CERTAIN, meaning + exact + _TIMELY * pool.timely)
+    # Every conversation has a close match for a routine prompt, such as "run the tests".
+    telling = np.where(pool.conversations & (pool.identifiers < _SURE_IDENTIFIER), probe.attainable / _UNUSUAL_WORDS, 1)
+    return np.where(pool.named, _CERTAIN, (meaning + exact + _TIMELY * pool.timely) * np.minimum(telling, 1))

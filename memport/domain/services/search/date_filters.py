@@ -17,7 +17,8 @@ async def dated_within(library: Library, kind: str, ranges: Sequence[Bounds], no
     """Filters, of which such a record meets at least one."""
     record_type = RECORD_TYPES[kind]
     filters = _between(kind, ranges)
-    if record_type.context_field:
+    # A turn has its own time, whenever its conversation began.
+    if record_type.context_field and not record_type.whole_field:
         context = record_type.links[record_type.context_field]
         if ids := await (await listing.matches(library, context, _between(context, ranges), now)).ids():
             filters.append([OneOf(record_type.context_field, ids)])

@@ -33,7 +33,7 @@ def meaning(pool: Pool, scale: CosineScale, weights: Weights) -> Numbers:
     chance = _by_chance(scale).take(pool.passages, mode="clip")
     # A fact on another subject than the text around it is blurred by that text, but stands out from the rest.
     standing_out = closeness - scale.closeness(pool.other_cosines) - weights.aside * chance
-    gain = np.maximum(standing_out, 0) * (pool.passages - pool.cue_passages > 2)
+    gain = np.maximum(standing_out, 0) * (pool.passages - pool.cue_passages > 2) * ~pool.conversations
     # No lower than an unrelated text, or holding the query's very words could not make up for it.
     return np.where(several, np.maximum(closeness + gain - weights.chance * chance, 0), closeness)
 
@@ -51,7 +51,9 @@ def word_shares(pool: Pool, attainable: float) -> Numbers:
 
 def _words(pool: Pool, probe: Probe, weights: Weights) -> Numbers:
     worth = weights.word * weights.most_words / max(probe.attainable, weights.most_words)
-    shares, crowd = word_shares(pool, probe.attainable), 1 + weights.crowded_words * probe.crowding * probe.crowding
+    # A day's turns repeat each other's words, so there words tell no more than they do anywhere.
+    shares, saved = word_shares(pool, probe.attainable), ~pool.conversations
+    crowd = 1 + weights.crowded_words * probe.crowding * probe.crowding * saved
     # One word in common is chance.
-    buried = (pool.passages - pool.cue_passages > 1) * np.clip(pool.words - 1, 0, 1) * shares
+    buried = saved * (pool.passages - pool.cue_passages > 1) * np.clip(pool.words - 1, 0, 1) * shares
     return crowd * worth * pool.words + (crowd * weights.all_words + weights.buried_words * buried) * shares * shares

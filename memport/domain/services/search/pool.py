@@ -41,7 +41,7 @@ class Pool:
     statements: Mask
     bare_names: Mask
     conversations: Mask
-    # Pairs of a place and that of a memory saved near it under the same episode.
+    # Pairs of a place and that of its context: a memory saved near it under the same episode, or an earlier turn.
     neighbours: Places
 
     def __len__(self) -> int:

@@ -150,9 +150,14 @@ def _with_neighbours(segment: Segment, rows: Rows, allowed: Mask) -> tuple[Rows,
     """Those rows and their neighbours, and the pairs of neighbours among all these."""
     if not (found := segment.neighbours(rows, _CONTEXT_REACH)):
         return rows, _NO_PAIRS
-    near = np.array([row for own in found.values() for row in own], np.intp)
+    near = np.array([row for before, after in found.values() for row in before + after], np.intp)
     rows = np.union1d(rows, near[allowed[near]])
     places = {row: place for place, row in enumerate(rows.tolist())}
-    found = segment.neighbours(rows, _CONTEXT_REACH)
-    pairs = [(places[row], places[other]) for row, own in found.items() for other in own if other in places]
+    pairs = [
+        (places[row], places[other])
+        for row, (before, after) in segment.neighbours(rows, _CONTEXT_REACH).items()
+        # A turn settles what the turns before it brought up, often without naming it again.
+        for other in (before if segment.conversations[row] else before + after)
+        if other in places
+    ]
     return rows, np.array(pairs, np.intp).reshape(-1, 2)

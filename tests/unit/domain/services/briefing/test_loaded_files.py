@@ -3,7 +3,7 @@
 import pytest
 
 from memport.domain.model import file_keys
-from memport.domain.services.briefing.prompt_matches import matches
+from memport.domain.services.briefing.prompt_matches import offer
 from memport.domain.services.briefing.sections import briefing
 from memport.entrypoints.client.local import LocalClient
 from memport.entrypoints.commands.base.call import Call, Caller
@@ -25,7 +25,7 @@ async def given(tools, tmp_path):
     async def without(*keys):
         library = tools.harness.memport.libraries.open("main").without_files(frozenset(keys))
         standing, *_ = (await briefing([library], None, 3, 3)).sections
-        offered = (await matches([library], "may I deploy on a Friday?")).offered
+        offered = await offer([library], "may I deploy on a Friday?")
         return {one.excerpt for one, *_ in standing.threads}, standing.others, {one.excerpt for one in offered}
 
     return without

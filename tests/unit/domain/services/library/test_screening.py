@@ -5,7 +5,7 @@ import json
 import pytest
 
 from memport.adapters.importers.detection import read_path
-from memport.domain.services.briefing.prompt_matches import matches
+from memport.domain.services.briefing.prompt_matches import offer
 from memport.domain.services.records.capturing import Captured, capture
 from memport.domain.services.transfer.importing import import_snapshot
 from memport.entrypoints.commands.base.command import Saving
@@ -69,7 +69,7 @@ async def test_what_is_stored_already_is_never_given_unasked(tools, library):
     given = [
         await tools("get_briefing", topic="deploy key staging"),
         *(await tools.reply("save_memory", content=f"{TEXT.replace('first', 'now')}. Or type it.")).notes,
-        *(one.excerpt for one in (await matches([library], "Always export DB_PASSWORD first")).offered),
+        *(one.excerpt for one in await offer([library], "Always export DB_PASSWORD first")),
     ]
     assert "DB_PASSWORD=[masked]" in given[0] and len(given) > 3
     assert [text for text in given if SECRET in text or "1,900" in text] == []
