@@ -16,7 +16,7 @@ _LOOKED_AT, _MOST = 10, 5
 _LOOKED_AT_FOR_TURNS, _MOST_TURNS = 24, 8
 # In `closeness.confidence`. Once one record is clear, those ranked near it need less. So do turns once a turn is.
 _CLEAR, _PLAUSIBLE = 1.05, 0.7
-_CLEAR_TURN, _PLAUSIBLE_TURN = 1.0, 0.4
+_CLEAR_TURN, _PLAUSIBLE_TURN = 0.8, 0.4
 
 
 @frozen
