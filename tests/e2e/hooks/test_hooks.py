@@ -188,6 +188,22 @@ def test_capture_is_asked_for_keeps_up_masks_and_respects_a_deletion(daemon, tmp
     assert wire("list_episodes") == []
 
 
+def test_capture_sends_the_new_turns_and_all_again_if_the_library_lacks_the_rest(daemon, tmp_path):
+    hook, wire = Hook(daemon.run, "turns", "--capture"), daemon.wire("turns")
+
+    def captured(count):
+        texts = (text for number in range(1, count + 1) for text in (f"Step {number}?", f"Did {number}."))
+        hook("Stop", transcript_path=write_transcript(tmp_path / "chat.jsonl", hook.id, *texts))
+        wait_for(lambda: f"Did {count}." in str(wire("list_episodes")), "the capture")
+        return wire("get_record", id=wire("list_episodes")[0]["id"])["content"].count("Concluded: ")
+
+    assert captured(2) == 2
+    daemon.run("export", "--library-id", "turns", "--out", early := tmp_path / "early.json")
+    assert captured(4) == 4
+    daemon.run("import", "--library-id", "turns", "--in", early, "--mode", "overwrite")
+    assert "Did 4." not in str(wire("list_episodes")) and captured(5) == 5
+
+
 @pytest.mark.anyio
 async def test_the_briefing_is_also_a_tool_a_prompt_a_resource_and_a_command(daemon, library):
     async with daemon.client("hooks-own", also_libraries=library.encode()) as client:
