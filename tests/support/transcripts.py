@@ -73,6 +73,9 @@ class ClaudeCode(Transcript):
     def interject(self, text, **more):
         return self.link(type="attachment", attachment={"type": "queued_command", "prompt": text, **more})
 
+    def queue(self, operation, **more):
+        return self.add(type="queue-operation", operation=operation, **more)
+
     def interrupt(self):
         return self.user("[Request interrupted by user]")
 

@@ -101,9 +101,12 @@ def _read_part(pieces: list[Piece], client: str, mark: _Bookmark) -> Draft | Non
         _read_again(pieces, span, Draft(client, hidden=draft.hidden))
     if draft.hidden.secret_count != mark.secrets:
         return None
+    identity = (draft.id, draft.project)
     _read(lines_in(pieces, mark.offset), draft, mark)
+    if draft.looks_back or identity != (draft.id, draft.project):
+        return None
     hides_more = draft.hidden.private_parts or draft.hidden.secret_count != mark.secrets
-    return None if draft.looks_back or hides_more or not any(turn.is_kept for turn in draft.turns) else draft
+    return None if hides_more or not any(turn.is_kept for turn in draft.turns) else draft
 
 
 def _read_again(pieces: list[Piece], span: list[int], draft: Draft) -> Draft:
@@ -129,6 +132,9 @@ def _moved_on(mark: _Bookmark, draft: Draft) -> _Bookmark | None:
     """None if the next reading must be whole. A secret of the last turn may yet leave it, as narration."""
     *before, last = (turn for turn in draft.turns if turn.is_kept)
     if draft.hidden.private_parts or last.secrets_before != draft.hidden.secret_count:
+        return None
+    # One line may hold several turns.
+    if before and before[-1].offset >= last.offset:
         return None
     pairs = pairwise(draft.turns)
     spans = [[turn.offset, after.offset] for turn, after in pairs if after.secrets_before > turn.secrets_before]

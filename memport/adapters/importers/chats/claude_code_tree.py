@@ -10,8 +10,6 @@ from memport.adapters.importers.chats.cleaning import without_injected
 from memport.adapters.importers.chats.draft import Draft, Place
 from memport.adapters.importers.chats.loose_json import Json, object_in, string
 
-_START = "the start"
-
 
 @define
 class Tree:
@@ -38,11 +36,11 @@ class Tree:
                 self._note_message(uuid)
         return True
 
-    def hear(self, line: Json, text: str) -> Place | None:
+    def hear(self, line: Json, text: str, *, may_rewind: bool) -> Place | None:
         """Gives the draft a prompt, in place of any that followed the same message."""
         if not without_injected(text).strip():
             return self.draft.ask("")
-        followed = self._message_before(line)
+        followed = self._message_before(line) if may_rewind else ""
         self._restore(followed)
         if earlier := self._prompts.get(followed):
             self.draft.rewind(earlier)
@@ -61,7 +59,7 @@ class Tree:
         if self.draft.turns and object_in(line.get("turnPosition")).get("turnIndex") != 1:
             return ""
         self.draft.looks_back |= bool(self.draft.turns)
-        return _START
+        return f"the start of {line.get('sessionId')}"
 
     def _note_message(self, uuid: str) -> None:
         self._messages[uuid], self._turn_of_message[uuid] = uuid, len(self.draft.turns) - 1

@@ -128,7 +128,8 @@ class Draft:
         """Adds to the turn what the person said while it was under way."""
         if not self.turns or not without_injected(words).strip():
             return
-        self.settle()
+        if self._reply is not _Reply.QUESTION or self._answering != -1:
+            self.settle()
         self.note_time(at)
         remark = Remark(clean(words, self.hidden), clean(prompted_by, self.hidden))
         if remark.words:

@@ -63,9 +63,13 @@ def read(lines: Iterable[Json], draft: Draft) -> None:
                 while message_id in messages:
                     messages.popitem()
                 draft.looks_back |= not messages
-            case {"$set": {"summary": str(title)}}:
-                draft.title = title
-            case {"$set": _} | {"$patch": _}:
+            case {"$set": dict(changes)}:
+                draft.title = string(changes.get("summary")) or draft.title
+                # Later copies of the history hold what the model is sent, with summaries in place of turns.
+                if "messages" in changes and not any(one.shown for one in messages.values()):
+                    messages = {string(one.get("id")): _message(one) for one in objects_in(changes["messages"])}
+                    offsets = dict.fromkeys(messages, draft.offset)
+            case {"$patch": _}:
                 pass
             case _:
                 draft.unread_lines += 1

@@ -40,6 +40,7 @@ def random_talk(writer, dice):
     if hasattr(talk, "name"):
         steps.append(lambda: talk.name(text(), by_hand=dice.random() < 0.5))
     if writer is ClaudeCode:
+        steps += [lambda: talk.queue("enqueue", content=text()), lambda: talk.queue("remove")]
         steps += [talk.compact, lambda: talk.under(dice.choice([None, "lost", f"u{dice.randrange(len(talk.lines))}"]))]
     for _ in range(30):
         dice.choice(steps)()
@@ -95,6 +96,7 @@ def test_only_the_last_turn_is_read_again_and_an_earlier_secret_is_masked(path, 
         lambda talk, _: talk.turn(f"DB_PASSWORD={SECRETS[0]}", "Set."),
         lambda talk, _: talk.turn("Well <private>Bob left</private>", "I see."),
         lambda talk, _: talk.rewind(2).turn("Four", "4"),
+        lambda talk, _: talk.user("Four", sessionId="two"),
         lambda _, bookmark: bookmark.update(offset=3),
         lambda _, bookmark: bookmark.update(size="all", other=1),
         lambda _, bookmark: bookmark.update(size=1.5),

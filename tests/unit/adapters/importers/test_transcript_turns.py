@@ -149,6 +149,24 @@ def test_a_prompt_joins_an_unanswered_turn_unless_that_was_abandoned(read):
     assert words(read(talk)) == [("One", "Two", "Both."), ("Three", ""), ("Four", "4")]
 
 
+def test_a_prompt_that_only_the_queue_notes_is_kept_once(read):
+    talk = ClaudeCode().ask("Go").queue("enqueue", content="Taken back").queue("popAll")
+    for text in ("<task-notification>\n</task-notification>", "/model", "Docs too", "And tests"):
+        talk.queue("enqueue", content=text).say("Looking.").queue("remove").call().result()
+    assert words(read(talk.interject("And tests").say("Done."))) == [("Go", "Docs too", "And tests", "Done.")]
+
+
+def test_a_hook_that_blocks_a_prompt_is_not_quoted(read):
+    talk = ClaudeCode().ask("Go").user("Operation stopped by hook: Busy").turn("Now go", "Done.")
+    assert words(read(talk)) == [("Go", ""), ("Now go", "Done.")]
+
+
+def test_a_plan_that_starts_afresh_rewinds_nothing(read):
+    talk = ClaudeCode().turn("Plan it", "Here.").under(None)
+    talk.user("Implement the following plan:\nx", planContent="x", turnPosition={"turnIndex": 1}).say("Done.")
+    assert words(read(talk)) == [("Plan it", "Here."), ("[an approved plan]", "Done.")]
+
+
 def test_a_rewind_reaches_across_a_compaction(read):
     talk = ClaudeCode().turn("One", "1").turn("Two", "2").compact().turn("Three", "3")
     assert len(read(talk).turns) == 3
@@ -187,6 +205,12 @@ def test_gemini_keeps_feedback_on_a_plan_and_a_question_that_is_asked_twice(read
     rejected = "Plan rejected. User feedback: Smaller\n\nThe plan is stored at: /p"
     talk = Gemini().ask("Go").call("exit_plan_mode", rejected).say("A.").turn("Go", "B.")
     assert words(read(talk)) == [("Go", "Smaller", "A."), ("Go", "B.")]
+
+
+def test_gemini_reads_a_history_that_it_starts_from_and_no_later_copy(read):
+    copy = {"$set": {"messages": Gemini().wait(-9).turn("One", "1").lines[1:]}}
+    talk = Gemini().add(**copy).wait(9).add(**copy).turn("Two", "2").add(**copy)
+    assert words(read(talk)) == [("One", "1"), ("Two", "2")]
 
 
 def test_a_rollout_continues_the_part_of_an_earlier_file_that_was_not_rewound(tmp_path):

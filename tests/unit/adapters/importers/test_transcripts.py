@@ -152,6 +152,10 @@ def test_cursor(read):
         {"role": "assistant", "message": {"content": [{"type": "text", "text": "Looking."}, edit]}},
         {"role": "assistant", "message": {"content": [{"type": "text", "text": "Fixed.\n\n[REDACTED]"}]}},
         {"type": "turn_ended", "status": "success"},
+        {
+            "role": "user",
+            "message": {"content": "<user_query>Briefly inform the user about the task result</user_query>"},
+        },
     )
     assert (found.id, found.turns) == ("one", (Turn("Fix it", "Fixed.", touched=("/p/a.py",)),))
 
@@ -163,6 +167,7 @@ def test_vscode(read):
         ("assistant.message", {"content": "Looking.", "toolRequests": [{}]}),
         ("tool.execution_start", {"toolName": "create_file", "arguments": {"filePath": "/p/a.py"}}),
         ("assistant.message", {"content": "Fixed.", "reasoningText": "Hm", "toolRequests": []}),
+        ("user.message", {"content": "[Terminal 1a notification: command completed with exit code 0.]"}),
     ]
     found = read("vscode", *({"type": kind, "data": data, "timestamp": AT} for kind, data in events))
     assert (found.id, episode_fields(found)["content"]) == ("abc", "Asked: Fix it\nConcluded: Fixed.\nTouched: a.py")
