@@ -47,12 +47,12 @@ def read_on(path: Path, client: str, bookmark: dict[str, Any]) -> tuple[Conversa
         size = path.stat().st_size
         if not _has_offsets(path):
             return read_transcript(path, client), {}
-        earlier, _ = earlier_pieces(path)
+        earlier, is_whole = earlier_pieces(path)
         pieces, ends = [*earlier, Piece(path)], _ends(path, size)
         start = sum(piece.size for piece in earlier)
         mark = _usable(bookmark, path, f"{client} {start}")
         if not (mark and (draft := _read_part(pieces, client, mark))):
-            mark, draft = _Bookmark(), Draft(client)
+            mark, draft = _Bookmark(), Draft(client, unread_lines=int(not is_whole))
             # A rollout's own first line names it, so that goes before the files that it continues.
             own_first = islice(lines_in(pieces, start), 1 if earlier else 0)
             _read(chain(own_first, lines_in(pieces)), draft, mark)
@@ -64,9 +64,11 @@ def read_on(path: Path, client: str, bookmark: dict[str, Any]) -> tuple[Conversa
 
 
 def _has_offsets(path: Path) -> bool:
+    """Whether it is lines of UTF-8, as a client writes them."""
     with path.open("rb") as file:
-        is_utf8 = json.detect_encoding(file.read(4)).startswith("utf-8")
-    return is_utf8 and path.suffix != ".json" and not is_compressed(path)
+        line = file.readline(_COMPARED_BYTES)
+    is_utf8 = json.detect_encoding(line).startswith("utf-8")
+    return is_utf8 and b"\r" not in line.rstrip() and path.suffix != ".json" and not is_compressed(path)
 
 
 def _usable(fields: dict[str, Any], path: Path, source: str) -> _Bookmark | None:
