@@ -21,13 +21,14 @@ from attrs import evolve
 from benchmarks import corpus, report
 from contract_tests.harness import Harness, WordHashes
 from contract_tests.samples import embedding, write
-from memport.bootstrap import assemble, open_provider
+from memport.bootstrap import assemble
 from memport.config.settings import Settings
 from memport.domain.services.reading.snapshots import read_whole
 from memport.domain.services.recovery import daily
 from memport.domain.services.transfer.copying import read_accounts
 from memport.entrypoints.cli.store.recovery import repair_lines
 from memport.ports import Damaged
+from memport.stores import open_provider
 from tests.support.commands import operate, send
 
 FILES = {

@@ -18,7 +18,6 @@ from memport.adapters.index.terms import StemmingAnalyzer
 from memport.adapters.models.embedder import Encoder, ThreadedEmbedder
 from memport.adapters.models.transformers import CrossEncoderReranker, SentenceModel
 from memport.adapters.secrets.masker import MASKER
-from memport.adapters.storage import drivers
 from memport.adapters.sync.pairings import Pairings
 from memport.adapters.system import installing, zones
 from memport.adapters.system.clock import RandomIds, SystemClock
@@ -34,6 +33,7 @@ from memport.ports.dependencies import Ports
 from memport.ports.models import Embedder, Model
 from memport.ports.repair import known_damage
 from memport.ports.system import Clock, DeletionLog, IdSource
+from memport.stores import open_provider
 
 _ONNX_MODELS = ("xenova/all-minilm-l6-v2", "sentence-transformers/all-minilm-l6-v2", "all-minilm-l6-v2")
 
@@ -68,15 +68,6 @@ class Memport:
     @property
     def models(self) -> list[Model]:
         return [model for model in (self.ports.embedder, self.ports.reranker) if model]
-
-
-@asynccontextmanager
-async def open_provider(settings: Settings, url: str | None = None) -> AsyncIterator[StoreProvider]:
-    provider = await drivers.connect(settings.store_config(url))
-    try:
-        yield provider
-    finally:
-        await provider.close()
 
 
 @asynccontextmanager

@@ -10,6 +10,8 @@ from memport.domain.model.records import LineageRow, Mention, Record, Relation
 # A library's log keeps this many of its latest commits.
 LOG_LENGTH = 10_000
 _MOST_LOGGED_IDS = 20_000
+# Starts the token of a commit that changed nothing but vectors.
+OF_VECTORS = "v"
 
 
 @frozen

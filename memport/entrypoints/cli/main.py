@@ -1,4 +1,4 @@
-"""Where `mem-port` starts. It loads the other commands only if it is no hook, which must be quick."""
+"""Where `mem-port` starts. A hook and a repeated import must be quick, and load no other command."""
 
 import gc
 import io
@@ -27,6 +27,11 @@ def main() -> None:
         _hook(sys.argv[2:])
     # What imports make lives as long as the process, so searching it for garbage only slows each start and exit.
     gc.disable()
+    if sys.argv[1:2] == ["import"]:
+        from memport.entrypoints.cli import receipts
+
+        if receipts.answer(sys.argv[1:]):
+            os._exit(0)
     from memport.entrypoints.cli import app
 
     gc.freeze()

@@ -27,7 +27,7 @@ from memport.domain.services.transfer.merging import Counts
 from memport.entrypoints.client import protocol
 from memport.entrypoints.client.interface import Client, R
 from memport.entrypoints.commands.base.command import Command
-from memport.entrypoints.commands.transfer import ExportLibrary, Imported, ImportLibrary
+from memport.entrypoints.commands.transfer import ExportLibrary, Imported, ImportLibrary, Repeat
 from memport.entrypoints.presenters.results import Sentence
 from memport.ports.progress import Progress, no_progress
 
@@ -78,11 +78,11 @@ class DaemonClient(Client):
             # What was read here is a bundle by now.
             query = _given(ImportLibrary, arguments | {"as": None if reading else kind, "name": path.name})
             result = await self._post("/import", with_progress=True, params=query, content=self._blocks(file))
-        imported = Imported(_converter.structure(result, Counts), notes=result["notes"])
+        repeat = _converter.structure(result["repeat"], Repeat) if result.get("repeat") else None
+        imported = Imported(_converter.structure(result, Counts), repeat, notes=result["notes"])
         if reading:
-            imported.counts.skipped += reading.left_out
-            imported.counts.masked += reading.masked
-            imported.notes += reading.notes
+            imported.count_in(reading)
+            imported.notes[:0] = reading.notes
         return imported
 
     async def _post(self, route: str, *, with_progress: bool, **request: Any) -> Any:

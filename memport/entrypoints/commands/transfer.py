@@ -15,19 +15,20 @@ from memport.adapters.importers.detection import read_document, read_path
 from memport.adapters.importers.reading import Reading
 from memport.adapters.system.counting import reported_to
 from memport.domain.model import times
-from memport.domain.model.errors import InvalidInput, quoted
+from memport.domain.model.errors import InvalidInput, MemportError, quoted
 from memport.domain.model.names import file_stem
 from memport.domain.model.projects import EVERYWHERE, NAME_CHARS, label, stored_name
 from memport.domain.model.records import MemoryType
-from memport.domain.model.snapshot import ExportScope
+from memport.domain.model.snapshot import ExportScope, Snapshot
 from memport.domain.services.projects import catalog
 from memport.domain.services.transfer.exporting import export, without_markers
 from memport.domain.services.transfer.importing import Mode, OnConflict, import_snapshot
 from memport.domain.services.transfer.merging import Counts
+from memport.domain.services.transfer.repeating import Checkpoint, still_holds
 from memport.entrypoints.commands.base import project_choice, upgrading
 from memport.entrypoints.commands.base.arguments import Document, Name, ProjectName, When, Words, argument
 from memport.entrypoints.commands.base.call import Call
-from memport.entrypoints.commands.base.command import Command, Routed, tool
+from memport.entrypoints.commands.base.command import Command, Routed, command, tool
 from memport.entrypoints.commands.base.time_bounds import time_bounds
 from memport.entrypoints.jobs.scrubbing import export_saver
 from memport.entrypoints.presenters.notes import embedding_notes
@@ -35,6 +36,8 @@ from memport.entrypoints.presenters.results import Result, Sentence
 from memport.ports.progress import Progress
 
 _MOST_NOTES = 200
+# Fewer records are read again in no time.
+_MANY = 50
 
 
 def export_name(library_id: str, moment: str) -> str:
@@ -79,10 +82,24 @@ class ExportLibrary(Command[Sentence]):
 
 
 @define
+class Repeat:
+    """What the same import of the same files would answer, for as long as the checkpoint holds."""
+
+    checkpoint: Checkpoint
+    counts: Counts
+
+
+@define
 class Imported(Result):
     """Its note says what the reader skipped or guessed, and where what was replaced is kept, a line each."""
 
     counts: Counts
+    repeat: Repeat | None = None
+
+    def count_in(self, reading: Reading) -> None:
+        for counts in [self.counts, *([self.repeat.counts] if self.repeat else [])]:
+            counts.skipped += reading.left_out
+            counts.masked += reading.masked
 
     @property
     def content(self) -> dict[str, Any]:
@@ -112,16 +129,21 @@ class ImportLibrary(Routed[Imported]):
         # The reader's thread must not touch the caller's connection.
         with reported_to(partial(_on_loop, asyncio.get_running_loop(), call.progress)):
             reading = await asyncio.to_thread(call.upload or partial(self._read, call))
-        imported = await import_snapshot(
+        run = partial(
+            import_snapshot,
             call.library,
             reading.snapshot,
             mode=self.mode,
             on_conflict=self.on_conflict,
             project=self.project,
-            dry_run=self.dry_run,
             revive=self.revive,
-            progress=call.progress,
         )
+        imported, repeat = await run(dry_run=self.dry_run, progress=call.progress), None
+        if call.upload and self.mode == "merge" and not self.dry_run and _is_worth_a_receipt(reading.snapshot):
+            # The import is done, and must not seem to fail.
+            with suppress(MemportError):
+                again = imported if imported.checkpoint else await run(dry_run=True)
+                repeat = Repeat(again.checkpoint, evolve(again.counts)) if again.checkpoint else None
         if reading.snapshot.is_export and not self.dry_run:
             await upgrading.repeat_for(call, reading.snapshot)
         notes = [*await _whereabouts(call, imported.counts), *imported.notes, *reading.notes]
@@ -130,8 +152,10 @@ class ImportLibrary(Routed[Imported]):
         if copy := imported.safety_copy:
             place = f"the daemon's backups, as {Path(copy).name}" if call.caller.remote_url else copy
             lines.append(f"What was replaced is saved in {place}")
-        counts = evolve(imported.counts, skipped=imported.counts.skipped + reading.left_out, masked=reading.masked)
-        return Imported(counts, notes=["\n".join(lines)] * bool(lines) + embedding_notes(imported.unembedded))
+        notes = ["\n".join(lines)] * bool(lines) + embedding_notes(imported.unembedded)
+        result = Imported(imported.counts, repeat, notes=notes)
+        result.count_in(reading)
+        return result
 
     def _read(self, call: Call) -> Reading:
         now = call.memport.ports.clock.now()
@@ -148,6 +172,27 @@ class ImportLibrary(Routed[Imported]):
             return read_path(Path(self.bundle_path), now, data_dir=call.memport.settings.data_dir)
         except InvalidInput as error:
             raise InvalidInput(str(error), code=error.code, field="bundle_path") from None
+
+
+@command("still_imported", writes=True)
+class StillImported(Command[bool]):
+    """Whether a `Repeat` holds. It stands in for an import, and so needs the right to write."""
+
+    is_scoped = False
+
+    revision: int = argument("")
+    token: str = argument("")
+    at: str = argument("")
+    is_whole: bool = argument("")
+
+    async def run(self, call: Call) -> bool:
+        checkpoint = Checkpoint(self.revision, self.token, self.at, self.is_whole)
+        return await still_holds(await call.library.store(), checkpoint)
+
+
+def _is_worth_a_receipt(snapshot: Snapshot) -> bool:
+    """Only Markdown has a `folder`. What other files give depends on more than those files."""
+    return all(part.folder for part in snapshot.parts) and sum(len(part.records) for part in snapshot.parts) >= _MANY
 
 
 def _on_loop(loop: asyncio.AbstractEventLoop, progress: Progress, stage: str, done: int, total: int) -> None:

@@ -25,6 +25,7 @@ from memport.domain.services.library.etags import require_fresh
 from memport.domain.services.library.lazy_store import LazyStore
 from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.ports import Batch, Embedding, Entity, LibraryStore, LineageRow, Record, Rollback
+from memport.ports.batch import OF_VECTORS
 from memport.ports.dependencies import Ports
 from memport.ports.progress import Progress, no_progress
 from memport.ports.retrying import retry_conflicts
@@ -100,6 +101,7 @@ class Writer:
     async def commit_vectors(self, vectors: Callable[[LibraryStore], Awaitable[Mapping[str, Embedding]]]) -> None:
         async def work(uow: UnitOfWork) -> None:
             uow.batch.embeddings.update(await vectors(uow.store))
+            uow.batch.token = OF_VECTORS + uow.batch.token
 
         await self.run(Write(work))
 

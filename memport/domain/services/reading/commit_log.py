@@ -1,6 +1,7 @@
 """Finds which ids have changed since a commit."""
 
 from memport.ports import Head, LibraryStore
+from memport.ports.batch import OF_VECTORS
 from memport.ports.sync import Cursor
 
 
@@ -8,8 +9,13 @@ def cursor_at(head: Head) -> Cursor:
     return Cursor(head.revision, head.token)
 
 
-async def changed_since(store: LibraryStore, cursor: Cursor | None, head: Head) -> set[str] | None:
-    """The ids that changed after the cursor, up to the head. None if the log cannot tell."""
+async def changed_since(
+    store: LibraryStore, cursor: Cursor | None, head: Head, *, vectors: bool = True
+) -> set[str] | None:
+    """The ids that changed after the cursor, up to the head. None if the log cannot tell.
+
+    Without `vectors`, a commit of nothing else does not count.
+    """
     if cursor == cursor_at(head):
         return set()
     if cursor is None or cursor.revision >= head.revision:
@@ -20,7 +26,8 @@ async def changed_since(store: LibraryStore, cursor: Cursor | None, head: Head) 
         return None
     if (cursor.revision and log.pop(0).token != cursor.token) or any(commit.ids is None for commit in log):
         return None
-    return {record_id for commit in log for record_id in commit.ids or ()}
+    counted = (commit for commit in log if vectors or not commit.token.startswith(OF_VECTORS))
+    return {record_id for commit in counted for record_id in commit.ids or ()}
 
 
 async def changed_after(store: LibraryStore, start: Head) -> tuple[set[str] | None, Head]:

@@ -24,6 +24,7 @@ from memport.domain.services.transfer.adopting import adopt
 from memport.domain.services.transfer.destinations import Moves, directed
 from memport.domain.services.transfer.exporting import of_project
 from memport.domain.services.transfer.merging import Counts, Merge
+from memport.domain.services.transfer.repeating import Checkpoint
 from memport.domain.services.transfer.snapshot_writing import carry_lineages
 from memport.domain.services.transfer.tracking import TrackingMerge
 from memport.ports.progress import Progress, no_progress
@@ -41,6 +42,8 @@ class Imported:
     notes: list[str] = Factory(list)
     # Set if its embedding was left for later.
     unembedded: Unembedded | None = None
+    # Set if it had nothing to do.
+    checkpoint: Checkpoint | None = None
 
 
 async def import_snapshot(
@@ -124,7 +127,9 @@ async def import_snapshot(
             lineages = [*deleted.lineages_for(snapshot), *uow.tombstones]
             await carry_lineages(uow.store, uow.batch, evolve(snapshot, lineages=lineages))
             uow.is_stamped = True
-        return Imported(counts, copy.place, notes)
+        base, is_idle = uow.batch.base, uow.batch.is_empty and not is_replacing
+        checkpoint = Checkpoint(base.revision, base.token, uow.now, not counts.left_deleted)
+        return Imported(counts, copy.place, notes, checkpoint=checkpoint if is_idle and base.revision else None)
 
     # A store that was lost, or a library that was deleted whole, has no tombstones of its own any more.
     logged = await asyncio.to_thread(library.ports.deletions.read, library.id) if is_backup else ()

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from attrs import asdict
 
 from memport.adapters.exporters.bundle import write_for_mem_port
 from memport.adapters.exporters.markdown_files import write_markdown
@@ -14,6 +15,7 @@ from memport.domain.model.errors import InvalidInput, quoted
 from memport.domain.model.projects import EVERYWHERE
 from memport.domain.model.records import KINDS
 from memport.domain.services.transfer.exporting import without_markers
+from memport.entrypoints.cli import receipts
 from memport.entrypoints.cli.console import options
 from memport.entrypoints.cli.console.access import Target
 from memport.entrypoints.cli.console.terminal import note, print_json, print_table, read_stdin, say
@@ -24,7 +26,6 @@ from memport.entrypoints.commands.transfer import export_name
 from memport.entrypoints.presenters.rows import one_line
 
 _SHOWN_CHARS, _QUERY_CHARS = 240, 24
-_REVIVING = "To bring back what was deleted for good, pass --revive."
 
 
 @click.command()
@@ -184,11 +185,14 @@ async def export(
 @options.with_target
 async def import_(target: Target, source: Path, kind: str | None, dry_run: bool, **arguments: Any) -> None:
     """Import a file or folder, all of it or nothing. Prints the counts as JSON."""
+    receipt = receipts.Draft.begin(source.expanduser(), target.library_id, target.settings.data_dir)
     async with target.client() as client:
         report = await client.import_file(source.expanduser(), kind, dry_run=dry_run, **arguments)
+    if receipt and report.repeat:
+        receipt.keep(asdict(report.repeat.checkpoint), report.repeat.counts.as_json())
     note(
         *report.notes,
-        *([_REVIVING] if report.counts.left_deleted else []),
+        *([receipts.REVIVING] if report.counts.left_deleted else []),
         *(["Dry run: nothing was changed."] if dry_run else []),
     )
     print_json(report.counts.as_json())

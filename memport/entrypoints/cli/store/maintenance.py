@@ -4,7 +4,6 @@ from pathlib import Path
 
 import click
 
-from memport.bootstrap import open_provider
 from memport.config.settings import Settings
 from memport.domain.model.errors import InvalidInput, NotFound
 from memport.domain.services.transfer import copying
@@ -22,6 +21,7 @@ from memport.entrypoints.cli.store.recovery import repair_lines
 from memport.entrypoints.commands.libraries import ListLibraries, Reindex
 from memport.entrypoints.commands.maintenance import Backup, Purge, RestoreBackup
 from memport.entrypoints.presenters.rows import KIND_HEADINGS
+from memport.stores import open_provider
 
 
 @click.command()

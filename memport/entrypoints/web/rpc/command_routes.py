@@ -85,7 +85,9 @@ class CommandRoutes:
 
         async def work(call: Call) -> dict[str, Any]:
             imported = await LocalClient(call).send(ImportLibrary, **arguments)
-            return imported.content | {"notes": imported.notes}
+            return (
+                imported.content | {"notes": imported.notes} | ({"repeat": imported.repeat} if imported.repeat else {})
+            )
 
         return await respond(request, evolve(call, upload=upload), work)
 
