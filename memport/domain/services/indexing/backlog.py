@@ -22,8 +22,16 @@ log = logging.getLogger("memport")
 # A backlog of up to so many passages, some 200 kB, is short enough for a search to wait for it.
 _AWAITED_PASSAGES = 400
 _PASSAGES_PER_COMMIT = 256
-# The latest step's share in the pace. Short records go first and are quicker, so the early steps must soon fade.
+# A step ends sooner where the model is slow, so that progress shows. The first has no pace to go by.
+_STEP_SECONDS, _FIRST_STEP_WORK = 3, 256
+# The latest step's share in the pace.
 _LATEST_SHARE = 0.4
+# A long text's passages are full, and each takes about this many times as long as a record of one passage.
+_FULL_PASSAGE_WORK = 6
+
+
+def _work(passage_count: int) -> int:
+    return passage_count * (_FULL_PASSAGE_WORK if passage_count > 1 else 1)
 
 
 class Backlog:
@@ -40,7 +48,8 @@ class Backlog:
         self._stepping = asyncio.Lock()
         self._settled = asyncio.Event()
         self._watchers: list[Callable[[int], None]] = []
-        self._seconds_per_passage: float | None = None
+        # In seconds for each unit of `_work`.
+        self._pace: float | None = None
 
     @property
     def is_busy(self) -> bool:
@@ -49,9 +58,7 @@ class Backlog:
     @property
     def seconds_left(self) -> float | None:
         """None until a step has shown the pace."""
-        if self.is_busy and self._seconds_per_passage:
-            return self._seconds_per_passage * sum(self._waiting.values())
-        return None
+        return self._pace * sum(map(_work, self._waiting.values())) if self.is_busy and self._pace else None
 
     def add(self, lacking: Mapping[str, int]) -> None:
         """They go before those that wait, the shortest first: a save matters more than the rest of an import."""
@@ -154,19 +161,20 @@ class Backlog:
             # One that another replica's model took over is left to the next search, or the two would never end.
             goes_on = record_id in edited or len(lacking.get(record_id, ())) > _PASSAGES_PER_COMMIT
             self._note_left(record_id, still[record_id].passages if goes_on and record_id in still else 0)
-        count = sum(min(len(own), _PASSAGES_PER_COMMIT) for own in lacking.values())
-        if count:
-            pace = (time.monotonic() - started) / count
-            self._seconds_per_passage = _LATEST_SHARE * pace + (1 - _LATEST_SHARE) * (self._seconds_per_passage or pace)
-        return count
+        counts = [min(len(own), _PASSAGES_PER_COMMIT) for own in lacking.values()]
+        if any(counts):
+            pace = (time.monotonic() - started) / sum(map(_work, counts))
+            self._pace = _LATEST_SHARE * pace + (1 - _LATEST_SHARE) * (self._pace or pace)
+        return sum(counts)
 
     def _next_ids(self) -> list[str]:
         ids, room = list[str](), _PASSAGES_PER_COMMIT
+        work = _STEP_SECONDS / self._pace if self._pace else _FIRST_STEP_WORK
         for record_id, count in self._waiting.items():
-            if ids and count > room:
+            room, work = room - count, work - _work(count)
+            if ids and min(room, work) < 0:
                 break
             ids.append(record_id)
-            room -= count
         return ids
 
     def _note_left(self, record_id: str, count: int) -> None:
