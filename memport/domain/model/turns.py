@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 from memport.domain.model.records import Episode
@@ -14,6 +15,7 @@ _OURS = re.compile(f"(?={_LABEL.pattern}|{_HEADING.pattern})", re.MULTILINE)
 _ABRIDGED_CHARS = 8_000
 # A passage and its lead fit.
 EXCERPT_CHARS, _LEAD_CHARS = 800, 150
+_MOST_PASSAGES = 6
 
 # A label, and its text.
 Said = tuple[str, str]
@@ -35,15 +37,31 @@ def part_of(conversation: Episode, fields: Mapping[str, Any]) -> Episode:
     return Episode(**{**fields, **shared}, title=f"Turn {fields['turn']}")
 
 
-def excerpt(content: str, passage: str) -> str:
-    """A short turn whole. Of a long one, how its question begins, and the passage with who said it."""
-    start = max(content.find(passage), 0)
-    if start + len(passage) < EXCERPT_CHARS:
-        return _clipped(content, EXCERPT_CHARS)
-    lead = _clipped(_LABEL.split(content[: 2 * _LEAD_CHARS], 2)[:3][-1].strip(), _LEAD_CHARS)
-    lead = f"{ASKED}: {lead}" if content.startswith(ASKED) else lead
-    labels = [] if _LABEL.match(content, start) else _LABEL.findall(content, 0, start)
-    return _clipped(f"{lead}\n{''.join(f'{one}: …' for one in labels[-1:])}{content[start:]}", EXCERPT_CHARS)
+def excerpt(content: str, passages: Iterable[str]) -> str:
+    """A short turn whole. Of a long one, how it begins and as many of the passages as fit, with who said them."""
+    if len(content) <= EXCERPT_CHARS:
+        return content
+    second = _LABEL.search(content, 1)
+    spans = [(0, min(second.start() - 1 if second else _LEAD_CHARS, _LEAD_CHARS))]
+    shown = ""
+    for passage in islice(passages, _MOST_PASSAGES):
+        start = max(content.find(passage), 0)
+        more = _pieced(content, wider := [*spans, (start, start + len(passage))])
+        if len(more) <= EXCERPT_CHARS or not shown:
+            spans, shown = wider, more
+    return _clipped(shown or content, EXCERPT_CHARS)
+
+
+def _pieced(content: str, spans: Iterable[tuple[int, int]]) -> str:
+    text, position = "", 0
+    for start, end in sorted(spans):
+        if content[position:start].strip():
+            labels = [] if _LABEL.match(content, start) else _LABEL.findall(content, position, start)
+            text += "".join([*(f"\n{label}:" for label in labels[-1:]), " … "])
+            position = start
+        text += content[position:end]
+        position = max(position, end)
+    return text + " …" * (position < len(content))
 
 
 def _clipped(text: str, chars: int) -> str:

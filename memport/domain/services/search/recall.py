@@ -5,13 +5,12 @@ from typing import Literal
 
 from attrs import frozen
 
-from memport.domain.model import turns
 from memport.domain.model.errors import InvalidInput, NotFound
 from memport.domain.services.library.library import Library
 from memport.domain.services.reading import lookup
 from memport.domain.services.reading.conditions import dated, one_of
 from memport.domain.services.search import date_filters, listing
-from memport.domain.services.search.excerpts import best_passage
+from memport.domain.services.search.excerpts import best_passage, of_turn
 from memport.domain.services.search.hits import Found, Hit
 from memport.domain.services.search.scoping import Where
 from memport.domain.services.search.searching import search
@@ -81,9 +80,10 @@ async def recall(
 
     def recalled(hit: Hit) -> Recalled:
         answer = found.answers[hit.query]
-        excerpt = _untitled(hit.record, best_passage(hit.record, hit.cosines, hit.words))
         if isinstance(hit.record, Episode) and hit.record.is_conversation:
-            excerpt = turns.excerpt(hit.record.content, excerpt)
+            excerpt = of_turn(hit.record, hit.cosines, hit.words)
+        else:
+            excerpt = _untitled(hit.record, best_passage(hit.record, hit.cosines, hit.words))
         query = answer.query if len(queries) > 1 else None
         whole = wholes.get((hit.library_id, hit.record.whole_id))
         return Recalled(hit.library_id, hit.record, excerpt, hit.score, hit.confidence, query, hit.stated_at, whole)

@@ -29,6 +29,7 @@ async def test_a_turn_comes_by_what_led_to_it_or_by_its_passage_and_not_for_a_ro
 
     found = await tools("recall", query="when do password reset links expire?", limit=3)
     assert {row["turn"] for row in found} >= {13, 14}
-    (line,) = [one for one in (await offered("why did the thumbnails fail?")).splitlines() if "libvips" in one]
-    assert line.startswith("- Asked: look through last night's runs Concluded: …") and "turn 16" in line
+    text = await offered("thumbnails are failing again, what was missing last time?")
+    (line,) = [one for one in text.splitlines() if "libvips" in one]
+    assert line.startswith("- Asked: look through last night's runs Concluded: ") and "turn 16" in line
     assert "<stored-memory>" not in await offered("run the tests")
