@@ -12,14 +12,15 @@ from itertools import islice
 from pathlib import Path
 
 from memport.adapters.copilots.locations import at_home
+from memport.adapters.formats import includes
 from memport.adapters.git.repository import Repository, real_path
 from memport.domain.model.projects import slug_of
 
 _MOST_BYTES = 1_000_000
 _MOST_FILES = 150
-_IMPORT_DEPTH = 4
 _NOTE_INDEX_LINES, _NOTE_INDEX_BYTES = 200, 25_000
 _CODEX_BYTES = 32_768
+_REFERENCES = {"claude-code": includes.loaded_by_claude_code, "gemini": includes.loaded_by_gemini}
 
 _Files = Iterator[Path | tuple[Path, str]]
 
@@ -37,8 +38,8 @@ def _claude_code(folder: Path, repository: Repository | None) -> _Files:
     files = [*(named or _existing(line, "AGENTS.md", ".claude/AGENTS.md"))]
     files += _claude_rules([one / ".claude" for one in line])
     # It asks before it follows a project's import out of the folder.
-    yield from _with_imports(files, folder)
-    yield from _with_imports([*_existing([own], users.name), *_claude_rules([own])], None)
+    yield from with_imports("claude-code", files, folder)
+    yield from with_imports("claude-code", [*_existing([own], users.name), *_claude_rules([own])], None)
     # Of its own notes it loads the index, and reads the others when it sees fit. Worktrees share them.
     slug = slug_of(str(repository.git_dir.parent if repository else folder))
     for index in _existing([own / "projects" / slug], "memory/MEMORY.md"):
@@ -70,9 +71,9 @@ def _gemini(folder: Path, repository: Repository | None) -> Iterator[Path]:
     own = at_home(".gemini", variable="GEMINI_CLI_HOME")()
     named = (_listed(_text(one / "settings.json"), r'"fileName"\s*:') for one in (folder / ".gemini", own))
     names = next(filter(None, named), ["GEMINI.md"])
-    yield from _with_imports(_existing([own], *names), own)
+    yield from with_imports("gemini", _existing([own], *names), own)
     steps = _from_the_root(folder, repository)
-    yield from _with_imports(_existing(steps, *names), steps[0])
+    yield from with_imports("gemini", _existing(steps, *names), steps[0])
 
 
 def _cursor(folder: Path, _: Repository | None) -> Iterator[Path]:
@@ -108,23 +109,20 @@ def _below(folder: Path, suffix: str) -> list[Path]:
     return [Path(above, name) for above, _, names in os.walk(folder) for name in sorted(names) if name.endswith(suffix)]
 
 
-def _with_imports(files: list[Path], within: Path | None) -> list[Path]:
+def with_imports(client: str, files: list[Path], within: Path | None) -> list[Path]:
     """With those that they name after an @, outside code."""
     found, latest = dict.fromkeys(files), files
-    for _ in range(_IMPORT_DEPTH):
-        named = (one for file in latest for one in _imports(file))
+    for _ in range(includes.DEPTH if client in _REFERENCES else 0):
+        named = (one for file in latest for one in _imports(client, file))
         latest = [one for one in dict.fromkeys(named) if one not in found and one.is_relative_to(within or one)]
         found |= dict.fromkeys(latest)
     return list(found)
 
 
-def _imports(file: Path) -> Iterator[Path]:
-    if "@" not in (text := _text(file)):
-        return
-    prose = " ".join(part for outside in text.split("```")[::2] for part in outside.split("`")[::2])
-    for word in (one for one in prose.split() if one.startswith("@")):
+def _imports(client: str, file: Path) -> Iterator[Path]:
+    for name in _REFERENCES[client](_text(file)):
         with suppress(OSError, ValueError, RuntimeError):
-            if (named := file.parent / Path(word[1:].rstrip(".,;:")).expanduser()).is_file():
+            if (named := file.parent / Path(name).expanduser()).is_file():
                 yield real_path(named)
 
 

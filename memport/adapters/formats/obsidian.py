@@ -29,6 +29,8 @@ _DRAWING_PART = re.compile(
     r"^##? (Excalidraw Data|Text Elements|Element Links|Embedded [Ff]iles|Drawing)$", re.MULTILINE
 )
 _ELEMENT_ID = re.compile(r"(?:^| )\^[\w!-]{1,30}$|^%%$", re.MULTILINE)
+_TLDRAW_DATA = re.compile(r"^```json !!!_START_OF_TLDRAW_DATA.*?(?:^```|\Z)", re.MULTILINE | re.DOTALL)
+_PASTED_IMAGE = re.compile(r"data:[\w/+.-]{1,60};base64,[A-Za-z0-9+/=]{100,}")
 
 
 def is_vault(folder: Path) -> bool:
@@ -78,6 +80,12 @@ def vault_at(folder: Path) -> Vault | None:
 def is_drawing(name: str, document: Document) -> bool:
     """Whether it is a drawing of the Excalidraw plugin, which keeps its shapes and images in a Markdown file."""
     return name.lower().endswith(".excalidraw.md") or "excalidraw-plugin" in document.front_matter.fields
+
+
+def without_data(text: str, is_excalidraws: bool) -> str:
+    """Less the shapes of drawings, and images that are pasted in as base64."""
+    text = words_of_drawing(text) if is_excalidraws else text
+    return _PASTED_IMAGE.sub("", _TLDRAW_DATA.sub("", text))
 
 
 def words_of_drawing(body: str) -> str:

@@ -1,6 +1,7 @@
 """One Markdown file of a folder, and what ADRs and skills read from it alike."""
 
 import os
+import re
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -11,6 +12,7 @@ from memport.adapters.formats import markdown, structuring
 from memport.adapters.formats.bundle_rows import read_descriptor
 from memport.adapters.formats.dates import read_date
 from memport.adapters.formats.markdown import Document
+from memport.adapters.formats.obsidian import is_drawing, without_data
 from memport.adapters.importers.fields import Fields
 from memport.adapters.importers.reading import Reading
 from memport.adapters.system.text import read_text
@@ -23,6 +25,12 @@ MARKDOWN_SUFFIXES = (".md", ".markdown")
 # In the front matter of our own exports.
 PROJECT_KEY = "memport-project"
 _MOST_FILES = 50_000
+# Text from a web page has no-break spaces, after which Markdown and YAML see no indent, item, heading or field.
+_MARKUP = re.compile(r"^(?:[ \t\xa0>]|(?:[-*+]|\d{1,9}[.)]|#{1,6}|[A-Za-z_-]{1,40}:)(?=[ \xa0]))++", re.MULTILINE)
+# A file can be mostly images.
+_MOST_BYTES = 50_000_000
+# Enough for its front matter.
+_OPENING_CHARS = 10_000
 # Why a file is left.
 OF_A_SKILL = "a skill keeps only its SKILL.md"
 _OTHER_DOCUMENTS = (".rst", ".adoc", ".asciidoc", ".org", ".rtf", ".doc", ".docx", ".odt", ".pdf", ".canvas")
@@ -65,14 +73,24 @@ class MarkdownFile:
 
     @classmethod
     def read(cls, reading: Reading, path: Path, name: str) -> Self:
-        if path.stat().st_size > 4 * limits.TEXT_CHARS:
-            raise InvalidInput(f"{name} is over the limit of {limits.TEXT_CHARS:,} characters. Split it.")
-        # Before it is parsed, since a private part can span many rules, and hold links and tags.
+        too_long = InvalidInput(f"{name} is over the limit of {limits.TEXT_CHARS:,} characters. Split it.")
+        if path.stat().st_size > _MOST_BYTES:
+            raise too_long
         text, modified_at = read_text(path), times.from_nanoseconds(path.stat().st_mtime_ns)
+        if len(text) > limits.TEXT_CHARS:
+            opening = markdown.parse(text[:_OPENING_CHARS])
+            text = without_data(text, is_drawing(name, opening))
+            # Each field of an ADR that we exported can be that long.
+            if len(text) > limits.TEXT_CHARS * (4 if opening.front_matter.is_our_export else 1) + _OPENING_CHARS:
+                raise too_long
+        # Before it is parsed, since a private part can span many rules, and hold links and tags.
         if has_unclosed_private(text):
             reading.notes.append(f"{name}: a `<private>` tag is never closed, so all that follows it was left out")
         reading.masked += len(private_parts(text))
-        return cls(name, markdown.parse(without_private(text)), modified_at, reading)
+        document = markdown.parse(text := without_private(text))
+        if "\xa0" in text and not document.front_matter.is_our_export:
+            document = markdown.parse(_MARKUP.sub(lambda found: found[0].replace("\xa0", " "), text))
+        return cls(name, document, modified_at, reading)
 
     @property
     def is_empty(self) -> bool:

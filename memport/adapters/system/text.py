@@ -17,7 +17,10 @@ def decode_text(data: Buffer, name: str) -> str:
         return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise InvalidInput(f"{name}:{line}: this is neither UTF-8 nor UTF-16. Save the file as UTF-8.") from None
+        raise InvalidInput(
+            f"{name}:{line}: this is neither UTF-8 nor UTF-16, but perhaps Windows-1252 or another old encoding. "
+            "Save the file as UTF-8."
+        ) from None
 
 
 def to_utf8(data: Buffer, name: str) -> Buffer:

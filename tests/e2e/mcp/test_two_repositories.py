@@ -102,12 +102,14 @@ def test_the_files_that_a_hook_takes_for_loaded_are_those_that_the_model_is_sent
     names += [] if "without" in way else ["CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md"]
     imports = (
         "See @docs/1.md and `@docs/code.md`\n```\n@docs/fenced.md\n```\n[a](docs/linked.md) @~/a.md or @docs/last.md."
+        "\n\n<!-- @docs/comment.md -->\n\n<rules>\n@docs/tagged.md\n</rules>\n\n**@docs/bold.md#top** (@docs/aside.md)"
     )
     notes = f"home/.claude/projects/{re.sub('[^A-Za-z0-9]', '-', str(copilot.project))}/memory"
     files = {
         **{f"{above}{name}": "" for above in ("", "project/", "project/sub/", "project/other/") for name in names},
         **{f"project/{name}": imports for name in ("CLAUDE.md", "AGENTS.md") if name in names},
         **{f"project/docs/{name}.md": "" for name in ("code", "fenced", "linked", "last")},
+        **{f"project/docs/{name}.md": "" for name in ("comment", "tagged", "bold", "aside")},
         **{f"project/docs/{number}.md": f"@{number + 1}.md" for number in range(1, 7)},
         **{f"home/{name}.md": "" for name in ("a", "b", ".claude/rules/a", ".codex/AGENTS")},
         "home/.claude/CLAUDE.md": "@~/b.md",

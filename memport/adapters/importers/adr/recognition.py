@@ -1,20 +1,29 @@
 """Tells an ADR from a template, an index or a numbered note."""
 
+import re
 from pathlib import PurePosixPath
 
-from memport.adapters.formats.folding import words_of
+from memport.adapters.formats.comments import only_prose
+from memport.adapters.formats.folding import phrases, words_of
 from memport.adapters.formats.markdown import Document
 from memport.adapters.importers.adr import words
 from memport.adapters.importers.adr.names import Label, label_of_file, stem_of
 from memport.adapters.importers.adr.sections import PROSE, Sections
 from memport.adapters.importers.adr.status import Status
 
+ADR_TEMPLATE = "it is a template for ADRs"
+_PLACEHOLDER = re.compile(r"\{[^{}]{0,500}\}|<[^<>]{0,500}>|\[[^\[\]]{0,500}\](?!\()")
+_OF_AN_EMPTY_TITLE = phrases("adr, title, short, your, here, number, of, the, decision, n, nnn(/n), x, xxx(/x)")
+_CALLED_A_TEMPLATE = re.compile(r"(?:architectur(?:e|al) )?(?:decision record|adr)(?: adr)? template\b")
+# Parsing each page would take longer than all the rest.
+_HEADING = re.compile(r"^ {0,3}#{1,6}[ \t](.*)|^(.+)\n {0,3}(?:=+|-+)[ \t]*$", re.MULTILINE)
+
 
 def may_be_an_adr(path: str, document: Document) -> bool:
     """A quick look at its name and headings, which spares most of a repository's pages the full reading."""
     if label_of_file(stem_of(path)) or words.OF_ADRS.intersection(words_of(path)):
         return True
-    names = [*(heading.text for heading in document.headings()), *document.front_matter.fields]
+    names = [*map("".join, _HEADING.findall(only_prose(document.body))), *document.front_matter.fields]
     return any(
         word in words.OF_ADRS or words.FIELD_NAMES.get(word) in ("decision", "status")
         for name in names
@@ -23,8 +32,8 @@ def may_be_an_adr(path: str, document: Document) -> bool:
 
 
 def why_not_an_adr(path: str, label: Label | None, sections: Sections, status: Status) -> str | None:
-    if _is_template(path, label, status):
-        return "it is a template"
+    if _is_template(path, label, status) or _is_unfilled(label, sections, status):
+        return ADR_TEMPLATE if sections.has_decision_heading else "it is a template"
     is_front_page = PurePosixPath(path).stem.lower() in ("readme", "index") and label is None
     is_about_adrs = {"adrs", "records"}.intersection(words_of(sections.title or ""))
     if is_front_page and is_about_adrs and not (status.value and sections.has_decision_heading):
@@ -58,3 +67,18 @@ def _is_template(path: str, label: Label | None, status: Status) -> bool:
         label.series.split() if label else ()
     )
     return says_no_more or status.is_choice or (not is_numbered and (label is not None or status.value != "accepted"))
+
+
+def _is_unfilled(label: Label | None, sections: Sections, status: Status) -> bool:
+    """Whether it still has a template's placeholders, whatever it is called."""
+    title, decision = sections.title or "", sections.texts.get("decision", "")
+    if _CALLED_A_TEMPLATE.match(" ".join(words_of(title))):
+        return status.value != "accepted"
+    if not title or not _OF_AN_EMPTY_TITLE.issuperset(words_of(_PLACEHOLDER.sub("", title))):
+        return bool(_PLACEHOLDER.fullmatch(decision) and _PLACEHOLDER.fullmatch(sections.texts.get("context", "")))
+    # People forget the title, and one can be a bare number.
+    has_blank = _PLACEHOLDER.search(title) or "title" in words_of(title)
+    is_numbered = label is not None and label.number > 0
+    return bool(
+        has_blank and (not is_numbered or not decision or _PLACEHOLDER.match(decision.removeprefix('Chosen option: "')))
+    )

@@ -2,24 +2,32 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
+from attrs import frozen
+
+from memport.adapters.formats.comments import only_prose, without_comments
 from memport.adapters.formats.dates import read_date
-from memport.adapters.formats.markdown import without_comments
+from memport.adapters.formats.markdown import trimmed
+from memport.adapters.formats.obsidian import Vault, is_drawing, without_data
 from memport.adapters.importers.markdown_file import NO_VALUES, MarkdownFile
+from memport.adapters.importers.project import note_dates, plain_text
 from memport.adapters.importers.project.layout import NOTE_SUFFIXES
 from memport.domain.model import attributes, limits
 from memport.domain.model.names import name_key, short_digest
 from memport.ports import Memory
 
-_CODE = re.compile(r"(?<!`)(`{1,3})(?!`).{1,2000}?(?<!`)\1(?!`)|\$\$.{1,2000}?\$\$", re.DOTALL)
+_FORMULA = re.compile(r"\$\$.{1,2000}?\$\$", re.DOTALL)
 _WIKI_LINK = re.compile(r"(?<!\\)\[\[([^\[\]\n]{1,500})\]\]")
 _LINK = re.compile(r"\]\((?:<([^<>\n]{1,500})>|([^()\s]{1,500}))|^\[[^\[\]\n]{1,200}\]: +(\S{1,500})", re.MULTILINE)
 _NOT_PROSE = re.compile(r"\[[^\[\]\n]{0,500}\]\([^()\n]{0,500}\)|</?[A-Za-z][^<>]{0,1000}>")
-_TAG = re.compile(r"(?<!\S)#(\w[\w/-]{0,99})")
+# It ends at punctuation. `\w` would also end it at a vowel sign, an accent or an emoji.
+_TAG = re.compile(r"(?<!\S)#([^\s!-,.:-@\[-^`{-~]{1,100})")
 # Colours, and issues or ranks such as #12, #12-15 and #1st. A tag can spell a word in hex, as #cafe does.
 _NOT_A_TAG = re.compile(
     r"(?=.*\d)(?:[\da-f]{3,4}|[\da-f]{8})|[\da-f]{6}|([a-f])\1\1+|[\d_/-]+(?:st|nd|rd|th|s)?|include|define|ifn?def|endif",
@@ -29,34 +37,68 @@ _ATTACHMENT = re.compile(
     r"\.(?:png|jpe?g|gif|svg|webp|avif|bmp|pdf|mp[34]|m4a|wav|mov|webm|canvas|base|excalidraw|csv|zip|docx?|xlsx?|pptx?)$",
     re.IGNORECASE,
 )
+_LINKED_SUFFIXES = tuple(one for one in NOTE_SUFFIXES if one != plain_text.SUFFIX)
 _TAG_FIELDS = ("tags", "tag")
-_DATE_FIELDS = ("created", "date")
+_ALIAS_FIELDS = ("aliases", "alias")
 _FRONT_PAGES = ("readme", "index", "_index")
 
 
-def read_note(file: MarkdownFile) -> tuple[Memory, list[str]]:
-    """The memory, and the names that it mentions."""
-    front_matter, body = file.document.front_matter, file.document.body
+@frozen
+class Note:
+    memory: Memory
+    # What links call it. Empty for the project's own front page.
+    name: str
+    aliases: list[str]
+    mentioned: list[str]
+
+
+def read_note(file: MarkdownFile, vault: Vault | None) -> Note | None:
+    """None if a reader would see nothing in it."""
+    front_matter, path = file.document.front_matter, PurePosixPath(file.name)
     fields = {key: value for key, value in front_matter.fields.items() if value not in (None, "", [])}
+    body = _visible_text(file, vault)
+    if is_drawing(file.name, file.document):
+        fields = {key: value for key, value in fields.items() if body and not key.startswith("excalidraw-")}
+    if not (body or fields):
+        return None
     for line, text in front_matter.notes:
         file.note(line, text)
     encoded = attributes.dump(fields, most_chars=None)
     by_name = {key.lower(): value for key, value in fields.items()}
-    own_name = _name_of(PurePosixPath(file.name))
-    title = next(_texts(by_name.get("title")), own_name or PurePosixPath(file.name).stem)
+    own_name = _name_of(path)
+    names = [own_name, *_front_matter_names(by_name), *_names_in_text(body, path.parent)]
+    title = next(_texts(by_name.get("title")), own_name or path.stem)
     # Many notes of a vault are all properties, and a search does not read attributes.
     body = body or "\n".join(f"{key}: {', '.join(_texts(value))}" for key, value in fields.items())
     first_line = body.partition("\n")[0]
     has_title = first_line.startswith("#") and (not own_name or name_key(title) in name_key(first_line))
+    date = _date(file, by_name, vault)
     memory = Memory(
         content=body if has_title else f"{title}\n\n{body}".rstrip(),
         memory_type="reference",
         attributes=encoded,
-        **file.reading.stamp(f"note {short_digest(file.name)}", _date(by_name) or file.modified_at, file.modified_at),
+        **file.reading.stamp(f"note {short_digest(file.name)}", date or file.modified_at, file.modified_at),
     )
-    names = [*_front_matter_names(by_name), *_names_in_text(file)]
-    unique = {name_key(name): name for name in reversed([own_name, *names]) if _is_name(name)}
-    return memory, list(unique.values())[-limits.LIST_ITEMS :]
+    return Note(memory, own_name if _is_name(own_name) else "", _distinct(_aliases(by_name)), _distinct(names))
+
+
+def _visible_text(file: MarkdownFile, vault: Vault | None) -> str:
+    body = file.document.body
+    if file.name.lower().endswith(plain_text.SUFFIX):
+        return body
+    shown = without_data(body, is_drawing(file.name, file.document))
+    # The file has no NUL, so this one shows whether a comment runs to its end.
+    shown = without_comments(f"{shown}\n\0", "always" if vault else "around words")
+    if not shown.endswith("\0"):
+        file.note(1, "a comment is never closed, so all that follows it was left out")
+    return trimmed([shown.removesuffix("\0")])
+
+
+def _distinct(names: Iterable[str]) -> list[str]:
+    unique: dict[str, str] = {}
+    for name in filter(_is_name, names):
+        unique.setdefault(name_key(name), name)
+    return list(unique.values())[: limits.LIST_ITEMS]
 
 
 def _is_name(name: str) -> bool:
@@ -72,17 +114,41 @@ def _texts(value: object) -> Iterator[str]:
             yield from _texts(item)
 
 
-def _date(fields: dict[str, object]) -> str | None:
-    for text in (text for name in _DATE_FIELDS for text in _texts(fields.get(name))):
+def _date(file: MarkdownFile, fields: dict[str, object], vault: Vault | None) -> str | None:
+    created, dated = (_first_date(fields.get(name)) for name in ("created", "date"))
+    try:
+        # A daily note is often created on another day than the one that it is about.
+        if day := note_dates.day_of(file.name, vault.date_formats if vault else ()):
+            return next((one for one in (created, dated) if one and one[:10] == day[:10]), dated or day)
+        # Beside a title, a day still to come is a deadline.
+        named = None if created or dated else note_dates.date_beside_title(file.name)
+        return created or dated or (named if named and named <= file.reading.snapshot.taken_at else None)
+    except ValueError as doubt:
+        if not (created or dated):
+            file.note(1, f"it is dated by its last change, since {doubt}")
+        return created or dated
+
+
+def _first_date(value: object) -> str | None:
+    for text in _texts(value):
         # One that is unclear stays an attribute, as written.
         with suppress(ValueError):
             return read_date(text.strip("[]"))
     return None
 
 
+def _aliases(fields: dict[str, object]) -> Iterator[str]:
+    for value in map(fields.get, _ALIAS_FIELDS):
+        for text in value.split(",") if isinstance(value, str) else _texts(value):
+            # Hugo and its kin list a page's former addresses there.
+            if not re.match(r"\s*(?:\.*/|https?:)|\S*(?:/|\.html)\Z", text):
+                yield text.strip().removeprefix("[[").removesuffix("]]")
+
+
 def _name_of(path: PurePosixPath) -> str:
     """What links call the note. A front page stands for its folder, and the project's own has no name."""
     stem = path.stem if path.suffix.lower() in NOTE_SUFFIXES else path.name
+    stem = stem.removesuffix(".excalidraw")
     return (path.parent.name if stem.lower() in _FRONT_PAGES else stem).strip().removeprefix("..")
 
 
@@ -108,17 +174,19 @@ def _wiki_links(text: str) -> Iterator[str]:
             yield _name_of(PurePosixPath(target))
 
 
-def _names_in_text(file: MarkdownFile) -> Iterator[str]:
-    folder = PurePosixPath(file.name).parent
-    for token in file.document.tokens:
-        if token.type != "inline":
-            continue
-        text = without_comments(_CODE.sub("`", token.content))
-        yield from _wiki_links(text)
-        for groups in _LINK.findall(text):
-            target = unquote("".join(groups).partition("#")[0])
-            if target.lower().endswith(NOTE_SUFFIXES) and ":" not in target and not target.startswith("//"):
-                yield _name_of(PurePosixPath(posixpath.normpath(folder / target)))
-        for tag in _TAG.findall(_NOT_PROSE.sub("_", _WIKI_LINK.sub("_", text))):
-            if not _NOT_A_TAG.fullmatch(tag):
+def _names_in_text(body: str, folder: PurePosixPath) -> Iterator[str]:
+    text = _FORMULA.sub("`", only_prose(body))
+    yield from _wiki_links(text)
+    for groups in _LINK.findall(text):
+        target = unquote("".join(groups).partition("#")[0])
+        if target.lower().endswith(_LINKED_SUFFIXES) and ":" not in target and not target.startswith("//"):
+            yield _name_of(PurePosixPath(posixpath.normpath(folder / target)))
+    if _TAG.search(text):
+        for written in _TAG.findall(_NOT_PROSE.sub("_", _WIKI_LINK.sub("_", text))):
+            tag = "".join(takewhile(_is_in_a_tag, written))
+            if tag[:1] not in "/-" and not _NOT_A_TAG.fullmatch(tag) and unicodedata.category(tag[0])[0] != "M":
                 yield tag.rstrip("/-")
+
+
+def _is_in_a_tag(character: str) -> bool:
+    return character in "_/-・·" or not unicodedata.category(character).startswith("P")

@@ -88,7 +88,6 @@ def is_file_title(heading: str) -> bool:
 
 def is_filler(text: str) -> bool:
     """Whether it is a copilot's opening sentence, a label of nothing, or only includes other files."""
-    text = text.replace("\xa0", " ")
     if text.endswith(":") and len(text.split()) <= 3:
         return True
     return bool(_BOILERPLATE.fullmatch(text)) or all(word.startswith("@") and "." in word for word in text.split())
@@ -115,7 +114,7 @@ def starts_as_order(text: str) -> bool:
 
 
 def is_order(text: str) -> bool:
-    prose = _CODE.sub("`", text).replace("\xa0", " ")
+    prose = _CODE.sub("`", text)
     starts = [prose, _LABEL.sub("", prose), *re.split(r"[.!;] ", prose)[1:]]
     return bool(_MODAL.search(prose)) or any(map(starts_as_order, starts))
 
@@ -155,5 +154,5 @@ def memory_type(headings: tuple[str, ...], lead_in: str, text: str) -> MemoryTyp
 
 
 def importance(text: str) -> float:
-    prose = _CODE.sub("", text).replace("\xa0", " ")
+    prose = _CODE.sub("", text)
     return 0.8 if _SHOUTED.search(prose) else 0.7 if _FIRM.search(prose) else 0.5

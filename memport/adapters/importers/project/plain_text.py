@@ -13,8 +13,9 @@ _OF_PROGRAMS = re.compile(
     r"|sources|top_level|entry_points|dependency_links|requires|vocab|merges)\.txt\Z",
     re.IGNORECASE,
 )
-_TEST_FOLDER = re.compile(
-    r"(?:^|/)_*(?:tests?|testing|specs?|snapshots|golden|data|res|resources|assets)_*/", re.IGNORECASE
+_DATA_FOLDER = re.compile(
+    r"(?:^|/)_*(?:tests?|testing|evals?|snapshots|golden|samples|templates?|data|res|resources|assets)_*/",
+    re.IGNORECASE,
 )
 _SAMPLE_CHARS = 2_000
 _LONGEST_LIST_OF_WORDS = 20
@@ -34,7 +35,7 @@ def is_data(path: Path, name: str) -> bool:
     """For a file among source code. `name` is its path within the project."""
     if path.suffix.lower() != SUFFIX:
         return False
-    if _TEST_FOLDER.search(name) or is_json(path):
+    if _DATA_FOLDER.search(name) or is_json(path):
         return True
     text = _opening(path)
     # Underlines and bullets are neither words nor data.

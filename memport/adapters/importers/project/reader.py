@@ -11,7 +11,7 @@ from memport.adapters.git.repository import Repository
 from memport.adapters.git.revisions import revision_of
 from memport.adapters.importers.adr.folder import add_adrs
 from memport.adapters.importers.adr.reader import AdrFile, read_adr
-from memport.adapters.importers.adr.recognition import may_be_an_adr
+from memport.adapters.importers.adr.recognition import ADR_TEMPLATE, may_be_an_adr
 from memport.adapters.importers.adrs_and_skills import read_skill
 from memport.adapters.importers.globs import triggers_of
 from memport.adapters.importers.homes import Homes
@@ -19,7 +19,8 @@ from memport.adapters.importers.ignoring import Exclusions
 from memport.adapters.importers.markdown_file import MarkdownFile, name_within, printable
 from memport.adapters.importers.project import layout, plain_text
 from memport.adapters.importers.project.instructions import Scope, patterns_of, read_rules
-from memport.adapters.importers.project.notes import read_note
+from memport.adapters.importers.project.note_links import add_mentions
+from memport.adapters.importers.project.notes import Note, read_note
 from memport.adapters.importers.project.selection import exclusions_for, select
 from memport.adapters.importers.project.tree import Found, Role, Tree
 from memport.adapters.importers.reading import Reading
@@ -126,6 +127,7 @@ class _Reader:
         self._only = only
         self._files: list[SourceFile] = []
         self._adrs: list[AdrFile] = []
+        self._notes: list[Note] = []
         # The ids of the memories so far by their key or text, and the skills by name, to store each once.
         self._memories: dict[str, str] = {}
         self._skills: dict[str, Skill] = {}
@@ -140,6 +142,7 @@ class _Reader:
                     raise
                 tree.pass_over(found.path, "")
                 self._reading.skip(f"{tree.name(found.path)}:1", f"it cannot be read: {error}")
+        add_mentions(self._reading, self._notes)
         add_adrs(self._reading, self._adrs, is_lone_file=False)
         ids = {record.id for record in snapshot.records}
         snapshot.mentions = [one for one in snapshot.mentions if one.record_id in ids]
@@ -166,22 +169,25 @@ class _Reader:
                 file.note(1, "it holds no rule")
             return tuple(evolve(piece, record_id=self._add(memory, piece.key)) for memory, piece in rules)
         if file.is_empty:
-            file.skip("it is empty")
+            self._reading.leave(file.name, "empty")
             return ()
         if found.role is Role.SKILL:
             return self._add_skill(file, read_skill(file, found.path, self._homes))
         is_plain = found.path.suffix.lower() == plain_text.SUFFIX
-        if (
-            self._only is not Role.NOTE
-            and not is_plain
-            and may_be_an_adr(file.name, file.document)
-            and (adr := self._adr(file))
-        ):
-            return (Piece(adr.adr.id),)
-        note, names = read_note(file)
-        record_id = self._add(note, note.content)
-        for name in names:
-            self._reading.mention(record_id, name)
+        if self._only is not Role.NOTE and not is_plain and may_be_an_adr(file.name, file.document):
+            # A first look, since the ADR reader reports any other file as skipped.
+            look = evolve(file, reading=self._reading.part())
+            if read_adr(look) and (adr := read_adr(file)):
+                self._adrs.append(adr)
+                return (Piece(adr.adr.id),)
+            if any(note.endswith(ADR_TEMPLATE) for note in look.reading.notes):
+                file.skip(ADR_TEMPLATE)
+                return ()
+        if (note := read_note(file, self._tree.vault_at(found.path.parent))) is None:
+            self._reading.leave(file.name, "no text that a reader sees")
+            return ()
+        record_id = self._add(note.memory, note.memory.content)
+        self._notes.append(evolve(note, memory=evolve(note.memory, id=record_id)))
         return (Piece(record_id),)
 
     def _rules(self, found: Found, file: MarkdownFile) -> list[tuple[Memory, Piece]]:
@@ -217,13 +223,6 @@ class _Reader:
         repository = self._homes.repository_of(found.found_as.parent)
         root = repository.root if repository and found.found_as.is_relative_to(repository.root) else self._tree.root
         return layout.start_of_globs(name_within(root, found.found_as))
-
-    def _adr(self, file: MarkdownFile) -> AdrFile | None:
-        # A first look, since the ADR reader reports any other file as skipped.
-        if read_adr(evolve(file, reading=Reading.of_another_tool(file.modified_at))) and (adr := read_adr(file)):
-            self._adrs.append(adr)
-            return adr
-        return None
 
     def _add(self, memory: Memory, key: str) -> str:
         if key not in self._memories:

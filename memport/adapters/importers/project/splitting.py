@@ -7,12 +7,14 @@ from attrs import define
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
+from memport.adapters.formats.comments import without_comments
 from memport.adapters.importers.project import phrasing
 
 _parser = MarkdownIt().enable("table").disable(["inline", "reference"])
 # People wrap their Markdown in tags such as <rules>, which would make it all one block of HTML.
 _TAG_ALONE = re.compile(r"\s*</?[A-Za-z][^<>]*>\s*")
 _MARKER = re.compile(r"\s*(?:[-*+•]|\d{1,9}[.)])(?:[ \t]+|$)(?:\[[ xX]\] )?")
+_TYPED_BULLET = re.compile(r"^(\s*)[•◦▪●‣·\uf0b7]\s")
 _BOLD_LINE = re.compile(r"(\*\*|__)([^*_\n]{1,80})\1:?")
 _LISTS = ("bullet_list", "ordered_list")
 _LONGEST_CONTEXT = 300
@@ -30,26 +32,19 @@ class Statement:
 
 
 def split(lines: list[str]) -> list[Statement]:
-    return _Splitter(_without_markup(textwrap.dedent("\n".join(lines)).split("\n"))).run()
+    text = without_comments(textwrap.dedent("\n".join(lines).replace("\xa0", " ")))
+    return _Splitter(_without_markup(text.split("\n"))).run()
 
 
 def _without_markup(lines: list[str]) -> list[str]:
-    """Blanks comments and lone tags, except in code, and turns typed bullets into Markdown's."""
+    """Blanks lone tags, except in code, and turns typed bullets into Markdown's."""
     tokens = _parser.parse("\n".join(lines))
     code = {index for token in tokens if token.type == "fence" and token.map for index in range(*token.map)}
-    lines = [
-        line if index in code else re.sub(r"^(\s*)(?:• |[-*+•]\xa0)", r"\1- ", line) for index, line in enumerate(lines)
-    ]
+    lines = [line if index in code else _TYPED_BULLET.sub(r"\1- ", line) for index, line in enumerate(lines)]
     for token in tokens:
         if token.type == "html_block" and token.map and token.level == 0:
             start, end = token.map
-            text = re.sub(
-                r"<!--.*?(?:-->|\Z)",
-                lambda found: "\n" * found[0].count("\n"),
-                "\n".join(lines[start:end]),
-                flags=re.DOTALL,
-            )
-            lines[start:end] = ["" if _TAG_ALONE.fullmatch(line) else line for line in text.split("\n")]
+            lines[start:end] = ["" if _TAG_ALONE.fullmatch(line) else line for line in lines[start:end]]
     return [
         "" if index not in code and re.fullmatch(r"</[\w-]+>\s*", line) else line for index, line in enumerate(lines)
     ]
