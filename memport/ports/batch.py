@@ -87,9 +87,14 @@ class Batch:
         return Head(self.base.revision + 1, self.token, self.last_adr_number)
 
     @property
-    def log_entry(self) -> Commit:
+    def changed_ids(self) -> set[str]:
         relinked = (mention.record_id for mention in (*self.linked, *self.unlinked))
         ids = {*self.deleted, *self.records, *self.embeddings, *self.relations, *relinked}
         ids.update(row.subject_id for row in self.lineages.values())
+        return ids
+
+    @property
+    def log_entry(self) -> Commit:
+        ids = self.changed_ids
         listed = not self.clear and len(ids) <= _MOST_LOGGED_IDS
         return Commit(self.head.revision, self.token, tuple(sorted(ids)) if listed else None)

@@ -45,11 +45,34 @@ class Differences:
 
 
 @frozen
+class Cursor:
+    """A commit of a library. The token tells it from one of a store that was since restored or replaced."""
+
+    revision: int
+    token: str
+
+
+@frozen
+class Step:
+    """The commit of a merge. Who had read the log up to it can go on after it, and compare only `altered`."""
+
+    before: Cursor
+    after: Cursor
+    # What it did not store exactly as that came.
+    altered: frozenset[str]
+
+
+def past(step: Step | None, cursor: Cursor | None) -> Cursor | None:
+    return step.after if step and step.before == cursor else cursor
+
+
+@frozen
 class Taken:
     changed: frozenset[str] = frozenset()
     # Ids to offer again next time.
     waiting: frozenset[str] = frozenset()
     notes: Sequence[Note] = ()
+    step: Step | None = None
 
 
 class Peer(Protocol):
@@ -68,14 +91,6 @@ class Peer(Protocol):
         """
 
     async def take(self, changeset: Changeset) -> Taken: ...
-
-
-@frozen
-class Cursor:
-    """A commit of a library. The token tells it from one of a store that was since restored or replaced."""
-
-    revision: int
-    token: str
 
 
 @frozen

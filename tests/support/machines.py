@@ -4,7 +4,7 @@ import itertools
 from collections import defaultdict
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 
-from attrs import evolve
+from attrs import astuple, evolve
 
 from contract_tests.engine import Engine
 from contract_tests.harness import Harness, WordHashes
@@ -23,7 +23,7 @@ from memport.domain.services.sync import serving, syncing
 from memport.domain.services.transfer.exporting import export
 from memport.entrypoints.jobs.sync_scopes import only
 from memport.ports import codec
-from memport.ports.sync import Bookmark, Cursor
+from memport.ports.sync import Bookmark, Cursor, past
 from tests.support.tools import Tools
 
 DAY = 86_400 * 10**9
@@ -64,7 +64,9 @@ class LibraryPeer:
         changes, project = wire.read_push(wire.write_push(changeset, self._project))
         scope, _ = await serving.scope_called(self._library, project)
         taken = await serving.take(self._library, changes, self._member, scope=scope)
-        return wire.read_taken(wire.write_taken(taken))
+        taken = wire.read_taken(wire.write_taken(taken))
+        self.bookmark = list(astuple(past(taken.step, Cursor(*self.bookmark))))
+        return taken
 
 
 class Machine:

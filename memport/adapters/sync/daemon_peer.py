@@ -11,7 +11,7 @@ import httpx2
 from memport.adapters.sync import wire
 from memport.adapters.system.http import final_answer
 from memport.domain.model.errors import Forbidden, InvalidInput, MemportError, Unauthenticated, Unavailable
-from memport.ports.sync import Changeset, Cursor, Differences, Taken
+from memport.ports.sync import Changeset, Cursor, Differences, Taken, past
 
 # A peer that says nothing for this long is gone. While it merges, it sends a line every few seconds.
 _TIMEOUT = httpx2.Timeout(300, connect=10)
@@ -63,7 +63,9 @@ class DaemonPeer:
             case {"error": str(reason)}:
                 raise Unavailable(f"{self._name} did not take the changes: {reason[:_LONGEST_REASON]}")
             case {"result": result}:
-                return wire.read_taken(result)
+                taken = wire.read_taken(result)
+                self._cursor = past(taken.step, self._cursor)
+                return taken
         raise Unavailable(f"{self._name} stopped before it answered. Nothing is lost: sync again.")
 
     @asynccontextmanager

@@ -17,7 +17,7 @@ from memport.domain.model.lineages.lineage import Entry, Item, Lineage
 from memport.domain.model.records import is_id
 from memport.domain.model.release import VERSION
 from memport.ports import RECORD_TYPES, Relation, codec, kind_of
-from memport.ports.sync import Changeset, Cursor, Differences, Note, Taken
+from memport.ports.sync import Changeset, Cursor, Differences, Note, Step, Taken
 
 # Raise it for any change that an earlier release would misread, or would merge differently.
 PROTOCOL = 2
@@ -38,6 +38,9 @@ class _Entry:
     lineage: dict[str, Any]
     row: dict[str, Any] | None = None
     vectors: _Vectors | None = None
+
+
+_ENTRY_FIELDS = frozenset(fields_dict(_Entry))
 
 
 @frozen
@@ -62,6 +65,7 @@ class _Taken:
     changed: frozenset[str]
     waiting: frozenset[str]
     notes: list[Note]
+    step: Step | None = None
 
 
 def _newer(what: str) -> InvalidInput:
@@ -128,13 +132,16 @@ def _packed(changeset: Changeset) -> dict[str, Any]:
     return {"entries": entries, "last_adr_number": changeset.last_adr_number} | ({"named": named} if named else {})
 
 
-def _item(key: str, row: Mapping[str, Any]) -> Item:
+def _item(key: str, row: Mapping[str, Any], kept: set[str]) -> Item:
+    """`kept` gathers the fields that its kind has been seen to keep."""
     if not {"created_at", "updated_at"} <= row.keys():
         raise ValueError("it has no dates")
     item: Item = read_row(_TYPES[kind_of(key)], loosened(row), "")
     # Storing it without the field would lose that, and then send the loss back.
-    for field in {name for name, value in row.items() if value is not None} - write_row(item).keys():
-        raise KeyError(field)
+    if unseen := {name for name, value in row.items() if value is not None} - kept:
+        kept.update(write_row(item))
+        for field in unseen - kept:
+            raise KeyError(field)
     return item
 
 
@@ -151,14 +158,14 @@ def _unpacked(message: Mapping[str, codec.Unparsed]) -> Changeset:
 def _entries(member: str, listed: Iterable[codec.Unparsed] | None) -> tuple[list[Entry], dict[str, Embedding]]:
     if listed is None:
         raise ValueError(f"{member} must be a list")
-    entries, embeddings = [], {}
+    entries, embeddings, kept = [], {}, {kind: set[str]() for kind in _TYPES}
     for given in map(codec.from_json, listed):
-        for key in given.keys() - fields_dict(_Entry):
+        for key in given.keys() - _ENTRY_FIELDS:
             raise ValueError(f"an entry has the unknown field {quoted(key)}")
         one = strict.structure(given, _Entry)
         _check_ids([one.id])
         try:
-            item = None if one.row is None else _item(one.id, one.row)
+            item = None if one.row is None else _item(one.id, one.row, kept[kind_of(one.id)])
             entries.append(Entry(one.id, item, Lineage.from_json(one.lineage)).check())
             if one.vectors:
                 embeddings[one.id] = _embedding(one.vectors)
@@ -231,11 +238,13 @@ def read_push(body: bytes) -> tuple[Changeset, str | None]:
 
 
 def write_taken(taken: Taken) -> dict[str, Any]:
-    return {"changed": sorted(taken.changed), "waiting": sorted(taken.waiting), "notes": list(map(asdict, taken.notes))}
+    step = taken.step and asdict(taken.step) | {"altered": sorted(taken.step.altered)}
+    notes = list(map(asdict, taken.notes))
+    return {"changed": sorted(taken.changed), "waiting": sorted(taken.waiting), "notes": notes, "step": step}
 
 
 def read_taken(result: object) -> Taken:
     with _understood():
         taken = strict.structure(result, _Taken)
-        _check_ids(taken.waiting)
-        return Taken(taken.changed, taken.waiting, taken.notes)
+        _check_ids([*taken.waiting, *(taken.step.altered if taken.step else ())])
+        return Taken(taken.changed, taken.waiting, taken.notes, taken.step)

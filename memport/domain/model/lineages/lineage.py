@@ -10,6 +10,7 @@ import json
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache, cached_property
+from operator import attrgetter
 from typing import Any, Literal
 
 import attrs
@@ -253,8 +254,11 @@ class Lineage:
         return self if counts == self.mentions else evolve(self, mentions=counts)
 
     def to_json(self) -> dict[str, Any]:
-        values = {name: value for name in _SHAPES if (value := getattr(self, name)) or name == "changed"}
-        return {name: dict(sorted(one.items())) if isinstance(one, Mapping) else one for name, one in values.items()}
+        return {
+            name: dict(sorted(value.items())) if name in _COUNTS else value
+            for name, value in zip(_SHAPES, _values_of(self), strict=True)
+            if value or name == "changed"
+        }
 
     def to_row(self, subject_id: str) -> LineageRow:
         return LineageRow(LineageRow.id_for(subject_id), json.dumps(self.to_json(), separators=(",", ":")))
@@ -320,6 +324,8 @@ _SHAPES: dict[str, Any] = {
     "struck": _are_counts,
     "said": _are_marks,
 }
+_COUNTS = ("mentions", "parts", "struck")
+_values_of = attrgetter(*_SHAPES)
 
 
 @frozen

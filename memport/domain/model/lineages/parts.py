@@ -28,10 +28,11 @@ _TEXTS = {
 _ATTRIBUTE = "@"
 # What an import notes of a record's source is nothing that the record says.
 PROVENANCE = "imported_from"
+_to_json = json.JSONEncoder(sort_keys=True).encode
 
 
 def short_digest(*values: object) -> str:
-    return hashlib.blake2b(json.dumps(values, sort_keys=True).encode(), digest_size=8).hexdigest()
+    return hashlib.blake2b(_to_json(values).encode(), digest_size=8).hexdigest()
 
 
 def attribute_part(key: str) -> str:

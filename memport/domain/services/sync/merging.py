@@ -13,6 +13,7 @@ from memport.domain.model.projects import ALL_PROJECTS, ProjectScope
 from memport.domain.services.indexing.vectors import reusable_vectors
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.unit_of_work import UnitOfWork
+from memport.domain.services.reading.commit_log import cursor_at
 from memport.domain.services.reading.tables import of_kind
 from memport.domain.services.sync import (
     adr_repairs,
@@ -28,9 +29,9 @@ from memport.domain.services.sync.draft import Draft
 from memport.domain.services.sync.joining import Loss, join
 from memport.domain.services.sync.neighbours import Neighbours, named_by
 from memport.domain.services.sync.project_view import ProjectView
-from memport.ports import Entity, Mention, Record, Relation
+from memport.ports import Batch, Entity, Mention, Record, Relation
 from memport.ports.progress import Progress, no_progress
-from memport.ports.sync import Changeset, Note
+from memport.ports.sync import Changeset, Note, Step
 
 T = TypeVar("T")
 
@@ -79,22 +80,35 @@ class Absorbed:
     # Entries that were left out, each with the records that it names and that have not arrived.
     waiting: Mapping[str, set[str]] = Factory(dict)
     notes: Sequence[Note] = ()
+    # None in a sync of one project, where nothing is stored as it came.
+    step: Step | None = None
 
 
 async def absorb(
     library: Library, arrival: Arrival, *, dry_run: bool = False, progress: Progress = no_progress
 ) -> Absorbed:
-    async def work(uow: UnitOfWork) -> Absorbed:
+    async def work(uow: UnitOfWork) -> tuple[Absorbed, Batch]:
         uow.is_dry_run = dry_run
         if not arrival.scope.reads:
-            return await _Merge(uow, arrival).run()
+            return await _Merge(uow, arrival).run(), uow.batch
         view = ProjectView(uow.store, arrival.scope)
-        return await _Merge(uow, await _admitted(view, arrival), view).run()
+        return await _Merge(uow, await _admitted(view, arrival), view).run(), uow.batch
 
     embeddings = {} if dry_run else arrival.changeset.embeddings
     records = (one.item for one in arrival.changeset.entries if isinstance(one.item, Record))
     known = await reusable_vectors(library.ports.embedder, records, embeddings) if embeddings else {}
-    return await library.write_in_bulk(work, known, progress)
+    absorbed, batch = await library.write_in_bulk(work, known, progress)
+    if dry_run or batch.is_empty or arrival.scope.reads:
+        return absorbed
+    return evolve(absorbed, step=await asyncio.to_thread(_step, batch, arrival.changeset.entries, absorbed))
+
+
+def _step(batch: Batch, incoming: Sequence[Entry], absorbed: Absorbed) -> Step:
+    # An entity's entry names its namesakes, which only a reading finds.
+    new = (one for one in incoming if one.item and one.id not in absorbed.before and one.item.kind != Entity.kind)
+    stored: dict[str, object] = {**batch.records, **batch.relations}
+    same = {one.id for one in new if absorbed.after.get(one.id) is one and stored.get(one.id) is one.item}
+    return Step(cursor_at(batch.base), cursor_at(batch.head), frozenset(batch.changed_ids - same))
 
 
 async def _admitted(view: ProjectView, arrival: Arrival) -> Arrival:
@@ -172,10 +186,13 @@ class _Merge:
     def _waiting(self, incoming: Sequence[Entry]) -> dict[str, set[str]]:
         """A folder's files arrive one by one, so an entry can come before the record that it names."""
         waiting: dict[str, set[str]] = {}
-        known = self._draft.stored.keys() | {one.id for one in incoming}
+        stored = self._draft.stored
+        known = stored.keys() | {one.id for one in incoming}
+        # A state from before a deletion loses whatever it names.
+        incoming = [one for one in incoming if one.id not in stored or stored[one.id].lineage.life <= one.lineage.life]
         while late := {one.id: lacks for one in incoming if one.id not in waiting and (lacks := one.needs - known)}:
             waiting |= late
-            known -= late.keys() - self._draft.stored.keys()
+            known -= late.keys() - stored.keys()
         return waiting
 
     def _join(self, incoming: Sequence[Entry]) -> None:

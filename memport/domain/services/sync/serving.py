@@ -52,13 +52,15 @@ async def differences(
     """As `Peer.differences`, with the cursor to ask from next time."""
     store = await library.store()
     head = await store.bulk.head()
-    changed = None if is_whole else await changed_since(store, cursor, head)
+    changed = None if is_whole else await changed_since(store, cursor, head, vectors=False)
     if changed is None and not is_whole:
         return None
     entries = await read_settled(store, None if changed is None else changed | marks.keys())
     view = ProjectView(store, scope, entries) if scope.reads else None
     shown = await view.show(entries) if view else entries
-    differing = await asyncio.to_thread(lambda: [one for one in shown.values() if one.mark != marks.get(one.id)])
+    differing = await asyncio.to_thread(
+        lambda: [one for one in shown.values() if not marks.get(one.id) or one.mark != marks[one.id]]
+    )
     wanted = frozenset(key for key, mark in marks.items() if mark and key not in entries)
     changeset = await pack(store, differing, last_adr_number(head, scope), view, vectors=True)
     return Differences(changeset, wanted), cursor_at(head)
@@ -75,4 +77,5 @@ async def take(
     changed = absorbed.changed
     if scope.reads:
         changed = await ProjectView(await library.store(), scope, absorbed.after).show(changed)
-    return Taken(frozenset(changed), frozenset(absorbed.waiting).union(*absorbed.waiting.values()), absorbed.notes)
+    waiting = frozenset(absorbed.waiting).union(*absorbed.waiting.values())
+    return Taken(frozenset(changed), waiting, absorbed.notes, absorbed.step)

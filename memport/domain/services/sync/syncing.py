@@ -28,7 +28,7 @@ from memport.domain.services.sync.project_view import ProjectView
 from memport.domain.services.sync.report import Move, Report, move_to
 from memport.ports import Head, LibraryStore, Record
 from memport.ports.progress import Progress, no_progress
-from memport.ports.sync import Bookmark, Changeset, Differences, Note, Peer
+from memport.ports.sync import Bookmark, Changeset, Cursor, Differences, Note, Peer, Step, past
 
 # Two are usual. More are needed only while others keep writing, and the next sync takes what is left.
 _ROUNDS = 6
@@ -95,7 +95,8 @@ class _Sync:
         theirs = {one.id: one for one in found.changeset.entries}
         outgoing, view = await self._outgoing(read, theirs, found, absorbed)
         waiting = frozenset(absorbed.waiting).union(*absorbed.waiting.values())
-        await self._save(head, waiting | outgoing.keys())
+        cursor, waiting = past(absorbed.step, cursor_at(head)), waiting | _altered(absorbed.step)
+        await self._save(cursor, waiting | outgoing.keys())
         moves = {
             key: move_to(one, theirs.get(key), outgoing, is_new=key in found.wanted and key not in theirs)
             for key, one in outgoing.items()
@@ -103,7 +104,7 @@ class _Sync:
         if found.is_read_only:
             self.report.held_back = sum(move is not None for move in moves.values())
             return bool(absorbed.changed)
-        changed = frozenset(outgoing) if self._dry_run else await self._push(outgoing, view, found, head, waiting)
+        changed = frozenset(outgoing) if self._dry_run else await self._push(outgoing, view, found, cursor, waiting)
         for key in changed & moves.keys():
             _note_move(self.report.pushed, key, moves[key])
         return bool(absorbed.changed or changed)
@@ -126,7 +127,7 @@ class _Sync:
 
     async def _compare(self, store: LibraryStore, head: Head) -> tuple[dict[str, Entry], dict[str, Entry], Differences]:
         """What was read, what the peer sees of that, and how it differs."""
-        changed = await changed_since(store, self._bookmark.cursor, head)
+        changed = await changed_since(store, self._bookmark.cursor, head, vectors=False)
         for ids in ([] if changed is None else [changed | self._bookmark.pending]) + [None]:
             ours = read = await read_settled(store, ids)
             asked = set(self._bookmark.pending)
@@ -188,7 +189,9 @@ class _Sync:
                 entries[key] = view.keeping_mentions(entries[key], theirs[key], found.changeset.named)
 
         def is_news(key: str) -> bool:
-            return key in found.wanted or key not in theirs or theirs[key].mark != entries[key].mark
+            if key in found.wanted or key not in theirs:
+                return True
+            return theirs[key] is not entries[key] and theirs[key].mark != entries[key].mark
 
         news = await asyncio.to_thread(
             lambda: {key: entries[key] for key in sorted(ids & entries.keys()) if is_news(key)}
@@ -209,7 +212,7 @@ class _Sync:
         outgoing: Mapping[str, Entry],
         view: ProjectView | None,
         found: Differences,
-        head: Head,
+        cursor: Cursor | None,
         waiting: frozenset[str],
     ) -> frozenset[str]:
         store = await self._library.store()
@@ -221,17 +224,21 @@ class _Sync:
             store, list(outgoing.values()), last_adr_number, view, vectors=self._peer.keeps_vectors
         )
         taken = await self._peer.take(changeset)
-        await self._save(head, waiting | taken.waiting)
+        await self._save(cursor, waiting | taken.waiting | _altered(taken.step))
         # The peer meets each conflict again when it takes the outcome.
         noted = {note.subject for note in self.report.notes}
         self.report.notes += [note for note in taken.notes if note.subject not in noted]
         return taken.changed
 
-    async def _save(self, head: Head, pending: frozenset[str]) -> None:
-        bookmark = Bookmark(cursor_at(head), pending, self._peer.bookmark, self._left)
+    async def _save(self, cursor: Cursor | None, pending: frozenset[str]) -> None:
+        bookmark = Bookmark(cursor, pending, self._peer.bookmark, self._left)
         if bookmark != self._bookmark and self._keep:
             await asyncio.to_thread(self._keep, bookmark)
         self._bookmark = bookmark
+
+
+def _altered(step: Step | None) -> frozenset[str]:
+    return step.altered if step else frozenset()
 
 
 def _says_the_same(theirs: Entry, ours: Entry | None) -> bool:

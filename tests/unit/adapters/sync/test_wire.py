@@ -56,7 +56,8 @@ def test_a_push_that_lacks_a_field_or_has_a_strange_one_is_refused(changeset, wo
 
 def test_a_report_with_a_note_of_an_unknown_kind_is_refused():
     note = {"kind": "conflict", "subject": ID, "text": "t"}
-    report = {"changed": [ID], "waiting": [], "notes": [note]}
+    step = {"before": {"revision": 0, "token": ""}, "after": {"revision": 1, "token": "t"}, "altered": [ID]}
+    report = {"changed": [ID], "waiting": [], "notes": [note], "step": step}
     assert wire.write_taken(wire.read_taken(report)) == report
     with pytest.raises(InvalidInput, match="kind"):
         wire.read_taken(report | {"notes": [note | {"kind": "other"}]})

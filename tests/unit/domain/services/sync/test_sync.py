@@ -6,6 +6,7 @@ from attrs import evolve
 from memport import NotFound
 from memport.adapters.storage import memory
 from memport.domain.model.lineages.lineage import Entry
+from memport.domain.services.library import writer
 from memport.domain.services.reading import entries
 from memport.domain.services.reading.snapshots import read_whole
 from memport.domain.services.records.capturing import Captured, capture
@@ -401,3 +402,35 @@ async def test_a_library_that_neither_side_has_is_an_error(a, b):
     with pytest.raises(NotFound, match="here or there"):
         await a.sync(b)
     assert await a.memport.ports.provider.library_ids() == await b.memport.ports.provider.library_ids() == []
+
+
+@pytest.mark.parametrize("pulls", [False, True])
+async def test_what_a_first_sync_carried_is_not_compared_again(a, b, pulls, monkeypatch):
+    monkeypatch.setattr(writer, "VECTORS_PER_COMMIT", 1)
+    for text in ("Pears keep.", "Plums do not.", "Figs dry."):
+        await a.tools.remember(text)
+    answers, differences = [], serving.differences
+
+    async def noted(library, cursor, marks, *rest, **options):
+        answer = await differences(library, cursor, marks, *rest, **options)
+        answers.append(len(marks) + len(answer[0].changeset.entries))
+        return answer
+
+    monkeypatch.setattr(serving, "differences", noted)
+    for _ in range(2):
+        await (b.sync(a) if pulls else a.sync(b))
+    assert answers == [3, 0, 0]
+    assert await a.snapshot() == await b.snapshot()
+
+
+async def test_what_the_peer_saves_while_it_takes_ours_is_not_passed_over(a, b, monkeypatch):
+    await a.tools.remember("Pears keep.")
+    take = serving.take
+
+    async def after_a_save(*arguments, **options):
+        await b.tools.remember("Plums do not.")
+        return await take(*arguments, **options)
+
+    monkeypatch.setattr(serving, "take", after_a_save)
+    await a.sync(b)
+    assert len(await a.live("memory")) == 2
