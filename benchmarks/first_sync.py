@@ -28,13 +28,14 @@ WAYS = {
     "export and import": export_and_import,
     "pushed to a daemon": lambda full, empty, _: sync(full, empty.url),
     "pulled from a daemon": lambda full, empty, _: sync(empty, full.url),
-    "written to a folder": lambda full, _, scratch: sync(full, scratch / "notes"),
+    "written to a folder": lambda full, _, scratch: sync(full, scratch.parent / "notes"),
+    "read from that folder": lambda _, empty, scratch: sync(empty, scratch.parent / "notes"),
 }
 
 
-def measure(way, library):
+def measure(way, library, folder):
     """Seconds on the clock and of both daemons' CPU. Each way has daemons that have done nothing before."""
-    with tempfile.TemporaryDirectory(dir=library.parent) as name:
+    with tempfile.TemporaryDirectory(dir=folder) as name:
         scratch = Path(name)
         shutil.copytree(library, scratch / "full")
         with Daemon(scratch / "full", backup_hours=0) as full, Daemon(scratch / "empty", backup_hours=0) as empty:
@@ -54,7 +55,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         library, base = filled(given.folder or Path(scratch), given.size).data_dir, None
         for name, way in WAYS.items():
-            wall, cpu = measure(way, library)
+            wall, cpu = measure(way, library, scratch)
             base = base or (wall, cpu)
             ratios = f"{wall / base[0]:.2f} × ({cpu:.1f} s of CPU, {cpu / base[1]:.2f} ×)"
             report.row(f"{given.size:,} memories", name, f"{wall:.1f} s", ratios)

@@ -8,7 +8,7 @@ from attrs import Factory, frozen
 from memport.domain.model.embedding import Embedding
 from memport.domain.model.lineages.lineage import Entry, Lineage
 
-NoteKind = Literal["conflict", "renumbered", "merged", "problem"]
+NoteKind = Literal["conflict", "renumbered", "merged", "problem", "awaited"]
 
 
 @frozen

@@ -97,7 +97,10 @@ class Machine:
                 codec.from_json(codec.to_json(strict.unstructure(bookmark))), Bookmark
             )
 
-        return await syncing.sync(self.library, through(peer), start, None if dry_run else through(save), scope=scope)
+        report = await syncing.sync(self.library, through(peer), start, None if dry_run else through(save), scope=scope)
+        if not (is_machine or dry_run):
+            await peer.finish()
+        return report
 
     async def move(self, project, *ids):
         items = [await self.record(key) for key in ids]

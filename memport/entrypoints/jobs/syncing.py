@@ -142,7 +142,7 @@ class SyncJob:
         )
         yield folder
         if not self.dry_run:
-            await folder.note_scope()
+            await folder.finish()
 
     @asynccontextmanager
     async def _daemon(self, key: str | None, bookmark: Any, project: str | None) -> AsyncIterator[DaemonPeer]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from memport.adapters.system.text import with_line_feeds
 from memport.domain.model.lineages.lineage import short_digest
+from memport.domain.model.masking import leaves
 from memport.ports import Adr, Entity, Episode, Memory, Relation, Skill
 
 Texts = dict[str, str | None]
@@ -26,7 +27,8 @@ _MARKERS = rf"{END}[ \t]*$|<{{7}}|>{{7}}"
 _SECTION_LINE = re.compile(f"^{_SECTION}", re.MULTILINE | re.IGNORECASE)
 _END_LINE = re.compile(rf"^{END}[ \t]*$", re.MULTILINE)
 _HEADING = re.compile(r"\s*#[^\S\n]([^\n]*)|\s*#$", re.MULTILINE)
-CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
+# Git's have one more character where both sides renamed the file.
+CONFLICT_MARKER = re.compile(r"^(?:<{7,8}|>{7,8})(?: |$)", re.MULTILINE)
 
 
 def fields_of(kind: str) -> tuple[str, ...]:
@@ -58,6 +60,16 @@ def write_body(kind: str, texts: Mapping[str, str | None]) -> str:
     elif main:
         blocks.append(shown(main))
     return "".join(f"{block}\n\n" for block in blocks if block) + f"{END}\n"
+
+
+def is_blank(body: str) -> bool:
+    return not _END_LINE.sub("", body).strip()
+
+
+def of_properties(title: str, properties: Mapping[str, object]) -> str:
+    """The text of a note that has none but its properties, since a search does not read attributes."""
+    lines = (f"{key}: {', '.join(text for _, text in leaves(value))}".rstrip() for key, value in properties.items())
+    return "\n".join([title, "", *lines]).rstrip()
 
 
 def is_whole(body: str) -> bool:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import attrs
@@ -13,7 +14,7 @@ from attrs import Factory, evolve, frozen
 from memport.adapters.formats import strict
 from memport.adapters.formats.front_matter import read_front_matter
 from memport.adapters.secrets.masker import MASKER
-from memport.adapters.sync.folder import body
+from memport.adapters.sync.folder import body, naming
 from memport.adapters.system.text import decode_text, with_line_feeds
 from memport.domain.model import attributes, descriptors, times
 from memport.domain.model.errors import InvalidInput
@@ -21,10 +22,11 @@ from memport.domain.model.lineages import parts
 from memport.domain.model.lineages.lineage import Entry, Item, Lineage, short_digest, state, wording
 from memport.domain.model.names import name_key
 from memport.domain.model.records import is_id
-from memport.ports import Adr, Relation, codec
+from memport.ports import RECORD_TYPES, Adr, Memory, Relation, Skill, codec
 
 ID, SYNC, AUTHOR, ENTITIES, ATTRIBUTES = "memport", "memport_sync", "saved_by", "entities", "attributes"
 ENDS = ("from", "to")
+NEED_TEXT = (Memory.kind, Skill.kind)
 # Goes before a descriptor's key, where an attribute has the plain one.
 ASIDE = "memport_"
 _KEYS_ASIDE = tuple(ASIDE + name for name in descriptors.NAMES)
@@ -34,6 +36,8 @@ _PLAIN = re.compile(r"\w(?:[\w./+@()-]| (?=\w)|:(?=\w))*")
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 _KEY = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,40}")
 _ID_LINE = re.compile(rf"""^{ID}: *["']?([a-z_]+:[a-z0-9]{{20}})""", re.MULTILINE)
+_ITEM, _WORDS = "\n  - ", rf"(?!(?:null|Null|NULL)\b){_PLAIN.pattern}"
+_PLAIN_FIELD = re.compile(rf"({_KEY.pattern}):(?: ({_WORDS})| '([ -&(-~]+)'|((?:{_ITEM}{_WORDS})+))")
 _RESOLVER = yaml.resolver.Resolver()
 _HALF_WRITTEN = "seems half written"
 _NEWER = "was written by a newer memport. Upgrade this one"
@@ -54,6 +58,10 @@ class Stamp:
     marks: dict[str, str] = Factory(dict)
     # Marks of the secrets that the record held already, which so do not keep an edit out.
     secrets: list[str] = Factory(list)
+    # The `slug_mark` of the name that sync would give the file. Any other name is a person's.
+    name: str = ""
+    # Set for a note of properties alone: the title that they follow in its record's text.
+    title: str = ""
 
     def read_lineage(self, kind: str) -> Lineage:
         try:
@@ -91,16 +99,24 @@ def part_marks(item: Item) -> dict[str, str]:
 
 def secret_marks(item: Item) -> dict[str, str]:
     """What each is, by a mark too short to give it away."""
+    if MASKER.cleared(item) is item:
+        return {}
     return {short_digest(secret.value)[:3]: secret.kind for secret in MASKER.secrets_in(item)}
 
 
 def listed_fields(item_type: type[Any], attribute_keys: Collection[str]) -> dict[str, str]:
     """The fields that front matter shows, by key, the dates last. A person's own `subject` keeps its key."""
+    shown = _shown_fields(item_type.kind)
+    return {ASIDE * (name in descriptors.NAMES and name in attribute_keys) + name: name for name in shown}
+
+
+@cache
+def _shown_fields(kind: str) -> list[str]:
+    item_type: Any = RECORD_TYPES.get(kind, Relation)
     untaken = set(descriptors.NAMES).difference(getattr(item_type, "descriptor_fields", ()))
     names = [one.name for one in attrs.fields(item_type) if one.name not in untaken]
     shown = [name for name in names if name not in _NOT_LISTED and name not in body.fields_of(item_type.kind)]
-    shown.sort(key=lambda name: name in ("version_of", "created_at", "updated_at"))
-    return {ASIDE * (name in descriptors.NAMES and name in attribute_keys) + name: name for name in shown}
+    return sorted(shown, key=lambda name: name in ("version_of", "created_at", "updated_at"))
 
 
 def own_keys(item_type: type[Any], attribute_keys: Collection[str]) -> set[str]:
@@ -152,7 +168,7 @@ def joined(front_matter: Iterable[str], text: str) -> str:
     return "---\n" + "\n".join(front_matter) + f"\n---\n{text}"
 
 
-def pieces_of(entry: Entry, names: Mapping[str, str]) -> tuple[dict[str, str], str, Stamp]:
+def pieces_of(entry: Entry, names: Mapping[str, str], *, was_blank: bool = False) -> tuple[dict[str, str], str, Stamp]:
     """The front matter by key, the body, and what its sync line says."""
     item, lineage = entry.item, entry.lineage
     assert item is not None
@@ -168,6 +184,9 @@ def pieces_of(entry: Entry, names: Mapping[str, str]) -> tuple[dict[str, str], s
         values[ENTITIES] = tuple(names[one] for one in named)
     values[AUTHOR] = item.author
     texts = {field: getattr(item, field) for field in body.fields_of(item.kind)}
+    title = (texts.get("content") or "").partition("\n")[0] if was_blank and item.kind in NEED_TEXT else ""
+    if stays_blank := bool(title) and texts["content"] == body.of_properties(title, own):
+        texts["content"] = ""
     text = body.write_body(item.kind, texts)
     short = evolve(lineage, mentions={key: count for key, count in lineage.mentions.items() if count != 1}).to_json()
     stamp = Stamp(
@@ -183,6 +202,8 @@ def pieces_of(entry: Entry, names: Mapping[str, str]) -> tuple[dict[str, str], s
         body.corrections(texts, body.read_body(item.kind, text)),
         part_marks(item),
         sorted(secret_marks(item)),
+        naming.slug_mark(naming.slug_for(item, names)),
+        title if stays_blank else "",
     )
     lines = {
         ID: f"{ID}: {item.id}",
@@ -215,8 +236,8 @@ def read_document(data: bytes) -> Document:
         end = next((index for index, line in enumerate(lines) if index and line.rstrip() == "---"), None)
         if end is None:
             raise ValueError(f"{_HALF_WRITTEN}: its front matter has no closing ---")
-        front = read_front_matter(lines[: end + 1])
-        fields, lines = front.fields, lines[front.length :]
+        fields, length = _front_matter(lines[: end + 1])
+        lines = lines[length:]
         if (ID in fields or SYNC in fields) and (twice := [key for key in fields if key.endswith(")")]):
             raise ValueError(f"gives {twice[0]} a second time. Keep one")
     rest, record_id = "\n".join(lines), fields.get(ID)
@@ -229,6 +250,16 @@ def read_document(data: bytes) -> Document:
     if not body.is_whole(rest):
         raise ValueError(f"{_HALF_WRITTEN}. If it is whole, add the last line: {body.END}")
     return Document(record_id, _stamp(fields.get(SYNC)), fields, rest, text)
+
+
+def _front_matter(lines: list[str]) -> tuple[dict[str, Any], int]:
+    """Its fields and its length. YAML is slow, and is not needed if all is as plain as sync writes it."""
+    plain = [_PLAIN_FIELD.fullmatch(one) for one in re.split(r"\n(?! )", "\n".join(lines[1:-1]))]
+    fields = {one[1]: one[2] or one[3] or one[4].split(_ITEM)[1:] for one in plain if one}
+    if len(fields) == len(plain) and SYNC in fields:
+        return fields, len(lines)
+    front = read_front_matter(lines)
+    return front.fields, front.length
 
 
 def _stamp(line: object) -> Stamp:

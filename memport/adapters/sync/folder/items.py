@@ -15,6 +15,7 @@ from memport.adapters.sync.folder.document import (
     AUTHOR,
     ENDS,
     ENTITIES,
+    NEED_TEXT,
     Document,
     listed_fields,
     name_mark,
@@ -67,6 +68,12 @@ def read_item(
     values = _defaults(kind, path, document, written_at) | {key: one for key, one in own.items() if one is not None}
     values |= {"id": record_id, "author": given.get(AUTHOR)}
     values["attributes"] = _attributes(own_keys(item_type, foreign) - no_fields, document, texts)
+    if (
+        kind in NEED_TEXT
+        and not texts["content"]
+        and (title := stamp.title if stamp else given and _title(path, document))
+    ):
+        values["content"] = body.of_properties(str(title), values["attributes"])
     values.setdefault("updated_at", values["created_at"])
     values["archived"] = not layout.is_visible(path) or "version_of" in values
     if not values["archived"]:
@@ -105,20 +112,28 @@ def has_number(path: str, document: Document) -> bool:
     return document.fields.get("number") is not None or _NUMBERED.match(PurePosixPath(path).stem) is not None
 
 
+def _stem(path: str) -> str:
+    place = PurePosixPath(path)
+    return place.parent.name if place.stem.upper() == "SKILL" else place.stem
+
+
+def _title(path: str, document: Document) -> str:
+    given = document.fields.get("title")
+    return " ".join(given.split()) if isinstance(given, str) and given.strip() else _stem(path)
+
+
 def _defaults(kind: str, path: str, document: Document, written_at: str) -> dict[str, Any]:
     """What a file that a person wrote may leave out."""
-    place = PurePosixPath(path)
-    stem = place.parent.name if place.stem.upper() == "SKILL" else place.stem
+    stem, title = _stem(path), _title(path, document)
     date = times.parse(written_at[:10])
     line = _DATE_LINE.search(document.body)
     if dated := _DATE.search(f"{document.fields.get('date')} {line and line[0]} {stem}"):
         with suppress(ValueError):
             date = times.parse(dated[0])
-    title = given if isinstance(given := document.fields.get("title"), str) else stem
     values = {"created_at": written_at, "title": title, "name": stem, "source": "manual"}
     values |= {"occurred_at": date, "decided_at": date}
     if kind == Skill.kind:
-        values["description"] = document.body.strip().partition("\n")[0].lstrip("# ")[: limits.NAME_CHARS]
+        values["description"] = document.body.strip().partition("\n")[0].lstrip("# ")[: limits.NAME_CHARS] or title
     if kind == Adr.kind:
         number, status = _NUMBERED.match(stem), _STATUS.search(document.body)
         values |= {"number": number[1] if number else "0", "status": status[1] if status else "proposed"}

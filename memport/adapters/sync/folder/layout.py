@@ -1,13 +1,11 @@
 """Where each record's file lies. No file lists others, so changes to different records never meet in one."""
 
 import re
-import unicodedata
-from collections.abc import Mapping
-from pathlib import PurePosixPath
+from functools import lru_cache
 
-from memport.adapters.secrets.masker import MASKER
+from memport.adapters.sync.folder import drives
 from memport.domain.model.lineages.lineage import Entry, Item, Lineage
-from memport.ports import RECORD_TYPES, Adr, Entity, Memory, Record, Relation, Skill, kind_of
+from memport.ports import RECORD_TYPES, Entity, Memory, Record, Relation, Skill, kind_of
 
 HIDDEN = ".memport"
 ARCHIVE, HISTORY, DELETED = (f"{HIDDEN}/{name}" for name in ("archive", "history", "deleted"))
@@ -16,6 +14,7 @@ FORMAT_FILE, FORMAT = f"{HIDDEN}/format", 2
 LIBRARIES = f"{HIDDEN}/libraries"
 # In a folder of one project, holds a file for each name that the project has had.
 PROJECT = f"{HIDDEN}/project"
+HIDDEN_FOLDERS = (HIDDEN, ARCHIVE, HISTORY, DELETED, LIBRARIES, PROJECT)
 FOLDERS = {kind: record_type.plural for kind, record_type in RECORD_TYPES.items()} | {Relation.kind: "relations"}
 # Without a file that stays, git takes a folder that was emptied for one that was renamed.
 SKELETON = {
@@ -24,21 +23,33 @@ SKELETON = {
     **{f"{folder}/.gitkeep": "" for folder in (*FOLDERS.values(), ARCHIVE, HISTORY, DELETED)},
 }
 
-_SLUG_CHARS, _SLUG_BYTES, _ID_CHARS = 50, 100, 6
 _TOMBSTONE = re.compile(
     rf"({'|'.join(FOLDERS)})-([a-z0-9]{{20}})-(\d{{0,8}}[13579])(?:-([a-z0-9]{{20}})-(-?\d{{1,30}}))?"
     r"((?:\.[a-z][0-9a-f]{12}){0,8})"
 )
-# As Syncthing, Dropbox, Nextcloud and Obsidian Sync name the copy that loses.
-_CONFLICT_COPY = re.compile(r"\.sync-conflict-|conflicted copy|\(conflict", re.IGNORECASE)
 
 
 def is_visible(path: str) -> bool:
-    return not path.startswith(f"{HIDDEN}/")
+    return not path.startswith(HIDDEN)
+
+
+@lru_cache(maxsize=1_000)
+def real_folder(folder: str) -> str:
+    """A drive that meets two new folders of one name renames one. For a copy of a hidden one, this is the original."""
+    if is_visible(folder):
+        return folder
+    top, slash, name = folder.rpartition("/")
+    path = f"{real_folder(top)}/{name}" if slash else name
+    return next((one for one, _ in drives.originals(path) if one in HIDDEN_FOLDERS), path)
 
 
 def zone(path: str) -> str:
-    return "" if is_visible(path) else str(PurePosixPath(path).parent)
+    return "" if is_visible(path) else real_folder(path.rpartition("/")[0])
+
+
+def is_astray(path: str) -> bool:
+    """Whether it lies in a drive's copy of a hidden folder."""
+    return not is_visible(path) and zone(path) != path.rpartition("/")[0]
 
 
 def zone_for(item: Item) -> str:
@@ -53,44 +64,6 @@ def kind_by_folder(path: str) -> str:
     return Memory.kind if is_aside else kind
 
 
-def _slug(text: str) -> str:
-    folded = unicodedata.normalize("NFC", text[: _SLUG_CHARS * 4].lower())
-    slug = "-".join("".join(one if unicodedata.category(one)[0] in "LMN" else " " for one in folded).split())
-    cut = slug[:_SLUG_CHARS].encode()[:_SLUG_BYTES].decode(errors="ignore")
-    return cut if cut == slug else cut.rpartition("-")[0] or cut
-
-
-def path_for(item: Item, names: Mapping[str, str], *, in_full: bool = False) -> str:
-    """`in_full` spells out the id, for when the short name is taken."""
-    item = MASKER.cleared(item)
-    if isinstance(item, Relation):
-        words = " ".join(map(MASKER.text, (names.get(item.from_id, ""), item.relation_type, names.get(item.to_id, ""))))
-    else:
-        words = f"{item.number:04} {item.title}" if isinstance(item, Adr) else item.heading or item.main_text
-    own = item.id.partition(":")[2]
-    return (
-        f"{zone_for(item) or FOLDERS[item.kind]}/{_slug(words) or item.kind}-{own if in_full else own[:_ID_CHARS]}.md"
-    )
-
-
-def is_generated(path: str, record_id: str) -> bool:
-    own = record_id.partition(":")[2]
-    return path.endswith((f"-{own}.md", f"-{own[:_ID_CHARS]}.md"))
-
-
-def shows_secret(path: str, item: Item) -> bool:
-    """Whether 1.1.0 may have named the file for one."""
-    if isinstance(item, Relation) or not (is_generated(path, item.id) and MASKER.secrets_in(item)):
-        return False
-    return PurePosixPath(path).name not in (
-        PurePosixPath(path_for(item, {}, in_full=full)).name for full in (False, True)
-    )
-
-
-def is_conflict_copy(path: str) -> bool:
-    return _CONFLICT_COPY.search(PurePosixPath(path).name) is not None
-
-
 def tombstone_path(entry: Entry) -> str:
     """The file is empty and its name says all, so two people who delete one record add the same file."""
     lineage = entry.lineage
@@ -99,8 +72,12 @@ def tombstone_path(entry: Entry) -> str:
 
 
 def tombstone_at(path: str) -> Entry | None:
-    named = _TOMBSTONE.fullmatch(path.removeprefix(f"{DELETED}/"))
-    if named is None or zone(path) != DELETED:
+    """A drive's copy of one counts too."""
+    if zone(path) != DELETED:
+        return None
+    name = path.rpartition("/")[2]
+    copied = (_TOMBSTONE.fullmatch(one) for one, _ in drives.originals(name))
+    if (named := _TOMBSTONE.fullmatch(name) or next(filter(None, copied), None)) is None:
         return None
     key = f"{named[1]}:{named[2]}"
     heir = f"{Relation.kind}:{named[4]}" if named[4] and kind_of(key) == Relation.kind else None

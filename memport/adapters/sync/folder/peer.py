@@ -6,20 +6,19 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
-from attrs import Factory, fields_dict, frozen
+from attrs import Factory, evolve, fields_dict, frozen
 
 from memport.adapters.formats import strict
-from memport.adapters.sync.folder import layout
+from memport.adapters.sync.folder import absences, bookkeeping, layout, naming
 from memport.adapters.sync.folder.disk import Disk, Listing
-from memport.adapters.sync.folder.document import Stamp, write_document
-from memport.adapters.sync.folder.rewriting import rewritten
 from memport.adapters.sync.folder.scan import Scan
 from memport.adapters.sync.folder.scope import FolderScope, missing_files
 from memport.adapters.sync.folder.seen import Seen
-from memport.adapters.system.text import decode_text, with_line_feeds
-from memport.domain.model.errors import InvalidInput
+from memport.adapters.sync.folder.vaults import Vaults
+from memport.adapters.sync.folder.writing import Writing, home_of
+from memport.domain.model.errors import InvalidInput, Unavailable
 from memport.domain.model.lineages.lineage import Entry, Lineage
-from memport.ports import Adr, storage_name
+from memport.ports import storage_name
 from memport.ports.sync import Changeset, Differences, Note, Taken
 
 Missing = Literal["archive", "restore"]
@@ -63,11 +62,12 @@ class FolderPeer:
         self._missing = missing
         self._adopt = adopt
         self._files: dict[str, dict[str, Seen]] = {}
+        self._listing, self._vaults = Listing(), Vaults(root)
         start = _Bookmark()
         with suppress(ValueError, TypeError):
             start = strict.structure(dict(zip(fields_dict(_Bookmark), bookmark, strict=False)), _Bookmark)
         self._format, self._seen, self._branch = start.format, start.seen, start.branch
-        self._is_paired = bool(start.seen)
+        self._is_paired = any(one.id for one in start.seen.values())
         self._has_joined = join or self._is_paired
 
     @property
@@ -81,23 +81,37 @@ class FolderPeer:
     async def take(self, changeset: Changeset) -> Taken:
         return await asyncio.to_thread(self._take, changeset)
 
-    async def note_scope(self) -> None:
-        """For a sync that had nothing to write."""
+    async def finish(self) -> None:
+        """For after a sync, even one that had nothing to write."""
+        await asyncio.to_thread(self._finish)
+
+    def _finish(self) -> None:
         if self._scope and missing_files(self._disk, self._scope):
-            await asyncio.to_thread(self._prepare)
+            self._prepare()
+        bookkeeping.clear_copies(self._disk, self._listing.bookkeeping)
+        for folder in sorted(self._listing.stray_folders, reverse=True):
+            self._disk.remove_if_empty(folder)
 
     def _differences(self, marks: Mapping[str, str], is_whole: bool) -> Differences:
         listing, before = self._disk.list(), self._seen
+        self._listing = listing
         self._check_folder(listing)
-        scan = Scan(self._disk, listing, before)
+        scan = Scan(self._disk, listing, before, self._vaults)
         files = scan.files_by_id()
         gone = {path: one for path, one in before.items() if one.id and one.id not in files}
+        held = absences.maybe_renamed(gone, scan.seen, before)
+        gone = {path: one for path, one in gone.items() if path not in held}
+        if marked := held | _misplaced_parts(files):
+            scan.seen |= marked
+            files = scan.files_by_id()
         # The file of a record that has left the project is nothing that this library could lose.
         left = {*self._left, *(key for key in marks if not marks[key])} if self._scope else ()
         lost = {path: one for path, one in gone.items() if layout.is_visible(path) and one.id not in left}
         removed = self._removed(lost, listing)
         other_library = self._other_library(files, marks)
-        changed = {one.id for path, one in scan.seen.items() if one.id and before.get(path) is not one}
+        changed = {
+            one.id for path, one in scan.seen.items() if one.id and not one.is_awaited and before.get(path) is not one
+        }
         wanted = {str(one.id) for one in gone.values()} | {key for key in marks if marks[key] and key not in files}
         wanted |= {key for key, own in files.items() if _is_untidy(own)}
         if self._scope and (gone_ids := {str(one.id) for one in gone.values()}):
@@ -109,16 +123,25 @@ class FolderPeer:
             for path, one in files[key].items()
             if not one.says(marks.get(key, "")) and (entry := scan.entry(path))
         ]
+        too_soon = (
+            path for key in sorted(changed) if len(files[key]) > 1 for path in absences.archived_too_soon(files[key])
+        )
+        entries += [absences.restored(entry) for path in too_soon if (entry := scan.entry(path))]
         named = _entities_named_by(entries, scan, files) if self._scope else []
         self._seen, self._files = scan.seen, scan.files_by_id()
         # A file that cannot be read has nothing to give, and what we have for it waits.
         wanted |= {key for key in marks.keys() & files.keys() if any(one.problem for one in self._files[key].values())}
-        problems = listing.skipped | {path: one.problem for path, one in scan.seen.items() if one.problem}
+        notes = [Note("problem", path, why) for path, why in listing.skipped.items()]
+        notes += [
+            Note("awaited" if one.is_awaited else "problem", path, one.problem)
+            for path, one in scan.seen.items()
+            if one.problem
+        ]
         return Differences(
             Changeset([*scan.implied, *entries], named=named),
             frozenset(wanted | {one.id for one in scan.implied}),
             removed,
-            notes=[Note("problem", path, problem) for path, problem in sorted(problems.items())],
+            notes=[*scan.notes, *sorted(notes, key=lambda one: one.subject)],
             other_library=other_library,
         )
 
@@ -141,9 +164,18 @@ class FolderPeer:
                 f"there is no folder {root.parent} to make {root.name} in. Check the path.", field="peer"
             )
         found = self._disk.fingerprint(layout.FORMAT_FILE)
-        if found is None and not (self._seen or self._adopt) and len(listing.files) > _MANY_NOTES:
+        if not self._has_joined and any(
+            one in (layout.HIDDEN, layout.FORMAT_FILE) or one.startswith(layout.LIBRARIES) for one in listing.awaited
+        ):
+            raise Unavailable(
+                f"{root / layout.HIDDEN} says whose the folder is, and is not downloaded yet. Have the drive download "
+                "it, and sync again. Nothing was changed."
+            )
+        is_foreign = found is None and not (self._seen or self._adopt)
+        notes = [one for one in listing.files if not self._vaults.is_template(one)] if is_foreign else []
+        if len(notes) > _MANY_NOTES:
             raise InvalidInput(
-                f"{root} holds {len(listing.files):,} Markdown files, and has never been synced. Each would become a "
+                f"{root} holds {len(notes):,} Markdown files, and has never been synced. Each would become a "
                 "record and be given front matter. Nothing was changed.",
                 code="foreign_folder",
             )
@@ -155,17 +187,19 @@ class FolderPeer:
 
     def _removed(self, lost: Mapping[str, Seen], listing: Listing) -> dict[str, Lineage]:
         removed = {str(one.id): one.lineage for one in lost.values() if one.lineage_json}
-        had = sum(layout.is_visible(path) for path, one in self._seen.items() if one.lineage_json)
-        is_empty = not any(map(layout.is_visible, listing.files))
-        is_many = len(removed) > _MANY_LOST or (len(removed) > 2 and 2 * len(removed) > had)
+        # A conversation that goes with its turns is one loss.
+        along = sum(one.whole_id in removed for one in lost.values())
+        count = len(removed) - along
+        had = sum(layout.is_visible(path) for path, one in self._seen.items() if one.lineage_json) - along
+        is_empty = not any(map(layout.is_visible, (*listing.files, *listing.awaited)))
+        is_many = count > _MANY_LOST or (count > 2 and 2 * count > had)
         root, former, self._branch = self._disk.root, self._branch, self._disk.branch()
         has_moved = former not in (None, self._branch)
         if removed and (is_empty or is_many or has_moved) and not self._missing:
             cause = "has lost many files" if is_many else "is on another git branch"
             what = "is missing" if not root.is_dir() else "is empty" if is_empty else cause
             raise InvalidInput(
-                f"{root} {what}: {len(removed):,} of its {had:,} records are gone. Nothing was changed.",
-                code="files_lost",
+                f"{root} {what}: {count:,} of its {had:,} records are gone. Nothing was changed.", code="files_lost"
             )
         return {} if self._missing == "restore" else removed
 
@@ -176,7 +210,7 @@ class FolderPeer:
         if due:
             self._prepare()
         self._seen = dict(self._seen)
-        changed = frozenset(entry.id for entry in due if self._write(entry, changeset.names))
+        changed = frozenset(Writing(self._disk, self._seen, self._files, changeset.names).write(due))
         self._disk.flush()
         self._format = self._format or self._disk.fingerprint(layout.FORMAT_FILE) or ""
         return Taken(changed, frozenset(entry.id for entry in due) - changed)
@@ -187,57 +221,6 @@ class FolderPeer:
             first[f"{layout.LIBRARIES}/{storage_name(self._library_id)}"] = f"{self._library_id}\n"
         self._disk.prepare(first)
 
-    def _write(self, entry: Entry, names: Mapping[str, str]) -> bool:
-        """Writes the record's one file and removes its others, unless someone has touched any since it was read."""
-        files, disk = self._files.get(entry.id, {}), self._disk
-        if entry.item is None:
-            path, text, stamp = layout.tombstone_path(entry), "", None
-        elif any(one.problem or disk.fingerprint(path) != one.fingerprint for path, one in files.items()) or any(
-            key.startswith("entity:") and key not in names for key in entry.needs
-        ):
-            return False
-        else:
-            path = self._place(entry, names, files)
-            try:
-                text, stamp = self._text(entry, names, path, files)
-            except (OSError, ValueError, InvalidInput):
-                return False
-        if entry.item or path not in files:
-            written = disk.write(path, text, files[path].fingerprint if path in files else None)
-            if written is None:
-                return False
-            self._seen[path] = Seen.of(entry, written, stamp)
-        others = [other for other in files if other != path]
-        removed = [other for other in others if disk.remove(other, files[other].fingerprint)]
-        for other in removed:
-            del self._seen[other]
-        return removed == others
-
-    def _text(self, entry: Entry, names: Mapping[str, str], path: str, files: Mapping[str, Seen]) -> tuple[str, Stamp]:
-        for former in sorted(files, key=lambda one: (one != path, files[one].is_extra, one)):
-            if files[former].lineage_json:
-                written = decode_text(self._disk.read(former), former)
-                text, stamp = rewritten(entry, names, path, with_line_feeds(written))
-                return text.replace("\n", "\r\n") if "\r\n" in written else text, stamp
-        return write_document(entry, names)
-
-    def _place(self, entry: Entry, names: Mapping[str, str], files: Mapping[str, Seen]) -> str:
-        """A file keeps its name, which links may use, unless that shows an old number, deleted words or a secret."""
-        item = entry.item
-        assert item is not None
-        own = [
-            path for path in files if layout.zone(path) == layout.zone_for(item) and not layout.is_conflict_copy(path)
-        ]
-        for path in sorted(own, key=lambda path: (files[path].is_extra, path))[:1]:
-            is_renumbered = isinstance(item, Adr) and files[path].number != item.number
-            shows_deleted = entry.lineage.erased or entry.lineage.struck or layout.shows_secret(path, item)
-            if not (layout.is_generated(path, item.id) and (is_renumbered or shows_deleted)):
-                return path
-        short = layout.path_for(item, names)
-        return (
-            short if short in files or not self._disk.fingerprint(short) else layout.path_for(item, names, in_full=True)
-        )
-
 
 def _entities_named_by(entries: Sequence[Entry], scan: Scan, files: Mapping[str, Mapping[str, Seen]]) -> list[Entry]:
     """With the entities that any of those were merged into."""
@@ -246,6 +229,21 @@ def _entities_named_by(entries: Sequence[Entry], scan: Scan, files: Mapping[str,
         entries = [entry for key in sorted(ids) for path in files[key] if (entry := scan.entry(path))]
         named |= {one.id: one for one in entries}
     return list(named.values())
+
+
+def _misplaced_parts(files: Mapping[str, Mapping[str, Seen]]) -> dict[str, Seen]:
+    """The turns that must follow their conversation's file to its new name."""
+    return {
+        path: evolve(one, is_stale=True)
+        for own in files.values()
+        for path, one in own.items()
+        if one.whole_id
+        and not one.is_stale
+        and (home := home_of(files.get(one.whole_id, {})))
+        and naming.is_outdated_folder(
+            path.rpartition("/")[0], naming.folder_for_parts(home, one.whole_id), one.whole_id
+        )
+    }
 
 
 def _is_untidy(files: Mapping[str, Seen]) -> bool:

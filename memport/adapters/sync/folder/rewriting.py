@@ -12,6 +12,7 @@ from memport.adapters.formats import structuring
 from memport.adapters.formats.bundle_rows import read_fields
 from memport.adapters.formats.front_matter import read_front_matter, starts_an_entry
 from memport.adapters.sync.folder import document, items
+from memport.adapters.sync.folder.body import is_blank
 from memport.adapters.sync.folder.document import ATTRIBUTES, AUTHOR, ENDS, ENTITIES, ID, SYNC, Stamp
 from memport.domain.model import attributes
 from memport.domain.model.lineages.lineage import Entry, Item
@@ -64,7 +65,7 @@ def _blocks(text: str) -> list[_Block]:
 
 def rewritten(entry: Entry, names: Mapping[str, str], path: str, former_text: str) -> tuple[str, Stamp]:
     assert entry.item is not None
-    fresh, body, stamp = document.pieces_of(entry, names)
+    fresh, body, stamp = document.pieces_of(entry, names, was_blank=is_blank(former_text.partition("\n---")[2]))
     blocks = _blocks(former_text)
     text = document.joined(_merged(entry, names, fresh, blocks), body)
     if not _reads_as(text, path, stamp):

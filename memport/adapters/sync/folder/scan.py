@@ -4,18 +4,23 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import combinations
+from typing import Any
 
 from attrs import Factory, evolve, frozen
 
+from memport.adapters.secrets.masker import MASKER
+from memport.adapters.sync.folder import absences, drives, items, layout, naming
 from memport.adapters.sync.folder import document as documents
-from memport.adapters.sync.folder import items, layout
 from memport.adapters.sync.folder.disk import Disk, Listing
 from memport.adapters.sync.folder.document import Document, Stamp, check_of, name_mark, words_of
+from memport.adapters.sync.folder.drives import Evidence
 from memport.adapters.sync.folder.seen import Seen, stamp_mark
+from memport.adapters.sync.folder.vaults import Vaults, is_drawing
 from memport.domain.model import descriptors
 from memport.domain.model.lineages import parts
 from memport.domain.model.lineages.lineage import STEPS, UNNUMBERED, Entry, Item, Lineage, derived_id
-from memport.ports import Adr, Entity, kind_of
+from memport.ports import Adr, Entity, Episode, kind_of
+from memport.ports.sync import Note, NoteKind
 
 
 @frozen
@@ -64,6 +69,7 @@ class _Parent:
 
 
 _NO_PARENT = _Parent(Lineage(changed=0))
+_NOT_COPIED = ("version_of", documents.AUTHOR)
 
 
 # 1.1.0 had no such fields, and wrote an attribute of one of these names as a key of its own.
@@ -88,11 +94,13 @@ def _foreign_keys(
 
 
 class Scan:
-    def __init__(self, disk: Disk, listing: Listing, before: Mapping[str, Seen]) -> None:
+    def __init__(self, disk: Disk, listing: Listing, before: Mapping[str, Seen], vaults: Vaults) -> None:
+        self._vaults = vaults
         self._disk, self._listing, self._before = disk, listing, before
         # What 1.1.0 read is read once more, for the marks of its parts.
         current = {path: one for path, one in before.items() if one.marks or not one.lineage_json or one.problem}
         self.seen = {path: one for path, one in current.items() if listing.files.get(path) == one.fingerprint}
+        self.notes: list[Note] = []
         # Entities that a file names, and that have no file yet.
         self.implied: list[Entry] = []
         self._entries: dict[str, Entry] = {}
@@ -104,6 +112,7 @@ class Scan:
         ):
             self._note_names(one)
         self._read_changed(listing.files.keys() - self.seen.keys())
+        self.seen |= absences.placeholders(listing, before)
 
     def files_by_id(self) -> dict[str, dict[str, Seen]]:
         files: dict[str, dict[str, Seen]] = defaultdict(dict)
@@ -131,7 +140,8 @@ class Scan:
         found: dict[str, Document] = {}
         for path in paths:
             if tombstone := layout.tombstone_at(path):
-                self.seen[path] = Seen.of(tombstone, self._listing.files[path], None)
+                is_copy = path != layout.tombstone_path(tombstone)
+                self.seen[path] = Seen.of(tombstone, path, self._listing.files[path], None, is_stale=is_copy)
             else:
                 self._try(path, partial(self._load, path, found))
 
@@ -140,7 +150,7 @@ class Scan:
             key, old = found[path].id, self._before.get(path)
             kind = kind_of(key) if key else layout.kind_by_folder(path)
             is_home = old is not None and not old.is_extra
-            return kind != Entity.kind, not is_home, not (key and layout.is_generated(path, key)), len(path), path
+            return kind != Entity.kind, not is_home, not (key and naming.is_generated(path, key)), len(path), path
 
         for path in sorted(found, key=order):
             self._try(path, partial(self._interpret, path, found[path]))
@@ -156,13 +166,29 @@ class Scan:
             old = self.seen.get(path) or self._before.get(path) or Seen("")
             is_lasting = isinstance(error, ValueError)
             problem = str(error) if is_lasting else f"cannot be read: {getattr(error, 'strerror', error)}"
-            self.seen[path] = evolve(old, fingerprint=self._listing.files[path] if is_lasting else "", problem=problem)
+            fingerprint = self._listing.files[path] if is_lasting else ""
+            self.seen[path] = evolve(old, fingerprint=fingerprint, problem=problem, is_awaited=False)
 
     def _load(self, path: str, found: dict[str, Document]) -> None:
+        old = self._before.get(path)
+        is_new = not (old and old.id)
+        if is_new and is_drawing(path, ""):
+            self.seen[path] = Seen(self._listing.files[path])
+            return
         data = self._disk.read(path)
-        if path not in self._before:
+        if is_new:
+            start = data[:20_000].decode(errors="ignore").replace("\0", "")
             # Even if it cannot be read, it is that record's file, and no second one is written.
-            self.seen[path] = Seen("", documents.id_in(data[:20_000].decode(errors="ignore").replace("\0", "")))
+            self.seen[path] = Seen("", key := documents.id_in(start))
+            if not key and self._vaults.is_template(path):
+                # With no fingerprint it is looked at again, since the vault's settings can change.
+                return
+            if not key and is_drawing(path, start):
+                self.seen[path] = Seen(self._listing.files[path])
+                return
+            if not data.strip(b"\0- \t\r\n"):
+                self.seen[path] = Seen("").awaited("is empty so far")
+                return
         found[path] = documents.read_document(data)
 
     def _item(self, key: str, path: str, document: Document, former: Seen | None) -> tuple[Item, set[str]]:
@@ -210,12 +236,18 @@ class Scan:
         item, mentioned = self._item(key, path, document, former)
         stamped = _Parent.of_stamp(stamp, item.kind) if stamp else None
         is_edited = stamped is None or check_of(item, mentioned) != stamped.check
-        is_spare = layout.is_conflict_copy(path) or layout.is_generated(path, key)
+        original = self._original(path, key, home)
+        is_spare = bool(original) or naming.is_generated(path, key)
+        if home and not is_spare and self._replaces(path, home, key, None if is_edited else stamp):
+            self.seen[home] = evolve(self.seen[home], is_extra=True, is_stale=True)
+            home = former = None
+        # An editor that had the file open under its former name has saved it there.
+        is_saved_again = is_edited and is_spare and not original and self._is_unchanged(home)
         if home and former and stamped and self._is_put_back(path, home, former, stamped):
             parent, home, is_spare = _Parent.of(former), None, True
         elif home and is_edited and not is_spare:
             return self._adopt(path, document)
-        elif former and not home and self._follows(former, document, is_edited):
+        elif former and (not home or is_saved_again) and self._follows(former, document, is_edited):
             parent, is_spare = _Parent.of(former), False
             if stamp and stamped and stamped.marks and stamp_mark(stamp) != former.stamp:
                 # What the person left as it was in that older file must not undo what has changed since.
@@ -228,8 +260,43 @@ class Scan:
         # The sync line must note an edit. Else a machine that missed it could not tell that the next one came later.
         is_stale = is_spare or stamped is None or is_edited or stamped.lineage != entry.lineage
         is_stale |= self._names_anew(entry, document)
-        is_stale |= layout.shows_secret(path, item)
-        return self._keep(path, document, entry, is_extra=home is not None, is_stale=is_stale)
+        is_stale |= naming.shows_secret(path, item) or bool(original) or layout.is_astray(path)
+        self._keep(path, document, entry, is_extra=home is not None, is_stale=is_stale, original=original)
+        if original and home and layout.is_visible(path):
+            kind: NoteKind = "merged" if self.seen[path].check == self.seen[home].check else "conflict"
+            self.notes.append(Note(kind, key, f"{MASKER.text(path)} is a conflict copy. It is merged and removed"))
+        return None
+
+    def _original(self, path: str, key: str, home: str | None) -> str:
+        """The path of which it is a drive's conflict copy, if it is one."""
+        if naming.is_generated(path, key):
+            return ""
+        found = ""
+        for original, evidence in drives.originals(path):
+            was_there = original in self._before and self._before[original].id == key
+            if (
+                naming.is_generated(original, key)
+                or (evidence >= Evidence.FAIR and home and naming.is_same(original, home))
+                or (evidence == Evidence.STRONG and (home or was_there))
+            ):
+                found = original
+        return found
+
+    def _replaces(self, path: str, home: str, key: str, unedited: Stamp | None) -> bool:
+        """Whether it is the record's own file, though another was taken for that."""
+        if any(evidence >= Evidence.FAIR and naming.is_same(one, path) for one, evidence in drives.originals(home)):
+            return True
+        # A person renamed it on one machine, while sync renamed it on another. A copy has its original's sync line.
+        is_other_state = unedited is not None and stamp_mark(unedited) != self.seen[home].stamp
+        return (
+            is_other_state
+            and layout.zone(home) == layout.zone(path) == ""
+            and naming.is_generated(home, key)
+            and path not in self._before
+        )
+
+    def _is_unchanged(self, path: str | None) -> bool:
+        return path is not None and layout.is_visible(path) and self._before.get(path) is self.seen[path]
 
     def _names_anew(self, entry: Entry, document: Document) -> bool:
         """A name that was typed could mean another entity later, or elsewhere."""
@@ -255,7 +322,8 @@ class Scan:
     def _adopt(self, path: str, document: Document) -> None:
         """Clones that meet the same new file give it the same id."""
         kind = kind_of(document.id) if document.id else layout.kind_by_folder(path)
-        fields = {key: one for key, one in document.fields.items() if key not in ("version_of", documents.AUTHOR)}
+        dropped = (*_NOT_COPIED, "conversation_id", "turn") if kind == Episode.kind else _NOT_COPIED
+        fields = {key: one for key, one in document.fields.items() if key not in dropped}
         document = evolve(document, stamp=None, fields=fields)
         item, mentioned = self._item(derived_id(kind, path, document.text), path, document, None)
         entry = _NO_PARENT.admit(item, mentioned)
@@ -263,9 +331,9 @@ class Scan:
             entry = evolve(entry, lineage=evolve(entry.lineage, renumbered=UNNUMBERED))
         self._keep(path, document, entry, is_extra=False, is_stale=True)
 
-    def _keep(self, path: str, document: Document, entry: Entry, **flags: bool) -> None:
+    def _keep(self, path: str, document: Document, entry: Entry, **flags: Any) -> None:
         self._entries[path] = entry = self._credited(entry, path, document)
-        self.seen[path] = seen = Seen.of(entry, self._listing.files[path], document.stamp, **flags)
+        self.seen[path] = seen = Seen.of(entry, path, self._listing.files[path], document.stamp, **flags)
         if not seen.is_extra:
             self._homes[entry.id] = path
         self._note_names(seen)

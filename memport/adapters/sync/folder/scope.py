@@ -35,10 +35,10 @@ def read_scope(disk: Disk) -> FolderScope | None:
                 raise ValueError(note.project)
     except (OSError, ValueError, InvalidInput):
         raise InvalidInput(
-            f"{disk.root / layout.PROJECT} says which project the folder holds, and cannot be read. Put it back as it "
-            "was. Nothing was changed."
+            f"{disk.root / layout.PROJECT} says which project the folder holds, and cannot be read. Have the drive "
+            "download it, or put it back as it was. Nothing was changed."
         ) from None
-    return FolderScope(tuple(one.project for one in notes), notes[-1].repository) if notes else None
+    return FolderScope(tuple(dict.fromkeys(one.project for one in notes)), notes[-1].repository) if notes else None
 
 
 def missing_files(disk: Disk, scope: FolderScope) -> dict[str, str]:

@@ -350,6 +350,10 @@ class Entry:
     def version_of(self) -> str | None:
         return self.item.version_of if isinstance(self.item, Record) else None
 
+    @property
+    def whole_id(self) -> str | None:
+        return self.item.whole_id if isinstance(self.item, Record) else None
+
     def links(self) -> Iterator[tuple[str, str]]:
         """Each field that names another record, with that one's id."""
         item = self.item

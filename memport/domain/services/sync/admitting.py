@@ -85,7 +85,9 @@ class _Admission:
     def _may_enter(self, entry: Entry) -> bool:
         if entry.item and stays_at_home(entry.item):
             return False
-        return not any(key in self._meant or self._view.is_outside(key) for key in (entry.id, entry.version_of))
+        return not any(
+            key in self._meant or self._view.is_outside(key) for key in (entry.id, entry.version_of, entry.whole_id)
+        )
 
     def _local(self, entity_id: str) -> str:
         """The entity that the peer's id means here."""

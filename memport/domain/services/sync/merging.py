@@ -21,6 +21,7 @@ from memport.domain.services.sync import (
     link_repairs,
     merged_entities,
     name_repairs,
+    part_repairs,
     project_repairs,
     version_repairs,
 )
@@ -44,6 +45,7 @@ _REPAIRS = (
     version_repairs.flatten,
     version_repairs.drop_needless_copies,
     project_repairs.follow_renamings,
+    part_repairs.follow_wholes,
     project_repairs.follow_records,
     name_repairs.one_skill_per_name,
     name_repairs.one_entity_per_name,

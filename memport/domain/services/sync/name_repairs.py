@@ -85,8 +85,11 @@ def _reword(draft: Draft, entity: Entity) -> None:
 def merge_copies(draft: Draft, only_ours: Collection[str], only_theirs: Collection[str]) -> None:
     """When two libraries first meet, the same text under two ids is one record, as an import would have it."""
 
+    # Conversations that begin alike can go on differently.
+    joined = {key for one in draft.entries.values() if one.whole_id for key in (one.id, one.whole_id)}
+
     def unnamed(ids: Collection[str]) -> list[Record]:
-        records = (one for key in ids if isinstance(one := draft.item(key), Record))
+        records = (one for key in ids if key not in joined and isinstance(one := draft.item(key), Record))
         return sorted((one for one in records if not (one.archived or one.unique_field)), key=draft.age, reverse=True)
 
     def likeness(record: Record) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from memport.domain.model.lineages.lineage import Entry, Item
+from memport.domain.model.lineages.parts import STANDING
 from memport.domain.model.records import links_to
 from memport.domain.services.projects import markers, moving
 from memport.domain.services.reading.conditions import holding_names
@@ -59,6 +60,7 @@ class Neighbours:
         # Whatever leads to a record that is gone must be moved or cut, and an ADR's status follows from its links.
         gone = [one.id for one in changed if one.id in draft.stored and (one.item is None or one.version_of)]
         found += await self._linking({*gone, *(one.id for one in changed if isinstance(one.item, Adr))})
+        found += await self._parts([one.id for one in changed if _takes_parts_along(one, draft.stored.get(one.id))])
         await self.load((), found)
         await self.load_users(of_kind(gone, Entity.kind))
 
@@ -78,6 +80,10 @@ class Neighbours:
 
     async def _versions(self, ids: Collection[str]) -> list[Item]:
         return [one for kind in RECORD_TYPES for one in await self._having(kind, "version_of", of_kind(ids, kind))]
+
+    async def _parts(self, ids: Collection[str]) -> list[Item]:
+        fields = [(kind, one.whole_field) for kind, one in RECORD_TYPES.items() if one.whole_field]
+        return [one for kind, field in fields for one in await self._having(kind, field, of_kind(ids, kind))]
 
     async def _linking(self, ids: Collection[str]) -> list[Item]:
         links = [(target, *link) for target in RECORD_TYPES for link in links_to(target)]
@@ -105,6 +111,13 @@ class Neighbours:
             ends = [OneOf(end, [getattr(one, end) for one in relations]) for end in ("from_id", "to_id")]
             found += await self._store.graph.relations.find(ends)
         return found
+
+
+def _takes_parts_along(entry: Entry, stored: Entry | None) -> bool:
+    def standing(one: Entry) -> object:
+        return one.item and (one.item.archived, one.item.project, one.lineage.parts.get(STANDING))
+
+    return stored is not None and standing(entry) != standing(stored)
 
 
 def named_by(entries: Iterable[Entry]) -> set[str]:

@@ -20,7 +20,7 @@ def follow_renamings(draft: Draft) -> None:
         is_news = not markers.renaming_in(stored and stored.item)
         for key, entry in list(draft.entries.items()) if renaming.is_chosen or is_news else ():
             item = entry.item
-            if item is None or item.project != marker.name or entry.version_of:
+            if item is None or item.project != marker.name or entry.version_of or entry.whole_id:
                 continue
             if renaming.is_chosen or (key in draft.stored and item.author in (marker.author, None)):
                 draft.change(item, project=renaming.project)

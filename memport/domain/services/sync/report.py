@@ -44,6 +44,8 @@ def move_to(entry: Entry, old: Entry | None, after: Mapping[str, Entry], *, is_n
         owner = after.get(old.version_of)
         is_asked_for = owner and was and owner.lineage.erased_parts(was, old.lineage.worded)
         return Move("deleted", f"an earlier version of {old.version_of}") if is_asked_for else None
+    if item is None and old and (whole := after.get(old.whole_id or "")) and whole.item is None:
+        return None
     if item is None:
         return None if is_new or (old and was is None) or is_bookkeeping(was) else Move("deleted", kind_of(entry.id))
     if entry.version_of or is_bookkeeping(item):

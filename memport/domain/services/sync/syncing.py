@@ -33,6 +33,8 @@ from memport.ports.sync import Bookmark, Changeset, Cursor, Differences, Note, P
 # Two are usual. More are needed only while others keep writing, and the next sync takes what is left.
 _ROUNDS = 6
 _NAMED = 3
+# Notes that say how things stand, and not what happened.
+_STANDING = ("problem", "awaited")
 
 
 # Keeps a bookmark for next time. Without one, the sync is a dry run.
@@ -56,9 +58,12 @@ async def sync(
     return run.report
 
 
-def _note_move(moves: dict[str, Move], key: str, move: Move | None) -> None:
-    if move and (key not in moves or move.change != "changed"):
-        moves[key] = move
+def _note_move(moves: dict[str, Move], entry: Entry, move: Move | None) -> None:
+    """To people, a turn that comes or goes is a change of its conversation."""
+    if move and entry.whole_id:
+        moves.setdefault(entry.whole_id, Move("changed", "the turns of a conversation"))
+    elif move and (entry.id not in moves or move.change != "changed"):
+        moves[entry.id] = move
 
 
 class _Sync:
@@ -90,7 +95,8 @@ class _Sync:
             )
         if found.other_library is not None:
             self._refuse_to_publish(found.other_library, [ours[key] for key in found.wanted & ours.keys()])
-        self.problems = list(found.notes)
+        self.problems = [note for note in found.notes if note.kind in _STANDING]
+        self.report.notes += [note for note in found.notes if note.kind not in _STANDING]
         absorbed = await self._pull(found, head, is_first)
         theirs = {one.id: one for one in found.changeset.entries}
         outgoing, view = await self._outgoing(read, theirs, found, absorbed)
@@ -106,11 +112,11 @@ class _Sync:
             return bool(absorbed.changed)
         changed = frozenset(outgoing) if self._dry_run else await self._push(outgoing, view, found, cursor, waiting)
         for key in changed & moves.keys():
-            _note_move(self.report.pushed, key, moves[key])
+            _note_move(self.report.pushed, outgoing[key], moves[key])
         return bool(absorbed.changed or changed)
 
     def _refuse_to_publish(self, other_id: str, entries: Sequence[Entry]) -> None:
-        records = [one.item for one in entries if isinstance(one.item, Record) and not one.version_of]
+        records = [one.item for one in entries if isinstance(one.item, Record) and not one.item.owner_id]
         records = [one for one in records if not is_bookkeeping(one)]
         if not records:
             return
@@ -152,7 +158,11 @@ class _Sync:
         absorbed = await absorb(self._library, arrival, dry_run=self._dry_run, progress=self._progress)
         for key in absorbed.changed:
             old = absorbed.before.get(key)
-            _note_move(self.report.pulled, key, move_to(absorbed.after[key], old, absorbed.after, is_new=old is None))
+            _note_move(
+                self.report.pulled,
+                absorbed.after[key],
+                move_to(absorbed.after[key], old, absorbed.after, is_new=old is None),
+            )
         self.report.notes += absorbed.notes
         self.problems += [
             Note("problem", key, f"waits for {', '.join(sorted(lacks))}, which it names and which has not arrived")

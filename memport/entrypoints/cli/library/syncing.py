@@ -24,8 +24,14 @@ from memport.entrypoints.client.discovery import owned_daemon
 from memport.entrypoints.commands.sync import Sync
 from memport.entrypoints.jobs.syncing import peer_named
 
-_LABELS = {"conflict": "Conflict", "renumbered": "Renumbered", "merged": "Merged", "problem": "Left alone"}
-_MOST_MERGES = 10
+_LABELS = {
+    "conflict": "Conflict",
+    "renumbered": "Renumbered",
+    "problem": "Left alone",
+    "awaited": "Waiting",
+    "merged": "Merged",
+}
+_MOST_MINOR = 10
 _MOST_LEFT = 5
 
 
@@ -123,12 +129,14 @@ def _report_lines(report: Report, dry_run: bool) -> Iterator[str]:
             f"Not synced, since they have left the project here: {', '.join(report.left[:_MOST_LEFT])}{more}. "
             "The other side keeps its copies."
         )
-    merges = [note for note in report.notes if note.kind == "merged"]
-    for note in (*(one for one in report.notes if one.kind != "merged"), *merges[:_MOST_MERGES]):
-        text = f"{note.subject} {note.text}" if note.kind == "problem" else f"{note.text} ({note.subject})"
-        yield f"{_LABELS[note.kind]}: {text}."
-    if len(merges) > _MOST_MERGES:
-        yield f"Merged: {len(merges) - _MOST_MERGES:,} more, which --json lists."
+    for kind, label in _LABELS.items():
+        notes = [note for note in report.notes if note.kind == kind]
+        shown = notes[:_MOST_MINOR] if kind in ("merged", "awaited") else notes
+        for note in shown:
+            is_of_file = kind in ("problem", "awaited")
+            yield f"{label}: {note.subject} {note.text}." if is_of_file else f"{label}: {note.text} ({note.subject})."
+        if len(notes) > len(shown):
+            yield f"{label}: {len(notes) - len(shown):,} more, which --json lists."
 
 
 def _chosen(settings: Settings, library_id: str | None, peer: str | None, project: str | None) -> list[Status]:

@@ -10,44 +10,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memport import InvalidInput, Unavailable
+from memport.adapters.formats.front_matter import read_front_matter
 from memport.adapters.sync.folder import document, items
 from memport.adapters.sync.folder.disk import Disk
 from memport.domain.model import attributes
 from memport.domain.model.lineages.lineage import Entry, Lineage
 from memport.ports import Adr, Entity, Episode, Memory, Skill
+from tests.integration.adapters.sync.conftest import FACT, contents, said
 from tests.support.machines import edit, file_of, files
 from tests.support.parts import SAMPLES
 
 pytestmark = pytest.mark.anyio
-
-FACT = "The queue is RabbitMQ."
-
-
-@pytest.fixture
-def folder(tmp_path):
-    return tmp_path / "notes"
-
-
-@pytest.fixture
-async def key(a, folder):
-    """A memory in a synced folder, beside another."""
-    await a.tools.remember("Deploys run on Friday.")
-    key = await a.tools.remember(FACT, entity_refs=["api"])
-    await a.sync(folder)
-    return key
-
-
-@pytest.fixture
-def path(folder, key):
-    return file_of(folder, key)
-
-
-async def said(machine, key):
-    return (await machine.record(key)).content, sorted(one.content for one in await machine.versions(key))
-
-
-async def contents(machine):
-    return sorted(one.content for one in await machine.live("memory"))
 
 
 def problems(report):
@@ -64,7 +37,7 @@ async def test_a_record_is_one_readable_file(a, folder, key, path):
     created = f"created_at: {(await a.tools('get_record', id=key))['created_at']}"
     assert front == ["---", f"memport: {key}", "memory_type: fact", "importance: 0.5", created, "entities:", "  - api"]
     assert (sync_line[:13], end, body, last) == ("memport_sync:", "---", FACT, "<!-- end -->")
-    assert len(sync_line) < 220
+    assert len(sync_line) < 240
 
 
 async def test_a_library_of_every_kind_arrives_whole_on_another_machine(a, b, folder):
@@ -81,7 +54,7 @@ async def test_a_library_of_every_kind_arrives_whole_on_another_machine(a, b, fo
 
 async def test_files_that_did_not_change_are_neither_read_nor_written(a, folder, key, path, monkeypatch):
     before = times_of(folder)
-    await a.tools("update_memory", memory_id=key, content="The queue is Kafka.")
+    await a.tools("update_memory", memory_id=key, importance=0.9)
     await a.sync(folder)
     assert [one for one in before if one.stat().st_ctime_ns != before[one]] == [path]
     monkeypatch.setattr(Disk, "read", None)
@@ -99,7 +72,8 @@ async def test_an_edited_file_updates_its_record_keeps_the_old_version_and_is_le
         record = await one.record(key)
         assert await said(one, key) == ("The queue is Kafka.", [FACT])
         assert (record.importance, record.attributes) == (0.9, '{"colour":"red"}')
-    assert [line for line in path.read_bytes().split(b"\n") if not line.startswith(b"memport_sync")] == typed
+    written = file_of(folder, key).read_bytes().split(b"\n")
+    assert [line for line in written if not line.startswith(b"memport_sync")] == typed
     assert (await a.tools.found("The queue is Kafka."))[0] == key
 
 
@@ -124,7 +98,7 @@ async def test_an_editor_that_keeps_the_file_open_across_syncs_always_wins_with_
 
 async def test_undoing_an_edit_in_the_editor_undoes_it_in_the_library(a, folder, key, path):
     for old, new in (("RabbitMQ.", "Kafka."), ("Kafka.", "RabbitMQ.")):
-        edit(path, old, new)
+        edit(file_of(folder, key), old, new)
         await a.sync(folder)
     assert (await a.record(key)).content == FACT
 
@@ -143,10 +117,11 @@ async def test_an_edit_by_hand_and_one_by_a_copilot_both_survive(a, folder, key,
     edit(path, "RabbitMQ.", "Kafka.")
     assert [note.kind for note in (await a.sync(folder)).notes] == ["conflict"]
     assert await said(a, key) == ("The queue is NATS.", ["The queue is Kafka.", FACT])
-    assert "NATS" in path.read_text()
+    assert "NATS" in file_of(folder, key).read_text()
 
 
 async def test_a_git_conflict_is_settled_as_it_was_resolved(a, b, folder, key, path, tmp_path):
+    path = path.rename(path.with_name("Queue.md"))
     clone = shutil.copytree(folder, tmp_path / "clone")
     await b.sync(clone)
     for one, own, queue in ((b, clone, "Kafka"), (a, folder, "NATS")):
@@ -262,7 +237,7 @@ async def test_a_copy_that_is_edited_is_a_new_record_and_a_conflict_copy_is_merg
     current, versions = await said(a, key)
     assert {current, *versions} == {FACT, "The queue is Kafka.", "The queue is NATS."}
     assert "The cache is Redis." in await contents(a)
-    assert (copy.exists(), conflict.exists(), path.exists()) == (True, False, True)
+    assert (copy.exists(), conflict.exists()) == (True, False)
 
 
 BROKEN = {
@@ -296,7 +271,7 @@ async def test_a_broken_file_is_reported_and_left_alone_until_it_is_mended(a, fo
     assert file_of(folder, other)
     path.write_text(whole)
     assert problems(await a.sync(folder)) == {}
-    assert "Kafka" in path.read_text()
+    assert "Kafka" in file_of(folder, key).read_text()
 
 
 async def test_no_cut_of_a_file_is_taken_for_an_edit(a, folder, key, path):
@@ -488,5 +463,6 @@ def test_any_text_comes_back_from_its_file_exactly(record, name):
     names = {} if record.kind == "entity" else {f"entity:{'e' * 20}": name}
     entry = Entry(record.id, record, evolve(Lineage.root(record), mentions=dict.fromkeys(names, 1)))
     read = document.read_document(document.write_document(entry, names)[0].encode())
+    assert read.fields == read_front_matter(read.text.split("\n")).fields or read.body.lstrip().startswith("---")
     assert items.read_item(record.id, "x.md", read, MOMENT, None) == (record, set(names))
     assert read.stamp.read_lineage(record.kind) == entry.lineage

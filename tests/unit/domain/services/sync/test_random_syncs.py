@@ -16,7 +16,8 @@ from attrs import evolve
 from memport import InvalidInput, NotFound
 from memport.adapters.sync.folder.disk import Disk
 from memport.adapters.sync.folder.document import id_in
-from memport.domain.model import invariants
+from memport.domain.model import invariants, turns
+from memport.domain.model.lineages.lineage import derived_id
 from memport.domain.model.projects import ProjectScope
 from memport.domain.model.records import KINDS, Record
 from memport.domain.services.projects import markers, moving
@@ -49,6 +50,7 @@ class World:
         self.numbers, self.done, self.fuse = itertools.count(), Counter(), None
         # The records that each text has been in, and the ids and texts that someone deleted for good.
         self.homes, self.deleted_ids, self.deleted_texts = {}, set(), set()
+        self.wholes = {}
         # Texts in files that no library has read yet. A person who overwrites or deletes those loses them.
         self.unread = set()
         self.imports, self.imported, self.written_again = seed % 4 == 3, set(), set()
@@ -114,6 +116,18 @@ class World:
     async def save_episode(self):
         await episodes.save(self.library, {"title": "t", "content": self.text(), "source": "s"}, self.some())
 
+    async def add_turn(self):
+        whole = self.entries.get(self.pick("episode", False))
+        if whole is None or whole.whole_id:
+            raise NotFound
+        fields = {"turn": next(self.numbers) + 2, "content": self.text(), "occurred_at": whole.item.occurred_at}
+
+        async def work(uow):
+            uow.add(turns.part_of(whole.item, uow.draft() | fields | {"id": derived_id("episode", fields)}))
+
+        await self.library.write(work)
+        self.wholes[derived_id("episode", fields)] = whole.id
+
     async def save_skill(self):
         fields = {"name": self.random.choice(NAMES[:2]), "description": "d", "content": self.text()}
         await skills.save(self.library, fields, self.some())
@@ -167,7 +181,7 @@ class World:
         await history.forget(self.library, self.pick(self.maybe(*KINDS), False), hard=False)
 
     async def restore(self):
-        await history.restore(self.library, self.pick(self.maybe("entity", "adr", "skill"), True))
+        await history.restore(self.library, self.pick(self.maybe("entity", "adr", "skill", "episode"), True))
 
     async def import_one(self):
         """It revives what was deleted."""
@@ -263,7 +277,7 @@ class World:
         *(save_memory, save_memory, save_episode, save_skill, save_adr, describe, merge, relate, relate),
         *(update_memory, update_memory, update_memory, update_adr, update_adr, archive, restore, delete, delete),
         *(edit_file, edit_file, add_file, rename_file, delete_file, import_one, *[sync] * 12),
-        *(move, move, rename, move_by_hand, give_subject, give_subject, give_subject_by_hand),
+        *(move, move, rename, move_by_hand, give_subject, give_subject, give_subject_by_hand, add_turn, add_turn),
     )
 
 
@@ -302,7 +316,11 @@ async def test_all_converge_and_lose_no_text_and_nothing_deleted_returns(tmp_pat
     assert len(world.done) >= len(set(World.RULES)) * 2 // 3
 
     said = {token for record in first.records for token in tokens_in(record)}
-    kept = {token for token, homes in world.homes.items() if homes.isdisjoint(world.deleted_ids)}
+    kept = {
+        token
+        for token, homes in world.homes.items()
+        if world.deleted_ids.isdisjoint({*homes, *map(world.wholes.get, homes)})
+    }
     assert kept - world.deleted_texts - said == set()
 
     assert [key for key in world.deleted_ids - world.imported if entries[key].item] == []

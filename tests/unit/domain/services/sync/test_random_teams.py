@@ -118,7 +118,7 @@ def said(entry):
     return record and (record.main_text, record.extra_text, record.archived, getattr(record, "number", None))
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("MEMPORT_TEST_SYNC_SEEDS", "3"))))
+@pytest.mark.parametrize("seed", sorted({*range(int(os.environ.get("MEMPORT_TEST_SYNC_SEEDS", "2"))), 29}))
 async def test_the_project_converges_and_nothing_else_is_published_or_touched(tmp_path, seed, monkeypatch):
     async with open_machines(tmp_path, [0, -400 * DAY, 3 * DAY]) as machines:
         team = Team(machines, tmp_path / "notes", seed, monkeypatch)
