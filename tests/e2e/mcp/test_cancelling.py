@@ -17,8 +17,8 @@ from tests.support.parts import wait_for
 
 pytestmark = pytest.mark.slow
 
-# Each takes the model seconds. A save waits for its entities' vectors, and only an import for a long text's.
-LONG = " ".join(corpus.sentences(700))[:50_000]
+# Each takes the model seconds. A save waits for its entities' vectors, and an import for a text that is not too long.
+LONG = " ".join(corpus.sentences(2_000))[:140_000]
 SLOW_SAVE = {"content": "All of them", "entity_refs": corpus.sentences(500)}
 
 
@@ -85,13 +85,13 @@ def test_a_notification_cancels_the_senders_call_and_nobody_elses(daemon, librar
 @pytest.mark.parametrize("through_daemon", [True, False])
 def test_ctrl_c_stops_an_overwrite(daemon, library, tmp_path, through_daemon):
     data_dir = daemon.data_dir if through_daemon else tmp_path / "data"
-    rows = [{"ref": f"m{number}", "content": f"{number} {LONG}"} for number in range(30)]
+    rows = [{"ref": "long", "content": LONG}]
     bundle = tmp_path / "bundle.json"
     bundle.write_text(json.dumps({"formatVersion": 1, "entities": [], "episodes": [], "edges": [], "memories": rows}))
     run(data_dir, "save", "--library-id", library, "old")
     command = [*COMMAND, "import", "--library-id", library, "--in", bundle, "--mode", "overwrite"]
     with subprocess.Popen(command, env=environment(data_dir, port=0), stderr=subprocess.PIPE, text=True) as importing:
-        # The copy is made before the embedding, which takes a minute.
+        # The copy is made before the embedding, which takes seconds.
         wait_for(lambda: list(data_dir.glob(f"backups/automatic/{library}/*.json")), "the import to begin")
         importing.send_signal(signal.SIGINT)
         assert (importing.stderr.read().splitlines()[-1], importing.wait()) == ("Stopped. Nothing was changed.", 130)
