@@ -16,7 +16,7 @@ from benchmarks import report
 from contract_tests.engine import Engine
 from contract_tests.obligations import LARGE, OBLIGATIONS, check
 from memport import ports
-from memport.adapters.storage import memory
+from memport.adapters.storage import drivers, memory
 
 # The driver, and the functions of the kit that do part of its work.
 TARGETS = {
@@ -169,6 +169,8 @@ def main():
         "--skip-explained", action="store_true", help="survivors take longest, running every obligation"
     )
     skipped = EXPLAINED if parser.parse_args().skip_explained else {}
+    # Once, and not in each mutant's process.
+    drivers.installed()
     # The quickest first.
     order = [*sorted(OBLIGATIONS.keys() - set(LARGE), key=lambda one: ("every_read" in one, one)), *reversed(LARGE)]
     everything, alive, catchers = list(mutants()), [], set()

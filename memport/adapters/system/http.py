@@ -2,6 +2,7 @@
 
 import ipaddress
 import json
+import ssl
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import Any
@@ -32,6 +33,8 @@ class Address:
             base_url=self.url,
             headers={name.encode(): value.encode() for name, value in sent.items()},
             timeout=httpx2.Timeout(None, connect=10),
+            # Loading the authorities' certificates takes longer than most calls, so plain HTTP trusts none.
+            verify=ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if self.url.startswith("http://") else True,
             # A proxy named in the environment cannot reach this machine's loopback.
             trust_env=not is_loopback(urlsplit(self.url).hostname or ""),
         )

@@ -38,7 +38,7 @@ async def test_a_url_that_no_driver_can_use_is_explained_without_its_password():
 
 async def test_two_drivers_for_one_scheme_are_an_error(monkeypatch):
     claims = [EntryPoint("twice", f"{name}:connect", "memport.drivers") for name in ("one", "other")]
-    monkeypatch.setattr(drivers, "entry_points", lambda group: claims)
+    monkeypatch.setattr(drivers, "installed", lambda: claims)
     assert "Two drivers claim twice://: one:connect and other:connect" in await refusal("twice://")
 
 
@@ -143,8 +143,6 @@ def test_two_daemons_see_each_others_changes_on_the_next_call(server_url, tmp_pa
 
 
 @pytest.mark.parametrize("lose", ["request", "answer"])
-# The proxy must read what passes, which TLS would not let it.
-@pytest.mark.parametrize("server_url", slow("hosted", "postgres"), indirect=True)
 async def test_a_commit_whose_connection_is_cut_is_applied_exactly_once(server_url, tmp_path, lose):
     with CuttingProxy(server_url) as proxy:
         async with open_harness(Engine(proxy.url, tmp_path)) as opened:
@@ -227,6 +225,7 @@ async def test_calls_go_on_while_the_embedded_engine_is_reopened(embedded_engine
         assert list((engine.folder / "store" / "sstables").iterdir())
 
 
+@pytest.mark.parametrize("server_url", slow("wss", "postgres"), indirect=True)
 def test_migrate_copies_everything_exactly_and_refuses_a_used_target(server_url, tmp_path):
     data, prefix = tmp_path / "data", {"db_prefix": uuid.uuid4().hex[:8]}
 
