@@ -43,10 +43,10 @@ def url_of_store(request):
     return in_process.get(request.param) or request.getfixturevalue(f"{request.param}_url")
 
 
-def _large_on(item):
-    """The store on which the test checks a large obligation, if it does."""
+def _is_large(item):
+    """Whether the test checks a large obligation on a store."""
     given = item.callspec.params if hasattr(item, "callspec") else {}
-    return given.get("store_url") if given.get("obligation") in LARGE else None
+    return "store_url" in given and given.get("obligation") in LARGE
 
 
 def pytest_configure():
@@ -55,12 +55,10 @@ def pytest_configure():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    # The large obligations take a minute on each SurrealDB, so they meet its engine and its server once.
-    items[:] = [item for item in items if _large_on(item) not in ("relay", "wss")]
     # Workers take whole files. One that began a long file last would end minutes after the others.
     items.sort(key=lambda item: LONGEST.index(item.path.name) if item.path.name in LONGEST else len(LONGEST))
     for item in items:
-        if SLOW_FIXTURES.intersection(item.fixturenames) or _large_on(item) or item.get_closest_marker("docker"):
+        if SLOW_FIXTURES.intersection(item.fixturenames) or _is_large(item) or item.get_closest_marker("docker"):
             item.add_marker(pytest.mark.slow)
         if "other_model" in item.fixturenames:
             item.add_marker(pytest.mark.torch)
@@ -108,12 +106,12 @@ def relay_url(tmp_path_factory):
         yield server.url
 
 
-@pytest.fixture(params=["memory", "embedded", "relay", *slow("hosted", "wss", "postgres")])
+@pytest.fixture(params=["memory", "embedded", "relay", *slow("hosted", "postgres")])
 def store_url(request):
     return url_of_store(request)
 
 
-@pytest.fixture(params=slow("hosted", "wss", "postgres"))
+@pytest.fixture(params=slow("hosted", "postgres"))
 def server_url(request):
     return request.getfixturevalue(f"{request.param}_url")
 

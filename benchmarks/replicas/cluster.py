@@ -5,6 +5,7 @@ from contextlib import contextmanager
 import httpx2
 
 from tests.support.docker import DEPLOYMENTS, Compose, docker, inspect, readiness, url_of
+from tests.support.panel import PASSWORD, Panel
 from tests.support.parts import ROOT, wait_for
 
 # Gives an address a hardware address that nobody has, or takes that back. Packets to it then vanish, with no error.
@@ -49,8 +50,12 @@ class Cluster:
     def __init__(self, compose):
         self.url, self.database = compose.url, compose.container("database")
         self.replicas = [Replica(compose.container("memport", number)) for number in (1, 2, 3)]
-        for command in ("add-workspace main", "add-user dev", "grant dev main", "issue-key dev"):
-            self.key = self.command("admin", *command.split()).strip()
+        panel = Panel(self, "admin")
+        panel.do("workspaces/add", name="main")
+        self.key = panel.member("dev", main="read-write")
+
+    def http(self):
+        return httpx2.Client(base_url=self.url, trust_env=False, timeout=120)
 
     def command(self, *arguments):
         return docker("exec", self.replicas[0].container, "mem-port", *arguments).stdout
@@ -63,7 +68,7 @@ class Cluster:
 @contextmanager
 def running_cluster(database):
     files = [DEPLOYMENTS / f"compose.{name}.yaml" for name in (database, "replicas")]
-    passwords = {"DB_PASSWORD": "db-secret", "ADMIN_PASSWORD": "admin-secret"}
+    passwords = {"DB_PASSWORD": "db-secret", "ADMIN_PASSWORD": PASSWORD}
     with Compose(*files, ROOT / "tests" / "compose.replicas.yaml", **passwords) as compose:
         compose.up()
         yield Cluster(compose)

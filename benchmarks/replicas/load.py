@@ -8,18 +8,19 @@ import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 from tests.support.daemon import ToolError, Wire
 from tests.support.parts import wait_for
 
 CLIENTS = 4
-_PAUSE_SECONDS = 0.2
+_PAUSE_SECONDS, _LULL_SECONDS = 0.2, 1.5
 _FAILURES = (ToolError, OSError, http.client.HTTPException, ValueError)
 
 
 class Load:
-    def __init__(self, cluster):
+    def __init__(self, cluster, *, has_lulls=False):
+        self._has_lulls, self._pause = has_lulls, _PAUSE_SECONDS
         self._cluster, self._numbers, self._ended = cluster, itertools.count(1_000), threading.Event()
         # The replicas that no fault is aimed at.
         self.sound = list(cluster.replicas)
@@ -53,6 +54,13 @@ class Load:
 
         wait_for(has_settled, "the clients to be served", 300, pause=0.1)
 
+    @contextmanager
+    def lull(self):
+        """Fewer calls while a trial only waits. That spares a test's machine, and would skew a benchmark's counts."""
+        self._pause = _LULL_SECONDS if self._has_lulls else _PAUSE_SECONDS
+        yield
+        self._pause = _PAUSE_SECONDS
+
     def look_for(self, mark, replica):
         rows = self._wire(replica.url)("recall", query=mark, kinds=["memory", "adr"], limit=1)
         self.found.append([row["id"] for row in rows] == [_id_in(self.acknowledged[mark])])
@@ -62,7 +70,7 @@ class Load:
 
     def _work(self, number):
         chance = random.Random(number)
-        while not self._ended.wait(chance.uniform(0, 2 * _PAUSE_SECONDS)):
+        while not self._ended.wait(chance.uniform(0, 2 * self._pause)):
             mark = f"W-{next(self._numbers)}"
             self.sent.add(mark)
             if mark.endswith(("0", "3", "6")):

@@ -23,8 +23,9 @@ class Trial:
     def suffer(self, fault):
         first = len(self.load.calls)
         getattr(self, fault)()
-        for replica in self.cluster.replicas:
-            replica.wait_until_ready()
+        with self.load.lull():
+            for replica in self.cluster.replicas:
+                replica.wait_until_ready()
         self.load.settle()
         calls = self.load.calls[first:]
         self.faults[fault] += 1
@@ -45,23 +46,27 @@ class Trial:
         with self._aimed_at(self._random.choice(self.cluster.replicas)) as replica:
             docker("kill", replica.container)
             time.sleep(self._random.uniform(0, 2))
-            replica.start()
+            with self.load.lull():
+                replica.start()
 
     def rolling_restart(self):
         for replica in self.cluster.replicas:
             with self._aimed_at(replica):
                 replica.stop()
-                replica.start()
+                with self.load.lull():
+                    replica.start()
 
     def cut_off(self):
         with self._aimed_at(self._random.choice(self.cluster.replicas)) as replica:
             with replica.cut_off_from(self.cluster.database):
                 cut = time.monotonic()
-                wait_for(lambda: readiness(replica.url) == 503, "the replica to be unready", pause=0.25)
+                with self.load.lull():
+                    wait_for(lambda: readiness(replica.url) == 503, "the replica to be unready", pause=0.25)
                 self.seconds_until_unready.append(time.monotonic() - cut)
                 # The others must serve meanwhile.
                 self.load.settle()
-                time.sleep(self._random.uniform(0, 5))
+                with self.load.lull():
+                    time.sleep(self._random.uniform(0, 5))
             mended = time.monotonic()
             replica.wait_until_ready()
             self.seconds_until_back.append(time.monotonic() - mended)
@@ -92,10 +97,10 @@ class Trial:
         }
 
 
-def run(database, faults, seed, progress=lambda _: None):
+def run(database, faults, seed, progress=lambda _: None, *, has_lulls=False):
     """Returns the trial and its findings."""
     with running_cluster(database) as cluster:
-        with Load(cluster) as load:
+        with Load(cluster, has_lulls=has_lulls) as load:
             trial = Trial(cluster, load, seed)
             load.settle()
             for fault in faults:

@@ -1,4 +1,4 @@
-"""Forks `mem-port` from a process that has made its imports, which are most of the time of a command or a start.
+"""Forks `mem-port` from a process that has its imports and the model, which are most of a command's or a start's time.
 
 It is the real `main`, in a process of its own. Benchmarks never fork, since they measure starts and memory.
 """
@@ -14,7 +14,7 @@ import time
 from pathlib import Path
 
 _context = multiprocessing.get_context("forkserver")
-_context.set_forkserver_preload(["memport.entrypoints.cli.app", "memport.entrypoints.web.daemon"])
+_context.set_forkserver_preload(["tests.support.preloaded"])
 # Starting a process reads the exit status of the others, and a status can be read only once.
 _reading_statuses = threading.Lock()
 # What is read as Python starts or imports, which is too early for a fork to change it.

@@ -8,14 +8,13 @@ from contract_tests import golden, machine
 from contract_tests.engine import Engine
 from contract_tests.test_driver import TestAnswers  # noqa: F401
 from memport.entrypoints.commands.registry import TOOLS
-from tests.conftest import EMBEDDED_URL, slow, url_of_store
+from tests.conftest import EMBEDDED_URL, url_of_store
 from tests.support.databases import DATABASES
 
 IN_DOCKER = [pytest.param(name, marks=pytest.mark.docker) for name in DATABASES]
-SERVERS = [*IN_DOCKER, *slow("wss")]
 
 
-@pytest.fixture(params=["memory", "embedded", *slow("relay"), *SERVERS])
+@pytest.fixture(params=["memory", "embedded", *IN_DOCKER])
 def store_url(request):
     if request.param in DATABASES:
         return request.getfixturevalue("database_url")(request.param)
@@ -32,10 +31,11 @@ def test_random_use_gives_the_same_answers_on_all_engines(database_url, tmp_path
 
 
 @pytest.mark.anyio
-@pytest.mark.parametrize("store_url", SERVERS, indirect=True)
-async def test_the_transcript_has_the_embedded_drivers_bytes_with_the_real_model(store_url, embedder, tmp_path):
+@pytest.mark.docker
+async def test_the_transcript_has_the_embedded_drivers_bytes_with_the_real_model(database_url, embedder, tmp_path):
     embedded = await golden.transcript(Engine(EMBEDDED_URL, tmp_path), embedder)
-    assert await golden.transcript(Engine(store_url, tmp_path), embedder) == embedded
+    for name in DATABASES:
+        assert await golden.transcript(Engine(database_url(name), tmp_path), embedder) == embedded, name
 
 
 def test_the_transcript_covers_every_tool():

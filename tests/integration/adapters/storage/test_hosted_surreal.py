@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from contract_tests import golden
 from contract_tests.engine import Engine
 from contract_tests.harness import open_harness
 from memport.adapters.storage import drivers
@@ -62,6 +63,10 @@ async def test_an_older_server_is_refused_at_start(version, tmp_path):
 
 async def test_a_certificate_that_is_not_trusted_is_named(tls_server):
     assert "is not trusted" in await refusal(tls_server.url)
+
+
+async def test_every_tool_answers_over_tls(wss_url, tmp_path):
+    assert await golden.transcript(Engine(wss_url, tmp_path)) == golden.PATH.read_bytes().decode()
 
 
 async def test_it_signs_in_again_when_its_session_expires(surreal_server, tmp_path):

@@ -203,8 +203,10 @@ PLANTED = [
     *FAULTS.items(),
     ("every_read_sees_its_own_library_alone", falls_back_on_other_libraries("skills", "get")),
     ("every_read_sees_its_own_library_alone", falls_back_on_other_libraries("adrs", "embeddings")),
-    ("every_read_returns_thousands_of_rows_whole", capped("entities", "find")),
-    ("every_read_returns_thousands_of_rows_whole", capped("entities", "embeddings")),
+    *(
+        pytest.param("every_read_returns_thousands_of_rows_whole", capped("entities", method), marks=pytest.mark.slow)
+        for method in ("find", "embeddings")
+    ),
     ("a_reader_never_sees_half_a_commit", shows_the_head_early),
     ("the_log_keeps_exactly_the_latest_commits", never_prunes_the_log),
     ("every_read_of_a_library_matches_exactly_on_every_field", folds_case_in_one_field),

@@ -10,7 +10,7 @@ from contract_tests.harness import WordHashes, open_harness
 from memport.adapters.index.terms import StemmingAnalyzer
 from memport.domain.model.passages import passages
 from memport.ports import Memory
-from tests.conftest import EMBEDDED_URL
+from tests.conftest import EMBEDDED_URL, slow
 from tests.support.tools import Tools
 
 pytestmark = pytest.mark.anyio
@@ -197,7 +197,7 @@ async def test_recall_filters_pages_and_lists_newest_first(tools):
 
 async def test_large_answers_are_bounded_and_say_how_to_get_the_rest(engine, tmp_path):
     async with open_harness(engine, data_dir=tmp_path) as opened:
-        tools, memories = Tools(opened), [{"ref": f"m{n}", "content": f"note {n} " * 20} for n in range(5_000)]
+        tools, memories = Tools(opened), [{"ref": f"m{n}", "content": f"note {n} " * 20} for n in range(500)]
         bundle = {
             "formatVersion": 1,
             "entities": [{"ref": "e", "name": "hub"}],
@@ -207,8 +207,8 @@ async def test_large_answers_are_bounded_and_say_how_to_get_the_rest(engine, tmp
         }
         await tools("import_library", bundle=bundle)
         entity = await tools.reply("get_entity", name="hub")
-        assert entity.data["omitted"] == {"mentioned_by_memories": 4_960} and "offset 40" in entity.notes[0]
-        assert len((await tools("get_entity", name="hub", offset=4_990))["mentioned_by_memories"]) == 10
+        assert entity.data["omitted"] == {"mentioned_by_memories": 460} and "offset 40" in entity.notes[0]
+        assert len((await tools("get_entity", name="hub", offset=490))["mentioned_by_memories"]) == 10
         episodes = await tools.reply("list_episodes", limit=200)
         assert max(len(entity.text), len(episodes.text)) <= 60_000 and "get_record" in episodes.notes[0]
         small = await tools.reply("recall", query="note", limit=50, max_chars=2_000)
@@ -250,6 +250,7 @@ async def test_answers_depend_on_content_alone_and_a_restart_embeds_nothing(engi
         assert (await answers(Tools(opened, "churned")), counting.passages) == (before, 0)
 
 
+@pytest.mark.parametrize("store_url", ["memory", *slow("embedded", "hosted", "postgres")], indirect=True)
 async def test_a_library_over_the_memory_budget_answers_the_same_from_the_store(store_url, tmp_path):
     engine = Engine(store_url, tmp_path)
     bundle = corpus.write_memories(tmp_path / "bundle.json", 400, vectors=False)

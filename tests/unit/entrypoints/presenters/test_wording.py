@@ -17,8 +17,12 @@ from tests.support.parts import ROOT
 
 
 @pytest.fixture(scope="module")
-def sources():
-    return [ast.parse(path.read_text("utf-8")) for path in (ROOT / "memport").rglob("*.py")]
+def calls():
+    """Those of the files that give an error a code."""
+    texts = [path.read_text("utf-8") for path in (ROOT / "memport").rglob("*.py")]
+    return [
+        node for text in texts if "code=" in text for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Call)
+    ]
 
 
 def test_no_text_in_the_domain_names_a_tool_a_command_or_a_flag():
@@ -35,8 +39,7 @@ def test_no_text_in_the_domain_names_a_tool_a_command_or_a_flag():
 
 
 @pytest.mark.parametrize("advice", [mcp._ADVICE, command_line._ADVICE], ids=["mcp", "command line"])
-def test_all_advice_is_for_an_error_that_exists_and_uses_its_facts(advice, sources):
-    calls = [node for source in sources for node in ast.walk(source) if isinstance(node, ast.Call)]
+def test_all_advice_is_for_an_error_that_exists_and_uses_its_facts(advice, calls):
     facts = {error.default_code: set() for error in (Unauthenticated, Damaged)}
     for keywords in ({one.arg: one.value for one in call.keywords} for call in calls):
         if "code" in keywords:

@@ -264,7 +264,7 @@ async def test_a_short_first_password_is_refused_only_while_there_is_no_admin(to
     "change", [None, {"disabled": True}, {"is_admin": False}, {"password": "another password"}], ids=str
 )
 async def test_an_invitation_ends_with_the_admin_who_made_it(tools, change, by_an_earlier_release):
-    accounts = tools.harness.memport.accounts
+    accounts = evolve(tools.harness.memport.accounts, passwords=QuickPasswords())
     for name in ("leaving", "invited", "other"):
         await accounts.add_user("test", name, admin_password="a long password")
     invitations, leaving = Invitations(accounts), await accounts.user("leaving")
