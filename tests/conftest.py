@@ -26,9 +26,9 @@ SLOW_FIXTURES = {"database_url", "surreal_server", "tls_server", "browser", "oth
 LONGEST = [
     f"test_{name}.py"
     for name in (
-        *("contract", "replicas", "containers", "durability", "hosted_surreal", "drivers"),
+        *("contract_on_servers", "replicas", "containers", "durability", "contract", "hosted_surreal", "drivers"),
         *("sync_daemons", "copilots", "postgres", "damage", "planted_faults"),
-        *("search", "random_syncs", "random_teams"),
+        *("search", "random_syncs", "random_teams", "file_readers", "sync_folder", "access"),
     )
 ]
 
