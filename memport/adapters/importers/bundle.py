@@ -10,6 +10,7 @@ from memport.adapters.formats import strict, structuring
 from memport.adapters.formats.bundle_rows import FORMAT_VERSION, SECTIONS, loosened, read_row
 from memport.adapters.formats.dates import read_date
 from memport.adapters.importers.reading import Reading
+from memport.adapters.system.counting import counted
 from memport.domain.model.errors import InvalidInput, quoted
 from memport.domain.model.names import digest
 from memport.domain.model.projects import Checkout, stored_name, typed_name
@@ -116,7 +117,7 @@ class _Reader:
             return
         if not isinstance(rows, list):
             raise ValueError("it must be a list")
-        for position, raw in enumerate(rows):
+        for position, raw in enumerate(counted(f"Reading {section}", rows)):
             self.place = f"{prefix}{section}[{position}]"
             row = loosened(_parsed(raw))
             self.place += f" ({quoted(row['ref'])})" if "ref" in row else ""

@@ -1,7 +1,7 @@
 """Lets a reader's loops report progress, so that no callback has to be handed down through every reader."""
 
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator, Sized
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
@@ -23,10 +23,10 @@ def reported_to(progress: Progress) -> Iterator[None]:
         _progress.reset(token)
 
 
-def counted(stage: str, items: Collection[T]) -> Iterator[T]:
-    progress, due = _progress.get(), 0.0
+def counted(stage: str, items: Iterable[T]) -> Iterator[T]:
+    progress, total, due = _progress.get(), len(items) if isinstance(items, Sized) else 0, 0.0
     for done, item in enumerate(items):
         if time.monotonic() >= due:
-            progress(stage, done, len(items))
+            progress(stage, done, total)
             due = time.monotonic() + _SECONDS_BETWEEN_REPORTS
         yield item

@@ -191,7 +191,7 @@ def _read_export(path: Path, collection: _Collection) -> None:
 def _read_conversations(file: ExportFile, collection: _Collection) -> list[Json]:
     """Returns the entries that hold memories."""
     now, accounts, unknown = collection.reading.snapshot.taken_at, [], []
-    for position, item in enumerate(file.items(), 1):
+    for position, item in enumerate(counted("Reading conversations", file.items()), 1):
         entry = item if isinstance(item, dict) else {}
         if isinstance(entry.get("mapping"), dict):
             collection.add(chatgpt.read(entry).conversation(now))

@@ -76,6 +76,7 @@ async def import_snapshot(
         incoming = of_project(incoming, chosen.home)
 
     async def work(uow: UnitOfWork) -> Imported:
+        progress("Matching records", 0, sum(len(part.records) for part in incoming.parts))
         stored = await read_whole(
             uow.store,
             library.id,
