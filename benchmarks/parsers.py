@@ -27,6 +27,7 @@ PIECES = [
     *("[a](", "[[a", "[a]: ", "<!--", "<del>", "**a", "a.", "a-", "adr-", "1.", "1 may ", "a\n", "- ", "> ", "a: b\n"),
     *("# a\n", "|a|b|\n|-|-|\n", "accepted, ", "supersedes 1, ", "supersedes:\n", "ADR-1 and ", "is ", "Date: x\n"),
     *("## Status\n", "- supersedes:\n", "supersedes: a | ", "---\na: b\n---\n", "{a: ", '"', "a: &a [*a]\n", "a: [\n"),
+    *("`", "%% ", "\n\n    a\n\n b"),
 ]
 # Where the repeated piece goes.
 MARKDOWN = {
@@ -38,6 +39,7 @@ MARKDOWN = {
     "link": ("0001-a.md", "# A\nSupersedes: @x\n## Decision\nd"),
     "no headings": ("adr-1.md", "a\n@x"),
     "front matter": ("SKILL.md", "---\nname: @x\n---\nb"),
+    "note": ("a.md", "- a %%b%%\n\n@x"),
 }
 BUNDLE = '{"formatVersion":1,"entities":[],"episodes":[],"edges":[],"memories":[@]}'
 SERVICE = '{"export_metadata":{},"memories":[@]}'

@@ -81,9 +81,9 @@ def _is_around_words(text: str, start: int, end: int) -> bool:
 
 
 def _continues_a_list(text: str, at: int) -> bool:
-    """Whether the last line before it that is not indented starts an item."""
+    """Whether the last line before it with less of an indent starts an item, or may go on with one."""
     while at > 0:
         at = text.rfind("\n", 0, at - 1) + 1
-        if _ITEM.match(text, at) or not text[at].isspace():
-            return bool(_ITEM.match(text, at))
+        if re.match(r" {0,3}\S", text[at : at + 4]):
+            return text[at] == " " or bool(_ITEM.match(text, at))
     return False

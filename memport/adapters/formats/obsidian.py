@@ -41,11 +41,6 @@ class Vault:
     def __init__(self, root: Path) -> None:
         self.root = root
 
-    @property
-    def settings_files(self) -> list[Path]:
-        """Those that decide how its notes are read, whether or not they exist."""
-        return list(dict.fromkeys(self.root / _FOLDER / file for file, *_ in (*_TEMPLATES, *_DATE_FORMATS)))
-
     @cached_property
     def date_formats(self) -> list[str]:
         """Those in which it names daily notes and the like, in Moment.js's notation."""

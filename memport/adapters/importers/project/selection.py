@@ -1,6 +1,6 @@
 """Chooses the files that an import reads."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from attrs import evolve, frozen
@@ -36,22 +36,8 @@ def select(path: Path, only: Role | None, homes: Homes, exclusions: Exclusions) 
     return Selection(tree, files, notes)
 
 
-def files_to_read(path: Path, only: Role | None = None, exclude: Sequence[str] = ()) -> list[Path]:
-    """All whose content decides what `read_project` finds. Of them it opens only instructions and plain text."""
-    return list(dict.fromkeys(_files_in(path, only, Homes(), exclusions_for(path, exclude))))
-
-
 def exclusions_for(path: Path, patterns: Sequence[str]) -> Exclusions:
     return Exclusions(path if path.is_dir() else path.parent, patterns)
-
-
-def _files_in(path: Path, only: Role | None, homes: Homes, exclusions: Exclusions) -> Iterator[Path]:
-    selection = select(path, only, homes, exclusions)
-    yield from (one.path for one in selection.files)
-    vaults = {vault.root: vault for one in selection.files if (vault := selection.tree.vault_at(one.path.parent))}
-    yield from (file for vault in vaults.values() for file in vault.settings_files if file.is_file())
-    for folder in selection.tree.nested:
-        yield from _files_in(folder, only, homes, exclusions)
 
 
 def _lone_file(tree: Tree, only: Role | None) -> Found:

@@ -37,7 +37,7 @@ def split(lines: list[str]) -> list[Statement]:
 
 
 def _without_markup(lines: list[str]) -> list[str]:
-    """Blanks lone tags, except in code, and turns typed bullets into Markdown's."""
+    """Blanks lone tags and references, except in code, and turns typed bullets into Markdown's."""
     tokens = _parser.parse("\n".join(lines))
     code = {index for token in tokens if token.type == "fence" and token.map for index in range(*token.map)}
     lines = [line if index in code else _TYPED_BULLET.sub(r"\1- ", line) for index, line in enumerate(lines)]
@@ -46,8 +46,20 @@ def _without_markup(lines: list[str]) -> list[str]:
             start, end = token.map
             lines[start:end] = ["" if _TAG_ALONE.fullmatch(line) else line for line in lines[start:end]]
     return [
-        "" if index not in code and re.fullmatch(r"</[\w-]+>\s*", line) else line for index, line in enumerate(lines)
+        "" if index not in code and (re.fullmatch(r"</[\w-]+>\s*", line) or _only_refers(lines, index)) else line
+        for index, line in enumerate(lines)
     ]
+
+
+def _only_refers(lines: list[str], index: int) -> bool:
+    """For a sentence on a line of its own, which would else join a rule or lead into a list."""
+    line = lines[index]
+    if "@" not in line or line[0].isspace() or _MARKER.match(line) or line.rstrip().endswith(":"):
+        return False
+    above, below = lines[index - 1].rstrip("*_ ") if index else "", "".join(lines[index + 1 : index + 2])
+    is_apart = not above or above.endswith((".", "!", "。")) or above.startswith(("#", "@"))
+    is_bare = line.startswith("@") and _MARKER.match(above)
+    return bool(is_apart or is_bare) and not below[:1].islower() and line[0] not in "#|" and phrasing.only_refers(line)
 
 
 class _Splitter:

@@ -10,7 +10,6 @@ from memport.adapters.copilots.instruction_files import loaded_by
 from memport.adapters.copilots.path_instructions import loaded_for
 from memport.adapters.importers.detection import read_path
 from memport.adapters.importers.project.phrasing import only_refers
-from memport.adapters.importers.project.selection import files_to_read
 from memport.domain.model.errors import InvalidInput
 from tests.integration.adapters.importers.test_file_readers import NOW, written
 from tests.support.imports import PUSH, SHOP, TABS, TESTS, adr, remote, rules
@@ -31,7 +30,9 @@ def shop(tmp_path):
 
 
 def names(root, within="", **options):
-    return sorted(one.relative_to(root).as_posix() for one in files_to_read(root / within, **options))
+    """Of the files that are read, each within its repository."""
+    parts = read_path(root / within, NOW, "repository", **options).snapshot.parts
+    return [name for part in parts for name in sorted(file.name for file in part.origin.files)]
 
 
 def records(path, kind=None, **options):
@@ -57,7 +58,7 @@ def test_git_decides_what_is_ignored_and_runs_nothing_that_the_repository_names(
     settings = {".gitignore": "build/\ndocs/*\nout/\n!keep.md", ".git/info/exclude": "local.md"}
     written(root, dict.fromkeys(kept + ignored, "Text") | settings)
     repository(root / "inner", files={"a.md": "a", "local.md": "b", "b.mine.md": "c"}, commit=False)
-    assert names(root) == ["build/tracked.md", *kept, "inner/a.md", "inner/local.md"]
+    assert names(root) == ["build/tracked.md", *kept, "a.md", "local.md"]
     assert names(root, "docs") == ["docs/keep.md"]
     assert names(root, "out") == ["out/keep.md", "out/sub/a.md"]
     assert "Skipped 5 files and 1 folder (ignored by git)" in notes(root)
@@ -163,11 +164,16 @@ def test_a_line_that_only_refers_is_no_rule(text, is_no_rule):
     assert only_refers(text) is is_no_rule
 
 
+@pytest.mark.parametrize("text", ["See @a.md\n\n- {}", "@a.md\n@b.md\n{}", "{}\nSee @a.md", "- {}\n@a.md"])
+def test_a_reference_joins_no_rule_beside_it(text, shop):
+    assert texts(written(shop, {"CLAUDE.md": text.format(PUSH)})) == [PUSH]
+
+
 def test_exclusions_are_gitignore_patterns_from_the_named_folder(shop):
     files = ["a.md", "drafts/a.md", "docs/a.md", "docs/b.md", "inner/drafts/a.md", "inner/b.md"]
     written(shop, dict.fromkeys(files, "Text") | {"inner/.git/HEAD": "", "CLAUDE.md": "@drafts/a.md"})
     exclude = ["drafts/", "docs/*", "!docs/b.md", "./a.md"]
-    assert names(shop, exclude=exclude) == ["CLAUDE.md", "docs/b.md", "inner/b.md"]
+    assert names(shop, exclude=exclude) == ["CLAUDE.md", "docs/b.md", "b.md"]
     assert "Skipped 2 files and 2 folders (excluded)" in notes(shop, exclude=exclude)
     written(shop, adr(1, "Queue", "Redis.") | adr(2, "Theme", "Dark."))
     assert [one.title for one in records(shop / "docs/adr", exclude=["/0001-*"])] == ["Theme"]
