@@ -132,16 +132,17 @@ class Disk:
     def read(self, path: str) -> bytes:
         """Raises OSError, or ValueError for what is no small, plain file."""
         self._refuse_links(path)
-        with os.fdopen(os.open(self.root / path, os.O_RDONLY | _NO_LINK), "rb") as file:
+        with os.fdopen(os.open(f"{self.root}/{path}", os.O_RDONLY | _NO_LINK), "rb") as file:
             status = os.fstat(file.fileno())
             if not stat.S_ISREG(status.st_mode) or status.st_size > limits.REQUEST_BYTES:
                 raise ValueError(f"is no plain file of at most {limits.REQUEST_BYTES // 2**20} MB")
             return file.read()
 
     def _refuse_links(self, path: str) -> None:
-        for parent in Path(path).parents[:-1]:
+        parent = path
+        while parent := parent.rpartition("/")[0]:
             with suppress(FileNotFoundError):
-                if _is_link((self.root / parent).lstat()):
+                if _is_link(os.lstat(f"{self.root}/{parent}")):
                     raise InvalidInput(f"{self.root / parent} is a link, and sync follows none. Make it a real folder.")
 
     def prepare(self, first: Mapping[str, str]) -> None:
