@@ -230,6 +230,13 @@ def test_a_folder_syncs_with_no_daemon_and_says_what_it_left_alone(tmp_path):
         1,
         ["Pulled: 1 added.", "Left alone: torn.md has a conflict marker on line 1. Resolve it."],
     )
+    (tmp_path / "notes" / "torn.md").unlink()
+    (tmp_path / "notes" / "fact.md").rename(tmp_path / "notes" / ".fact.md.icloud")
+    done = command()
+    assert (done.returncode, done.stdout.splitlines()[::2]) == (
+        0,
+        ["Pulled: nothing.", "Waiting: fact.md is not downloaded yet."],
+    )
     (tmp_path / "notes").rename(tmp_path / "unmounted")
     assert "notes is missing: 1 of its 1 records are gone. Nothing was changed. If they" in command().stderr
 

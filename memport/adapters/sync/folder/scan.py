@@ -97,8 +97,10 @@ class Scan:
     def __init__(self, disk: Disk, listing: Listing, before: Mapping[str, Seen], vaults: Vaults) -> None:
         self._vaults = vaults
         self._disk, self._listing, self._before = disk, listing, before
-        # What 1.1.0 read is read once more, for the marks of its parts.
-        current = {path: one for path, one in before.items() if one.marks or not one.lineage_json or one.problem}
+        # What 1.1.0 read is read once more, for the marks of its parts. So is a note that was never taken in.
+        current = {
+            path: one for path, one in before.items() if (one.id if one.problem else one.marks or not one.lineage_json)
+        }
         self.seen = {path: one for path, one in current.items() if listing.files.get(path) == one.fingerprint}
         self.notes: list[Note] = []
         # Entities that a file names, and that have no file yet.

@@ -3,6 +3,7 @@
 import pytest
 
 from memport.adapters.sync.folder import document
+from memport.adapters.sync.folder.disk import Disk
 from tests.support.machines import edit, files
 
 pytestmark = pytest.mark.anyio
@@ -50,3 +51,11 @@ async def test_properties_alone_make_a_record_of_any_kind(a, folder, key):
         (folder / name / "Depot.md").write_text("---\ntown: Lyon\n---")
     report = await a.sync(folder)
     assert (len(report.pulled), report.notes, (await a.sync(folder)).pulled) == (5, [], {})
+
+
+async def test_a_note_that_an_earlier_release_refused_is_looked_at_again(a, folder, key):
+    (folder / "Depot.md").write_text("---\ntown: Lyon\n---\n")
+    refused = {"fingerprint": Disk(folder).fingerprint("Depot.md"), "problem": "there is no text"}
+    a.bookmarks[folder].peer[1]["Depot.md"] = refused
+    report = await a.sync(folder)
+    assert (len(report.pulled), report.notes) == (1, [])
