@@ -84,7 +84,7 @@ def abridged(first: Episode, latest: Sequence[Episode], count: int) -> str:
         if (room := room - len(turn.content)) < 0 and shown:
             break
         shown.append(turn)
-    gap = [f"Turns left out: {count - len(shown)}. get_record has all."] if count > len(shown) else []
+    gap = [f"Turns left out: {count - len(shown)}. The full record has all."] if count > len(shown) else []
     return "\n\n".join(filter(None, [first.content, *gap, joined(shown)]))
 
 
