@@ -43,10 +43,11 @@ def url_of_store(request):
     return in_process.get(request.param) or request.getfixturevalue(f"{request.param}_url")
 
 
-def _is_large(item):
-    """Whether the test checks a large obligation on a store."""
+def _is_long_obligation(item):
+    """A large one on any store, or one that puts thousands of questions to the embedded engine."""
     given = item.callspec.params if hasattr(item, "callspec") else {}
-    return "store_url" in given and given.get("obligation") in LARGE
+    store, name = given.get("store_url"), given.get("obligation", "")
+    return (store and name in LARGE) or (store == "embedded" and name.startswith("every_read"))
 
 
 def pytest_configure():
@@ -58,7 +59,8 @@ def pytest_collection_modifyitems(items):
     # Workers take whole files. One that began a long file last would end minutes after the others.
     items.sort(key=lambda item: LONGEST.index(item.path.name) if item.path.name in LONGEST else len(LONGEST))
     for item in items:
-        if SLOW_FIXTURES.intersection(item.fixturenames) or _is_large(item) or item.get_closest_marker("docker"):
+        has_slow_part = SLOW_FIXTURES.intersection(item.fixturenames) or item.get_closest_marker("docker")
+        if has_slow_part or _is_long_obligation(item):
             item.add_marker(pytest.mark.slow)
         if "other_model" in item.fixturenames:
             item.add_marker(pytest.mark.torch)

@@ -17,6 +17,7 @@ from contract_tests.harness import open_harness
 from memport.adapters.models import onnx, word_table
 from memport.bootstrap import make_embedder
 from memport.config.settings import Settings
+from tests.conftest import slow
 from tests.support.daemon import Daemon, ToolError, run
 from tests.support.parts import MODELS, missing, wait_for
 from tests.support.socks import SocksProxy
@@ -97,7 +98,7 @@ async def test_while_the_model_downloads_reads_answer_and_a_failure_is_tried_aga
     hub.shutdown()
 
 
-@pytest.mark.parametrize("scheme", ["socks5h", "socks"])
+@pytest.mark.parametrize("scheme", ["socks", *slow("socks5h")])
 async def test_the_pinned_revision_downloads_through_a_socks_proxy(scheme, embedder, tmp_path):
     """The hub is a stand-in that serves the real files, at that revision alone."""
     await embedder.model()

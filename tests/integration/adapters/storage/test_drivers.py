@@ -212,6 +212,7 @@ async def test_libraries_past_the_open_limit_are_closed_and_open_again(engine):
         assert [[row["number"] for row in await library("list_adrs")] for library in libraries] == [[3, 2, 1]] * 5
 
 
+@pytest.mark.slow
 async def test_calls_go_on_while_the_embedded_engine_is_reopened(embedded_engine, monkeypatch):
     engine = embedded_engine
     monkeypatch.setattr("memport.adapters.storage.surreal.growth.Growth.is_too_much", lambda _: True)
