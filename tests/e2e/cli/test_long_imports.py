@@ -17,8 +17,9 @@ def test_it_is_found_by_words_repeated_from_its_receipt_and_taken_up_by_a_daemon
         (notes / f"Note {number}.md").write_text(" ".join(corpus.sentences(60, 60 * number)))
     (notes / "Pets.md").write_text("The office dog is a beagle.")
     data_dir, importing = tmp_path / "data", ("import", "--library-id", "main", "--in", notes)
+    importing += ("--data-dir", data_dir)
 
-    assert "To finish it now, run: mem-port reindex" in run(data_dir, *importing).stderr
+    assert f"To finish it now, run: mem-port reindex --data-dir {data_dir}" in run(data_dir, *importing).stderr
     found = run(data_dir, "search", "--library-id", "main", "--json", "beagle")
     assert "beagle" in json.loads(found.stdout)[0]["excerpt"]
     again = run(data_dir, *importing)

@@ -4,6 +4,8 @@ from attrs import frozen
 
 from memport.ports.progress import time_left
 
+FINISHING = "To finish it now, run: mem-port reindex"
+
 
 @frozen
 class Unembedded:
@@ -20,5 +22,5 @@ class Unembedded:
     def state(self) -> str:
         done = f"Embedding is {100 * self.done // self.total}% done"
         if not self.is_under_way:
-            return f"{done}, and goes on when a daemon runs. To finish it now, run: mem-port reindex"
+            return f"{done}, and goes on when a daemon runs. {FINISHING}"
         return f"{done}." if self.seconds_left is None else f"{done}, with {time_left(self.seconds_left)}."

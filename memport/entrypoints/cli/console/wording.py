@@ -6,6 +6,7 @@ import shlex
 import click
 
 from memport.domain.model.errors import MemportError
+from memport.domain.services.indexing.unembedded import FINISHING
 
 # By the error's code.
 _ADVICE = {
@@ -54,6 +55,11 @@ def hint(text: str) -> str:
         )
 
     return _COMMAND.sub(aimed, text) if context else text
+
+
+def hinted(notes: list[str]) -> list[str]:
+    """A result's notes can quote stored text, which `hint` must leave as it is."""
+    return [one.replace(FINISHING, hint(FINISHING)) for one in notes]
 
 
 def command_line(*words: str) -> str:

@@ -19,7 +19,7 @@ from memport.entrypoints.cli import receipts
 from memport.entrypoints.cli.console import options
 from memport.entrypoints.cli.console.access import Target
 from memport.entrypoints.cli.console.terminal import note, print_json, print_table, read_stdin, say
-from memport.entrypoints.cli.console.wording import command_line
+from memport.entrypoints.cli.console.wording import command_line, hinted
 from memport.entrypoints.commands.memories import SaveMemory
 from memport.entrypoints.commands.records import Recall
 from memport.entrypoints.commands.transfer import export_name
@@ -47,7 +47,7 @@ async def search(target: Target, query: tuple[str, ...], kinds: str | None, as_j
     """Search a library. With no QUERY, list the newest records."""
     target, filters = target.here(), {name: value for name, value in filters.items() if value != ()}
     found = await target.send(Recall, query=" ".join(query) or None, kinds=options.comma_list(kinds) or None, **filters)
-    note(*found.notes)
+    note(*hinted(found.notes))
     rows = found.rows
     if as_json:
         print_json(rows)
@@ -191,7 +191,7 @@ async def import_(target: Target, source: Path, kind: str | None, dry_run: bool,
     if receipt and report.repeat:
         receipt.keep(asdict(report.repeat.checkpoint), report.repeat.counts.as_json())
     note(
-        *report.notes,
+        *hinted(report.notes),
         *([receipts.REVIVING] if report.counts.left_deleted else []),
         *(["Dry run: nothing was changed."] if dry_run else []),
     )

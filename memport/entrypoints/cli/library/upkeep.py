@@ -15,7 +15,7 @@ from memport.domain.services.library.missing import close_names, suggestion
 from memport.entrypoints.cli.console import options
 from memport.entrypoints.cli.console.access import Target, as_owner
 from memport.entrypoints.cli.console.terminal import answer, is_interactive, note, print_json, say
-from memport.entrypoints.cli.console.wording import command_line
+from memport.entrypoints.cli.console.wording import command_line, hinted
 from memport.entrypoints.cli.library.projects import moved_lines
 from memport.entrypoints.client.deleted_files import deleted_files
 from memport.entrypoints.commands.libraries import DeleteLibrary, ListLibraries, Removal, RenameLibrary
@@ -151,7 +151,7 @@ def _left_out(report: TidyReport) -> Iterator[str]:
             f"This is part {report.part} of {report.parts}: {report.looked_at:,} of {report.total:,} "
             f"records and versions. The rest were not looked at.{following}"
         )
-    yield from report.notes
+    yield from hinted(report.notes)
 
 
 def _library_argument(name: str, shown: str) -> options.Decorator:
