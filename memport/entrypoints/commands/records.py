@@ -52,7 +52,7 @@ class Recall(Command[Rows]):
     min_score: float | None = lowest_score()
     limit: int = argument("", 10, bounds=(1, 100))
     offset: int = page_offset()
-    max_chars: int = argument("Size budget for the whole reply", 20_000, bounds=(1, limits.TEXT_CHARS))
+    max_chars: int = argument("Size budget of the reply", 20_000, bounds=(1, limits.TEXT_CHARS))
     project: ProjectName | None = argument(
         "Default: the current one, with what applies everywhere. Or a name, or 'all'", None, last=True
     )
@@ -79,11 +79,11 @@ class Recall(Command[Rows]):
 
 @tool("get_record", writes=False)
 class GetRecord(Command[Details]):
-    """Get any record in full, with where it came from and its earlier versions."""
+    """Get any record in full, with its source and its earlier versions."""
 
-    id: Reference = argument("An id from any result")
+    id: Reference = argument("From any result")
     page: int | None = page_number()
-    turn: int | None = argument("To start at", None, bounds=(1, limits.LARGEST_NUMBER))
+    turn: int | None = argument("To start at", None, bounds=(1, 100_000))
 
     async def run(self, call: Call) -> Details:
         details = await history.details(call.libraries, self.id)
