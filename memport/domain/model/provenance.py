@@ -31,6 +31,7 @@ class Place:
     root: SourceRoot
     file: str
     path: str
+    included_by: tuple[str, ...] = ()
 
     @property
     def notes_slug(self) -> str | None:
@@ -80,7 +81,9 @@ _CONVERTER = Converter(detailed_validation=False, omit_if_default=True)
 # The name under which 1.1.0 stored it.
 _ROOT = override(rename="project")
 _CONVERTER.register_structure_hook(Place, make_dict_structure_fn(Place, _CONVERTER, root=_ROOT))
-_CONVERTER.register_unstructure_hook(Place, make_dict_unstructure_fn(Place, _CONVERTER, root=_ROOT))
+_CONVERTER.register_unstructure_hook(
+    Place, make_dict_unstructure_fn(Place, _CONVERTER, _cattrs_omit_if_default=True, root=_ROOT)
+)
 
 
 def of(record: Record) -> Provenance | None:

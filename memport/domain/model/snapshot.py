@@ -35,6 +35,8 @@ class SourceFile:
     path: str
     pieces: tuple[Piece, ...] = field(default=(), eq=False)
     holds_rules: bool = False
+    # The names of the instruction files that it was read as a part of.
+    included_by: tuple[str, ...] = ()
 
 
 @frozen
@@ -74,6 +76,8 @@ class Origin:
     searched: str | None = None
     passed_over: tuple[str, ...] = ()
     revision: Revision | None = None
+    # The names of files that are still included, but are excluded, ignored or unreadable.
+    unread_includes: tuple[str, ...] = ()
 
 
 @define

@@ -79,8 +79,10 @@ class Includes:
             elif bounds and not any(map(target.is_relative_to, bounds)):
                 self._note(file, name, "it lies outside the project")
             elif tree.exclusions.match(target):
+                tree.unread_includes.add(tree.name(target))
                 self._note(file, name, f"it is {EXCLUDED}")
             elif target.is_relative_to(tree.root) and not self._is_own(top) and self._ignores.match(target):
+                tree.unread_includes.add(tree.name(target))
                 self._note(file, name, f"it is {IGNORED}")
             elif not layout.is_boilerplate(target):
                 yield target

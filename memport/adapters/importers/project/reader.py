@@ -84,7 +84,12 @@ def _read_tree(path: Path, only: Role | None, reading: Reading, homes: Homes, ex
         revision = _revision(tree, repository, files) if repository and checkout == own else None
         part.snapshot.folder, part.snapshot.tracks_source = digest(printable(tree.root)), True
         part.snapshot.origin = Origin(
-            root, files, searched if tree.is_folder else None, (*tree.passed_over, *others), revision
+            root,
+            files,
+            searched if tree.is_folder else None,
+            (*tree.passed_over, *others),
+            revision,
+            tuple(sorted(tree.unread_includes)),
         )
         reading.take(part, checkout)
     for folder in tree.nested:
@@ -141,6 +146,7 @@ class _Reader:
                 if not tree.is_folder and found == tree.lone_file(found.role):
                     raise
                 tree.pass_over(found.path, "")
+                tree.unread_includes.add(tree.name(found.path))
                 self._reading.skip(f"{tree.name(found.path)}:1", f"it cannot be read: {error}")
         add_mentions(self._reading, self._notes)
         add_adrs(self._reading, self._adrs, is_lone_file=False)
@@ -158,8 +164,9 @@ class _Reader:
             pieces = self._pieces(found, file)
         except ValueError as problem:
             raise InvalidInput(f"{file.name}:1: in the front matter, {problem}.") from None
+        path, includers = short_digest(os.path.realpath(found.path)), (one.path for one in found.included_by)
         self._files.append(
-            SourceFile(file.name, short_digest(os.path.realpath(found.path)), pieces, found.role is Role.RULES)
+            SourceFile(file.name, path, pieces, found.role is Role.RULES, tuple(map(self._tree.name, includers)))
         )
 
     def _pieces(self, found: Found, file: MarkdownFile) -> tuple[Piece, ...]:

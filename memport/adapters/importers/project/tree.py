@@ -53,6 +53,7 @@ class Tree:
         self.exclusions = exclusions
         # By name, why each file or folder that may hold records was not read. A folder's name ends in a slash.
         self.passed_over: dict[str, str] = {}
+        self.unread_includes: set[str] = set()
         # The names of source code and the like.
         self.other_files: list[str] = []
         # The repositories in it, which are read by themselves.

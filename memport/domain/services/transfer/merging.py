@@ -13,6 +13,7 @@ from memport.domain.services.deleting.deleted import Deleted, count_of, without
 from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.projects.markers import is_marker, note_description, spent_adr_number
 from memport.domain.services.reading.scopes import shows_its_ends
+from memport.domain.services.transfer import source_triggers
 from memport.domain.services.transfer.adr_numbers import numbers_for
 from memport.domain.services.transfer.destinations import Destination
 from memport.domain.services.transfer.file_matching import id_in_library
@@ -223,7 +224,9 @@ class Merge:
             {"superseded_by": None} if "superseded_by" in links and not theirs.archived else {}
         )
         # Nor does a source that knows no descriptors.
-        theirs = descriptors.filled(theirs, ours)
+        from_file, theirs = theirs, descriptors.filled(theirs, ours)
+        if self._incoming.folder and (source_triggers.globs_of(ours) or source_triggers.globs_of(theirs)):
+            theirs = self._with_own_triggers(ours, theirs, from_file)
         updated = evolve(theirs, created_at=ours.created_at, author=theirs.author or ours.author, **links)
         mentioned = self._stored_mentions.get(ours.id, set())
         # Another tool's file cannot name our entities, so its silence about them removes nothing.
@@ -234,6 +237,15 @@ class Merge:
             self._uow.replace(ours, evolve(updated, updated_at=max(theirs.updated_at, ours.updated_at)))
         self._uow.batch.unlinked.update(Mention(ours.id, entity_id) for entity_id in dropped)
         self._add_mentions(ours.id, entity_ids)
+
+    def _with_own_triggers(self, ours: Record, theirs: Record, from_file: Record) -> Record:
+        if known := provenance.of(ours):
+            given = known.triggers
+            theirs = provenance.stamped(theirs, evolve(known, triggers=from_file.applies_to))
+        else:
+            versions = (one for one in self._target.records if one.version_of == ours.id)
+            given = source_triggers.last_given([*sorted(versions, key=lambda one: one.updated_at), ours])
+        return evolve(theirs, applies_to=source_triggers.followed(ours, from_file, given))
 
     def _add_mentions(self, record_id: str, entity_ids: set[str]) -> None:
         self._uow.link(record_id, entity_ids - self._stored_mentions.get(record_id, set()))

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 
+from attrs import evolve
+
 from memport.domain.model import provenance
 from memport.domain.model.provenance import Place, Provenance, text_digest
 from memport.domain.model.snapshot import Snapshot, SourceFile, SourceRoot
@@ -33,9 +35,18 @@ class SourcePlaces:
     def after(self, known: Provenance | None, files: list[SourceFile]) -> tuple[Place, ...]:
         """The places of a record once the files that were read have had their say. These are those that hold it."""
         old = known.places if known and not known.left_at else ()
-        kept = [place for place in old if not self.was_read(place) or self._stays(place, files)]
+        kept = [self._updated(place) for place in old if not self.was_read(place) or self._stays(place, files)]
         held = [self.file_at(place) for place in kept]
-        return (*kept, *(Place(self.origin.root, file.name, file.path) for file in files if file not in held))
+        new = (Place(self.origin.root, file.name, file.path, file.included_by) for file in files if file not in held)
+        return (*kept, *new)
+
+    def _updated(self, place: Place) -> Place:
+        file = self.file_at(place)
+        return evolve(place, included_by=file.included_by) if file else place
+
+    def holds_no_note(self, place: Place) -> bool:
+        file = self.file_at(place)
+        return file is not None and (file.holds_rules or not file.pieces)
 
     def is_held_elsewhere(self, known: Provenance | None) -> bool:
         return bool(known and not known.left_at and not all(map(self.was_read, known.places)))
@@ -56,10 +67,16 @@ class SourcePlaces:
             place.root in self._same
             and (place.root.folder == origin.root.folder or ".local." not in place.file)
             and place.root != self.original
-            and origin.searched is not None
-            and place.file.startswith(origin.searched)
-            and not place.file.startswith(origin.passed_over)
+            and (self._was_sought(place.file) or self._is_no_longer_included(place))
         )
+
+    def _was_sought(self, name: str) -> bool:
+        searched = self.origin.searched
+        return searched is not None and name.startswith(searched) and not name.startswith(self.origin.passed_over)
+
+    def _is_no_longer_included(self, place: Place) -> bool:
+        includers = (name in self._by_name or self._was_sought(name) for name in place.included_by)
+        return bool(place.included_by) and all(includers) and place.file not in self.origin.unread_includes
 
     def _stays(self, place: Place, files: list[SourceFile]) -> bool:
         """A folder that was taken for a source gives way to the source around it."""

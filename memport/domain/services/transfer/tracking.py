@@ -5,13 +5,15 @@ from typing import Any
 
 from attrs import evolve
 
-from memport.domain.model import limits, provenance
+from memport.domain.model import provenance
 from memport.domain.model.errors import quoted
 from memport.domain.model.provenance import Provenance, said_digest, stamped, text_digest
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.deleting.deleted import Deleted, without
 from memport.domain.services.library import following_turns
 from memport.domain.services.library.unit_of_work import UnitOfWork
+from memport.domain.services.transfer import source_triggers
+from memport.domain.services.transfer.aliases import Aliases
 from memport.domain.services.transfer.branches import WorkingTree
 from memport.domain.services.transfer.destinations import Destination
 from memport.domain.services.transfer.matching import Matches
@@ -77,6 +79,7 @@ class TrackingMerge(Merge):
         if self._sources:
             self._leave_out_outdated(self._sources)
         counts = super().run()
+        self._add_aliases()
         if self._sources and self._follows:
             self._retire_rules(self._sources)
         if self._sources and self._sources.places.original and self._uow.batch.records:
@@ -87,6 +90,14 @@ class TrackingMerge(Merge):
                 "branch has them. To change them, commit on the main line and import that"
             )
         return counts
+
+    def _add_aliases(self) -> None:
+        entities = (one for one in self._incoming.records if isinstance(one, Entity) and one.id not in self._barred)
+        if named := [one for one in entities if one.aliases]:
+            aliases = Aliases(self._uow, self._target, self._destination.project)
+            for entity in named:
+                aliases.add(self._ids[entity.id], entity.aliases)
+            self.notes += aliases.notes
 
     def _leave_out_outdated(self, sources: SourceMatches) -> None:
         """A working tree that is behind brings no rule that the main line has dropped since."""
@@ -191,7 +202,9 @@ class TrackingMerge(Merge):
             elif known:
                 self._restamp(ours, evolve(known, places=latest.places))
             return False
-        applies_to = _triggers(ours, theirs, known)
+        if is_redated := _states_another_date(ours, theirs):
+            self._uow.batch.put(ours := evolve(ours, created_at=theirs.created_at))
+        applies_to = source_triggers.followed(ours, theirs, known.triggers if known else ())
         if self._has_changed(ours, theirs, known, latest):
             self._revise(
                 ours, stamped(evolve(_updated(ours, theirs), applies_to=applies_to), latest), known, entity_ids
@@ -205,7 +218,7 @@ class TrackingMerge(Merge):
             self._uow.batch.put(followed)
         elif known:
             self._restamp(ours, latest)
-        return comes_back or applies_to != ours.applies_to
+        return comes_back or is_redated or applies_to != ours.applies_to
 
     def _is_outranked(self, ours: Record, known: Provenance, names: list[str]) -> bool:
         is_own = bool(self._sources and self._sources.places.is_of_source(known))
@@ -248,7 +261,10 @@ class TrackingMerge(Merge):
             self._uow.batch.put(stamped(record, latest))
 
     def _retire_rules(self, sources: SourceMatches) -> None:
-        """Archives each rule that has left all its files. Notes, ADRs and skills outlive theirs."""
+        """Archives each rule that has left all its files. Notes, ADRs and skills outlive theirs.
+
+        But a note gives way if its file is now read as rules, or shows nothing.
+        """
         keys = {piece.key for piece in sources.pieces.values()}
         for record_id, known in sources.known.items():
             record = self._existing[record_id]
@@ -265,11 +281,12 @@ class TrackingMerge(Merge):
                 self._outranked += known.is_rule and not (places or is_draft)
             elif places:
                 self._restamp(record, evolve(known, places=places))
-            elif known.is_rule:
+            elif known.is_rule or (isinstance(record, Memory) and any(map(sources.places.holds_no_note, known.places))):
                 # What the main line never had, any branch may bring back.
                 seen = None if is_draft else self._tree.sighting([place.file for place in known.places])
                 left = stamped(record, evolve(known, left_at=self._uow.now, seen=seen))
-                rule = f"{known.places[0].file}: {quoted(record.main_text, 100)} ({record.id}) is no longer there"
+                fate = "is no longer there" if known.is_rule else "is no longer read as a note"
+                rule = f"{known.places[0].file}: {quoted(record.main_text, 100)} ({record.id}) {fate}"
                 if text_digest(record) == known.text:
                     self._uow.mark(left, archived=True)
                     self._counts.updated += 1
@@ -313,14 +330,9 @@ def _updated(ours: Record, theirs: Record) -> Record:
     )
 
 
-def _triggers(ours: Record, theirs: Record, known: Provenance | None) -> tuple[str, ...]:
-    """The source's, with those that the user added and without those that the user took away."""
-    given = known.triggers if known else ()
-    if given == theirs.applies_to:
-        return ours.applies_to
-    own = [one for one in ours.applies_to if one not in (*given, *theirs.applies_to)]
-    followed = [one for one in theirs.applies_to if one in ours.applies_to or one not in given]
-    return (*followed[: limits.TRIGGERS - len(own)], *own)
+def _states_another_date(ours: Record, theirs: Record) -> bool:
+    """A note that states none is dated by its file's last change."""
+    return isinstance(theirs, Memory) and theirs.created_at not in (theirs.updated_at, ours.created_at)
 
 
 def _say_the_same(one: Record, other: Record) -> bool:
