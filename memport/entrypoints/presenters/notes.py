@@ -9,6 +9,7 @@ from memport.domain.services.search.hits import Found
 from memport.domain.services.search.recall import Recollection
 
 _MOST_KINDS, _MOST_HOLDERS, _QUERY_CHARS = 3, 20, 120
+FINISHING = "To finish it now, run: mem-port reindex"
 _NO_CLOSE_MATCH = "No close match. Any results are only the nearest that is stored, and may not answer the query."
 
 
@@ -20,8 +21,8 @@ def search_notes(found: Found) -> list[str]:
 def embedding_notes(unembedded: Unembedded | None) -> list[str]:
     if unembedded is None:
         return []
-    count = unembedded.records
-    return [f"For now, words alone find {count:,} record{'s' * (count != 1)}. {unembedded.state}"]
+    count, advice = unembedded.records, "" if unembedded.is_under_way else f" {FINISHING}"
+    return [f"For now, words alone find {count:,} record{'s' * (count != 1)}. {unembedded.state}{advice}"]
 
 
 def recall_notes(found: Recollection) -> list[str]:

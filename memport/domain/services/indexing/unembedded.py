@@ -4,8 +4,6 @@ from attrs import frozen
 
 from memport.ports.progress import time_left
 
-FINISHING = "To finish it now, run: mem-port reindex"
-
 
 @frozen
 class Unembedded:
@@ -22,5 +20,5 @@ class Unembedded:
     def state(self) -> str:
         done = f"Embedding is {100 * self.done // self.total}% done"
         if not self.is_under_way:
-            return f"{done}, and goes on when a daemon runs. {FINISHING}"
+            return f"{done}, and goes on when a daemon runs."
         return f"{done}." if self.seconds_left is None else f"{done}, with {time_left(self.seconds_left)}."

@@ -6,11 +6,12 @@ import shlex
 import click
 
 from memport.domain.model.errors import MemportError
-from memport.domain.services.indexing.unembedded import FINISHING
+from memport.entrypoints.presenters.notes import FINISHING
 
 # By the error's code.
 _ADVICE = {
     "damaged": "Run: mem-port repair",
+    "embedding": FINISHING,
     "empty_source": "Check --from.",
     "files_lost": "If they were deleted on purpose, pass --missing archive. To write them again, --missing restore.",
     "foreign_folder": "Name a folder of its own, or pass --adopt.",
