@@ -149,10 +149,13 @@ class Writer:
         else:
             embeddings = await embed_records(embedder, records, known, write.progress, long)
         batch.embeddings.update(embeddings[:VECTORS_PER_COMMIT])
+        tombstones = uow.tombstones if uow.tombstones or uow.erases_text else None
+        if tombstones is not None and not batch.is_empty:
+            # Before the commit too, or a crash right after it would leave the text in the store's files.
+            await self._ports.deletions.note(self._library_id, ())
         await self._queue(turn)
         cancellation.begin_commit()
         left_over = [(uow.to_embed[key], embedding) for key, embedding in embeddings[VECTORS_PER_COMMIT:]]
-        tombstones = uow.tombstones if uow.tombstones or uow.erases_text else None
         if batch.is_empty:
             return Written(result)
         write.progress("Writing records", 0, len(batch.records))

@@ -186,6 +186,20 @@ async def test_a_scrub_that_starts_while_the_deletion_is_being_noted_clears_the_
 
 
 @pytest.mark.anyio
+async def test_a_deletion_is_due_for_a_scrub_by_the_time_it_commits(logged, monkeypatch):
+    async def watched(store, batch):
+        was_due.append(logged.harness.memport.ports.deletions.is_due())
+        await commit(store, batch)
+
+    key, was_due = await logged.remember(WORD), []
+    driver = type((await logged.harness.memport.ports.provider.open("main")).bulk)
+    commit = driver.commit
+    monkeypatch.setattr(driver, "commit", watched)
+    await logged("forget", id=key, hard=True)
+    assert was_due == [True]
+
+
+@pytest.mark.anyio
 async def test_an_export_that_was_read_before_the_deletion_and_lands_after_its_scrub_is_cleared(
     logged, tmp_path, monkeypatch
 ):
