@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
+from attrs import evolve
+
 from memport.domain.model.records import Episode
 
 # Only the first and the third are the person's words.
@@ -34,7 +36,11 @@ def read(content: str) -> list[Said]:
 
 def part_of(conversation: Episode, fields: Mapping[str, Any]) -> Episode:
     shared = {"conversation_id": conversation.id, "source": conversation.source, "project": conversation.project}
-    return Episode(**{**fields, **shared}, title=f"Turn {fields['turn']}")
+    return numbered(Episode(**{**fields, **shared}, title=""), fields["turn"])
+
+
+def numbered(part: Episode, number: int) -> Episode:
+    return evolve(part, turn=number, title=f"Turn {number}")
 
 
 def excerpt(content: str, passages: Iterable[str]) -> str:

@@ -18,6 +18,8 @@ def read(conversation: Json) -> Draft:
     draft.note_time(conversation.get("created_at"))
     for message in _shown(objects_in(conversation["chat_messages"]), conversation.get("current_leaf_message_uuid")):
         content, at = message.get("content") or message.get("text"), message.get("created_at")
+        unknown = (one.get("text") and one.get("type") != "text" for one in blocks_in(content))
+        draft.unread_lines += message.get("sender") not in ("human", "assistant") or any(unknown)
         if message.get("sender") == "human":
             is_attachment = message.get("attachments") or message.get("files")
             draft.ask(text_in(content).strip() or (NO_WORDS if is_attachment else ""), at)

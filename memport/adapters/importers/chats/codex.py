@@ -36,7 +36,7 @@ _PATCHED = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)", r
 
 
 def read(lines: Iterable[Json], draft: Draft) -> None:
-    reader = _Reader(draft)
+    reader, continues = _Reader(draft), False
     for line in lines:
         kind, payload, at = line.get("type"), line.get("payload"), line.get("timestamp")
         match kind, payload:
@@ -46,8 +46,8 @@ def read(lines: Iterable[Json], draft: Draft) -> None:
                 # A fork goes on with its parent's lines, so the first id is its own.
                 draft.id = draft.id or string(meta.get("id"))
                 draft.project = draft.project or string(meta.get("cwd")) or None
-                if meta.get("history_base"):
-                    # So an import takes this over the file that it replaces, even if nothing was asked since.
+                if continues := continues or bool(meta.get("history_base")):
+                    # So it spans the files that it replaces, even if nothing was asked since or all was rewound.
                     draft.note_time(at)
             case "response_item", dict(item):
                 reader.read_item(item, at)

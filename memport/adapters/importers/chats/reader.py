@@ -3,10 +3,11 @@
 import os
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
-from attrs import Factory, define, evolve
+from attrs import Factory, define, evolve, frozen
 
 from memport.adapters.importers.chats import chatgpt, claude, claude_memories
 from memport.adapters.importers.chats.conversation import Conversation
@@ -20,7 +21,7 @@ from memport.adapters.importers.chats.transcripts import read_transcript
 from memport.adapters.importers.homes import Homes
 from memport.adapters.importers.reading import Reading, first_names
 from memport.adapters.system.counting import counted
-from memport.domain.model import turns
+from memport.domain.model import continuations, turns
 from memport.domain.model.errors import InvalidInput, quoted
 from memport.domain.model.masking import with_mask_count
 from memport.domain.model.projects import Checkout
@@ -32,6 +33,25 @@ _NOTES_IN_ERROR = 3
 _NO_TRANSCRIPT = "no transcript of a known client"
 
 
+@frozen
+class _Copy:
+    """A conversation as one file has it."""
+
+    episode: Episode
+    turns: list[Episode]
+    private_parts: int
+
+
+def _joined(earlier: _Copy, later: _Copy) -> _Copy:
+    """The one that goes on longer stays, and takes the beginning that it lacks from the other."""
+    found = continuations.aligned(earlier.episode, earlier.turns, later.episode, later.turns)
+    if not found.turns_before:
+        return later
+    kept = [one for one in earlier.turns if (one.turn or 1) <= found.turns_before]
+    episode = evolve(earlier.episode, updated_at=later.episode.updated_at)
+    return _Copy(episode, [*kept, *map(with_mask_count, found.parts)], earlier.private_parts + later.private_parts)
+
+
 @define
 class _Collection:
     """Gathers conversations into a reading, keeping of each only its episode and turns."""
@@ -39,14 +59,12 @@ class _Collection:
     reading: Reading
     homes: Homes
     _checkouts: dict[str, Checkout] = Factory(dict)
-    _records: dict[str, Episode | Memory] = Factory(dict)
-    _turns: dict[str, list[Episode]] = Factory(dict)
-    _private_parts: dict[str, int] = Factory(dict)
+    _copies: dict[str, list[_Copy]] = Factory(dict)
+    _memories: dict[str, Memory] = Factory(dict)
     _unasked: int = 0
     _unread_lines: dict[str, int] = Factory(dict)
 
     def add(self, conversation: Conversation | None, transcript: Path | None = None) -> None:
-        """Of two copies of a conversation, the one that goes on longer stays."""
         if conversation is None:
             self._unasked += 1
             return
@@ -60,10 +78,8 @@ class _Collection:
         if checkout := transcript and home_of(conversation.project, transcript, self.homes):
             arguments["project"] = self._checkouts.setdefault(checkout.project, checkout).project
         episode = with_mask_count(Episode(**arguments))
-        if episode.id not in self._records or self._records[episode.id].updated_at <= episode.updated_at:
-            self._records[episode.id] = episode
-            self._turns[episode.id] = [self._turn(episode, one) for one in later_turns(conversation)]
-            self._private_parts[episode.id] = conversation.hidden.private_parts
+        parts = [self._turn(episode, one) for one in later_turns(conversation)]
+        self._copies.setdefault(episode.id, []).append(_Copy(episode, parts, conversation.hidden.private_parts))
 
     def _turn(self, episode: Episode, fields: dict[str, Any]) -> Episode:
         stamp = self.reading.stamp(fields["id"], fields["occurred_at"])
@@ -71,7 +87,7 @@ class _Collection:
 
     def add_memories(self, sections: Iterable[claude_memories.Section]) -> None:
         for one in sections:
-            self._records[one.id] = Memory(content=one.content, **self.reading.stamp(one.id, one.written_at))
+            self._memories[one.id] = Memory(content=one.content, **self.reading.stamp(one.id, one.written_at))
 
     def note_unread_lines(self, place: str, count: int) -> None:
         if count:
@@ -87,18 +103,20 @@ class _Collection:
         if self._unasked:
             self.reading.left_out += self._unasked
             self.reading.notes.append(f"{name}: skipped {self._unasked:,} conversation(s) with no question to keep")
-        elif not self._records:
+        elif not (self._copies or self._memories):
             problem = "".join(f" {note}." for note in self.reading.notes[:_NOTES_IN_ERROR])
             raise InvalidInput(
                 f"{name} holds no conversations.{problem} Give a transcript of Claude Code, Codex or Gemini CLI, "
                 "a folder of them, or ChatGPT's or Claude's export. Any other zip must be unzipped first.",
                 code="unknown_format",
             )
-        records = [*self._records.values(), *(turn for own in self._turns.values() for turn in own)]
+        whole = [reduce(_joined, sorted(own, key=lambda one: one.episode.updated_at)) for own in self._copies.values()]
+        episodes = [*(one.episode for one in whole), *(turn for one in whole for turn in one.turns)]
+        records: list[Episode | Memory] = [*episodes, *self._memories.values()]
         self.reading.snapshot.records += records
         self.reading.snapshot.checkouts = tuple(self._checkouts.values())
         markers = sum(record.main_text.count(MARKER) for record in records)
-        self.reading.masked += markers + sum(self._private_parts.values())
+        self.reading.masked += markers + sum(one.private_parts for one in whole)
         return self.reading
 
 
@@ -191,16 +209,27 @@ def _read_export(path: Path, collection: _Collection) -> None:
 def _read_conversations(file: ExportFile, collection: _Collection) -> list[Json]:
     """Returns the entries that hold memories."""
     now, accounts, unknown = collection.reading.snapshot.taken_at, [], []
+    unread: dict[str, int] = {}
     for position, item in enumerate(counted("Reading conversations", file.items()), 1):
-        entry = item if isinstance(item, dict) else {}
+        entry, draft = item if isinstance(item, dict) else {}, None
         if isinstance(entry.get("mapping"), dict):
-            collection.add(chatgpt.read(entry).conversation(now))
+            draft = chatgpt.read(entry)
         elif isinstance(entry.get("chat_messages"), list):
-            collection.add(claude.read(entry).conversation(now))
+            draft = claude.read(entry)
         elif entry.keys() & claude_memories.MEMORY_KEYS:
             accounts.append(entry)
         else:
             unknown.append(str(position))
+        if draft:
+            collection.add(draft.conversation(now))
+            if draft.unread_lines:
+                unread[str(position)] = draft.unread_lines
+    if unread:
+        collection.reading.left_out += sum(unread.values())
+        collection.reading.notes.append(
+            f"{file.name}, entry {first_names(list(unread))}: skipped {sum(unread.values()):,} message(s) "
+            "of an unknown sender or kind"
+        )
     if unknown:
         collection.reading.left_out += len(unknown)
         collection.reading.notes.append(

@@ -6,7 +6,8 @@ from typing import Any, Literal
 
 from attrs import evolve, frozen
 
-from memport.domain.model import descriptors, provenance, turns
+from memport.domain.model import continuations, descriptors, provenance, turns
+from memport.domain.model.continuations import Aligned
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.masking import with_mask_count
 from memport.domain.model.passages import passages
@@ -53,16 +54,24 @@ async def capture(library: Library, sent: Captured) -> Outcome:
             raise InvalidInput("must be that of a conversation.", field="id")
         if old.archived if old else sent.was_captured or await is_deleted(uow.store, key):
             return "forgotten"
-        lineages = await read_lineages(uow.store, set(turn_ids) - uow.stored.keys())
-        deleted = {turn_id for turn_id, lineage in lineages.items() if lineage.is_deleted}
-        goes_on = sent.turn_count is not None or {*turn_ids[:1]} <= {*uow.stored, *deleted}
+        goes_on = sent.turn_count is not None or {*turn_ids[:1]} <= uow.stored.keys()
         if not (goes_on if old else fields.keys() >= {"title", "content"}):
             return "behind"
         episode = await _episode(uow, old, fields)
-        read = [with_mask_count(turns.part_of(episode, uow.draft() | one)) for one in later if one["id"] not in deleted]
-        has_changed = following_turns.follow(uow, uow.stored, read)
-        if sent.turn_count is not None and old:
-            has_changed |= await _drop_rewound(uow, key, later, sent.turn_count)
+        read = [turns.part_of(episode, uow.draft() | one) for one in later]
+        before, has_changed = 0, False
+        if old and sent.turn_count is not None:
+            where = [OneOf("conversation_id", [key]), OneOf("version_of", [None])]
+            stored = list(map(uow.note, await uow.store.episodes.find(where)))
+            whole = continuations.aligned(old, stored, episode, read)
+            read, before = whole.parts, whole.turns_before
+            has_changed = _drop_rewound(uow, stored, whole, sent.turn_count)
+        elif read and isinstance(last_sent := uow.stored.get(read[0].id), Episode):
+            before = (last_sent.turn or 1) - (read[0].turn or 1)
+            read = continuations.moved_on(read, before)
+        if old and before:
+            episode = evolve(old, updated_at=uow.now)
+        has_changed |= following_turns.follow(uow, uow.stored, await _not_deleted(uow, read))
         await _keep(uow, old, episode, has_changed)
         return "captured"
 
@@ -91,10 +100,15 @@ async def _episode(uow: UnitOfWork, old: Episode | None, fields: Fields) -> Epis
     )
 
 
-async def _drop_rewound(uow: UnitOfWork, key: str, sent: Sequence[Fields], count: int) -> bool:
-    ids = {one["turn"]: one["id"] for one in sent}
-    stored = await uow.store.episodes.find([OneOf("conversation_id", [key]), OneOf("version_of", [None])])
-    rewound = [uow.note(one).id for one in stored if (one.turn or 0) > count or ids.get(one.turn, one.id) != one.id]
+async def _not_deleted(uow: UnitOfWork, read: Sequence[Episode]) -> list[Episode]:
+    lineages = await read_lineages(uow.store, {one.id for one in read} - uow.stored.keys())
+    return [with_mask_count(one) for one in read if not (one.id in lineages and lineages[one.id].is_deleted)]
+
+
+def _drop_rewound(uow: UnitOfWork, stored: Sequence[Episode], sent: Aligned, count: int) -> bool:
+    """A long transcript is sent in several requests, so `count` can go past what `sent` has."""
+    ids, last = {one.turn: one.id for one in sent.parts}, sent.turns_before + count
+    rewound = [one.id for one in stored if (one.turn or 0) > last or ids.get(one.turn, one.id) != one.id]
     uow.batch.delete(*rewound)
     return bool(rewound)
 

@@ -111,18 +111,19 @@ async def forget(
 ) -> Forgotten:
     """Archive the record, or delete it with its versions, edges and the links to it."""
 
-    async def work(uow: UnitOfWork) -> Record | Relation:
+    async def work(uow: UnitOfWork) -> list[Record | Relation]:
         record = await _find(uow.store, uow.scope, reference, field, kind)
+        parts = await later_turns(uow.store, record) if hard and isinstance(record, Record) else []
         if hard:
             uow.batch.delete(record.id)
             if isinstance(record, Adr) and not record.version_of:
                 await markers.spend_adr_number(uow, record.project, record.number)
         elif not record.archived:
             uow.batch.put(evolve(record, archived=True, updated_at=uow.now))
-        return record
+        return [record, *parts]
 
-    record = await library.write(work)
-    return Forgotten(record.id, await holding_text_of(library, [record]) if hard else ())
+    gone = await library.write(work)
+    return Forgotten(gone[0].id, await holding_text_of(library, gone) if hard else ())
 
 
 async def restore(library: Library, reference: str) -> Restored:

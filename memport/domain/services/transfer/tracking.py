@@ -12,14 +12,14 @@ from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.deleting.deleted import Deleted, without
 from memport.domain.services.library import following_turns
 from memport.domain.services.library.unit_of_work import UnitOfWork
-from memport.domain.services.transfer import source_triggers
+from memport.domain.services.transfer import source_triggers, source_turns
 from memport.domain.services.transfer.aliases import Aliases
 from memport.domain.services.transfer.branches import WorkingTree
 from memport.domain.services.transfer.destinations import Destination
 from memport.domain.services.transfer.matching import Matches
 from memport.domain.services.transfer.merging import Counts, Merge
 from memport.domain.services.transfer.source_matching import SourceMatches
-from memport.ports import Adr, Entity, Episode, Memory, Mention, Record, Skill
+from memport.ports import Adr, Entity, Memory, Mention, Record, Skill
 
 
 class TrackingMerge(Merge):
@@ -41,6 +41,9 @@ class TrackingMerge(Merge):
         self._tree = WorkingTree(origin.revision, origin.root.folder) if origin else WorkingTree(None, "")
         # How many records this working tree has otherwise, or not at all, and may not change.
         self._outranked = 0
+        self._stored_turns = source_turns.by_conversation(target)
+        incoming, self._turns_before = source_turns.aligned(target, incoming)
+        self._read_turns = source_turns.by_conversation(incoming)
         # The base class merges only the entities, which never replace ours.
         super().__init__(uow, target, incoming, deleted, update=False, destination=destination, counts=counts)
         self._follows = update
@@ -48,7 +51,6 @@ class TrackingMerge(Merge):
         for record in target.records:
             if record.version_of:
                 self._earlier[record.version_of].append(record)
-        self._stored_turns, self._read_turns = _turns_by_conversation(target), _turns_by_conversation(incoming)
         names = {one.id: one.name_keys[0] for one in incoming.records if isinstance(one, Entity)}
         self._entity_names: dict[str, set[str]] = defaultdict(set)
         for mention in incoming.mentions:
@@ -126,7 +128,8 @@ class TrackingMerge(Merge):
             self._uow.link(self._uow.add(stamped(theirs, self._provenance(incoming.id, theirs))).id, entity_ids)
             self._follow_turns(incoming, theirs)
             return
-        is_updated = self._follows and self._follow(ours, theirs, incoming.id, entity_ids)
+        has_beginning = not self._turns_before.get(incoming.id)
+        is_updated = self._follows and has_beginning and self._follow(ours, theirs, incoming.id, entity_ids)
         if not ours.archived and self._follow_turns(incoming, ours):
             latest = self._uow.batch.records.get(ours.id, ours)
             self._uow.batch.put(evolve(latest, updated_at=max(latest.updated_at, incoming.updated_at)))
@@ -146,8 +149,8 @@ class TrackingMerge(Merge):
             for one in self._read_turns[incoming.id]
             if one.id in self._ids and one.id not in self._barred
         ]
-        sent = {one.id for one in self._read_turns[incoming.id]}
-        others = [one for one in stored.values() if one.id not in sent]
+        sent, before = {one.id for one in self._read_turns[incoming.id]}, self._turns_before.get(incoming.id, 0)
+        others = [one for one in stored.values() if one.id not in sent and (one.turn or 1) > before]
         if not self._follows or any(one.occurred_at > incoming.updated_at for one in others):
             taken = {one.turn for one in stored.values()}
             return following_turns.follow(self._uow, stored, [one for one in read if one.turn not in taken])
@@ -305,14 +308,6 @@ class TrackingMerge(Merge):
             if known := provenance.of(record):
                 places = (evolve(one, root=root) if one.root == original else one for one in known.places)
                 self._restamp(record, evolve(known, places=tuple(places)))
-
-
-def _turns_by_conversation(snapshot: Snapshot) -> defaultdict[str | None, list[Episode]]:
-    found = defaultdict(list)
-    for record in snapshot.records:
-        if isinstance(record, Episode) and record.whole_id and not record.version_of:
-            found[record.conversation_id].append(record)
-    return found
 
 
 def _updated(ours: Record, theirs: Record) -> Record:

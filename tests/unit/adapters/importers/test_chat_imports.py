@@ -15,6 +15,7 @@ from memport.adapters.importers.chats.transcripts import read_transcript
 from memport.adapters.importers.detection import read_path
 from memport.domain.model.errors import InvalidInput
 from tests.support.parts import SAMPLES
+from tests.support.transcripts import Codex
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -96,6 +97,26 @@ def test_each_level_of_a_clients_folder_gives_the_episode_that_a_capture_gives(t
         [episode] = records(tmp_path / level)
         assert {name: getattr(episode, name) for name in fields} == fields
         assert episode.updated_at == captured.last_at
+
+
+def test_a_conversation_that_goes_on_in_another_file_keeps_the_turns_of_both(tmp_path):
+    files = {"c": Codex().turn("One", "1").turn("Two", "2"), "a": Codex().wait(900).turn("Three", "3")}
+    files["b"] = Codex().wait(1_800).turn("Four", "4").turn("Five", "5")
+    for name, talk in files.items():
+        (tmp_path / f"rollout-{name}.jsonl").write_bytes(talk.data())
+    found = [(one.turn, one.content.split()[1]) for one in read_chats(tmp_path, NOW).snapshot.records]
+    assert found == [(None, "One"), (2, "Two"), (3, "Three"), (4, "Four"), (5, "Five")]
+
+
+def test_messages_of_an_unknown_sender_or_kind_are_counted(tmp_path):
+    gpt, claudes = chatgpt(), claude()
+    assert read_chats(written(tmp_path, {"conversations.json": [gpt, claudes]}), NOW).notes == []
+    gpt["mapping"]["c"]["message"]["author"]["role"] = "critic"
+    gpt["mapping"]["f"]["message"]["content"]["content_type"] = "canvas"
+    claudes["chat_messages"][2]["content"].append({"type": "voice_note", "text": "Said aloud"})
+    reading = read_chats(written(tmp_path, {"conversations.json": [gpt, claudes]}), NOW)
+    assert reading.notes == ["conversations.json, entry 1, 2: skipped 3 message(s) of an unknown sender or kind"]
+    assert reading.left_out == 3
 
 
 def test_what_a_folder_holds_besides_is_counted(tmp_path):

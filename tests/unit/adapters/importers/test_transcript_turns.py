@@ -230,6 +230,16 @@ def test_a_rollout_continues_the_part_of_an_earlier_file_that_was_not_rewound(tm
     assert read_transcript(path, "codex").unread_lines == 1 and read_on(path, "codex", bookmark)[0].turns_before == 0
 
 
+def test_a_rollout_that_was_rewound_to_its_first_prompt_begins_when_the_earlier_file_did(tmp_path):
+    name, first = "01a2d658-f1c4-7743-99a6-cf9625fcfff8", Codex()
+    base = {"thread_id": name, "end_byte_offset": len(first.data())}
+    (earlier := tmp_path / f"rollout-1-{name}.jsonl").write_bytes(first.turn("Rewound", "1").data())
+    lines = Codex(history_base=base).wait(60).turn("Two", "2").lines
+    lines[0]["timestamp"] = lines[1]["timestamp"]
+    (path := tmp_path / "rollout-2.jsonl").write_text("".join(json.dumps(one) + "\n" for one in lines))
+    assert read_transcript(path, "codex").started_at <= read_transcript(earlier, "codex").started_at
+
+
 def test_a_compressed_transcript_reads_like_a_plain_one(read, tmp_path):
     talk, path = Codex().turn("One", "1"), tmp_path / "rollout-1.jsonl.zst"
     path.write_bytes(zstd.compress(talk.data()))

@@ -99,6 +99,43 @@ async def test_rewound_turns_go_and_an_older_copy_takes_none_away(tools, tmp_pat
     assert [one.content.split(",")[0] for one in await stored(tools)] == ["Asked: Step 1", "Asked: Step 2", "Asked: no"]
 
 
+async def steps(tools):
+    """The number of each stored turn, and that in its question."""
+    return [(one.turn or 1, int(one.content.split(",")[0].split()[-1])) for one in await stored(tools)]
+
+
+@pytest.mark.parametrize("is_imported", [False, True])
+@pytest.mark.parametrize(("held", "lost"), [(1, 1), (4, 4), (5, 2)])
+async def test_a_transcript_that_lacks_its_beginning_takes_no_turn_away(tools, tmp_path, is_imported, held, lost):
+    def read(turns):
+        return imported(tools, tmp_path, turns) if is_imported else capture(tools, turns)
+
+    key, _ = await capture(tools, chat(held))
+    before = await stored(tools)
+    for turns in (chat(7)[lost:], chat(7), chat(7)[lost:]):
+        await read(turns)
+        assert await steps(tools) == [(number, number) for number in range(1, 8)]
+    head, *others = await stored(tools)
+    assert (head.id, head.title, head.occurred_at) == (key, before[0].title, before[0].occurred_at)
+    assert others[: held - 1] == before[1:]
+
+
+async def test_a_transcript_that_lacks_its_beginning_grows_and_is_rewound_like_any(tools):
+    await capture(tools, chat(3))
+    await capture(tools, chat(5)[3:])
+    assert (await capture(tools, chat(6)[3:], 1))[1] == "captured"
+    assert await steps(tools) == [(number, number) for number in range(1, 7)]
+    await tools("forget", id=(await stored(tools))[2].id, hard=True)
+    await capture(tools, [turn(4), turn(9)])
+    assert await steps(tools) == [(1, 1), (2, 2), (4, 4), (5, 9)]
+
+
+async def test_deleting_a_conversation_names_the_record_that_quotes_a_later_turn(tools):
+    key, _ = await capture(tools, chat(2, SETTLED))
+    quoting = await tools.remember(f"From the chat: {(await stored(tools))[-1].content}")
+    assert (await tools.reply("forget", id=key, hard=True)).notes == [f"The same text is still in {quoting}."]
+
+
 async def test_a_turn_that_was_edited_or_deleted_stays_so(tools, tmp_path):
     key, _ = await capture(tools, chat(4))
     _, second, third, _ = await stored(tools)
