@@ -87,6 +87,7 @@ def add_captures(daemon, checkouts, today, count):
     with daemon.http(headers={"library-id": MAIN}) as http:
         for conversation in captures.conversations(checkouts, today, count):
             sent = episode_fields(conversation) | {"turns": list(later_turns(conversation))}
+            sent["turn_count"] = len(conversation.turns)
             http.post(
                 "/client", json={"protocol": PROTOCOL, "command": "capture", "arguments": sent}
             ).raise_for_status()

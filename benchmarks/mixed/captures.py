@@ -49,7 +49,7 @@ def conversations(checkouts, today, count):
     dice, sentences = random.Random(1), _sentences(checkouts)
     memories = [one["content"] for one in read("library")["memories"]]
     for number in range(count):
-        moment, turns = f"{today - timedelta(dice.randrange(180))}T10:00:00Z", []
+        moment, turns = f"{today - timedelta(dice.randrange(180))}T10:00:00.000000000Z", []
         for _ in range(dice.choice((1, 1, 2, 3))):
             subject = _phrase(dice, dice.choice(memories))
             answer = " ".join([dice.choice(_DONE).format(subject), *dice.sample(sentences, 2)])
