@@ -7,6 +7,8 @@ from memport.adapters.secrets.rule import Rule
 from memport.adapters.secrets.values import has_literal, is_common, is_literal, is_no_word, is_random
 
 _PASSWORD = (
+    # The first two letters of all that follows. They spare most places in a text the rest, which is slow.
+    r"(?=[PpRrSsKkDdBbMm][AaWwSsEeTtBbIiOo])"
     r"(?:(?i:pass(?:word|wd|phrase|code)|(?:require|store|key|db)pass|(?:bind|root)pw|masterauth"
     r"|(?<![a-z])(?:(?<=[_;.])pwd|(?<=[_.])pass|pw|psk)(?![a-z]))"
     # In capitals, PWD is a folder and PASS a test's result.
