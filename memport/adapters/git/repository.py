@@ -115,9 +115,18 @@ def repository_at(folder: Path) -> Repository | None:
     return next(filter(None, map(_at, (folder, *above))), None)
 
 
+def is_repository(folder: Path) -> bool:
+    """Whether it is the top of one."""
+    return _at(folder) is not None
+
+
 def _at(root: Path) -> Repository | None:
     git_dir = root / ".git"
     if os.path.isdir(git_dir):  # noqa: PTH112
+        with suppress(OSError):
+            # Codex's sandbox makes an empty one in the folder that it works in, and in /tmp.
+            if not any(git_dir.iterdir()):
+                return None
         return Repository(root, git_dir)
     link = _text_of(git_dir)
     if not link.startswith("gitdir:"):

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from memport.adapters.git.checkouts import checkout_at
 from memport.adapters.git.listing import listed_files
-from memport.adapters.git.repository import real_path, repository_at
+from memport.adapters.git.repository import is_repository, real_path, repository_at
 from memport.adapters.importers.homes import own_entries, own_folders
 from memport.domain.model.names import digest
 
@@ -21,7 +21,6 @@ from memport.domain.model.names import digest
 _MOST_FACTS = 100_000
 # A disk that counts in whole seconds, or in twos, gives a file the same time if it changes again within them.
 _COARSE_SECONDS = 3
-_MARKS = (".git", ".obsidian")
 
 
 class _Unsure(Exception):
@@ -44,7 +43,7 @@ class _Survey:
 
     def facts(self, given: Path) -> Iterator[object]:
         folder = real_path(given)
-        marks = [one / name for one in (folder, *folder.parents) for name in _MARKS if os.path.lexists(one / name)]
+        marks = [mark for one in (folder, *folder.parents) for mark in _marks(one)]
         # Instructions can include any file of their repository or vault.
         root, repository = marks[0].parent if marks else folder, repository_at(folder)
         own = {*own_folders(), *map(real_path, own_entries())}
@@ -64,7 +63,7 @@ class _Survey:
         if folder in self._walked:
             return
         self._walked.add(folder)
-        listed = (yield from self._repository(Path(folder))) if os.path.lexists(f"{folder}/.git") else None
+        listed = (yield from self._repository(Path(folder))) if is_repository(Path(folder)) else None
         if listed is None:
             yield from self._entries(folder, is_deep=True)
             return
@@ -97,8 +96,15 @@ class _Survey:
         for entry in (one for one in entries if one.name != ".git"):
             yield entry.path, _state(entry.path), entry.is_symlink() and os.path.realpath(entry.path)
             if entry.is_dir():
-                is_apart = entry.is_symlink() or entry.name == ".obsidian" or os.path.lexists(f"{entry.path}/.git")
+                is_apart = entry.is_symlink() or entry.name == ".obsidian" or is_repository(Path(entry.path))
                 yield from self._walk(os.path.realpath(entry.path)) if is_deep or is_apart else ()
+
+
+def _marks(folder: Path) -> Iterator[Path]:
+    if is_repository(folder):
+        yield folder / ".git"
+    if os.path.lexists(folder / ".obsidian"):
+        yield folder / ".obsidian"
 
 
 def _state(path: str) -> tuple[int, ...] | None:

@@ -150,6 +150,7 @@ def test_the_command_on_an_empty_page_works_and_a_setting_keeps_the_explorer_rea
     repository = tmp_path / "repository"
     (repository / "docs" / "adr").mkdir(parents=True)
     (repository / ".git").mkdir()
+    (repository / ".git/HEAD").touch()
     (repository / "docs" / "adr" / "0001-go.md").write_text("# 1. Use Go\n\n## Context\n\nc\n\n## Decision\n\nd\n")
     with Daemon(tmp_path / "data") as daemon:
         explorer = Explorer(daemon, "personal")

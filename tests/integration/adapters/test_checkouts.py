@@ -32,6 +32,13 @@ def test_every_clone_worktree_and_subfolder_is_one_project(tmp_path, at):
     assert not any(b"s3cret" in path.read_bytes() for path in (tmp_path / "data/projects").iterdir())
 
 
+def test_the_empty_git_folder_of_a_sandbox_makes_no_repository(tmp_path, at):
+    shop = repository(tmp_path / "shop", URL, {"web/a.py": ""})
+    for folder in (shop / "web", tmp_path):
+        (folder / ".git").mkdir()
+    assert at(shop / "web").project == SHOP and at(tmp_path) is None
+
+
 def test_two_folders_of_one_name_and_a_submodule_are_projects_of_their_own(tmp_path, at):
     one, other = (repository(tmp_path / parent / "api") for parent in ("one", "other"))
     git(one, "-c", "protocol.file.allow=always", "submodule", "add", "-q", repository(tmp_path / "shop", URL), "lib")

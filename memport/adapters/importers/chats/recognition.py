@@ -9,6 +9,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from memport.adapters.git.repository import is_repository
 from memport.adapters.importers.chats.export_files import is_zip
 from memport.adapters.importers.chats.export_json import ExportFile
 from memport.adapters.importers.chats.export_names import (
@@ -108,7 +109,7 @@ def _holds_only_chats(folder: Path) -> bool:
     if folder.resolve().name in _HOMES or folder.name in _HOMES:
         return _has_transcript(folder)
     names = [entry.name for entry in folder.iterdir()]
-    if ".git" in names or ".obsidian" in names:
+    if is_repository(folder) or ".obsidian" in names:
         return False
     has_notes = any(
         name.lower().endswith(_MARKDOWN) and not _README.match(name) and name not in _INSTRUCTIONS for name in names

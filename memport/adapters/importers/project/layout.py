@@ -5,6 +5,7 @@ import re
 from pathlib import Path, PurePosixPath
 
 from memport.adapters.formats.obsidian import is_vault
+from memport.adapters.git.repository import is_repository
 from memport.adapters.importers.markdown_file import MARKDOWN_SUFFIXES
 from memport.adapters.importers.project import plain_text
 
@@ -103,10 +104,6 @@ def is_copilots_note(path: Path) -> bool:
         and (folder := path.parent).name == "memory"
         and (folder.parent.parent.name == "projects" or os.path.isfile(folder / "MEMORY.md"))  # noqa: PTH113
     )
-
-
-def is_repository(folder: Path) -> bool:
-    return os.path.lexists(folder / ".git")
 
 
 def project_root(folder: Path) -> Path:

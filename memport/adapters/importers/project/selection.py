@@ -5,6 +5,7 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
+from memport.adapters.git.repository import is_repository
 from memport.adapters.importers.homes import Homes
 from memport.adapters.importers.ignoring import EXCLUDED, Exclusions
 from memport.adapters.importers.project import layout, plain_text
@@ -49,7 +50,7 @@ def _lone_file(tree: Tree, only: Role | None) -> Found:
 
 def _wanted(tree: Tree, only: Role | None) -> list[Found]:
     files = tree.files()
-    has_known_names = layout.is_repository(tree.folder) or tree.nested or any(one.role is Role.RULES for one in files)
+    has_known_names = is_repository(tree.folder) or tree.nested or any(one.role is Role.RULES for one in files)
     if only is Role.RULES and not has_known_names:
         # Whoever says that a folder holds instructions means its Markdown, whatever the names.
         files = [evolve(one, role=Role.RULES) if one.role is Role.NOTE else one for one in files]

@@ -9,6 +9,7 @@ from attrs import frozen
 
 from memport.adapters.formats.folding import words_of
 from memport.adapters.formats.obsidian import is_vault
+from memport.adapters.git.repository import is_repository
 from memport.adapters.importers.adr.names import label_of_file
 from memport.adapters.importers.adr.reader import read_adr
 from memport.adapters.importers.adr.words import OF_ADRS
@@ -49,7 +50,7 @@ def survey(path: Path, exclude: Sequence[str] = ()) -> Survey:
 def _survey_folder(folder: Path, exclude: Sequence[str]) -> Survey:
     if is_vault(folder):
         return Survey("notes")
-    if layout.is_repository(folder) or _holds_repositories(folder):
+    if is_repository(folder) or _holds_repositories(folder):
         return Survey("repository")
     paths = walk(folder, Exclusions(folder, exclude), Reading.of_another_tool(""))
     paths += (one for one in folder.glob(".*") if one.is_file() and layout.is_instruction_file(one))
@@ -78,7 +79,7 @@ def _holds_repositories(folder: Path) -> bool:
     if folder.name in layout.TOOL_FOLDERS:
         return False
     inner = (git.parent for pattern in ("*/.git", "*/*/.git") for git in folder.glob(pattern))
-    return any(not (one / "SKILL.md").exists() for one in inner)
+    return any(is_repository(one) and not (one / "SKILL.md").exists() for one in inner)
 
 
 def _is_hidden(path: Path, folder: Path) -> bool:

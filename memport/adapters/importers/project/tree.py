@@ -9,7 +9,7 @@ from pathlib import Path
 from attrs import frozen
 
 from memport.adapters.formats import obsidian
-from memport.adapters.git.repository import real_path
+from memport.adapters.git.repository import is_repository, real_path
 from memport.adapters.importers.homes import Homes
 from memport.adapters.importers.ignoring import EXCLUDED, IGNORED, Exclusions, Ignores
 from memport.adapters.importers.markdown_file import OF_A_SKILL, is_skill, printable, refuse_too_many, why_not_markdown
@@ -163,7 +163,7 @@ class Tree:
                 return True
             else:
                 reason = _LEADS_OUT
-        elif layout.is_repository(folder):
+        elif is_repository(folder):
             inner, outer = self.homes.repository_of(folder), self.homes.repository_of(self.folder)
             if inner and outer and inner.git_dir == outer.git_dir:
                 reason = "another worktree of this repository"

@@ -65,6 +65,12 @@ def test_git_decides_what_is_ignored_and_runs_nothing_that_the_repository_names(
     assert not (tmp_path / "ran").exists()
 
 
+def test_a_folder_with_an_empty_git_folder_is_a_part_of_its_repository(tmp_path):
+    root = repository(tmp_path / "shop", files={"web/a.md": "A", ".gitignore": "b.md"}, commit=False)
+    (written(root, {"web/b.md": "B"}) / "web/.git").mkdir()
+    assert names(root) == names(root, "web") == ["web/a.md"]
+
+
 def test_without_git_the_ignore_files_decide_and_the_report_says_so(shop, monkeypatch):
     monkeypatch.setenv("PATH", os.devnull)
     written(shop, {".git/objects/a": "", ".gitignore": "b.md", "a.md": "A", "b.md": "B"})

@@ -78,6 +78,7 @@ async def test_what_is_stored_already_is_never_given_unasked(tools, library):
 async def test_an_import_masks_and_counts_and_leaves_the_files_alone(tools, tmp_path):
     (repository := tmp_path / "shop").mkdir()
     (repository / ".git").mkdir()
+    (repository / ".git/HEAD").touch()
     texts = {
         "CLAUDE.md": f"- {TEXT}\n- Use tabs\n<private>\n\n- Dismiss [[Quillon]]\n- On Friday\n</private>\n- Be brief\n",
         "db.md": f"---\npassword: {SECRET}\n---\nLog in with {SECRET}. #{SECRET}\n",
