@@ -18,10 +18,14 @@ def follow(uow: UnitOfWork, stored: Mapping[str, Record], read: Sequence[Episode
         new = stamped(turn, Provenance(said, said))
         if not isinstance(old, Episode):
             uow.add(new)
-        elif (known := provenance.of(old)) and known.said == said:
+            has_changed = True
             continue
-        else:
+        # Its number changes when the conversation's beginning turns up in another file.
+        followed = evolve(old, turn=turn.turn, title=turn.title) if old.turn != turn.turn else old
+        if not ((known := provenance.of(old)) and known.said == said):
+            followed = evolve(followed, attributes=new.attributes, content=new.content)
+        if followed is not old:
             # No version is kept. It would only repeat the turn's start, or hold what has since turned out a secret.
-            uow.replace(old, evolve(old, updated_at=uow.now, attributes=new.attributes, content=new.content))
-        has_changed = True
+            uow.replace(old, evolve(followed, updated_at=uow.now))
+            has_changed = True
     return has_changed

@@ -34,17 +34,19 @@ async def capture(tools, turns, start=0, name="one"):
     return sent["id"], await send(tools.harness.memport, "capture", caller, **sent)
 
 
-async def imported(tools, folder, turns, **more):
+def transcript(path, turns):
     def lines(one):
         yield {"type": "session_meta", "payload": {"id": "one"}}
         for role, text in (("user", one.question), ("assistant", one.answer)):
             message = {"type": "message", "role": role, "content": [{"text": text}]}
             yield {"type": "response_item", "timestamp": one.at, "payload": message}
 
-    (path := folder / "rollout-one.jsonl").write_text(
-        "".join(json.dumps(x) + "\n" for one in turns for x in lines(one))
-    )
-    return await tools("import_library", bundle_path=str(path), **more)
+    path.write_text("".join(json.dumps(x) + "\n" for one in turns for x in lines(one)))
+    return path
+
+
+async def imported(tools, folder, turns, **more):
+    return await tools("import_library", bundle_path=str(transcript(folder / "rollout-one.jsonl", turns)), **more)
 
 
 async def stored(tools):
@@ -101,7 +103,8 @@ async def test_rewound_turns_go_and_an_older_copy_takes_none_away(tools, tmp_pat
 
 async def steps(tools):
     """The number of each stored turn, and that in its question."""
-    return [(one.turn or 1, int(one.content.split(",")[0].split()[-1])) for one in await stored(tools)]
+    current = (one for one in await stored(tools) if not one.version_of)
+    return [(one.turn or 1, int(one.content.split(",")[0].split()[-1])) for one in current]
 
 
 @pytest.mark.parametrize("is_imported", [False, True])
@@ -128,6 +131,18 @@ async def test_a_transcript_that_lacks_its_beginning_grows_and_is_rewound_like_a
     await tools("forget", id=(await stored(tools))[2].id, hard=True)
     await capture(tools, [turn(4), turn(9)])
     assert await steps(tools) == [(1, 1), (2, 2), (4, 4), (5, 9)]
+
+
+@pytest.mark.parametrize("files", [[chat(3), chat(6)[3:]], [chat(6)], [chat(3)]])
+async def test_a_beginning_that_turns_up_later_goes_before_the_stored_turns(tools, tmp_path, files):
+    await capture(tools, chat(6)[3:])
+    (folder := tmp_path / "chats").mkdir()
+    for number, turns in enumerate(files):
+        transcript(folder / f"rollout-{number}.jsonl", turns)
+    await tools("import_library", bundle_path=str(folder))
+    assert await steps(tools) == [(number, number) for number in range(1, 7)]
+    await capture(tools, chat(7)[3:])
+    assert await steps(tools) == [(number, number) for number in range(1, 8)]
 
 
 async def test_deleting_a_conversation_names_the_record_that_quotes_a_later_turn(tools):
