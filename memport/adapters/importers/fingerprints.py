@@ -12,7 +12,7 @@ from itertools import islice
 from pathlib import Path
 
 from memport.adapters.git.checkouts import checkout_at
-from memport.adapters.git.listing import listed_files
+from memport.adapters.git.listing import folders_of, listed_files
 from memport.adapters.git.repository import is_repository, real_path, repository_at
 from memport.adapters.importers.homes import own_entries, own_folders
 from memport.domain.model.names import digest
@@ -68,11 +68,7 @@ class _Survey:
             yield from self._entries(folder, is_deep=True)
             return
         yield listed
-        holders = {""}
-        for name in listed:
-            while (name := name.rpartition("/")[0]) not in holders:
-                holders.add(name)
-        for holder in sorted(holders):
+        for holder in ["", *sorted(folders_of(listed))]:
             yield from self._entries(f"{folder}/{holder}".removesuffix("/"), is_deep=False)
 
     def _repository(self, root: Path) -> Generator[object, None, list[str] | None]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
-from memport.adapters.git.listing import is_ignored_folder, listed_files
+from memport.adapters.git.listing import folders_of, is_ignored_folder, listed_files
 from memport.adapters.git.repository import home_folder, real_path, repository_at
 from memport.adapters.system.text import read_bytes, to_utf8
 from memport.domain.model.errors import InvalidInput, quoted
@@ -74,10 +74,7 @@ class _Listing:
         # On such a disk, git keeps a name as it was first added.
         self._is_case_blind = os.path.lexists(root / ".GIT")
         self._files = set(map(self._key, names))
-        self._folders: set[str] = set()
-        for name in self._files:
-            while (name := name.rpartition("/")[0]) and name not in self._folders:
-                self._folders.add(name)
+        self._folders = folders_of(self._files)
 
     def _key(self, name: str) -> str:
         return _composed(name.casefold() if self._is_case_blind else name)
