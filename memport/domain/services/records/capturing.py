@@ -59,19 +59,16 @@ async def capture(library: Library, sent: Captured) -> Outcome:
             return "behind"
         episode = await _episode(uow, old, fields)
         read = [turns.part_of(episode, uow.draft() | one) for one in later]
-        before, has_changed = 0, False
         if old and sent.turn_count is not None:
-            where = [OneOf("conversation_id", [key]), OneOf("version_of", [None])]
-            stored = list(map(uow.note, await uow.store.episodes.find(where)))
-            whole = continuations.aligned(old, stored, episode, read)
-            read, before = whole.parts, whole.turns_before
-            has_changed = _drop_rewound(uow, stored, whole, sent.turn_count)
-        elif read and isinstance(last_sent := uow.stored.get(read[0].id), Episode):
-            before = (last_sent.turn or 1) - (read[0].turn or 1)
-            read = continuations.moved_on(read, before)
-        if old and before:
+            stored = await _stored_turns(uow, key)
+            aligned = continuations.aligned(old, stored, episode, read)
+            has_changed = _drop_rewound(uow, stored, aligned, sent.turn_count)
+        else:
+            aligned, has_changed = _after_last_sent(uow, read), False
+        if old and aligned.turns_before:
+            # The transcript's first turn and title are not the conversation's.
             episode = evolve(old, updated_at=uow.now)
-        has_changed |= following_turns.follow(uow, uow.stored, await _not_deleted(uow, read))
+        has_changed |= following_turns.follow(uow, uow.stored, await _not_deleted(uow, aligned.parts))
         await _keep(uow, old, episode, has_changed)
         return "captured"
 
@@ -98,6 +95,19 @@ async def _episode(uow: UnitOfWork, old: Episode | None, fields: Fields) -> Epis
         occurred_at=new.occurred_at if "content" in fields else old.occurred_at,
         attributes=old.attributes,
     )
+
+
+async def _stored_turns(uow: UnitOfWork, key: str) -> list[Episode]:
+    found = await uow.store.episodes.find([OneOf("conversation_id", [key]), OneOf("version_of", [None])])
+    return list(map(uow.note, found))
+
+
+def _after_last_sent(uow: UnitOfWork, read: list[Episode]) -> Aligned:
+    """The end of a transcript starts with a turn that is stored, whose number tells how many came before the file."""
+    if not (read and isinstance(last_sent := uow.stored.get(read[0].id), Episode)):
+        return Aligned(0, read)
+    before = (last_sent.turn or 1) - (read[0].turn or 1)
+    return Aligned(before, continuations.moved_on(read, before))
 
 
 async def _not_deleted(uow: UnitOfWork, read: Sequence[Episode]) -> list[Episode]:
