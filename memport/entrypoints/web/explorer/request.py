@@ -21,6 +21,7 @@ from memport.entrypoints.presenters.results import Changed
 from memport.entrypoints.web.admission.gate import base_url
 from memport.entrypoints.web.explorer import project_filter
 from memport.entrypoints.web.explorer.project_filter import ProjectFilter
+from memport.entrypoints.web.pages import cookies
 from memport.entrypoints.web.pages.rendering import link, page
 
 OUT_OF_DATE = "This form was out of date, so nothing was changed."
@@ -108,7 +109,17 @@ class ExplorerRequest:
             "command": self._command,
             "holder_ids": [key for key in self.query("held").split() if is_id(key)],
         }
-        return page(template, status, **self.values | shared | values)
+        shared["just_done"] = notice = cookies.notice_in(self.http, self.values["csrf"])
+        response = page(template, status, **self.values | shared | values)
+        if notice:
+            cookies.drop(response, self.http, self.memport.settings, cookies.NOTICE)
+        return response
+
+    def done(self, notice: str, address: str) -> Response:
+        """Leads to a page that confirms the change, once."""
+        response = RedirectResponse(address, 303)
+        cookies.leave_notice(response, self.http, self.memport.settings, self.values["csrf"], notice)
+        return response
 
     def href(self, path: str, **query: object) -> str:
         """The address of another page of this library."""
