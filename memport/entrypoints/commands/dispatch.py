@@ -35,7 +35,7 @@ async def dispatch(call: Call, name: str, arguments: dict[str, Any], among: Regi
         call = evolve(call, screening=Screening(getattr(command, "keep_secrets", False)))
         # An owner's commands work on the store as it is, even a damaged one.
         if command.role != "owner":
-            await upgrading.ensure(call, writes=command.writes)
+            await upgrading.ensure(evolve(call, journal=None), writes=command.writes)
         if command.is_scoped:
             call = await project_choice.scoped(
                 call, getattr(command, "project", None), saves=isinstance(command, Saving)

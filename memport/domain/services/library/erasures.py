@@ -16,7 +16,7 @@ async def note_erasures(
     """A tombstone gets the marks of its text. A record gets those of its deleted versions' parts."""
     deleted = uow.batch.deleted
     families: dict[str, dict[str, Entry]] = {}
-    for key in sorted((deleted & after.keys()) - uow.arrived.keys()):
+    for key in sorted((deleted & after.keys()) - uow.arrived.keys() - uow.withdrawn):
         entry = before.get(key)
         if entry is None or entry.item is None or not after[key].is_deleted:
             continue

@@ -14,6 +14,7 @@ from memport.domain.services.indexing.indexer import Indexer
 from memport.domain.services.indexing.vectors import KnownVectors
 from memport.domain.services.indexing.visibility import Visibility
 from memport.domain.services.library.chores import Chores
+from memport.domain.services.library.journal import Journal
 from memport.domain.services.library.lazy_store import LazyStore
 from memport.domain.services.library.screening import Screening
 from memport.domain.services.library.writer import Work, Write, Writer, Written
@@ -42,6 +43,8 @@ class Library:
     scope: ProjectScope = ALL_PROJECTS
     # By id, the `etag_of` that a record must still have.
     expected: Mapping[str, str] = Factory(dict)
+    # Set where its commits may have to be undone.
+    journal: Journal | None = None
     screening: Screening = Factory(Screening)
     # The `file_keys` of what the reader has already. `select` leaves out the records that only repeat one.
     loaded_files: frozenset[str] = frozenset()
@@ -118,7 +121,7 @@ class Library:
         return written.result
 
     async def _run(self, write: Write[T]) -> Written[T]:
-        written = await self.writer.run(evolve(write, expected=self.expected, scope=self.scope))
+        written = await self.writer.run(evolve(write, expected=self.expected, scope=self.scope, journal=self.journal))
         self.indexer.backlog.add(written.long_texts)
         if written.left_over:
             with suppress(Unavailable):

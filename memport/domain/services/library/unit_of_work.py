@@ -47,6 +47,8 @@ class UnitOfWork:
     erases_text: bool = False
     # The deleted ids that go with their whole project, and not for what they say.
     with_project: set[str] = Factory(set)
+    # The deleted ids whose adding is undone. Their words stay free to come again.
+    withdrawn: set[str] = Factory(set)
     # The deleted ids that an overwrite replaces. They leave no tombstone.
     overwritten: set[str] = Factory(set)
     # Set by an import that is told to bring back what was deleted for good.

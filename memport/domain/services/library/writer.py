@@ -22,6 +22,7 @@ from memport.domain.services.indexing.vectors import (
 )
 from memport.domain.services.library import cancellation, integrity, lineage_stamps
 from memport.domain.services.library.etags import require_fresh
+from memport.domain.services.library.journal import Effect, Journal, effect_of
 from memport.domain.services.library.lazy_store import LazyStore
 from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.ports import Batch, Embedding, Entity, LibraryStore, LineageRow, Record, Rollback
@@ -50,6 +51,7 @@ class Write(Generic[T]):
     # Finds what an earlier sending of the same write left.
     done: Work[T | None] | None = None
     scope: ProjectScope = ALL_PROJECTS
+    journal: Journal | None = None
 
 
 @frozen
@@ -66,6 +68,8 @@ class Written(Generic[T]):
     new_ids: Collection[str] = ()
     # None if no text was deleted for good or revived.
     tombstones: Sequence[LineageRow] | None = None
+    # For the write's journal.
+    effect: Effect | None = None
 
 
 @define
@@ -117,6 +121,8 @@ class Writer:
             written = await store.transaction(partial(self._fill, write, turn, store))
         if written.batch:
             self._commits += 1
+            if write.journal:
+                write.journal.effects.append(written.effect)
             if written.tombstones is not None or _may_change_triggers(written.batch):
                 self._ports.on_new_triggers()
             if written.tombstones is not None:
@@ -136,6 +142,7 @@ class Writer:
         if uow.is_dry_run:
             raise Rollback(Written(result))
         await lineage_stamps.stamp(uow, self._ports.masker)
+        effect = await effect_of(uow) if write.journal else None
         embedder, records, known = self._ports.embedder, list(uow.to_embed.values()), write.known_vectors
         embedded = await reuse_stored(embedder, store, uow.redescribed, known)
         long = {
@@ -159,7 +166,7 @@ class Writer:
         if batch.is_empty:
             return Written(result)
         write.progress("Writing records", 0, len(batch.records))
-        return Written(result, batch, left_over, long, leaves, uow.new_ids, tombstones)
+        return Written(result, batch, left_over, long, leaves, uow.new_ids, tombstones, effect)
 
     async def _check(self, uow: UnitOfWork) -> None:
         try:

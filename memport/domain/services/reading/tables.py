@@ -42,6 +42,12 @@ async def records_by_id(store: LibraryStore, ids: Collection[str]) -> list[Recor
     return [one for kind in RECORD_TYPES if (own := of_kind(ids, kind)) for one in await store.records(kind).get(own)]
 
 
+async def items_by_id(store: LibraryStore, ids: Collection[str]) -> dict[str, Record | Relation]:
+    """The records and relations among them that exist."""
+    tables = [(table, own) for kind, table in item_tables(store).items() if (own := of_kind(ids, kind))]
+    return {one.id: one for table, own in tables for one in await table.get(own)}
+
+
 async def count_records(store: LibraryStore | None) -> int:
     """Archived ones and versions too."""
     return sum([await store.records(kind).count() for kind in RECORD_TYPES]) if store else 0

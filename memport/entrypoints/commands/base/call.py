@@ -15,6 +15,7 @@ from memport.domain.services.accounts.access import Member
 from memport.domain.services.accounts.etags import as_seen
 from memport.domain.services.accounts.management import Accounts, workspace_id
 from memport.domain.services.library.cancellation import Cancellation
+from memport.domain.services.library.journal import Journal, Reversal
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.missing import MissingLibrary, find_missing
 from memport.domain.services.library.screening import Screening
@@ -92,6 +93,10 @@ class Call:
     screening: Screening = Factory(Screening)
     # What the caller's form showed, as ID=ETAG with spaces between. A write is refused once any of it has changed.
     seen: str = ""
+    # Hears of the commits to the caller's own library.
+    journal: Journal | None = None
+    # What the command `undo` applies.
+    reversal: Reversal | None = None
     # A file that travels beside the command: what an import reads, and where an export goes. Both block.
     upload: Callable[[], Reading] | None = None
     download: Callable[[Snapshot], None] | None = None
@@ -117,6 +122,7 @@ class Call:
                 code="no_library",
             )
         library = self._open(self.caller.library_id)
+        library = evolve(library, journal=self.journal) if self.journal else library
         return library.expecting(dict(one.partition("=")[::2] for one in self.seen.split())) if self.seen else library
 
     @property
