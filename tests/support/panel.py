@@ -1,5 +1,6 @@
 """A daemon that requires keys, and an admin's browser without the browser."""
 
+import html
 import re
 
 PASSWORD = "correct horse"
@@ -8,6 +9,16 @@ SETTINGS = {"auth": "required", "admin_user": "root", "admin_password": PASSWORD
 
 def csrf_of(response):
     return re.search(r'name="csrf" value="([^"]+)"', response.text)[1]
+
+
+def text_of(response):
+    return " ".join(html.unescape(re.sub("<[^>]+>", "", response.text)).split())
+
+
+def hidden_fields(response, action):
+    """Those of the page's first form with that action."""
+    body = re.search(rf'method="post" action="{action}[?"].*?</form>', response.text, re.DOTALL)[0]
+    return {name: html.unescape(value) for name, value in re.findall(r'"hidden" name="(\w+)" value="(.*?)"', body)}
 
 
 def sign_in(http, name="root", password=PASSWORD, **options):
@@ -23,6 +34,8 @@ class Panel:
         self.csrf = csrf_of(self.http.get("/admin/password"))
 
     def post(self, action, **form):
+        # Only a box that the form showed counts as unticked.
+        form |= dict.fromkeys(("shown_disabled", "shown_is_admin"), "") if action == "users/change" else {}
         return self.http.post(f"/admin/{action}", data={"csrf": self.csrf, **form})
 
     def do(self, action, **form):

@@ -29,6 +29,7 @@ from memport.entrypoints.web.admission.statuses import refusal_response, status_
 from memport.entrypoints.web.explorer.routes import member_routes, open_routes
 from memport.entrypoints.web.oauth.pages import oauth_pages
 from memport.entrypoints.web.oauth.routes import OAuthRoutes, challenge
+from memport.entrypoints.web.pages.error_pages import ErrorPages
 from memport.entrypoints.web.pages.rendering import STATIC
 from memport.entrypoints.web.pages.sessions import Sessions
 from memport.entrypoints.web.rpc.command_routes import CommandRoutes
@@ -77,6 +78,8 @@ def make_app(memport: Memport, operator_token: str, readiness: Readiness) -> Sta
         async with manager.run():
             yield
 
+    sessions = Sessions(memport) if settings.auth_required else None
+    root = "/admin" if sessions else "/explore" if settings.on_loopback else None
     routes: list[BaseRoute] = [
         *(Route(path, McpEndpoint(gate, manager, running)) for path in ("/mcp", "/mcp/{workspace:path}")),
         Route("/cancel", cancel, methods=["POST"]),
@@ -87,12 +90,13 @@ def make_app(memport: Memport, operator_token: str, readiness: Readiness) -> Sta
         Route("/ready", readiness.probe),
         Route("/metrics", metrics_page),
         *CommandRoutes(gate).routes,
-        *_page_routes(memport),
+        *(_front(root) + _page_routes(memport, sessions, lasting) if root else []),
     ]
     return Starlette(
         routes=routes,
         middleware=[
             Middleware(DrainRefusedBodies),
+            *([Middleware(ErrorPages, root, sessions)] if root else []),
             Middleware(HostGuard, memport.settings),
             *[Middleware(OwnerGuard, owner)] * settings.owner_only,
             Middleware(Cancellable, running),
@@ -102,15 +106,12 @@ def make_app(memport: Memport, operator_token: str, readiness: Readiness) -> Sta
     )
 
 
-def _page_routes(memport: Memport) -> list[Route]:
-    """The panel and OAuth where keys are required, else the explorer alone, on loopback."""
-    if memport.settings.auth_required:
-        sessions = Sessions(memport)
-        oauth = [*OAuthRoutes(memport).routes, *oauth_pages(sessions)]
-        return [*_front("/admin"), *oauth, *panel_routes(sessions), *member_routes(memport, sessions)]
-    if memport.settings.on_loopback:
-        return [*_front("/explore"), *open_routes(memport)]
-    return []
+def _page_routes(memport: Memport, sessions: Sessions | None, lasting_secret: str | None) -> list[Route]:
+    """The panel and OAuth where keys are required, and else the explorer alone."""
+    if sessions is None:
+        return open_routes(memport, lasting_secret)
+    oauth = [*OAuthRoutes(memport).routes, *oauth_pages(sessions)]
+    return [*oauth, *panel_routes(sessions), *member_routes(memport, sessions)]
 
 
 def _front(home: str) -> list[Route]:

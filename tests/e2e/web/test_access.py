@@ -10,7 +10,7 @@ from memport.entrypoints.client.protocol import PROTOCOL
 from memport.entrypoints.commands.registry import TOOLS
 from memport.entrypoints.hooks import failures
 from tests.support.daemon import Daemon, ToolError, Wire, run
-from tests.support.panel import PASSWORD, SETTINGS, Panel
+from tests.support.panel import PASSWORD, SETTINGS, Panel, text_of
 from tests.support.parts import SAMPLES, wait_for
 from tests.support.routes import routes
 
@@ -80,9 +80,9 @@ ROUTES = {
     # Being an admin gives no access to data, and this member's grant is on another workspace.
     **{f"GET /admin/explore/{path}": panel_only(403) for path in (*EXPLORER_PAGES, *EXPLORER_FORM_PAGES)},
     # None of these forms carries its CSRF token.
-    **{f"POST /admin/{path}": panel_only(403) for path in ("logout", "password", *KEY_FORMS, *ADMIN_FORMS)},
+    **{f"POST /admin/{path}": panel_only(403) for path in ("logout", "password", "undo", *KEY_FORMS, *ADMIN_FORMS)},
     **{f"POST /admin/{path}": panel_only(403) for path in ("consent", "apps/revoke")},
-    **{f"POST /admin/explore/{path}": panel_only(403) for path in EXPLORER_FORMS},
+    **{f"POST /admin/explore/{path}": panel_only(403) for path in (*EXPLORER_FORMS, "undo")},
 }
 READS, WRITES = {"reader", "writer"}, {"writer"}
 TOOL_CALLERS = {
@@ -166,16 +166,18 @@ def test_every_route_against_every_caller(team, panel, member, keys):
 
 def test_a_members_valid_token_opens_no_admins_form_and_nobody_elses_keys(team, panel, member, keys):
     form = {"name": "main", "workspace": "main", "user": "writer", "level": "read-write", "key": keys["writer"]}
-    log = panel.http.get("/admin/log").text
+    log = text_of(panel.http.get("/admin/log"))
     assert {member.post(path, **form).status_code for path in (*ADMIN_FORMS, *KEY_FORMS)} == {403}
     assert "no such key" in member.post("keys/revoke", key=keys["writer"]).text
-    assert panel.http.get("/admin/log").text == log
+    assert text_of(panel.http.get("/admin/log")) == log
 
 
 def test_a_member_learns_of_no_other_workspace_or_user(member):
     shown = [member.http.get(f"/admin{path}") for path in ("", "/docs?library=second", "/workspace?name=private")]
     assert all("private" in page.text and "second" not in page.text and "root" not in page.text for page in shown)
-    assert len({member.http.get("/admin/workspace", params={"name": name}).text for name in ("main", "unknown")}) == 1
+    assert (
+        len({text_of(member.http.get("/admin/workspace", params={"name": name})) for name in ("main", "unknown")}) == 1
+    )
 
 
 def test_every_tool_against_every_caller(team, keys):

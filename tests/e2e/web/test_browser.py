@@ -5,42 +5,15 @@ from urllib.parse import quote, urlencode
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.daemon import Daemon, ToolError
-from tests.support.pages import MARKUP, click, outside_playwright
-from tests.support.panel import PASSWORD, SETTINGS, Panel
-
-
-@pytest.fixture(scope="module")
-def team(tmp_path_factory):
-    with Daemon(tmp_path_factory.mktemp("team") / "data", **SETTINGS) as running:
-        yield running
-
-
-@pytest.fixture(scope="module")
-def panel(team):
-    """Another admin's browser."""
-    return Panel(team)
-
-
-def sign_in(page, address, name="root"):
-    page.goto(address)
-    page.get_by_label("Name").fill(name)
-    page.get_by_label("Password").fill(PASSWORD)
-    click(page, "Sign in")
+from tests.support.daemon import ToolError
+from tests.support.pages import MARKUP, click, confirms, outside_playwright, refuses, sign_in
+from tests.support.panel import PASSWORD
 
 
 def choose_password(page, again=PASSWORD):
     page.get_by_label("Password, of").fill(PASSWORD)
     page.get_by_label("Repeat it").fill(again)
     click(page, "Set password and sign in")
-
-
-def confirms(page, text):
-    expect(page.get_by_role("status")).to_contain_text(text)
-
-
-def refuses(page, text):
-    expect(page.get_by_role("alert")).to_contain_text(text)
 
 
 def sdk_call(team, key, tool, **arguments):
@@ -124,10 +97,15 @@ def test_a_page_opened_earlier_undoes_nothing(page, team, panel):
     sign_in(page, f"{team.url}/admin/user?name=leaver")
     expect(page.get_by_label("Admin of this panel")).to_be_checked()
     panel.do("users/change", user="leaver", level="read-write", disabled="on")
+    page.get_by_label("Default grant").select_option("read-only")
+    page.get_by_label("New password").fill(PASSWORD * 100)
     click(page, "Save account")
     refuses(page, "out of date")
     expect(page.get_by_label("Disabled")).to_be_checked()
     expect(page.get_by_label("Admin of this panel")).not_to_be_checked()
+    expect(page.get_by_label("Default grant")).to_have_value("read-only")
+    click(page, "Save account")
+    confirms(page, "'leaver' is disabled")
 
     click(page, "ledger", "link")
     expect(page.get_by_role("list", name="Who has access")).to_contain_text("Nobody has access")

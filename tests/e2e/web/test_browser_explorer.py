@@ -2,14 +2,13 @@
 
 import re
 import subprocess
-from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
 
 from contract_tests.harness import open_harness
 from tests.support.daemon import Daemon, ToolError
-from tests.support.pages import MARKUP, click, outside_playwright
+from tests.support.pages import MARKUP, click, outside_playwright, save, visit
 from tests.support.parts import NODE_MODULES, SAMPLES, npm_program
 
 
@@ -31,16 +30,6 @@ def fill_with_markup(wire):
     wire("save_entity", name=MARKUP, entity_type=MARKUP, summary=MARKUP, attributes={MARKUP: [MARKUP]})
     wire("relate_entities", from_entity=MARKUP, to_entity=f"{MARKUP} 2", relation_type=MARKUP)
     return [row["id"] for row in wire("recall")]
-
-
-def visit(page, daemon, path, library, **query):
-    return page.goto(f"{daemon.url}/explore/{path}?{urlencode({'library': library, **query})}")
-
-
-def save(page, **typed):
-    for label, text in typed.items():
-        page.get_by_label(label, exact=True).fill(text)
-    click(page, "Save")
 
 
 def shown_id(page):
@@ -93,8 +82,10 @@ def test_an_adr_is_accepted_and_superseded_and_its_markdown_links_to_the_other(p
     click(page, "Supersede", "link")
     requested = []
     page.on("request", lambda request: requested.append(request.resource_type + request.url))
+    expect(page.locator(".record-title")).to_contain_text("at once, even if the new one is only proposed")
     save(
         page,
+        "Save and supersede ADR-0001",
         Title="Use an outbox",
         Context="See [the old one](0001-use-kafka.md) ![x](/plan.png)",
         Decision="|a|\n|-|\n|`b`|",

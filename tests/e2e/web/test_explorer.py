@@ -9,30 +9,8 @@ import pytest
 from memport.adapters.importers.detection import read_path
 from memport.domain.model import times
 from tests.support.daemon import Daemon, run
+from tests.support.explorer import Explorer
 from tests.support.panel import SETTINGS, Panel
-
-
-class Explorer:
-    """A browser without the browser, on one library."""
-
-    def __init__(self, daemon, library, http=None, base="/explore"):
-        self.library, self.wire, self.base = library, daemon.wire(library), base
-        self.http = http or daemon.http(headers={"origin": daemon.url})
-
-    def get(self, page, **query):
-        return self.http.get(f"{self.base}/{page}", params={"library": self.library, **query})
-
-    def form(self, page, action=None, **query):
-        """The hidden fields of the page's first form with that action."""
-        text = self.get(page, **query).text
-        body = re.search(rf'method="post" action="{self.base}/{action or page}".*?</form>', text, re.DOTALL)[0]
-        return {name: html.unescape(value) for name, value in re.findall(r'"hidden" name="(\w+)" value="(.*?)"', body)}
-
-    def post(self, action, form, headers=None, **typed):
-        return self.http.post(f"{self.base}/{action}", data=form | typed, headers=headers)
-
-    def save(self, tool, **arguments):
-        return re.search(r"[a-z_]+:[a-z0-9]{20}", self.wire(tool, **arguments))[0]
 
 
 @pytest.fixture
@@ -218,7 +196,7 @@ def test_two_clicks_edit_or_supersede_once_and_mask_unless_told_otherwise(explor
 def test_a_deletion_names_what_still_holds_the_text(explorer):
     quoting = explorer.save("save_episode", title="t", content="They say: We run Postgres 15.", source="s")
     deleted = explorer.post("delete", explorer.form("delete", id=explorer.memory))
-    assert re.search(f"still in <a .*{quoting}</a>", explorer.http.get(deleted.headers["location"]).text)
+    assert re.search(f"still in: <a .*{quoting}</a>", explorer.http.get(deleted.headers["location"]).text)
 
 
 def test_a_project_is_kept_by_every_link_and_form_and_others_stay_out_of_its_pages(explorer):
@@ -257,7 +235,8 @@ def test_a_form_chooses_and_changes_a_records_project_unless_it_is_out_of_date(e
     moved = explorer.http.get(explorer.post("edit", form, project=shop).headers["location"])
     assert "Moved" in moved.text and "it is now ADR-0002" in moved.text
     assert explorer.post("edit", form, project=shop).status_code == 303
-    assert explorer.post("edit", form, project="everywhere").status_code == 409
+    explorer.save("save_memory", content="About posts", project="example.com/acme/blog")
+    assert explorer.post("edit", form, project="example.com/acme/blog").status_code == 409
     record = explorer.wire("get_record", id=adr)
     assert (record["project"], record["versions"]) == (shop, [])
 

@@ -2,16 +2,10 @@
 
 import pytest
 
-from tests.support.daemon import Daemon, ToolError, Wire, run
+from tests.support.daemon import ToolError, Wire, run
 from tests.support.oauth_apps import BACK, REGISTRATIONS, App, query_of
-from tests.support.panel import SETTINGS, Panel
+from tests.support.panel import Panel
 from tests.support.routes import routes
-
-
-@pytest.fixture(scope="module")
-def team(tmp_path_factory):
-    with Daemon(tmp_path_factory.mktemp("team") / "data", **SETTINGS) as running:
-        yield running
 
 
 @pytest.fixture(scope="module")

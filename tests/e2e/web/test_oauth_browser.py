@@ -7,19 +7,13 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.daemon import Daemon
 from tests.support.oauth_apps import BACK, CURSOR, REGISTRATIONS, VERIFIER, App, query_of
-from tests.support.panel import PASSWORD, SETTINGS, Panel
+from tests.support.pages import click, refuses, sign_in
+from tests.support.panel import PASSWORD, Panel
 
 FETCH = """async ([url, options]) => {
   try { return await (await fetch(url, options)).text(); } catch { return "blocked"; }
 }"""
-
-
-@pytest.fixture(scope="module")
-def team(tmp_path_factory):
-    with Daemon(tmp_path_factory.mktemp("team") / "data", **SETTINGS) as running:
-        yield running
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +36,11 @@ def other_origin(tmp_path):
 def test_the_browser_hands_the_code_to_cursors_scheme(team, panel, page):
     """Cursor itself is not here, so the test takes the address that the browser sets out to open."""
     app = App(team, panel, **REGISTRATIONS["Cursor"])
-    page.goto(str(app.authorize(redirect_uri=CURSOR).request.url))
+    panel.member("other")
+    panel.give_password("other")
+    sign_in(page, str(app.authorize(redirect_uri=CURSOR).request.url), "other")
+    refuses(page, "You have no grant")
+    click(page, "Switch user")
     page.get_by_label("Name").fill("root")
     page.get_by_label("Password").fill(PASSWORD)
     page.get_by_role("button", name="Sign in").click()

@@ -1,12 +1,11 @@
 """Signing in to the panel, its forms, and the commands beside them, through the wire."""
 
-import html
 import re
 
 import pytest
 
 from tests.support.daemon import Daemon, run
-from tests.support.panel import PASSWORD, SETTINGS, Panel, csrf_of, sign_in
+from tests.support.panel import PASSWORD, SETTINGS, Panel, csrf_of, sign_in, text_of
 from tests.support.parts import wait_for
 
 
@@ -14,15 +13,6 @@ from tests.support.parts import wait_for
 def team(tmp_path_factory):
     with Daemon(tmp_path_factory.mktemp("team") / "data", trusted_proxies=1, **SETTINGS) as running:
         yield running
-
-
-@pytest.fixture(scope="module")
-def panel(team):
-    return Panel(team)
-
-
-def text_of(response):
-    return " ".join(html.unescape(re.sub("<[^>]+>", "", response.text)).split())
 
 
 def test_signing_in_returns_to_the_page_asked_for_and_to_no_other_site(team):
@@ -52,7 +42,7 @@ def test_a_new_key_is_shown_to_one_sign_in_and_a_form_sent_twice_issues_one(team
 def test_a_change_is_confirmed_once_and_only_by_the_daemon(panel):
     assert "Added the workspace 'été'." in text_of(panel.follow("workspaces/add", name="Été"))
     assert "Added the workspace" not in panel.http.get("/admin").text
-    forged = f"memport_session={panel.http.cookies['memport_session']}; memport_notice=00.Forged"
+    forged = f"memport_session={panel.http.cookies['memport_session']}; memport_notice=Forged"
     assert "Forged" not in panel.http.get("/admin", headers={"cookie": forged}).text
 
 

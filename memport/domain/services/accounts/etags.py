@@ -1,14 +1,17 @@
 """Makes a change depend on accounts being as someone saw them, so that an old form cannot undo a newer change."""
 
+from functools import partial
+
 from attrs import astuple, evolve
 
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.names import digest
 from memport.domain.services.accounts.management import Accounts, grant_id
-from memport.ports import AccountRecord, Grant, User, Workspace
+from memport.ports import AccountRecord, ApiKey, Grant, OneOf, Ticket, User, Workspace
 
-_TYPES: dict[str, type[AccountRecord]] = {cls.kind: cls for cls in (User, Workspace, Grant)}
+_TYPES: dict[str, type[AccountRecord]] = {cls.kind: cls for cls in (User, Workspace, Grant, Ticket)}
 _MOST_MARKS = 8
+_UNUSED = "unused"
 
 
 class Stale(InvalidInput):
@@ -27,20 +30,37 @@ def mark_no_grant(user: User, workspace: Workspace) -> str:
     return f"{grant_id(user.id, workspace)}="
 
 
+def mark_unused(record: User | Workspace) -> str:
+    """Holds while it is as it is, and has no grant, key, password or invitation."""
+    return f"{mark(record)} {record.id}={_UNUSED}"
+
+
 def as_seen(accounts: Accounts, marks: str) -> Accounts:
     """The same accounts, on which a change raises `Stale` unless the marks hold at its commit."""
+    return evolve(accounts, precondition=partial(require_as_seen, accounts, marks))
+
+
+async def require_as_seen(accounts: Accounts, marks: str) -> None:
     seen = [one.partition("=") for one in marks.split()]
-
-    async def check() -> None:
-        for record_id, _, fingerprint in seen:
-            record_type = _TYPES.get(record_id.partition(":")[0])
-            if record_type is None or len(seen) > _MOST_MARKS or not record_id.isprintable():
+    for record_id, _, fingerprint in seen:
+        record_type = _TYPES.get(record_id.partition(":")[0])
+        if record_type is None or len(seen) > _MOST_MARKS or not record_id.isprintable():
+            raise Stale
+        table = accounts.tickets.table if record_type is Ticket else accounts.control.table(record_type)
+        found = next(iter(await table.get([record_id])), None)
+        if fingerprint == _UNUSED:
+            if await _is_used(accounts, found):
                 raise Stale
-            found = await accounts.get(record_type, record_id)
-            if fingerprint != (_fingerprint(found) if found else ""):
-                raise Stale
+        elif fingerprint != (_fingerprint(found) if found else ""):
+            raise Stale
 
-    return evolve(accounts, precondition=check)
+
+async def _is_used(accounts: Accounts, record: AccountRecord | None) -> bool:
+    if isinstance(record, User):
+        return bool(
+            record.password_hash or await accounts.held_by(record, ApiKey, Grant) or await accounts.ways_in(record)
+        )
+    return record is None or bool(await accounts.control.table(Grant).count([OneOf("workspace_id", [record.id])]))
 
 
 def _fingerprint(record: AccountRecord) -> str:

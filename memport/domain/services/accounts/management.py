@@ -24,6 +24,8 @@ A = TypeVar("A", bound=AccountRecord)
 SHORTEST_PASSWORD = 8
 # The purposes of an invitation's ticket, and of a connected app's.
 INVITATION, CONNECTION = "invitation", "connection"
+# Who the audit log names where no user acted.
+COMMAND_LINE, SETTINGS = "command line", "settings"
 
 
 def user_id(name: str) -> str:
@@ -150,19 +152,19 @@ class Accounts:
         async def work(edit: Edit) -> None:
             if not await self.admins():
                 known = await self.get(User, user_id(name))
-                user = known or User(id=user_id(name), created_at=edit.now, name=_checked(name, "user name"))
+                user = known or User(id=user_id(name), created_at=edit.now, name=_user_name(name))
                 password_hash = await self.hash_password(password)
                 edit.put.append(evolve(user, is_admin=True, disabled=False, password_hash=password_hash))
                 edit.delete += await self.ways_in(user)
                 edit.audit.append(("made the first admin", user.name))
 
-        await self.edit("settings", work)
+        await self.edit(SETTINGS, work)
 
     async def add_user(
         self, actor: str, name: str, *, read_only: bool = False, admin_password: str | None = None
     ) -> None:
         """Adds a user, who is an admin if given a password."""
-        name = _checked(name, "user name")
+        name = _user_name(name)
         password_hash = None if admin_password is None else await self.hash_password(admin_password)
 
         async def work(edit: Edit) -> None:
@@ -243,7 +245,7 @@ class Accounts:
         self, actor: str, name: str, description: str = "", *, leftovers: int = 0, adopt: bool = False
     ) -> None:
         """`leftovers` counts the records already stored under the name. It takes `adopt` to hand them over."""
-        library_id = library_key(_checked(name, "workspace name"), "workspace name")
+        library_id = library_key(_name(name, "workspace name"), "workspace name")
         if "," in library_id:
             raise InvalidInput(
                 "cannot hold a comma, which separates names in a list of libraries.", field="workspace name"
@@ -369,6 +371,21 @@ def describe_leftovers(library_id: str, count: int) -> str:
         f"{quoted(library_id)} already holds {count:,} record{'s' * (count != 1)}, from a removed workspace or from "
         "before keys were required. Whoever is granted it can read them."
     )
+
+
+def _user_name(text: str) -> str:
+    name = _name(text, "user name")
+    if " ".join(name_key(name).split()) in (COMMAND_LINE, SETTINGS):
+        raise InvalidInput(
+            f"cannot be {quoted(name)}, which in the log means no user. Choose another.", field="user name"
+        )
+    return name
+
+
+def _name(text: str, field: str) -> str:
+    if not (name := _checked(text, field)).strip(". "):
+        raise InvalidInput("cannot be only dots, which an address or a path would drop. Choose another.", field=field)
+    return name
 
 
 def _checked(text: str, field: str) -> str:

@@ -38,7 +38,7 @@ async def undo(library: Library, reversal: Reversal) -> None:
 
 
 def _too_late(key: str, what: str) -> InvalidInput:
-    return InvalidInput(f"That can no longer be undone: {key} has been {what} since.", code="stale", id=key)
+    return InvalidInput(f"{key} has been {what} since.", code="stale", id=key)
 
 
 def _former(key: str, current: Item | None, row: Mapping[str, object]) -> Item:

@@ -13,7 +13,7 @@ from memport.domain.model.projects import Checkout, ProjectScope
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.accounts.access import Member
 from memport.domain.services.accounts.etags import as_seen
-from memport.domain.services.accounts.management import Accounts, workspace_id
+from memport.domain.services.accounts.management import COMMAND_LINE, Accounts, workspace_id
 from memport.domain.services.library.cancellation import Cancellation
 from memport.domain.services.library.journal import Journal, Reversal
 from memport.domain.services.library.library import Library
@@ -112,7 +112,7 @@ class Call:
     @property
     def actor(self) -> str:
         """For the accounts' audit log."""
-        return self.caller.author or "command line"
+        return self.caller.author or COMMAND_LINE
 
     @property
     def library(self) -> Library:

@@ -1,21 +1,20 @@
 """Keys in the panel: a member's own, and anyone's for an admin."""
 
-import json
 import secrets
 from typing import Any
 
 from starlette.responses import Response
 
-from memport.domain.model.names import digest
 from memport.domain.services.accounts import directory
-from memport.domain.services.accounts.management import key_from, key_id, key_start, user_id
+from memport.domain.services.accounts.management import key_from, key_id, key_start
 from memport.entrypoints.commands.accounts import IssueKey, RevokeKey
 from memport.entrypoints.web.admin import receipts
 from memport.entrypoints.web.admin.clients import client_settings
 from memport.entrypoints.web.admin.forms import form_on
+from memport.entrypoints.web.admin.undoing import undone_by
 from memport.entrypoints.web.admin.users import user_page
 from memport.entrypoints.web.pages.rendering import link
-from memport.entrypoints.web.pages.sessions import PanelRequest, go_to, require_admin
+from memport.entrypoints.web.pages.sessions import PanelRequest, require_admin
 from memport.ports import ApiKey, User
 
 
@@ -52,6 +51,10 @@ def _is_on_user_page(request: PanelRequest) -> bool:
     return request.user.is_admin and bool(request.field("user"))
 
 
+def _address(request: PanelRequest, holder: str) -> str:
+    return link("/admin/user", name=holder) if _is_on_user_page(request) else "/admin/keys"
+
+
 async def _its_page(request: PanelRequest, status: int, **more: Any) -> Response:
     return await (user_page if _is_on_user_page(request) else keys_page)(request, status, **more)
 
@@ -59,16 +62,15 @@ async def _its_page(request: PanelRequest, status: int, **more: Any) -> Response
 @form_on(_its_page)
 async def issue(request: PanelRequest) -> Response:
     holder, label = request.field("user") or request.user.name, request.field("label").strip()
-    # The same form, sent twice, leads to the same key.
-    receipt = digest(json.dumps([request.field("once") or secrets.token_hex(16), user_id(holder), label]))[:32]
+    receipt = secrets.token_urlsafe(16)
     seed = receipts.secret_for(request, "key", receipt)
-    await request.send(IssueKey, user=holder, label=label, seed=seed)
-    return go_to(link("/admin/key", receipt=receipt))
+    start = key_start(key_id(await request.send(IssueKey, user=holder, label=label, seed=seed)))
+    undo = undone_by(RevokeKey, _address(request, holder), "", key=start, user=holder)
+    return request.done(f"Issued the key {start}.", link("/admin/key", receipt=receipt), undo)
 
 
 @form_on(_its_page)
 async def revoke(request: PanelRequest) -> Response:
     holder, key = request.field("user") or request.user.name, request.field("key")
     await request.send(RevokeKey, key=key, user=holder)
-    back = link("/admin/user", name=holder) if _is_on_user_page(request) else "/admin/keys"
-    return request.done(f"Revoked the key {key_start(key_id(key))}.", back)
+    return request.done(f"Revoked the key {key_start(key_id(key))}.", _address(request, holder))

@@ -5,9 +5,10 @@ from functools import partial
 from starlette.routing import Route
 
 from memport.entrypoints.commands.accounts import INVITATION_PATH
-from memport.entrypoints.web.admin import clients, grants, keys, log, users, workspaces
+from memport.entrypoints.web.admin import clients, grants, keys, log, undoing, users, workspaces
 from memport.entrypoints.web.admin.signing_in import SigningIn
 from memport.entrypoints.web.pages.sessions import Handler, Sessions
+from memport.entrypoints.web.pages.visits import visited
 
 
 def panel_routes(sessions: Sessions) -> list[Route]:
@@ -21,6 +22,7 @@ def panel_routes(sessions: Sessions) -> list[Route]:
         "POST /admin/keys/issue": keys.issue,
         "POST /admin/keys/revoke": keys.revoke,
         "GET POST /admin/password": signing_in.change_password,
+        f"POST {undoing.PATH}": undoing.undo,
         "POST /admin/logout": signing_in.sign_out,
     }
     for_admins: dict[str, Handler] = {
@@ -40,8 +42,8 @@ def panel_routes(sessions: Sessions) -> list[Route]:
         "POST /admin/grants/revoke": grants.revoke,
     }
     endpoints = {
-        "GET POST /admin/login": signing_in.sign_in,
-        f"GET POST {INVITATION_PATH}": signing_in.accept_invitation,
+        "GET POST /admin/login": visited(sessions.memport, "/admin", signing_in.sign_in),
+        f"GET POST {INVITATION_PATH}": visited(sessions.memport, "/admin", signing_in.accept_invitation),
         **{route: sessions.signed_in(handler) for route, handler in for_everyone.items()},
         **{route: sessions.guarded(handler) for route, handler in for_admins.items()},
     }

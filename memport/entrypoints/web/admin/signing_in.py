@@ -1,7 +1,6 @@
 """The pages that take a password: signing in, accepting an invitation, and changing it."""
 
 import re
-import secrets
 from typing import Any
 
 from starlette.requests import Request
@@ -15,9 +14,13 @@ from memport.entrypoints.web.admin.forms import as_sentence
 from memport.entrypoints.web.admission.gate import client_address
 from memport.entrypoints.web.admission.statuses import status_of
 from memport.entrypoints.web.pages import cookies
-from memport.entrypoints.web.pages.rendering import page, problem_page
-from memport.entrypoints.web.pages.sessions import PanelRequest, Sessions, checked_form, go_to, panel_page
+from memport.entrypoints.web.pages.forms import FORM_BYTES, Unsent, require_token
+from memport.entrypoints.web.pages.outcomes import Done, Outcome
+from memport.entrypoints.web.pages.rendering import link, page
+from memport.entrypoints.web.pages.sessions import PanelRequest, Sessions, frame_of, go_to, open_page, panel_page
+from memport.entrypoints.web.pages.visits import Visit
 
+_CARRIED = "unsent_"
 _YEAR_SECONDS = 365 * 24 * 3600
 _ADDRESS_WITH_PORT = re.compile(r"\[(.*)\](?::\d+)?|([\d.]+):\d+")
 
@@ -27,45 +30,62 @@ class SigningIn:
         self._memport, self._sign_ins = sessions.memport, sessions.sign_ins
         self._settings = sessions.memport.settings
 
-    async def sign_in(self, request: Request) -> Response:
-        then, name, refusal = panel_page(request.query_params.get("next", "")), "", None
+    async def sign_in(self, visit: Visit) -> Response:
+        request, refusal = visit.http, None
+        await visit.read_form(FORM_BYTES)
+        then, form = panel_page(request.query_params.get("next", "")), visit.form
+        # A form that was sent after its sign-in had ended travels along.
+        carried = {name.removeprefix(_CARRIED): text for name, text in form.items() if name.startswith(_CARRIED)}
+        unsent = Unsent(then, carried) if then and carried else None
         if request.method == "POST":
             try:
-                form = await checked_form(request, request.cookies.get(cookies.LOGIN_TOKEN, ""))
-                name, device = form.get("name", ""), request.cookies.get(cookies.DEVICE, "")
-                given = await self._sign_ins.sign_in(name, form.get("password", ""), self._address(request), device)
-                return self._enter(request, given, then or "/admin")
+                require_token(form, request.cookies.get(cookies.LOGIN_TOKEN, ""))
+                credentials, device = (
+                    (form.get("name", ""), form.get("password", "")),
+                    request.cookies.get(cookies.DEVICE, ""),
+                )
+                given = await self._sign_ins.sign_in(*credentials, self._address(request), device)
+                if unsent and (current := await self._sign_ins.current(given.session)):
+                    return self._enter(
+                        request, given, page("problem", root="/admin", unsent=unsent, **frame_of(*current))
+                    )
+                return self._enter(request, given, go_to(then or "/admin"))
             except MemportError as error:
                 refusal = error
-        return self._open_page(request, "login", refusal, then=then, name=name)
+        return self._open_page(request, "login", refusal, then=then, name=form.get("name", ""), unsent=unsent)
 
-    async def accept_invitation(self, request: Request) -> Response:
-        invitations, refusal = Invitations(self._memport.accounts), None
+    async def accept_invitation(self, visit: Visit) -> Response:
+        request, invitations = visit.http, Invitations(self._memport.accounts)
         token = request.query_params.get("token", "")
-        try:
-            if request.method == "POST":
-                try:
-                    form = await checked_form(request, request.cookies.get(cookies.LOGIN_TOKEN, ""))
-                    user = await invitations.accept(token, _new_password(form))
-                    return self._enter(
-                        request, await self._sign_ins.start(user, self._address(request)), "/admin?welcome"
-                    )
-                except (InvalidInput, Forbidden) as error:
-                    refusal = error
-            _, user = await invitations.look_up(token)
-        except MemportError as error:
-            return problem_page(error, root="/admin")
-        return self._open_page(request, "invitation", refusal, token=token, user=user)
+        await visit.read_form(FORM_BYTES)
+        if answer := await visit.earlier_answer():
+            return answer
+        _, invited = await invitations.look_up(token)
+
+        async def accept() -> Response:
+            user = await invitations.accept(token, _new_password(visit.form))
+            notice = "Your password is set, and you are signed in. Next, connect a copilot."
+            done = Done(Outcome(notice, "/admin", user.name))
+            return self._enter(request, await self._sign_ins.start(user, self._address(request)), done)
+
+        refusal = None
+        if request.method == "POST":
+            try:
+                require_token(visit.form, request.cookies.get(cookies.LOGIN_TOKEN, ""))
+                return await visit.outcomes.once(request, visit.form, accept)
+            except (InvalidInput, Forbidden) as error:
+                refusal = error
+        return self._open_page(request, "invitation", refusal, token=token, user=invited)
 
     async def sign_out(self, request: PanelRequest) -> Response:
         await self._sign_ins.end(request.sign_in, request.user)
-        response = go_to("/admin/login")
+        response = go_to(link("/admin/login", next=panel_page(request.field("next"))))
         cookies.drop(response, request.http, self._settings, cookies.SESSION)
         return response
 
     async def change_password(self, request: PanelRequest) -> Response:
         if request.http.method != "POST":
-            return request.page("password", section="password", changed="changed" in request.http.query_params)
+            return request.page("password", section="password")
         name, address = request.user.name, self._address(request.http)
         try:
             device = request.http.cookies.get(cookies.DEVICE, "")
@@ -73,18 +93,15 @@ class SigningIn:
             user = await self._memport.accounts.change_user(name, name, password=_new_password(request.form))
         except (InvalidInput, Unauthenticated, Throttled) as error:
             problem = "That is not your current password." if isinstance(error, Unauthenticated) else as_sentence(error)
-            return request.page("password", 400, section="password", changed=False, problem=problem)
-        return self._enter(request.http, await self._sign_ins.start(user, address), "/admin/password?changed")
+            return request.page("password", 400, section="password", problem=problem)
+        done = request.done("Your password is changed.", "/admin/password")
+        return self._enter(request.http, await self._sign_ins.start(user, address), done)
 
     def _open_page(self, request: Request, template: str, refusal: MemportError | None, **values: Any) -> Response:
-        """A form for someone who has not signed in, whose CSRF token is therefore a cookie."""
-        token = request.cookies.get(cookies.LOGIN_TOKEN, "")
-        token = token if token.isascii() and token.isalnum() else secrets.token_hex(32)
         status, problem = (status_of(refusal), as_sentence(refusal)) if refusal else (200, None)
-        response = page(template, status, root="/admin", csrf=token, problem=problem, **values)
+        response = open_page(request, self._settings, template, status, problem=problem, **values)
         if isinstance(refusal, Throttled):
             response.headers["retry-after"] = str(refusal.seconds)
-        cookies.put(response, request, self._settings, cookies.LOGIN_TOKEN, token)
         return response
 
     def _address(self, request: Request) -> str:
@@ -93,8 +110,7 @@ class SigningIn:
         with_port = _ADDRESS_WITH_PORT.fullmatch(address)
         return (with_port[1] or with_port[2] or "") if with_port else address
 
-    def _enter(self, request: Request, given: Cookies, path: str) -> Response:
-        response = go_to(path)
+    def _enter(self, request: Request, given: Cookies, response: Response) -> Response:
         cookies.put(response, request, self._settings, cookies.SESSION, given.session)
         cookies.put(response, request, self._settings, cookies.DEVICE, given.device, _YEAR_SECONDS)
         return response

@@ -4,10 +4,12 @@ import secrets
 from collections import Counter
 from typing import Any
 
+from attrs import evolve
 from starlette.responses import Response
 
 from memport.domain.model.errors import NotFound, quoted
 from memport.domain.services.accounts import directory
+from memport.domain.services.accounts.etags import mark, mark_unused
 from memport.domain.services.accounts.invitations import Invitations
 from memport.entrypoints.commands.accounts import (
     AddUser,
@@ -18,11 +20,12 @@ from memport.entrypoints.commands.accounts import (
     invitation_url,
 )
 from memport.entrypoints.web.admin import receipts
-from memport.entrypoints.web.admin.forms import form_on, is_read_only
+from memport.entrypoints.web.admin.forms import form_on, is_read_only, touched
 from memport.entrypoints.web.admin.lists import listing
+from memport.entrypoints.web.admin.undoing import undone_by
 from memport.entrypoints.web.admission.gate import base_url
 from memport.entrypoints.web.pages.rendering import link
-from memport.entrypoints.web.pages.sessions import PanelRequest, go_to
+from memport.entrypoints.web.pages.sessions import PanelRequest
 from memport.ports import ApiKey, Grant, OneOf, User
 
 
@@ -79,23 +82,26 @@ def _invitation_token(request: PanelRequest, receipt: str) -> str:
 async def add(request: PanelRequest) -> Response:
     name = request.field("user").strip()
     await request.send(AddUser, name=name, read_only=is_read_only(request))
-    return request.done(f"Added the user {quoted(name)}.", link("/admin/user", name=name))
+    undo = undone_by(RemoveUser, "/admin/users", mark_unused(await request.memport.accounts.user(name)), name=name)
+    return request.done(f"Added the user {quoted(name)}.", link("/admin/user", name=name), undo)
 
 
 @form_on(user_page)
 async def change(request: PanelRequest) -> Response:
-    user = await request.send(
-        ChangeUser,
-        name=request.field("user"),
-        disabled="disabled" in request.form,
-        is_admin="is_admin" in request.form,
-        default_read_only=is_read_only(request),
-        password=request.field("password") or None,
-    )
+    accounts, typed, password = request.memport.accounts, touched(request), request.field("password")
+    old = await accounts.user(request.field("user"))
+    changes: dict[str, Any] = {name: bool(typed[name]) for name in ("disabled", "is_admin") if name in typed}
+    changes |= {"default_read_only": is_read_only(request)} if "level" in typed else {}
+    await request.send(ChangeUser, name=old.name, password=password or None, **changes)
+    user, address = evolve(old, **changes), link("/admin/user", name=old.name)
+    if user == old and not password:
+        return request.done("Nothing differed, so nothing was saved.", address)
     standing = "disabled" if user.disabled else "an admin" if user.is_admin else "a member"
-    has_stepped_down = user.name == request.user.name and not user.is_admin
-    notice = f"Saved. {quoted(user.name)} is {standing}{', with a new password' * bool(request.field('password'))}."
-    return request.done(notice, "/admin" if has_stepped_down else link("/admin/user", name=user.name))
+    notice = f"Saved. {quoted(user.name)} is {standing}{', with a new password' * bool(password)}."
+    if password or user.disabled > old.disabled or user.is_admin < old.is_admin:
+        return request.done(notice, "/admin" if user.id == request.user.id else address)
+    former = {name: getattr(old, name) for name in changes}
+    return request.done(notice, address, undone_by(ChangeUser, address, mark(user), name=user.name, **former))
 
 
 @form_on(user_page)
@@ -106,9 +112,11 @@ async def remove(request: PanelRequest) -> Response:
 
 @form_on(user_page)
 async def invite(request: PanelRequest) -> Response:
-    receipt = secrets.token_urlsafe(16)
-    await request.send(Invite, name=request.field("user"), token=_invitation_token(request, receipt))
-    return go_to(link("/admin/invited", receipt=receipt))
+    name, receipt = request.field("user"), secrets.token_urlsafe(16)
+    await request.send(Invite, name=name, token=_invitation_token(request, receipt))
+    ticket, _ = await Invitations(request.memport.accounts).look_up(_invitation_token(request, receipt))
+    undo = undone_by(CancelInvitation, link("/admin/user", name=name), mark(ticket), name=name)
+    return request.done(f"Invited {quoted(name)}.", link("/admin/invited", receipt=receipt), undo)
 
 
 @form_on(user_page)

@@ -2,15 +2,18 @@
 
 from typing import Any
 
+from attrs import evolve
 from starlette.responses import Response
 
 from memport.domain.model.errors import Forbidden, quoted
 from memport.domain.services.accounts import directory
+from memport.domain.services.accounts.etags import mark, mark_unused
 from memport.domain.services.accounts.management import workspace_id
 from memport.domain.services.records import overview
 from memport.entrypoints.commands.accounts import AddWorkspace, DescribeWorkspace, RemoveWorkspace
-from memport.entrypoints.web.admin.forms import form_on
+from memport.entrypoints.web.admin.forms import form_on, touched
 from memport.entrypoints.web.admin.lists import listing
+from memport.entrypoints.web.admin.undoing import undone_by
 from memport.entrypoints.web.pages.rendering import link
 from memport.entrypoints.web.pages.sessions import PanelRequest
 
@@ -28,7 +31,6 @@ async def workspaces_page(request: PanelRequest, status: int = 200, **more: Any)
         found=found,
         seats=seats,
         rosters={roster.workspace.id: roster for roster in rosters},
-        is_new="welcome" in request.http.query_params,
         **more,
     )
 
@@ -64,14 +66,21 @@ async def add(request: PanelRequest) -> Response:
     await request.send(
         AddWorkspace, name=name, description=request.field("description").strip(), adopt="adopt" in request.form
     )
-    return request.done(f"Added the workspace {quoted(name.strip().lower())}.", link("/admin/workspace", name=name))
+    added = await request.memport.accounts.workspace(name)
+    undo = undone_by(RemoveWorkspace, "/admin", mark_unused(added), name=name)
+    return request.done(f"Added the workspace {quoted(added.library_id)}.", link("/admin/workspace", name=name), undo)
 
 
 @form_on(workspace_page)
 async def describe(request: PanelRequest) -> Response:
-    name = request.field("name")
-    await request.send(DescribeWorkspace, name=name, description=request.field("description").strip())
-    return request.done("Saved the description.", link("/admin/workspace", name=name))
+    name, address = request.field("name"), link("/admin/workspace", name=request.field("name"))
+    old = await request.memport.accounts.workspace(name)
+    new = evolve(old, description=touched(request).get("description", old.description).strip())
+    if new == old:
+        return request.done("Nothing differed, so nothing was saved.", address)
+    await request.send(DescribeWorkspace, name=name, description=new.description)
+    undo = undone_by(DescribeWorkspace, address, mark(new), name=name, description=old.description)
+    return request.done("Saved the description.", address, undo)
 
 
 @form_on(workspace_page)

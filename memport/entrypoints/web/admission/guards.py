@@ -21,6 +21,8 @@ from memport.domain.model.errors import InvalidInput
 
 # Load balancers probe these under names of their own, and they reveal nothing.
 PROBES = ("/healthz", "/readyz", "/health", "/ready")
+# The page of a refusal needs them too.
+ASSETS = "/static/"
 # An app that runs in a browser calls these to sign in. None reads a cookie, or trusts where a request comes from.
 _FOR_ANY_ORIGIN = re.compile(r"/token|/register|/revoke|/\.well-known/.*")
 _WEIGHT_OF_A_CONTAINER = 3
@@ -67,7 +69,7 @@ class HostGuard:
         host, origin = headers.get("host", ""), headers.get("origin")
         name = _host_name(host)
         known = is_loopback(name) or name in self._names or (self._exposed and (_is_address(name) or path in PROBES))
-        if not known:
+        if not (known or path.startswith(ASSETS)):
             return _refusal(
                 f"This daemon does not answer to that Host. Name it in {PREFIX}PUBLIC_URL or {PREFIX}ALLOWED_HOSTS."
             )

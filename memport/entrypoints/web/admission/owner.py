@@ -6,14 +6,14 @@ from collections import OrderedDict
 from collections.abc import Sequence
 
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from memport.adapters.system.socket_owners import Whose, whose
 from memport.config.sources import PREFIX
 from memport.domain.model.errors import Forbidden
 from memport.entrypoints.client.daemon_file import OWNER_TOKEN
-from memport.entrypoints.web.admission.guards import PROBES
+from memport.entrypoints.web.admission.guards import ASSETS, PROBES
 from memport.entrypoints.web.admission.statuses import refusal_response
 
 _COOKIE, _PAGES = "memport_owner", "/explore"
@@ -66,7 +66,7 @@ class OwnerGuard:
         self._owner = owner
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        is_guarded = scope["type"] == "http" and scope["path"] not in PROBES
+        is_guarded = scope["type"] == "http" and scope["path"] not in PROBES and not scope["path"].startswith(ASSETS)
         answer = await self._answer(Request(scope)) if is_guarded else None
         await (answer or self._app)(scope, receive, send)
 
@@ -85,8 +85,4 @@ class OwnerGuard:
             if found == "other"
             else Forbidden(_UNKNOWN, code="unknown_user_of_socket")
         )
-        return (
-            PlainTextResponse(str(error), 403)
-            if request.url.path.startswith(_PAGES)
-            else refusal_response(request, error)
-        )
+        return refusal_response(request, error)

@@ -38,20 +38,21 @@ def _from_a_record(action: Action) -> View:
                 return await record_page(request, request.field("back") or request.field("id"), status, problem)
             except (InvalidInput, NotFound):
                 problem = f"{OUT_OF_DATE} The record has been deleted." if is_stale else refusal
-                return request.page("in_library", status, library=request.library.id, problem=problem)
+                raise InvalidInput(problem, code=error.code) from None
 
     return view
 
 
 async def _archive(request: ExplorerRequest, record_id: str) -> Response:
     archived, back = await request.client(record_id).send(Forget, id=record_id), request.field("back")
-    return request.go_to("record", archived, id=back or record_id, done="unrelated" if back else "archived")
+    notice = "The relation is archived." if back else "Archived. Searches no longer find it."
+    return request.done(notice, request.href("record", id=back or archived.id))
 
 
 async def _restore(request: ExplorerRequest, record_id: str) -> Response:
     restored = await request.client(record_id).send(Restore, id=record_id)
-    done = "split" if restored.split_from_id else "restored"
-    return request.go_to("record", restored, id=request.field("back") or restored.id, done=done)
+    notice = "Restored as an entity of its own." if restored.split_from_id else "Restored."
+    return request.done(notice, request.href("record", id=request.field("back") or restored.id))
 
 
 async def _delete_form(request: ExplorerRequest) -> Response:
@@ -65,19 +66,20 @@ async def _delete_form(request: ExplorerRequest) -> Response:
 
 async def _delete(request: ExplorerRequest, record_id: str) -> Response:
     gone, back = await request.client(record_id).send(Forget, id=record_id, hard=True), request.field("back")
-    return request.go_to("record" if back else "library", gone, id=back, done="deleted")
+    notice = "Deleted for good. Backups and exports made before now still hold the text."
+    return request.done(notice, request.href("record" if back else "library", id=back), gone)
 
 
 async def _set_status(request: ExplorerRequest, adr_id: str) -> Response:
-    updated = await request.client(adr_id).send(UpdateAdr, adr_id=adr_id, status=request.field("status"))
-    return request.go_to("record", updated, done="status")
+    await request.client(adr_id).send(UpdateAdr, adr_id=adr_id, status=request.field("status"))
+    return request.done(f"It is now {request.field('status')}.", request.href("record", id=adr_id))
 
 
 async def _supersede(request: ExplorerRequest, memory_id: str) -> Response:
     """Makes one stored memory the successor of another."""
     older_id = request.field("older")
-    updated = await request.client(memory_id, older_id).send(UpdateMemory, memory_id=memory_id, supersedes=older_id)
-    return request.go_to("record", updated, done="superseded")
+    await request.client(memory_id, older_id).send(UpdateMemory, memory_id=memory_id, supersedes=older_id)
+    return request.done("The older memory is now superseded by this one.", request.href("record", id=memory_id))
 
 
 async def _relate(request: ExplorerRequest, entity_id: str) -> Response:
@@ -89,7 +91,7 @@ async def _relate(request: ExplorerRequest, entity_id: str) -> Response:
         relation_type=relation_type,
         project=request.field("project") or None,
     )
-    return request.go_to("record", related, id=entity_id, done="related")
+    return request.done("The relation is saved.", request.href("record", id=entity_id), related)
 
 
 async def _merge_form(request: ExplorerRequest) -> Response:
@@ -121,7 +123,9 @@ async def _merge(request: ExplorerRequest, duplicate_id: str) -> Response:
     client = request.client(duplicate_id, kept_id)
     if not is_id(kept_id, Entity.kind):
         raise InvalidInput("must be an entity's id.", field="into")
-    return request.go_to("record", await client.send(SaveEntity, name=kept_id, merge=[duplicate_id]), done="merged")
+    await client.send(SaveEntity, name=kept_id, merge=[duplicate_id])
+    notice = "Merged. The duplicate is kept as an earlier version."
+    return request.done(notice, request.href("record", id=kept_id), back=request.href("record", id=duplicate_id))
 
 
 VIEWS: dict[str, View] = {"/delete": _delete_form, "/merge": _merge_form}

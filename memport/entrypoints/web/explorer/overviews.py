@@ -25,7 +25,6 @@ async def _library(request: ExplorerRequest) -> Response:
         library=library.id,
         counts=await browsing.counts(library, RecallFilters()),
         recent=await overview.recent_writes(library, 15),
-        done=request.query("done"),
     )
 
 

@@ -1,24 +1,26 @@
 """The forms that add, edit and supersede a record."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from starlette.responses import Response
 
 from memport.domain.model.errors import InvalidInput, MemportError, NotFound, Unavailable, quoted
-from memport.domain.model.names import name_key
 from memport.domain.model.projects import EVERYWHERE
 from memport.domain.model.records import KINDS, kind_of
-from memport.domain.services.library.screening import Screening
+from memport.domain.services.library.etags import etag_of
 from memport.domain.services.reading import lookup
+from memport.domain.services.reading.tables import records_by_id
 from memport.domain.services.records import adrs
 from memport.entrypoints.commands.base.fields import MENTIONS, Field
-from memport.entrypoints.commands.editing import FIELDS, AddRecord, EditRecord, changeable, values_of
+from memport.entrypoints.commands.editing import FIELDS, AddRecord, EditRecord, changeable
 from memport.entrypoints.presenters.results import Changed
 from memport.entrypoints.web.admission.statuses import status_of
 from memport.entrypoints.web.explorer.form_fields import PROJECT, as_sent, changed, label_of, texts_of
 from memport.entrypoints.web.explorer.record_pages import changes, details_of
 from memport.entrypoints.web.explorer.request import OUT_OF_DATE, ExplorerRequest, View, seen
+from memport.entrypoints.web.pages.edits import edit_in
 from memport.ports import Adr, Memory, Record
 
 _REFUSALS = (InvalidInput, NotFound, Unavailable)
@@ -30,18 +32,22 @@ def _kind(name: str) -> str:
     return name
 
 
-def _editable_fields(record: Record) -> list[Field]:
+def _editable_fields(record: Record, typed: Collection[str]) -> list[Field]:
+    """A field that was typed in stays, even if it can no longer change."""
     fixed: Sequence[str] = ()
     if isinstance(record, Adr):
         fixed = ("status", *(() if record.status == "proposed" else adrs.WORDING))
-    return [field for name, field in changeable(record.kind).items() if name not in fixed]
+    return [field for name, field in changeable(record.kind).items() if name not in fixed or name in typed]
 
 
 def _form(
     request: ExplorerRequest, kind: str, texts: Mapping[str, str], error: MemportError | None = None, **values: Any
 ) -> Response:
-    """The values may hold the `record` that it edits, or the `older` one that it supersedes."""
+    """The values may hold the `record` that it edits and its `stored` texts, or the `older` one that it supersedes."""
     record, older = values.setdefault("record", None), values.setdefault("older", None)
+    initial = {name: field.initial for name, field in FIELDS[kind].items()}
+    initial[PROJECT] = request.projects.chosen or EVERYWHERE
+    texts, stored = initial | dict(texts), values.pop("stored", initial)
     if error:
         labels = {name: label_of(kind, name) for name in (*FIELDS[kind], PROJECT)}
         values.setdefault("problem", error.sentence(labels.get(error.field or "")))
@@ -50,11 +56,11 @@ def _form(
         status_of(error) if error else 200,
         library=request.library.id,
         form_kind=kind,
-        fields=_editable_fields(record) if record else FIELDS[kind].values(),
-        texts={name: texts.get(name, field.initial) for name, field in FIELDS[kind].items()},
-        home=texts.get(PROJECT) or request.projects.chosen or EVERYWHERE,
+        fields=_editable_fields(record, changed(kind, texts, stored)) if record else FIELDS[kind].values(),
+        texts=texts,
+        stored=as_sent(kind, stored),
         at_fault=error and error.field,
-        marks=seen(record, older),
+        marks=seen(older),
         keeps_secrets="keep_secrets" in request.form,
         **values,
     )
@@ -97,7 +103,16 @@ async def _add(request: ExplorerRequest) -> Response:
         )
     except _REFUSALS as error:
         return await _refused_addition(request, kind, error)
-    return request.go_to("record", added, done="added")
+    address = request.href("record", id=added.id, like=" ".join(one.id for one in added.similar))
+    back = request.href("record", id=older_id) if older_id else request.href("library")
+    return request.done(await _added(request, older_id), address, added, back=back)
+
+
+async def _added(request: ExplorerRequest, older_id: str) -> str:
+    if not request.journal.effects:
+        return "The same was saved a moment ago, so nothing was added."
+    older = await records_by_id(await request.library.store(), [older_id])
+    return " ".join(["Added.", *(f"{one.heading or 'The older memory'} is now superseded." for one in older)])
 
 
 async def _refused_addition(request: ExplorerRequest, kind: str, error: MemportError) -> Response:
@@ -118,7 +133,8 @@ async def _edit_form(request: ExplorerRequest) -> Response:
     request.require_writable()
     record, details = await details_of(request, request.query("id"))
     lookup.refuse_archived(record, "")
-    return _form(request, record.kind, texts_of(record, details.entities), record=record)
+    texts = texts_of(record, details.entities)
+    return _form(request, record.kind, texts, record=record, stored=texts)
 
 
 async def _edit(request: ExplorerRequest) -> Response:
@@ -129,49 +145,43 @@ async def _edit(request: ExplorerRequest) -> Response:
         problem = f"{OUT_OF_DATE} The record has been deleted. You can add your text as a new one."
         kind = _kind(kind_of(request.field("id")))
         return _form(request, kind, request.form, InvalidInput(code="stale"), problem=problem)
-    stored = texts_of(record, details.entities)
-    typed = stored | {name: text for name, text in request.form.items() if name in stored}
-    if seen(record) != request.field("seen"):
-        screening = Screening("keep_secrets" in request.form)
-        if await _says_already(request, record.kind, screening, typed, stored):
-            return request.go_to("record", Changed("", record.id, screening=screening), done="saved")
-        problem = f"{OUT_OF_DATE} The record has changed since you opened it. What you typed is kept below."
-        conflict = await changes(record.kind, stored, typed)
-        stale = InvalidInput(code="stale")
-        return _form(request, record.kind, typed, stale, record=record, problem=problem, conflict=conflict)
+    stored = as_sent(record.kind, texts := texts_of(record, details.entities))
+    edit = edit_in(request.form, as_sent(record.kind, request.form), stored)
+    again = partial(_form, request, record.kind, texts | edit.changes, record=record, stored=texts)
+    if edit.clashes:
+        problem = f"{OUT_OF_DATE} {_changed_meanwhile(record, edit.clashes)} What you typed is kept below."
+        conflict = await changes(record.kind, stored, {name: edit.changes[name] for name in edit.clashes})
+        return again(InvalidInput(code="stale"), problem=problem, conflict=conflict)
     try:
-        saved = await request.client(record.id).send(
+        saved = await request.client().send(
             EditRecord,
             id=record.id,
-            texts=changed(record.kind, typed, stored),
+            texts=edit.changes,
+            etag=etag_of(record),
             keep_secrets="keep_secrets" in request.form,
         )
     except _REFUSALS as error:
-        if error.code == "stale":
-            # It changed just now, so the check above catches it this time.
-            return await _edit(request)
-        return _form(request, record.kind, typed, error, record=record)
-    outcomes = {"saved": saved.version_id, "moved": saved.is_moved, "described": saved.is_filled_in}
-    done = next((name for name, holds in outcomes.items() if holds), "unchanged")
-    return request.go_to("record", saved, done=done, was=isinstance(record, Adr) and saved.is_moved and record.number)
+        # If it changed just now, the next try compares with that.
+        return await _edit(request) if error.code == "stale" else again(error)
+    meanwhile = [f"{_changed_meanwhile(record, edit.overtaken)} That stays."] if edit.overtaken else []
+    notice = " ".join([_saying(saved), *saved.notes, *meanwhile])
+    return request.done(notice, request.href("record", id=record.id), saved)
 
 
-async def _says_already(
-    request: ExplorerRequest, kind: str, screening: Screening, typed: dict[str, str], stored: dict[str, str]
-) -> bool:
-    """As after a first click on Save."""
-    if PROJECT in (texts := changed(kind, typed, stored)):
-        return False
-    try:
-        values = await screening.admit(request.memport.ports.masker, values_of(kind, texts, FIELDS[kind]))
-        before = as_sent(kind, {name: stored[name] for name in texts})
-        return _unordered(values) == _unordered(values_of(kind, before, FIELDS[kind]))
-    except InvalidInput:
-        return False
+def _changed_meanwhile(record: Record, names: Sequence[str]) -> str:
+    return f"Changed elsewhere since you opened the form: {', '.join(label_of(record.kind, name) for name in names)}."
 
 
-def _unordered(values: dict[str, Any]) -> dict[str, Any]:
-    return values | {MENTIONS: set(map(name_key, values.get(MENTIONS, ())))}
+def _saying(saved: Changed) -> str:
+    if saved.version_id:
+        return "Saved. What it said before is kept as an earlier version."
+    if saved.is_moved:
+        return "Moved, with its earlier versions."
+    return (
+        "Saved. Its date and author stay as they were."
+        if saved.is_filled_in
+        else "Nothing differed, so nothing was saved."
+    )
 
 
 VIEWS: dict[str, View] = {"/new": _new_form, "/edit": _edit_form}

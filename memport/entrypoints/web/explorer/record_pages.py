@@ -13,12 +13,10 @@ from memport.adapters.formats import markdown
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.projects import ALL_PROJECTS
 from memport.domain.model.records import is_id
-from memport.domain.services.library.screening import Screening
 from memport.domain.services.reading import lookup
 from memport.domain.services.records import adrs, graph, history, skills
 from memport.domain.services.records.history import RecordDetails
 from memport.entrypoints.presenters import prose, rows
-from memport.entrypoints.presenters.notes import masking_notes
 from memport.entrypoints.web.explorer import form_fields
 from memport.entrypoints.web.explorer.differences import Piece, differences
 from memport.entrypoints.web.explorer.pager import Paging
@@ -43,12 +41,9 @@ async def record_page(
 ) -> Response:
     library = request.library
     record, details = await details_of(request, reference)
-    fields, done = rows.full(record), request.query("done")
+    fields = rows.full(record)
     kept = {"id": record.id} | {name: request.query(name) for name in _LISTS}
     alike = [key for key in request.query("like").split()[:3] if is_id(key, "memory") and key != record.id]
-    taken_out = Screening(
-        masked=["a secret"] * bool(request.query("masked")), left_out_private=bool(request.query("private"))
-    )
     values: dict[str, Any] = {
         "record": record,
         "details": details,
@@ -57,9 +52,6 @@ async def record_page(
         "prose": await _rendered(request, record, fields),
         "backlinks": Paging(request, "record", kept).cut(details.backlinks),
         "versions": Paging(request, "record", kept, "versions", 10).cut(details.versions),
-        "done": done,
-        "former_number": request.query("was") if request.query("was").isdecimal() else "",
-        "masking": masking_notes(taken_out, "edit the record, and tick “Keep what looks like a secret”"),
         "alike": [one for one in await (await library.store()).memories.get(sorted(set(alike))) if not one.archived],
     }
     if details.later_turns:

@@ -6,25 +6,28 @@ from typing import Any
 
 from attrs import Factory, evolve, frozen
 from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import Response
 
+from memport.adapters.formats import strict
 from memport.bootstrap import Memport
 from memport.domain.model.errors import Forbidden, InvalidInput, NotFound
 from memport.domain.model.lineages.lineage import Item
-from memport.domain.model.records import is_id
 from memport.domain.services.library.etags import etag_of
+from memport.domain.services.library.journal import Journal
 from memport.domain.services.library.library import Library
 from memport.entrypoints.client.local import LocalClient
 from memport.entrypoints.commands.base.call import Call, Caller
 from memport.entrypoints.presenters import prose
+from memport.entrypoints.presenters.notes import holder_notes, masking_notes
 from memport.entrypoints.presenters.results import Changed
 from memport.entrypoints.web.admission.gate import base_url
 from memport.entrypoints.web.explorer import project_filter
 from memport.entrypoints.web.explorer.project_filter import ProjectFilter
-from memport.entrypoints.web.pages import cookies
+from memport.entrypoints.web.pages.outcomes import Done, Outcome, Undo
 from memport.entrypoints.web.pages.rendering import link, page
 
 OUT_OF_DATE = "This form was out of date, so nothing was changed."
+_MOST_HOLDERS = 20
 
 
 def seen(*items: Item | None) -> str:
@@ -47,6 +50,7 @@ class ExplorerRequest:
     # None where keys are off.
     user_name: str | None = None
     projects: ProjectFilter = Factory(ProjectFilter)
+    journal: Journal = Factory(Journal)
 
     async def filtered(self) -> "ExplorerRequest":
         """Narrowed to the project that its address names. A form's own field `project` is that of its record."""
@@ -91,7 +95,7 @@ class ExplorerRequest:
         if not {one.partition("=")[0] for one in seen} >= set(seen_ids):
             raise InvalidInput(OUT_OF_DATE, code="stale")
         caller = Caller(library_id=self.library.id, author=self.user_name, read_only=not self.can_write)
-        return LocalClient(Call(self.memport, caller, seen=" ".join(seen)))
+        return LocalClient(Call(self.memport, caller, seen=" ".join(seen), journal=self.journal))
 
     def page(self, template: str, status: int = 200, /, **values: Any) -> Response:
         root = "/admin" if self.user_name else self.base
@@ -107,34 +111,26 @@ class ExplorerRequest:
             "now": self.memport.ports.clock.now(),
             "excerpt_of": prose.excerpt,
             "command": self._command,
-            "holder_ids": [key for key in self.query("held").split() if is_id(key)],
         }
-        shared["just_done"] = notice = cookies.notice_in(self.http, self.values["csrf"])
-        response = page(template, status, **self.values | shared | values)
-        if notice:
-            cookies.drop(response, self.http, self.memport.settings, cookies.NOTICE)
-        return response
+        return page(template, status, **self.values | shared | values)
 
-    def done(self, notice: str, address: str) -> Response:
-        """Leads to a page that confirms the change, once."""
-        response = RedirectResponse(address, 303)
-        cookies.leave_notice(response, self.http, self.memport.settings, self.values["csrf"], notice)
-        return response
+    def done(
+        self, notice: str, address: str, change: Changed | None = None, *, back: str = "", label: str = "Undo"
+    ) -> Done:
+        """Leads to a page that confirms the change, once, and offers to undo it. That leads `back`, or else there."""
+        undo, warnings, holders = None, [], ((change and change.holder_ids) or [])[:_MOST_HOLDERS]
+        if reversal := self.journal.reversal():
+            data = {"library": self.library.id, "reversal": strict.unstructure(reversal)}
+            undo = Undo(f"{self.base}/undo", back or address, data, label)
+        if change:
+            warnings += masking_notes(change.screening, "edit the record, and tick “Keep what looks like a secret”")
+            warnings += ["The same text is still in:"] if holders else holder_notes(change.holder_ids)
+        links = tuple((key, self.href("record", id=key)) for key in holders)
+        return Done(Outcome(notice, address, self.user_name, undo, tuple(warnings), links))
 
     def href(self, path: str, **query: object) -> str:
         """The address of another page of this library."""
         return link(f"{self.base}/{path}", library=self.library.id, project=self.projects.chosen, **query)
-
-    def go_to(self, path: str, change: Changed, **query: object) -> Response:
-        """Leads to the changed record, unless the query names another, with what the page should say of the change."""
-        told = {
-            "id": change.id,
-            "masked": int(bool(change.screening.masked)),
-            "private": int(change.screening.left_out_private),
-            "like": " ".join(one.id for one in change.similar),
-            "held": " ".join((change.holder_ids or [])[:20]),
-        }
-        return RedirectResponse(self.href(path, **told | query), 303)
 
     def _command(self, name: str, library_id: str, rest: str) -> str:
         """It names this daemon, so that it works whatever the settings of the shell that runs it."""

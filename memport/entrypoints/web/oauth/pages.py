@@ -21,7 +21,7 @@ from memport.entrypoints.web.oauth import resources
 from memport.entrypoints.web.oauth.provider import CARRIED, CONSENT_PATH, check_challenge
 from memport.entrypoints.web.oauth.routes import is_offered
 from memport.entrypoints.web.pages.rendering import link
-from memport.entrypoints.web.pages.sessions import PanelRequest, Sessions, go_to
+from memport.entrypoints.web.pages.sessions import PanelRequest, Sessions
 from memport.ports import User, Workspace
 
 
@@ -128,11 +128,11 @@ async def _apps(request: PanelRequest) -> Response:
         levels=levels,
         urls={name: resources.resource_url(base, name) for name in sorted(levels)},
         is_offered=is_offered(base) and not is_local(base),
-        revoked="revoked" in request.http.query_params,
     )
 
 
 async def _revoke(request: PanelRequest) -> Response:
     owner = await _owner(request, request.field("user"))
     await request.send(RevokeApp, user=owner.name, connection=request.field("connection"))
-    return go_to(link("/admin/apps", user=owner.id != request.user.id and owner.name, revoked=1))
+    address = link("/admin/apps", user=owner.id != request.user.id and owner.name)
+    return request.done("The app is revoked. Its next call will be refused.", address)

@@ -16,6 +16,7 @@ from memport.domain.services.accounts.etags import mark
 from memport.domain.services.accounts.management import SHORTEST_PASSWORD
 from memport.entrypoints.presenters.rows import KIND_HEADINGS
 from memport.entrypoints.web.admission.statuses import status_of
+from memport.entrypoints.web.pages.edits import shown
 
 STATIC = Path(__file__).parent / "static"
 
@@ -45,7 +46,7 @@ _templates = jinja2.Environment(
     lstrip_blocks=True,
 )
 _templates.globals.update(link=link, version=VERSION, kinds=KIND_HEADINGS)
-_templates.globals.update(mark=mark, nonce=secrets.token_hex, shortest_password=SHORTEST_PASSWORD)
+_templates.globals.update(mark=mark, shown=shown, nonce=secrets.token_hex, shortest_password=SHORTEST_PASSWORD)
 _templates.filters["when"] = lambda moment: f"{moment[:10]} {moment[11:16]} UTC" if moment else "never"
 _templates.filters["thousands"] = "{:,}".format
 
@@ -59,7 +60,7 @@ def page_offset(request: Request) -> int:
 
 def page(template: str, status: int = 200, /, **values: Any) -> Response:
     defaults = {"me": None, "admin": values.get("me"), "csrf": "", "problem": None, "section": ""}
-    defaults |= {"just_done": "", "refusal": None, "refused_forms": {}}
+    defaults |= {"outcome": None, "unsent": None, "refusal": None, "refused_forms": {}, "status": status}
     return HTMLResponse(_templates.get_template(f"{template}.html").render(defaults | values), status, _HEADERS)
 
 
@@ -69,4 +70,4 @@ def problem_text(error: MemportError) -> str:
 
 
 def problem_page(error: MemportError, **values: Any) -> Response:
-    return page("problem", status_of(error), **values, problem=problem_text(error))
+    return page("problem", 500 if error.code == "crashed" else status_of(error), **values, problem=problem_text(error))

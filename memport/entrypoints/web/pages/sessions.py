@@ -1,30 +1,30 @@
 """The checks on every request to the panel, and what its pages are given."""
 
-import hmac
 import re
+import secrets
 from collections.abc import Awaitable, Callable
 from typing import Any
-from urllib.parse import parse_qsl
 
 from attrs import frozen
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from memport.bootstrap import Memport
-from memport.domain.model import limits
-from memport.domain.model.errors import Forbidden, MemportError
-from memport.domain.services.accounts.etags import mark
+from memport.config.settings import Settings
+from memport.domain.model.errors import Forbidden
+from memport.domain.services.accounts.etags import mark, require_as_seen
 from memport.domain.services.accounts.sign_ins import SignIns
 from memport.entrypoints.client.interface import R
 from memport.entrypoints.client.local import LocalClient
 from memport.entrypoints.commands.base.call import Call, Caller
 from memport.entrypoints.commands.base.command import Command
-from memport.entrypoints.web.admission.guards import TooLarge, limited_body
 from memport.entrypoints.web.pages import cookies
-from memport.entrypoints.web.pages.rendering import link, page, problem_page
+from memport.entrypoints.web.pages.forms import FORM_BYTES, unsent
+from memport.entrypoints.web.pages.outcomes import Done, Outcome, Undo
+from memport.entrypoints.web.pages.rendering import link, page
+from memport.entrypoints.web.pages.visits import Endpoint, Visit, visited
 from memport.ports import SignIn, User
 
-_FORM_BYTES = 2**16
 _PANEL_PAGE = re.compile(r"/admin(/[\w-][\w.-]*)*(\?[!-~]*)?", re.ASCII)
 
 
@@ -37,28 +37,22 @@ class PanelRequest:
     user: User
     sign_in: SignIn
     form: dict[str, str]
-
-    @property
-    def values(self) -> dict[str, Any]:
-        return {"me": self.user, "csrf": self.sign_in.csrf_token}
+    # What every page shows.
+    values: dict[str, Any]
 
     def page(self, template: str, status: int = 200, /, **values: Any) -> Response:
-        notice = cookies.notice_in(self.http, self.sign_in.csrf_token)
-        response = page(template, status, **self.values | {"root": "/admin", "just_done": notice} | values)
-        if notice:
-            cookies.drop(response, self.http, self.memport.settings, cookies.NOTICE)
-        return response
+        return page(template, status, **self.values | values)
 
-    def done(self, notice: str, path: str) -> Response:
+    def done(self, notice: str, address: str, undo: Undo | None = None) -> Done:
         """Leads to a page that confirms the change, once."""
-        response = go_to(path)
-        cookies.leave_notice(response, self.http, self.memport.settings, self.sign_in.csrf_token, notice)
-        return response
+        return Done(Outcome(notice, address, self.user.name, undo))
 
     async def send(self, command: type[Command[R]], also_seen: str = "", /, **arguments: Any) -> R:
         """The change is refused if what the form showed, or its sender's own rights, have changed meanwhile."""
         caller = Caller(role="admin" if self.user.is_admin else "member", author=self.user.name)
         seen = " ".join([mark(self.user), self.field("seen"), also_seen])
+        # Before any other refusal, whose page would bring the form up to date unannounced.
+        await require_as_seen(self.memport.accounts, seen)
         return await LocalClient(Call(self.memport, caller, seen=seen)).send(command, **arguments)
 
     def field(self, name: str) -> str:
@@ -69,21 +63,10 @@ class PanelRequest:
 
 
 Handler = Callable[[PanelRequest], Awaitable[Response]]
-Endpoint = Callable[[Request], Awaitable[Response]]
 
 
 def go_to(path: str) -> Response:
     return RedirectResponse(path, 303)
-
-
-async def checked_form(request: Request, token: str, most_bytes: int = _FORM_BYTES) -> dict[str, str]:
-    body = await limited_body(request, most_bytes)
-    if body.count(b"&") > limits.LIST_ITEMS * 10:
-        raise TooLarge("The form has too many fields. Go back, reload the page and try again.")
-    form = dict(parse_qsl(body.decode(errors="replace"), keep_blank_values=True))
-    if not token or not hmac.compare_digest(form.get("csrf", "").encode(), token.encode()):
-        raise Forbidden("This form is out of date. Go back, reload the page and try again.")
-    return form
 
 
 def require_admin(request: PanelRequest) -> None:
@@ -108,10 +91,28 @@ def _page_asked_for(request: Request) -> str:
     return "" if address == "/admin" else panel_page(address)
 
 
+def open_page(request: Request, settings: Settings, template: str, status: int = 200, **values: Any) -> Response:
+    """A form for someone who has not signed in, whose CSRF token is therefore a cookie."""
+    token = request.cookies.get(cookies.LOGIN_TOKEN, "")
+    token = token if token.isascii() and token.isalnum() else secrets.token_hex(32)
+    response = page(template, status, root="/admin", csrf=token, **values)
+    cookies.put(response, request, settings, cookies.LOGIN_TOKEN, token)
+    return response
+
+
+def frame_of(sign_in: SignIn, user: User) -> dict[str, Any]:
+    return {"me": user, "csrf": sign_in.csrf_token}
+
+
 class Sessions:
     def __init__(self, memport: Memport) -> None:
         self.memport = memport
         self.sign_ins = SignIns(memport.accounts, memport.settings.session_ttl_hours)
+
+    async def frame(self, request: Request) -> dict[str, Any]:
+        """What a page's frame shows of the browser's user, if it has one."""
+        current = await self.sign_ins.current(request.cookies.get(cookies.SESSION, ""))
+        return frame_of(*current) if current else {}
 
     def guarded(self, handler: Handler) -> Endpoint:
         """For admins alone."""
@@ -122,20 +123,29 @@ class Sessions:
 
         return self.signed_in(admins_only)
 
-    def signed_in(self, handler: Handler, form_bytes: int = _FORM_BYTES) -> Endpoint:
+    def signed_in(self, handler: Handler, form_bytes: int = FORM_BYTES) -> Endpoint:
         """For anyone who has signed in."""
 
-        async def endpoint(request: Request) -> Response:
-            values: dict[str, Any] = {}
-            try:
-                current = await self.sign_ins.current(request.cookies.get(cookies.SESSION, ""))
-                if current is None:
-                    return go_to(link("/admin/login", next=_page_asked_for(request)))
-                sign_in, user = current
-                values = {"me": user, "csrf": sign_in.csrf_token}
-                form = await checked_form(request, sign_in.csrf_token, form_bytes) if request.method == "POST" else {}
-                return await handler(PanelRequest(request, self.memport, user, sign_in, form))
-            except MemportError as error:
-                return problem_page(error, root="/admin", **values)
+        async def serve(visit: Visit) -> Response:
+            request = visit.http
+            current = await self.sign_ins.current(request.cookies.get(cookies.SESSION, ""))
+            if current is None:
+                return await self._signed_out(visit)
+            sign_in, user = current
+            visit.values |= frame_of(sign_in, user)
+            await visit.read_form(form_bytes)
+            asked = PanelRequest(request, self.memport, user, sign_in, visit.form, visit.values)
+            return await visit.answer(lambda: handler(asked), user.name)
 
-        return endpoint
+        return visited(self.memport, "/admin", serve)
+
+    async def _signed_out(self, visit: Visit) -> Response:
+        request, settings = visit.http, self.memport.settings
+        await visit.read_form(FORM_BYTES)
+        # The first of two clicks may have ended this sign-in, as a new password does.
+        if answer := await visit.earlier_answer():
+            return answer
+        if kept := unsent(request, settings, visit.form):
+            problem = "Your sign-in has ended, so nothing was changed yet. What you typed is kept."
+            return open_page(request, settings, "login", 401, then=kept.action, name="", unsent=kept, problem=problem)
+        return go_to(link("/admin/login", next=_page_asked_for(request)))

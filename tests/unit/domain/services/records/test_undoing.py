@@ -122,7 +122,7 @@ async def test_the_words_of_an_undone_addition_can_be_imported(tools, libraries,
 
 async def refused(library, reversal):
     before = await state_of(library)
-    with pytest.raises(InvalidInput, match="can no longer be undone") as refusal:
+    with pytest.raises(InvalidInput, match="since") as refusal:
         await undo(library, reversal)
     assert await state_of(library) == before
     return str(refusal.value)
