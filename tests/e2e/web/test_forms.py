@@ -239,3 +239,8 @@ def test_two_clicks_on_a_new_password_both_sign_in(team, panel):
         with team.http(cookies=dict(http.cookies)) as first_click:
             first_click.post("/admin/password", data=form)
         assert "Your password is changed" in follow(http, http.post("/admin/password", data=form)).text
+
+
+def test_adding_what_is_stored_says_so(explorer):
+    again = explorer.post("new", explorer.form("new"), content="We run Postgres 15", importance="0.9")
+    assert "stored already" in follow(explorer.http, again).text

@@ -36,6 +36,9 @@ class Effect:
     unlinked: set[Mention]
     adr_numbers: tuple[int, int]
 
+    def adds(self, key: str) -> bool:
+        return key in self.before and self.before[key] is None
+
 
 async def effect_of(uow: UnitOfWork) -> Effect | None:
     """Read it just before the commit. None if text goes for good, which nothing may bring back."""

@@ -66,7 +66,7 @@ async def issue(request: PanelRequest) -> Response:
     seed = receipts.secret_for(request, "key", receipt)
     start = key_start(key_id(await request.send(IssueKey, user=holder, label=label, seed=seed)))
     undo = undone_by(RevokeKey, _address(request, holder), "", key=start, user=holder)
-    return request.done(f"Issued the key {start}.", link("/admin/key", receipt=receipt), undo)
+    return request.done("Issued a key.", link("/admin/key", receipt=receipt), undo)
 
 
 @form_on(_its_page)

@@ -105,14 +105,14 @@ async def _add(request: ExplorerRequest) -> Response:
         return await _refused_addition(request, kind, error)
     address = request.href("record", id=added.id, like=" ".join(one.id for one in added.similar))
     back = request.href("record", id=older_id) if older_id else request.href("library")
-    return request.done(await _added(request, older_id), address, added, back=back)
+    return request.done(await _added(request, added.id, older_id), address, added, back=back)
 
 
-async def _added(request: ExplorerRequest, older_id: str) -> str:
-    if not request.journal.effects:
-        return "The same was saved a moment ago, so nothing was added."
+async def _added(request: ExplorerRequest, added_id: str, older_id: str) -> str:
+    is_new = any(effect.adds(added_id) for effect in request.journal.effects if effect)
     older = await records_by_id(await request.library.store(), [older_id])
-    return " ".join(["Added.", *(f"{one.heading or 'The older memory'} is now superseded." for one in older)])
+    superseded = (f"{one.heading or 'The older memory'} is now superseded." for one in older)
+    return " ".join(["Added." if is_new else "That was stored already, and stays one record.", *superseded])
 
 
 async def _refused_addition(request: ExplorerRequest, kind: str, error: MemportError) -> Response:
