@@ -1,8 +1,7 @@
-"""How each language's words lose their accents and become stems."""
+"""How each language's words become stems."""
 
 import re
 import threading
-import unicodedata
 import zlib
 
 import Stemmer
@@ -10,26 +9,14 @@ import stop_words
 
 from memport.adapters.index.english import BASE_FORMS, STOP_WORDS
 from memport.adapters.languages.names import ENGLISH, NONE
+from memport.domain.model.folding import unaccented
 
-_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0652]")
-_UNDECOMPOSED = str.maketrans("øØłŁđĐı’‐‑", "oOlLdDi'--")
-_PUNCTUATION = str.maketrans("’‐‑", "'--")
 _CONTRACTION = re.compile(r"'(?:s|t|d|m|re|ve|ll)$", re.IGNORECASE)
 # An article or pronoun that leans on the next word, as in "l'application".
 _ELISION = re.compile(r"^(?:[cdjlmnst]|(?:jus|lors|puis)?qu|un|(?:[dn]e|d?a|su|que)ll)'", re.IGNORECASE)
 _ELIDING = ("catalan", "french", "italian")
 # The longer entries of the lists include words worth finding, such as "trabajo" and "valeur".
 _LONGEST_STOP_WORD = 4
-
-
-def unaccented(text: str) -> str:
-    decomposed = unicodedata.normalize("NFKD", text).translate(_UNDECOMPOSED)
-    return unicodedata.normalize("NFC", _ACCENTS.sub("", decomposed))
-
-
-def composed(text: str) -> str:
-    """Accented letters stay. Marks that make no letter go, such as those of stress and of Arabic vowels."""
-    return _ACCENTS.sub("", unicodedata.normalize("NFKC", text).translate(_PUNCTUATION))
 
 
 class Stemming:

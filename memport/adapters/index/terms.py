@@ -8,8 +8,9 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from memport.adapters.index.stemming import composed, stemming_for, unaccented
+from memport.adapters.index.stemming import stemming_for
 from memport.adapters.languages.names import ENGLISH, language_name
+from memport.domain.model.folding import composed, unaccented
 from memport.ports.index import Identifier
 
 WHOLE = "="
@@ -30,7 +31,7 @@ _CODE_NUMBER = re.compile(r"(?!(?:19|20)\d\d$)\d{3,}")
 _PROSE = re.compile(r"[A-Z]+|[A-Za-z][^\W\d_A-Z]*(?:[A-Z][a-z]*)?|[^\W\d_]+[-/'][^\W\d_]+|\d+[a-z]{0,3}|(?:\w\.)+[a-z]")
 _LONGEST_PATH_PIECE = 4
 # Raise it with any change, here or in a word list, that could give a text other terms.
-_REVISION = 1
+_REVISION = 2
 
 
 class StemmingAnalyzer:

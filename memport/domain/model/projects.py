@@ -8,6 +8,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from memport.domain.model.errors import InvalidInput, quoted
+from memport.domain.model.folding import folded
 from memport.domain.model.names import digest
 
 # What people type for no project, and for every one.
@@ -159,7 +160,7 @@ def stored_name(text: str, field: str = "project") -> str | None:
 
 
 def meant_by(typed: str, known: Collection[str], field: str = "project") -> str | None:
-    """The project of that name, or the only one whose name ends so. A commit goes by its start."""
+    """The project of that name, or the only one whose name ends so, accents aside. A commit goes by its start."""
     if typed in known:
         return typed
     found = sorted(
@@ -168,6 +169,8 @@ def meant_by(typed: str, known: Collection[str], field: str = "project") -> str 
         if name.lower().endswith(f"/{typed}")
         or (len(typed) >= _SHORTEST_COMMIT and is_commit(name) and name.startswith(typed))
     )
+    if not (found or is_path(typed)):
+        found = sorted(name for name in known if folded(f"/{name}").endswith(folded(f"/{typed}")))
     if len(found) > 1:
         raise InvalidInput(
             f"{quoted(typed)} could be {listed(found)}. Give more of the name.",

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from attrs import frozen
 
+from memport.domain.model.folding import has_words
 from memport.entrypoints.web.pages.rendering import page_offset
 from memport.entrypoints.web.pages.sessions import PanelRequest
 
@@ -22,11 +23,6 @@ class Listing:
     size: int = PAGE_SIZE
 
 
-def has_words(query: str, text: str) -> bool:
-    folded = text.casefold()
-    return all(word in folded for word in query.casefold().split())
-
-
 def offset_within(request: PanelRequest, total: int) -> int:
     """Past the end, that of the last page."""
     offset = page_offset(request.http)
@@ -35,6 +31,6 @@ def offset_within(request: PanelRequest, total: int) -> int:
 
 def listing(request: PanelRequest, rows: Iterable[T], text_of: Callable[[T], str]) -> Listing:
     query = request.query("q").strip()
-    found = [row for row in rows if has_words(query, text_of(row))]
+    found = [row for row in rows if has_words(text_of(row), query)]
     offset = offset_within(request, len(found))
     return Listing(found[offset : offset + PAGE_SIZE], len(found), offset, query)

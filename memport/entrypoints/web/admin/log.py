@@ -2,8 +2,9 @@
 
 from starlette.responses import Response
 
+from memport.domain.model.folding import has_words
 from memport.domain.services.accounts.throttle import Throttle
-from memport.entrypoints.web.admin.lists import PAGE_SIZE, Listing, has_words, listing, offset_within
+from memport.entrypoints.web.admin.lists import PAGE_SIZE, Listing, listing, offset_within
 from memport.entrypoints.web.pages.sessions import PanelRequest
 from memport.ports import AuditEntry, Table
 
@@ -27,7 +28,7 @@ async def _matching(table: Table[AuditEntry], query: str) -> list[AuditEntry]:
     found: list[AuditEntry] = []
     after = None
     while entries := await table.page(after, _READ_AT_ONCE):
-        found += [entry for entry in entries if has_words(query, _text(entry))]
+        found += [entry for entry in entries if has_words(_text(entry), query)]
         after = entries[-1].id
     return sorted(found, key=lambda entry: entry.created_at, reverse=True)
 
