@@ -11,6 +11,7 @@ from memport.domain.model.deleted_files import FileCheck
 from memport.domain.model.errors import Unavailable
 from memport.domain.model.projects import ALL_PROJECTS, ProjectScope
 from memport.domain.services.indexing.indexer import Indexer
+from memport.domain.services.indexing.spellings import Spellings
 from memport.domain.services.indexing.vectors import KnownVectors
 from memport.domain.services.indexing.visibility import Visibility
 from memport.domain.services.library.chores import Chores
@@ -37,6 +38,7 @@ class Library:
     writer: Writer
     indexer: Indexer
     visibility: Visibility
+    spellings: Spellings
     chores: Chores = Factory(Chores)
     # What its lists and searches cover, and where it saves. The store, and so a look-up by id, ignores it.
     scope: ProjectScope = ALL_PROJECTS

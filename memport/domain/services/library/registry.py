@@ -7,6 +7,7 @@ from attrs import evolve
 
 from memport.domain.model.names import library_key
 from memport.domain.services.indexing.indexer import Indexer
+from memport.domain.services.indexing.spellings import Spellings
 from memport.domain.services.indexing.visibility import Visibility
 from memport.domain.services.library.lazy_store import LazyStore
 from memport.domain.services.library.library import Library
@@ -49,6 +50,5 @@ class LibraryRegistry:
         store = LazyStore(self.ports, library_id)
         writer = Writer(self.ports, library_id, store)
         indexer = Indexer(self.ports, library_id, store.get, writer.commit_vectors)
-        return Library(
-            library_id, None, self.ports, store, writer, indexer, Visibility(self.ports, library_id, store.get)
-        )
+        visibility = Visibility(self.ports, library_id, store.get)
+        return Library(library_id, None, self.ports, store, writer, indexer, visibility, Spellings(store.get))
