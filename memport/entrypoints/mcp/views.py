@@ -16,7 +16,7 @@ _LISTS = {
     "search_adrs": ("Decisions", "No decisions match."),
     "list_adrs": ("Decisions", "No decisions yet."),
 }
-_DATES = ("date", "occurred_at", "decided_at", "created_at")
+_DATES = ("episode_date", "date", "occurred_at", "decided_at", "created_at")
 _LABELS = ("kind", "memory_type", "entity_type", "status", "source", "author", "library")
 _IN_HEADING = ("id", "number", "adr", "title", "name", "project", *_LABELS)
 

@@ -15,6 +15,7 @@ from memport.ports import Adr, Entity, Record
 # In a list, a title says what a record is, and its text need only begin.
 _LISTED_CHARS = 200
 _VERSIONS_WITH_TEXT = 5
+_MOMENTS = ("date", "episode_date", "stated_at", "updated_at")
 
 
 def recalled(found: Recalled, own: Library, missed_queries: Collection[str], *, with_change: bool) -> Row:
@@ -26,7 +27,7 @@ def recalled(found: Recalled, own: Library, missed_queries: Collection[str], *, 
         shown["score"] = round(found.score, 2)
     if own.scope.home and not isinstance(record, Entity):
         shown["project"] = projects.label(record.project)
-    shown |= {name: f"{shown[name][:16]}Z" for name in ("date", "stated_at", "updated_at") if name in shown}
+    shown |= {name: f"{shown[name][:16]}Z" for name in _MOMENTS if name in shown}
     implied = {
         "kind": record.kind,
         "excerpt": shown.get("title"),

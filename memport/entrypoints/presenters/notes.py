@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 
 from memport.domain.model.errors import quoted
+from memport.domain.model.folding import folded
+from memport.domain.model.names import name_key
 from memport.domain.services.indexing.unembedded import Unembedded
 from memport.domain.services.library.screening import Screening
 from memport.domain.services.search.hits import Found
 from memport.domain.services.search.recall import Recollection
+from memport.ports import Entity, Record
 
 _MOST_KINDS, _MOST_HOLDERS, _QUERY_CHARS = 3, 20, 120
 FINISHING = "To finish it now, run: mem-port reindex"
@@ -26,12 +29,32 @@ def embedding_notes(unembedded: Unembedded | None) -> list[str]:
 
 
 def recall_notes(found: Recollection) -> list[str]:
-    if found.search is None:
-        return []
-    answers, has_hits = found.search.answers, bool(found.search.hits)
+    notes = [*map(_retired_note, found.retired), *_entity_notes(found.entities)]
+    return notes + (closeness_notes(found.search) + search_notes(found.search) if found.search else [])
+
+
+def _retired_note(record: Record) -> str:
+    if record.version_of:
+        reason = f"is an earlier version of {record.version_of}"
+    elif successor := getattr(record, "superseded_by", None):
+        reason = f"is superseded by {successor}"
+    else:
+        reason = "is archived" if record.archived else "has expired"
+    return f"{record.id} {reason}, so searches leave it out. Get it by its id."
+
+
+def _entity_notes(entities: Sequence[Entity]) -> list[str]:
+    """Says so if a filter's name stood for entities that differ in accents."""
+    names = list({name_key(one.name): quoted(one.name) for one in entities}.values())
+    is_alike = len({folded(name) for name in names}) < len(names)
+    return [f"That name fits {' and '.join(names)}. For only one of them, give its id."] * is_alike
+
+
+def closeness_notes(found: Found) -> list[str]:
+    answers, has_hits = found.answers, bool(found.hits)
     missed = [one.query for one in answers if not (one.is_close and has_hits)]
     notes = [f"No close match for {quoted(query, _QUERY_CHARS)}." for query in missed]
-    return ([_NO_CLOSE_MATCH] * len(missed) if len(answers) == 1 else notes) + search_notes(found.search)
+    return [_NO_CLOSE_MATCH] * len(missed) if len(answers) == 1 else notes
 
 
 def masking_notes(screening: Screening, keeping: str) -> list[str]:

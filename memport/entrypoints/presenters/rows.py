@@ -103,6 +103,7 @@ def recalled(found: Recalled, *, with_change: bool = False) -> Row:
         **(row(record, "updated_at") if with_change else {}),
         **_whose(record),
         **row(record, "subject"),
+        **({"episode_date": times.display(found.episode_date)} if found.episode_date else {}),
         **({"stated_at": times.display(found.stated_at)} if found.stated_at else {}),
         **({"query": one_line(found.query, _QUERY_CHARS)} if found.query else {}),
     }

@@ -45,6 +45,7 @@ async def newest(
     library: Library, *, since: str | None, until: str | None, source: str | None, limit: int, offset: int
 ) -> Sequence[Episode]:
     where = [LIVE, *no_parts(Episode.kind), *dated("occurred_at", since, until), *one_of("source", source)]
+    where = await library.spellings.widened(Episode.kind, where)
     found = await (await library.store()).episodes.find(
         [*where, *in_scope(library.scope)], newest="occurred_at", limit=limit, offset=offset
     )

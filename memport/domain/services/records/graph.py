@@ -10,7 +10,7 @@ from memport.domain.services.library.library import Library
 from memport.domain.services.reading import lookup
 from memport.domain.services.reading.scopes import shows_its_ends
 from memport.domain.services.reading.tables import relations_of
-from memport.domain.services.search import listing
+from memport.domain.services.search import entity_names, listing
 from memport.ports import RECORD_TYPES, Entity, Filter, LibraryStore, Mentions, Record, Relation
 
 
@@ -48,7 +48,7 @@ async def of_reference(
     found = (
         [await lookup.entity_by_id(store, reference, field)]
         if field == "id"
-        else await lookup.find_entities(store, reference, field, library.scope)
+        else await entity_names.one_meant(library, reference, field)
     )
     lookup.refuse_archived(found[0], "id")
     return await of_entities(library, found, depth=depth, limit=limit, offset=offset)

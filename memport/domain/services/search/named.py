@@ -10,10 +10,14 @@ _LABEL = re.compile(r"\badr[-_ ]?#?(\d{1,9})\b", re.IGNORECASE | re.ASCII)
 _WRAPPING = "\"'`“”?.!, \t\r\n"
 
 
+def ids_in(text: str) -> list[str]:
+    return list(dict.fromkeys(filter(is_id, _ID.findall(text.lower()))))
+
+
 def naming(text: str, kind: str) -> list[Filter]:
     """Filters for those of that kind."""
     filters: list[Filter] = []
-    if ids := [found for found in _ID.findall(text) if is_id(found) and kind_of(found) == kind]:
+    if ids := [found for found in ids_in(text) if kind_of(found) == kind]:
         filters.append([OneOf("id", ids)])
     if kind == Adr.kind and (numbers := _LABEL.findall(text)):
         filters.append([OneOf("number", [int(number) for number in numbers])])

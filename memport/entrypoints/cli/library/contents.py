@@ -52,8 +52,8 @@ async def search(target: Target, query: tuple[str, ...], kinds: str | None, as_j
     if as_json:
         print_json(rows)
     elif rows:
-        heading, date = ("Changed", "updated_at") if "updated_at" in rows[0] else ("Date", "date")
-        columns = {"Id": [row["id"] for row in rows], heading: [row[date][:10] for row in rows]}
+        heading = "Changed" if "updated_at" in rows[0] else "Date"
+        columns = {"Id": [row["id"] for row in rows], heading: [_day(row) for row in rows]}
         if any("project" in row for row in rows):
             columns["Project"] = ["" if row["kind"] == "entity" else row.get("project", EVERYWHERE) for row in rows]
         if any("query" in row for row in rows):
@@ -64,6 +64,12 @@ async def search(target: Target, query: tuple[str, ...], kinds: str | None, as_j
         say("Nothing found.")
     else:
         say(f"Nothing found in the library {quoted(target.library_id)}. {hint('mem-port libraries')} lists all.")
+
+
+def _day(row: dict[str, Any]) -> str:
+    if "episode_date" in row and "updated_at" not in row:
+        return f"{row['episode_date'][:10]} (episode)"
+    return str(row.get("updated_at", row["date"])[:10])
 
 
 def _line(row: dict[str, Any]) -> str:

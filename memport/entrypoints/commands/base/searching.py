@@ -39,6 +39,7 @@ class Search(Command[Rows]):
 
     async def found(self, call: Call, kind: str, where: Filter, fields: str, later_fields: str) -> Rows:
         page: dict[str, Any] = {"limit": self.limit, "offset": self.offset, "min_score": self.min_score}
+        where = await call.library.spellings.widened(kind, where)
         if self.mode == "semantic":
             found = await semantic.search(call.library, kind, where, self.query, **page)
         else:
