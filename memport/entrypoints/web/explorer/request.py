@@ -19,7 +19,7 @@ from memport.entrypoints.commands.base.call import Call, Caller
 from memport.entrypoints.presenters import prose
 from memport.entrypoints.presenters.results import Changed
 from memport.entrypoints.web.admission.gate import base_url
-from memport.entrypoints.web.explorer import project_filter
+from memport.entrypoints.web.explorer import connecting, project_filter
 from memport.entrypoints.web.explorer.project_filter import ProjectFilter
 from memport.entrypoints.web.pages import cookies
 from memport.entrypoints.web.pages.rendering import link, page
@@ -140,7 +140,8 @@ class ExplorerRequest:
         """It names this daemon, so that it works whatever the settings of the shell that runs it."""
         url = base_url(self.http, self.memport.settings)
         project = f"--project {shlex.quote(self.projects.chosen)} " if self.projects.chosen and name == "save" else ""
-        return f"mem-port {name} --library-id {shlex.quote(library_id)} --url {shlex.quote(url)} {project}{rest}"
+        program = "mem-port" if self.user_name else connecting.program()
+        return f"{program} {name} --library-id {shlex.quote(library_id)} --url {shlex.quote(url)} {project}{rest}"
 
 
 View = Callable[[ExplorerRequest], Awaitable[Response]]
