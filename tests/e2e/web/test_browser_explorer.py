@@ -235,13 +235,13 @@ def test_the_graph_stays_a_readable_page_at_5000_entities(page, embedded_engine,
     outside_playwright(fill())
     with Daemon(tmp_path / "data", db_url=engine.config.url, db_prefix=engine.config.prefix) as daemon:
         page.goto(f"{daemon.url}/explore/graph?library=big")
-        page.locator(".wide text", has_text="e0").click()
+        page.locator(".drawing text", has_text="e0").click()
         click(page, "Next", "link")
         expect(page.get_by_text("(31–60 of 4,999)")).to_be_visible()
-        assert page.locator(".wide a").count() == 31
+        assert page.locator(".drawing a").count() == 31
         page.get_by_label("Entity", exact=True).fill("e4999")
         click(page, "Centre on it")
-        expect(page.locator(".wide a")).to_have_count(2)
+        expect(page.locator(".drawing a")).to_have_count(2)
 
 
 @pytest.fixture(scope="module")

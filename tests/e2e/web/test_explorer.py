@@ -3,6 +3,7 @@
 import html
 import re
 import shlex
+from pathlib import Path
 
 import pytest
 
@@ -140,8 +141,10 @@ def test_a_downloaded_skill_imports_as_the_same_skill(explorer, tmp_path):
 
 
 def command_in(response):
-    words = shlex.split(html.unescape(re.search(r'<pre class="command">(.*?)</pre>', response.text)[1]))
-    assert words[0] == "mem-port"
+    """The first that stores something."""
+    lines = re.findall(r'<pre class="command">(.*?)</pre>', re.sub("</?span>", "", response.text))
+    words = next(words for line in lines if "setup" not in (words := shlex.split(html.unescape(line))))
+    assert Path(words[0]).name == "mem-port"
     return words[1:]
 
 

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
+from memport.domain.model.records import UNTYPED
 from memport.domain.services.records.overview import Neighbourhood
-from memport.entrypoints.web.explorer.labels import labels
+from memport.entrypoints.web.explorer.labels import labels, shortened
 from memport.ports import Entity
 
+_WIDTH, _LABEL_CHARS = 1000, 28
 _LINE = 16
 # A row's height beside its label's lines: a caption and a gap.
 _ROW_EXTRA = 22
@@ -38,25 +40,24 @@ class Line:
 @frozen
 class Drawing:
     width: int
-    label_chars: int
     height: int
     nodes: list[Node]
     lines: list[Line]
 
 
-def draw(focus: Entity | None, around: Neighbourhood, width: int, label_chars: int) -> Drawing:
+def draw(focus: Entity | None, around: Neighbourhood) -> Drawing:
     """Lays the entities out around the origin, where the focus stands."""
-    named = labels([entity.name for entity in around.entities], label_chars)
+    named = labels([entity.name for entity in around.entities], _LABEL_CHARS)
     label_of = {entity.id: label for entity, label in zip(around.entities, named, strict=True)}
     row_height = _ROW_EXTRA + _LINE * max(map(len, named), default=1)
-    nodes = {focus.id: Node(focus, 0, 0, labels([focus.name], label_chars)[0])} if focus else {}
+    nodes = {focus.id: Node(focus, 0, 0, labels([focus.name], _LABEL_CHARS)[0])} if focus else {}
     rows = math.ceil(len(around.entities) / 2)
     for side, entities in ((-1, around.entities[::2]), (1, around.entities[1::2])):
         for row, entity in enumerate(entities):
             y = (row - (len(entities) - 1) / 2) * row_height
             x = (
                 side
-                * (width / 2 - label_chars * _CHARACTER_WIDTH)
+                * (_WIDTH / 2 - _LABEL_CHARS * _CHARACTER_WIDTH)
                 * math.sqrt(1 - (y / (rows * row_height * 0.55 + 40)) ** 2)
             )
             nodes[entity.id] = Node(entity, round(x, 1), y, label_of[entity.id], _caption(focus, entity, around))
@@ -70,12 +71,12 @@ def draw(focus: Entity | None, around: Neighbourhood, width: int, label_chars: i
         for start, end, label in around.links
         if start != end
     ]
-    return Drawing(width, label_chars, max(rows * row_height + 60, 200), list(nodes.values()), lines)
+    return Drawing(_WIDTH, max(rows * row_height + 60, 200), list(nodes.values()), lines)
 
 
 def _caption(focus: Entity | None, entity: Entity, around: Neighbourhood) -> str:
     types = [label for start, end, label in around.links if label and focus and {start, end} == {focus.id, entity.id}]
-    return ", ".join(types) or ("" if entity.entity_type == "concept" else entity.entity_type)
+    return shortened(", ".join(types) or ("" if entity.entity_type == UNTYPED else entity.entity_type), _LABEL_CHARS)
 
 
 def _path(start: Node, end: Node, focus: Entity | None) -> str:

@@ -25,6 +25,12 @@ def labels(names: Sequence[str], line_chars: int) -> list[list[str]]:
     return fitted
 
 
+def shortened(text: str, line_chars: int) -> str:
+    """On one line."""
+    plain = " ".join(text.split())
+    return plain if _width(plain) <= line_chars else _wrapped(plain, line_chars - 1, anywhere=True)[0] + "…"
+
+
 def _fitted(name: str, shared: int, line_chars: int) -> list[str]:
     """`shared` is how many of its first characters another name has too."""
     lines = _wrapped(name, line_chars)
@@ -51,7 +57,10 @@ def _wrapped(text: str, line_chars: int, *, anywhere: bool = False) -> list[str]
 
 def _width(text: str) -> float:
     """Roughly, in lower-case letters."""
-    return sum(
-        1.8 if unicodedata.east_asian_width(one) in "WF" or one in "MW@" else 1.3 if one.isupper() or one in "mw" else 1
-        for one in text
-    )
+    return sum(map(_letter_width, text))
+
+
+def _letter_width(letter: str) -> float:
+    if unicodedata.east_asian_width(letter) in "WF" or letter in "MW@%ÆŒЖШЩЮЉЊФЫ":
+        return 1.8
+    return 1.3 if letter.isupper() or letter in "mwæœжшщюљњфым" else 1

@@ -7,13 +7,14 @@ from attrs import evolve
 from starlette.responses import Response
 
 from memport.domain.model.errors import InvalidInput, NotFound
+from memport.domain.model.folding import folded
 from memport.domain.model.records import AdrStatus, MemoryType, is_id
 from memport.domain.services.reading import lookup
 from memport.domain.services.records import browsing
-from memport.domain.services.search.recall import recall
+from memport.domain.services.search.recall import entities_meant, named_by_id, recall
 from memport.entrypoints.commands.base import arguments
 from memport.entrypoints.commands.records import Recall
-from memport.entrypoints.presenters.notes import recall_notes
+from memport.entrypoints.presenters.notes import closeness_notes, search_notes
 from memport.entrypoints.web.admission.statuses import status_of
 from memport.entrypoints.web.explorer.pager import PAGE, Paging
 from memport.entrypoints.web.explorer.request import ExplorerRequest, View
@@ -27,11 +28,14 @@ _TYPES = {"": get_args(MemoryType), "memory": get_args(MemoryType), "adr": get_a
 async def _list(path: str, request: ExplorerRequest) -> Response:
     library = request.library
     given = {name: request.query(name).strip() for name in _PARAMETERS}
+    given |= {name: given[name].lower() for name in ("kind", "order")}
+    types = _TYPES.get(given["kind"], ())
+    given["type"] = folded(given["type"]) if folded(given["type"]) in types else given["type"]
     shown = {
         "library": library.id,
         "path": path,
         "filters": given,
-        "types": _TYPES.get(given["kind"], ()),
+        "types": types,
         "by_change": _order(path, given) == "changed",
         "entity_name": given["entity"],
     }
@@ -41,7 +45,8 @@ async def _list(path: str, request: ExplorerRequest) -> Response:
         return request.page("search", **shown, **await _results(request, path, given))
     except (InvalidInput, NotFound) as error:
         problem = error.sentence(_LABELS.get(error.field or "", error.field))
-        return request.page("search", status_of(error), **shown, problem=problem, found=[], notes=[], pager=None)
+        close = error.facts.get("close_names", [])
+        return request.page("search", status_of(error), **shown, problem=problem, close=close, pager=None)
 
 
 def _order(path: str, given: dict[str, str]) -> str:
@@ -56,13 +61,22 @@ async def _results(request: ExplorerRequest, path: str, given: dict[str, str]) -
     asked, _ = arguments.parse(Recall, named, from_model=True)
     filters, time_notes = asked.filters(request.memport.ports)
     filters = evolve(filters, subtype=given["type"] or None)
+    entities = (await entities_meant([library], filters))[library]
+    # An id always finds its record, whatever the tab, the project and the filters.
+    by_id = [] if paging.offset else await named_by_id([library], asked.query or "")
+    shown = {"by_id": by_id, "entities": entities if len({one.name for one in entities}) > 1 else []}
     if asked.query and path == "search":
         offset = arguments.parse(Recall, {"offset": paging.offset})[0].offset
         found = await recall([library], [asked.query], filters, limit=PAGE + 1, offset=offset)
-        results = [(one.record, one.excerpt) for one in found.results[:PAGE]]
-        return {
+        results = [(one.record, one.excerpt, one.episode_date) for one in found.results[:PAGE]]
+        notes = closeness_notes(found.search) + search_notes(found.search) if found.search else []
+        if by_id and is_id(asked.query.lower()):
+            # An id has no meaning to be close to, so only the texts that cite it match.
+            results = [one for one in results if by_id[0].id in one[0].main_text + one[0].extra_text]
+            return shown | {"found": results, "notes": [], "pager": paging.pager(len(results), len(results))}
+        return shown | {
             "found": results,
-            "notes": [*recall_notes(found), *time_notes],
+            "notes": [*notes, *time_notes],
             "pager": paging.pager(len(results), None, has_more=len(found.results) > PAGE),
             "searched": sum((await browsing.counts(library, filters)).values()),
         }
@@ -71,8 +85,8 @@ async def _results(request: ExplorerRequest, path: str, given: dict[str, str]) -
         if path == "search"
         else browsing.retired_records(library, filters, asked.query or "", limit=PAGE, offset=paging.offset)
     )
-    return {
-        "found": [(record, None) for record in listed.records],
+    return shown | {
+        "found": [(record, None, listed.episode_dates.get(record.id)) for record in listed.records],
         "notes": time_notes,
         "pager": paging.pager(len(listed.records), listed.total),
     }
