@@ -82,7 +82,7 @@ async def _current(library: Library, filters: RecallFilters) -> list[tuple[str, 
             # The index knows no authors, and would fetch all of one's records to learn their ids.
             groups.append((kind, await listing.in_store(library, kind, date_filters.both(own, [current(kind, now)]))))
         else:
-            groups += [(kind, matches) for matches in await lists_of(library, kind, own, filters)]
+            groups += [(kind, matches) for matches in await lists_of(library, kind, own, filters, now)]
     return groups
 
 

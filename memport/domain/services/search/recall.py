@@ -108,10 +108,11 @@ async def recall(
         whole = wholes.get((hit.library_id, hit.record.whole_id))
         return Recalled(hit.library_id, hit.record, excerpt, hit.score, hit.confidence, query, hit.stated_at, whole)
 
-    zone, now = libraries[0].ports.zone, libraries[0].ports.clock.now()
-    named = [bounds for one in found.answers if one.period for bounds in date_filters.ranges(one.period, zone)]
+    ports = libraries[0].ports
+    named = [bounds for one in found.answers if one.period for bounds in date_filters.ranges(one.period, ports.zone)]
     results = await _dated(libraries, [recalled(hit) for hit in found.hits], filters.ranges or named)
-    retired = [one for one in await named_by_id(libraries, " ".join(queries)) if one.archived or one.is_expired(now)]
+    by_id = await named_by_id(libraries, " ".join(queries))
+    retired = [one for one in by_id if one.archived or one.is_expired(ports.clock.now())]
     return Recollection(results, found, retired, entities)
 
 
@@ -183,9 +184,10 @@ async def _of_kind(library: Library, kind: str, filters: RecallFilters, about: S
     return date_filters.both(own, await date_filters.dated_within(library, kind, filters.ranges, now))
 
 
-async def lists_of(library: Library, kind: str, own: Sequence[Filter], filters: RecallFilters) -> list[Matches]:
+async def lists_of(
+    library: Library, kind: str, own: Sequence[Filter], filters: RecallFilters, now: str
+) -> list[Matches]:
     """The current records that meet `own`, in lists that are each in the order of `filters.place`."""
-    now = library.ports.clock.now()
     # A second filter is that for episodes' dates, or for a second entity.
     if kind == Memory.kind and filters.ranges and len(own) > 1:
         return await episode_dates.split(library, own, filters.ranges[0], now)
@@ -193,14 +195,13 @@ async def lists_of(library: Library, kind: str, own: Sequence[Filter], filters: 
 
 
 async def _newest(where: Where, filters: RecallFilters, count: int) -> list[Recalled]:
-    found = [
-        Recalled(library.id, record, _untitled(record, record.main_text))
-        for library, kinds in where.items()
-        for kind, own in kinds.items()
-        for matches in await lists_of(library, kind, own, filters)
-        for record in await matches.newest(filters.date_field(kind), count)
-    ]
+    found = []
+    for library, kinds in where.items():
+        now = library.ports.clock.now()
+        for kind, own in kinds.items():
+            for matches in await lists_of(library, kind, own, filters, now):
+                records = await matches.newest(filters.date_field(kind), count)
+                found += [Recalled(library.id, record, _untitled(record, record.main_text)) for record in records]
     found = await _dated(where, found, filters.ranges)
-    return sorted(found, key=lambda one: (*filters.place(one.record, one.episode_date), one.library_id), reverse=True)[
-        :count
-    ]
+    found.sort(key=lambda one: (*filters.place(one.record, one.episode_date), one.library_id), reverse=True)
+    return found[:count]
