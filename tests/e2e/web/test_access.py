@@ -49,7 +49,10 @@ ROUTES = {
     "GET /readyz": OPEN,
     "GET /health": OPEN,
     "GET /ready": OPEN,
-    **{f"GET /static/{name}": OPEN for name in ("icon.svg", "pages.css", "explorer.css", "tidy.css", "pages.js")},
+    **{
+        f"GET /static/{name}": OPEN
+        for name in ("icon.svg", "pages.css", "explorer.css", "graph.css", "tidy.css", "pages.js")
+    },
     "GET /metrics": (401, 401, 401, 403, 403, 403, 403, 200, 401, 401),
     "POST /mcp": DATA,
     "POST /mcp/{workspace:path}": DATA,
