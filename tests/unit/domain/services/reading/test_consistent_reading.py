@@ -10,7 +10,7 @@ from memport.domain.services.reading.consistent_reading import read_consistent
 from memport.domain.services.reading.snapshots import read_whole
 from memport.domain.services.records import memories
 from memport.ports import BaseLibraryStore
-from tests.unit.domain.services.library.test_random_writes import NAMES, Machine
+from tests.support.random_writes import RandomWriter
 
 pytestmark = pytest.mark.anyio
 
@@ -41,7 +41,7 @@ def interrupted(store, meanwhile):
 
 @pytest.mark.parametrize("seed", range(6))
 async def test_random_writes_never_tear_a_reading(libraries, seed):
-    machine, r, states = Machine(libraries, seed, NAMES), random.Random(seed), {}
+    machine, r, states = RandomWriter([libraries.open("one"), libraries.open("other")], seed), random.Random(seed), {}
     machine.libraries = machine.libraries[:1]
     await memories.save(machine.libraries[0], {"content": "first"})
     store = await machine.libraries[0].store()
