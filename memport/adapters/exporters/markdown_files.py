@@ -5,6 +5,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
+from memport.adapters.exporters.skill_file import skill_file
 from memport.adapters.formats import markdown
 from memport.adapters.importers.adr.sections import PROSE, sort_sections
 from memport.adapters.importers.markdown_file import PROJECT_KEY
@@ -41,7 +42,9 @@ def write_markdown(snapshot: Snapshot, folder: Path) -> str:
         # The digest keeps apart names that share a slug.
         slug = _slug(MASKER.cleared(skill).name)
         name = slug if slug == skill.name else f"{slug}-{digest(skill.name)[:8]}"
-        files[f"{folders[skill.project]}skills/{name}/SKILL.md"] = _skill(skill, mentioned[skill.id])
+        files[f"{folders[skill.project]}skills/{name}/SKILL.md"] = skill_file(
+            skill, mentioned[skill.id], is_export=True
+        )
     for name, text in files.items():
         with atomic_write(folder / name) as file:
             file.write(text.encode())
@@ -60,7 +63,7 @@ def _slug(text: str) -> str:
     return re.sub(r"[^a-z0-9]+", "-", text.lower())[:60].strip("-") or "untitled"
 
 
-def _common(record: Adr | Skill, entities: list[str]) -> dict[str, Any]:
+def _common(record: Adr, entities: list[str]) -> dict[str, Any]:
     return {
         "tags": list(record.tags),
         "entities": sorted(entities),
@@ -90,15 +93,3 @@ def _adr(adr: Adr, adrs: dict[str, Adr], entities: list[str]) -> str:
     older = adrs.get(adr.supersedes or "")
     front_matter = {"status": adr.status, "date": times.display(adr.decided_at), "supersedes": older and older.label}
     return markdown.render(front_matter | _common(adr, entities) | {"exact": exact}, body(texts))
-
-
-def _skill(skill: Skill, entities: list[str]) -> str:
-    named = {"name": skill.name, "description": skill.description}
-    exact = {field: text for field, text in named.items() if text != text.strip()}
-    body = markdown.trimmed([skill.content])
-    if "\r" in skill.content or skill.content not in (body, f"{body}\n"):
-        exact["content"], body = skill.content, _ELSEWHERE
-    elif skill.content != body:
-        # A final line feed is the commonest difference, and no reason to move a whole body.
-        exact["ending"] = "\n"
-    return markdown.render(named | _common(skill, entities) | {"exact": exact}, body)

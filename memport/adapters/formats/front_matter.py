@@ -10,9 +10,16 @@ from memport.domain.model import limits
 from memport.domain.model.errors import quoted
 
 _KEY = re.compile(r"([^\W\d][\w.-]{0,60}(?: [\w-]{1,30})?)[ \t]?:(?!//)")
-_NULLS = ("~", "null", "Null", "NULL")
+FENCES = ("---", "...")
+NULLS = ("~", "null", "Null", "NULL")
+# What people write in a field that they have no value for.
+NO_VALUES = ("", "none", "n/a", "null", "~", "-")
 # The key under which lines that belong to no field are kept.
-_UNREAD = "unread"
+UNREAD = "unread"
+# Ends the name under which a key is kept that is given again.
+REPEATED = re.compile(r" \(line \d+\)$")
+# Starts a comment in which a SKILL.md of ours says what no key of a skill does.
+NOTE = "# memport."
 
 
 @define
@@ -23,17 +30,23 @@ class FrontMatter:
     notes: list[tuple[int, str]] = Factory(list)
     # How many of the file's lines it takes.
     length: int = 0
+    # Those lines.
+    source: list[str] = Factory(list)
+    # The keys that it gives twice, and the entries that have none.
+    repeated: list[str] = Factory(list)
+    unread: list[str] = Factory(list)
 
     @property
     def is_our_export(self) -> bool:
-        return {"source", "created"} <= self.fields.keys()
+        return {"source", "created"} <= self.fields.keys() or any(line.startswith(NOTE) for line in self.source)
 
     def add(self, key: str, value: Any, line: int) -> None:
-        if self.fields.get(key) in (None, "", value):
+        if self.fields.get(key) in (None, ""):
             self.fields[key], self.lines[key] = value, line
-        elif value:
+        elif value and value != self.fields[key]:
             self.notes.append((line, f"{quoted(key)} is given again, so this one is only kept as an attribute"))
             self.fields[f"{key} (line {line})"] = value
+            self.repeated.append(key)
 
 
 def read_front_matter(lines: list[str]) -> FrontMatter:
@@ -50,7 +63,7 @@ def _read_block(found: FrontMatter, lines: list[str]) -> bool:
     if start is None or lines[start].strip() != "---":
         return False
     following = range(start + 1, len(lines))
-    end = next((index for index in following if lines[index].rstrip() in ("---", "...")), None)
+    end = next((index for index in following if lines[index].rstrip() in FENCES), None)
     starts_with_key = bool(following and _KEY.match(lines[start + 1]))
     if (found.length or end is None) and not starts_with_key:
         return False
@@ -58,7 +71,7 @@ def _read_block(found: FrontMatter, lines: list[str]) -> bool:
         end = next((index for index in following if not lines[index].strip()), len(lines))
         found.notes.append((start + 1, "its front matter has no closing ---, so it ends at the first blank line"))
     block = lines[start + 1 : end]
-    entries = _yaml(block)
+    entries = yaml_entries(block)
     if entries is None and not _is_mostly_fields(block):
         return False
     if found.length:
@@ -68,6 +81,7 @@ def _read_block(found: FrontMatter, lines: list[str]) -> bool:
     for key, value, offset in entries or ():
         found.add(key, value, start + 2 + offset)
     found.length = min(end + 1, len(lines))
+    found.source = lines[: found.length]
     return True
 
 
@@ -86,17 +100,21 @@ def _read_each_field(found: FrontMatter, block: list[str], first_line: int) -> N
     unread = []
     for start, end in zip(starts, [*starts[1:], len(block)], strict=True):
         text, line = "\n".join(block[start:end]).strip(), first_line + start
-        if (entries := _yaml(block[start:end])) is not None:
+        if (entries := yaml_entries(block[start:end])) is not None:
             for key, value, offset in entries:
                 found.add(key, value, line + offset)
         elif named := _KEY.match(text):
             found.notes.append((line, f"{quoted(named[1])} is not YAML, so it was read as plain text"))
-            found.add(named[1], _unquoted(text[named.end() :].strip()), line)
+            value = text[named.end() :].split("\n")
+            while len(value) > 1 and value[-1][:1] in ("", "#"):
+                value.pop()
+            found.add(named[1], _unquoted("\n".join(value).strip()), line)
         else:
-            found.notes.append((line, f"{quoted(text)} is not a field, so it is kept in the attribute {_UNREAD}"))
+            found.notes.append((line, f"{quoted(text)} is not a field, so it is kept in the attribute {UNREAD}"))
             unread.append(text)
     if unread:
-        found.add(_UNREAD, "\n".join(unread), first_line)
+        found.unread += unread
+        found.add(UNREAD, "\n".join(unread), first_line)
 
 
 def _unquoted(text: str) -> str:
@@ -125,7 +143,7 @@ class _Loader(yaml.BaseLoader):
         super().fetch_flow_collection_start(TokenClass)
 
 
-def _yaml(block: list[str]) -> list[tuple[str, Any, int]] | None:
+def yaml_entries(block: list[str]) -> list[tuple[str, Any, int]] | None:
     """Each key with its value and its line's index, or None if the block is not a YAML mapping."""
     try:
         root = yaml.compose("\n".join([*block, ""]), _Loader)
@@ -145,7 +163,7 @@ def _key(node: yaml.Node) -> str:
 def _value(node: yaml.Node) -> Any:
     """Every scalar but null stays text, so that `1.10` and `no` are kept as written."""
     if isinstance(node, yaml.ScalarNode):
-        return None if node.style is None and node.value in _NULLS else node.value
+        return None if node.style is None and node.value in NULLS else node.value
     if isinstance(node, yaml.MappingNode):
         return {_key(key): _value(value) for key, value in node.value}
     return [value for value in map(_value, node.value) if value is not None]

@@ -81,6 +81,14 @@ def items(value: object) -> list[Any]:
     return list(value)
 
 
+def tags(value: object) -> tuple[str, ...]:
+    """Of a list, or of one text with commas."""
+    listed = tuple(map(text, items(value)))
+    if isinstance(value, str):
+        return tuple(part.strip() for tag in listed for part in tag.split(",") if part.strip())
+    return listed
+
+
 def mapping(value: object) -> dict[str, Any]:
     meant = embedded_json(value) if isinstance(value, str) else value
     if not isinstance(meant, dict):

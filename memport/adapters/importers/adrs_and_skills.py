@@ -7,11 +7,8 @@ from pathlib import Path
 
 from attrs import evolve
 
-from memport.adapters.formats import structuring
 from memport.adapters.importers.adr.folder import add_adrs
 from memport.adapters.importers.adr.reader import AdrFile, read_adr
-from memport.adapters.importers.fields import Fields
-from memport.adapters.importers.globs import triggers_of
 from memport.adapters.importers.homes import Homes
 from memport.adapters.importers.ignoring import EXCLUDED, IGNORED, Exclusions, Ignores
 from memport.adapters.importers.markdown_file import (
@@ -26,6 +23,7 @@ from memport.adapters.importers.markdown_file import (
     why_not_markdown,
 )
 from memport.adapters.importers.reading import Reading
+from memport.adapters.importers.skill_file import project_named_in, read_skill
 from memport.adapters.system.counting import counted
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.names import digest
@@ -76,7 +74,7 @@ def _home(file: MarkdownFile, root: Path, path: Path, homes: Homes) -> Checkout 
     place = root.resolve() / path.relative_to(root)
     if checkout := homes.of_file(next((one for one in reversed(place.parents) if one.is_symlink()), place)):
         return checkout
-    named = file.document.front_matter.fields.get(PROJECT_KEY)
+    named = project_named_in(file.document.front_matter)
     try:
         project = stored_name(named, PROJECT_KEY) if isinstance(named, str) else None
     except InvalidInput as problem:
@@ -125,29 +123,3 @@ def _read_file(file: MarkdownFile, path: Path, homes: Homes) -> list[AdrFile]:
     except ValueError as problem:
         raise file.error(1, f"in the front matter, {problem}") from None
     return []
-
-
-def read_skill(file: MarkdownFile, path: Path, homes: Homes) -> Skill:
-    fields, body = file.fields(), file.document.body
-    exact = Fields(fields.take("exact", structuring.mapping) or {})
-    folder = printable(path.resolve().parent.name)
-    name = (fields.text("name") or "").strip() or file.guess("name", folder)
-    first_line = next((line for line in body.split("\n") if line.strip("-=*_ \t").strip() and line[0] != "#"), name)
-    description = (fields.text("description") or "").strip() or file.guess("description", first_line.strip())
-    skill = Skill(
-        name=exact.text("name") or name,
-        description=exact.text("description") or description,
-        content=exact.text("content") or (body or file.guess("body", description)) + (exact.text("ending") or ""),
-        **file.common_fields(fields, "skill", {}, file.modified_at),
-    )
-    return evolve(
-        skill, applies_to=skill.applies_to or triggers_of(file, _start_of(path, homes), or_whole_folder=False)
-    )
-
-
-def _start_of(path: Path, homes: Homes) -> str:
-    """The `paths` of a skill in `web/.claude/skills` start at `web`."""
-    path = path.resolve()
-    repository = None if homes.is_own(path) else homes.repository_of(path.parent)
-    above, nested, _ = name_within(repository.root, path).partition("/.claude/") if repository else ("", "", "")
-    return above if nested else ""

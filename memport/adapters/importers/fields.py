@@ -30,6 +30,9 @@ class Fields:
             self._left[loose(name)] = key, value
             return None
 
+    def put(self, row: dict[str, Any]) -> None:
+        self._left |= {loose(key): (key, value) for key, value in row.items()}
+
     def text(self, name: str) -> str | None:
         return self.take(name, structuring.text)
 
@@ -44,9 +47,7 @@ class Fields:
 
     def tags(self, name: str) -> tuple[str, ...]:
         """Takes a field that is a list, or one text with commas."""
-        is_text = isinstance(self._left.get(loose(name), (name, None))[1], str)
-        tags = self.texts(name)
-        return tuple(part.strip() for tag in tags for part in tag.split(",") if part.strip()) if is_text else tags
+        return self.take(name, structuring.tags) or ()
 
     def rest(self, /, **more: Any) -> str:
         """The fields that nothing has taken, encoded as attributes."""

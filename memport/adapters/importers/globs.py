@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from memport.adapters.importers.markdown_file import NO_VALUES, MarkdownFile
+from memport.adapters.formats.front_matter import NO_VALUES
+from memport.adapters.importers.markdown_file import MarkdownFile
 from memport.domain.model import limits, triggers
 from memport.domain.model.errors import quoted
 

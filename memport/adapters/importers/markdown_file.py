@@ -11,6 +11,7 @@ from attrs import frozen
 from memport.adapters.formats import markdown, structuring
 from memport.adapters.formats.bundle_rows import read_descriptor
 from memport.adapters.formats.dates import read_date
+from memport.adapters.formats.front_matter import NO_VALUES
 from memport.adapters.formats.markdown import Document
 from memport.adapters.formats.obsidian import is_drawing, without_data
 from memport.adapters.importers.fields import Fields
@@ -34,8 +35,6 @@ _OPENING_CHARS = 10_000
 # Why a file is left.
 OF_A_SKILL = "a skill keeps only its SKILL.md"
 _OTHER_DOCUMENTS = (".rst", ".adoc", ".asciidoc", ".org", ".rtf", ".doc", ".docx", ".odt", ".pdf", ".canvas")
-# What people write in a field that they have no value for.
-NO_VALUES = ("", "none", "n/a", "null", "~", "-")
 
 
 def printable(path: str | Path) -> str:
@@ -55,6 +54,10 @@ def why_not_markdown(name: str) -> str:
     return "not Markdown: " + (
         "other documents" if name.lower().endswith(_OTHER_DOCUMENTS) else "source code, images and the like"
     )
+
+
+def with_plain_spaces(text: str) -> str:
+    return _MARKUP.sub(lambda found: found[0].replace("\xa0", " "), text)
 
 
 def refuse_too_many(root: Path, count: int) -> None:
@@ -89,7 +92,7 @@ class MarkdownFile:
         reading.masked += len(private_parts(text))
         document = markdown.parse(text := without_private(text))
         if "\xa0" in text and not document.front_matter.is_our_export:
-            document = markdown.parse(_MARKUP.sub(lambda found: found[0].replace("\xa0", " "), text))
+            document = markdown.parse(with_plain_spaces(text))
         return cls(name, document, modified_at, reading)
 
     @property

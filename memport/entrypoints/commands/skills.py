@@ -8,6 +8,7 @@ from memport.domain.services.records import skills
 from memport.entrypoints.commands.base import arguments
 from memport.entrypoints.commands.base.arguments import (
     Editable,
+    FrontMatter,
     Name,
     Phrase,
     ProjectName,
@@ -40,6 +41,11 @@ class SaveSkill(Saving[Changed]):
     name: Name = argument("Short, such as deploy-checkout", edit=Editable())
     description: Text = argument("When to use it", edit=Editable(lines=2))
     content: Text = argument("The steps", edit=Editable(hint="The steps, in Markdown", lines=16))
+    front_matter: FrontMatter | None = argument(
+        "Other keys of its SKILL.md, as YAML, such as allowed-tools. Omit to keep them; {} removes them",
+        None,
+        edit=Editable("Front matter", "Other keys of its SKILL.md, as YAML, such as allowed-tools: Read Grep", lines=6),
+    )
     tags: tuple[Name, ...] = tags()
     source: Name = argument("", "manual", edit=Editable())
     subject: Phrase | None = arguments.subject()
@@ -107,7 +113,7 @@ class GetSkill(Routed[Details]):
         skill = found.skill
         shown = rows.row(skill, "id name description content tags source status created_at updated_at")
         shown |= {"mentioned_entities": rows.briefs(found.entities)} | rows.described(
-            skill, "author version_of project"
+            skill, "author version_of project front_matter"
         )
         return Details(shown, self.page)
 

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 from memport.domain.model import turns
 from memport.domain.model.errors import InvalidInput
+from memport.domain.model.skill_keys import FRONT_MATTER
 from memport.domain.services.records.history import RecordDetails
 from memport.domain.services.search.recall import Recalled
 from memport.entrypoints.presenters import paging, prose, replies, rows
@@ -84,6 +85,8 @@ def _text(details: RecordDetails, fields: Row) -> str:
         ends = {field: entity.heading for field, entity in details.links}
         return f"{ends.get('from')} {record.relation_type} {ends.get('to')}"
     said = {name: fields[name] for name in prose.FIELDS if fields.get(name)}
+    if FRONT_MATTER in fields:
+        said = {"front matter": fields[FRONT_MATTER], **said}
     if isinstance(record, Entity):
         said = {"name": record.name, "aliases": ", ".join(record.aliases), **said}
         said["attributes"] = json.dumps(fields["attributes"], ensure_ascii=False) if fields["attributes"] else ""

@@ -48,7 +48,8 @@ def with_ties(shown: Row, details: RecordDetails, edges: Sequence[Edge], own: Li
     ties["versions"] = [_version(one) for one in details.versions[:_VERSIONS_WITH_TEXT]]
     ties["older_version_ids"] = [one.id for one in details.versions[_VERSIONS_WITH_TEXT:]]
     ties["library"] = None if details.library_id == own.id else details.library_id
-    return {name: value for name, value in (shown | ties).items() if value is not False and value not in (None, [], {})}
+    whole = rows.without_repeated_keys(shown) | ties
+    return {name: value for name, value in whole.items() if value is not False and value not in (None, [], {})}
 
 
 def _version(version: Record) -> Row:

@@ -5,11 +5,14 @@ from typing import Any
 
 import attrs
 
+from memport.adapters.formats.skill_front_matter import other_keys
 from memport.domain.model import attributes, descriptors, times, turns
+from memport.domain.model.lineages.parts import PROVENANCE
 from memport.domain.model.records import KINDS
+from memport.domain.model.skill_keys import FRONT_MATTER, LAYOUT
 from memport.domain.services.records.history import RecordDetails
 from memport.domain.services.search.recall import Recalled
-from memport.ports import RECORD_TYPES, Adr, Entity, Episode, Record, Relation
+from memport.ports import RECORD_TYPES, Adr, Entity, Episode, Record, Relation, Skill
 
 Row = dict[str, Any]
 
@@ -63,13 +66,15 @@ def _value(record: Record | Relation, field: str) -> Any:
         return record.label
     if field == "status" and not isinstance(record, Adr):
         return "archived" if record.archived else "active"
+    if field == FRONT_MATTER and isinstance(record, Skill):
+        return other_keys(record) or None
     value = getattr(record, field)
     if value is not None and (field.endswith("_at") or field == "date"):
         return times.display(value)
     if field in descriptors.NAMES and not value:
         return None
     if field == "attributes":
-        return attributes.load(value)
+        return {key: one for key, one in attributes.load(value).items() if key != LAYOUT or record.kind != Skill.kind}
     if isinstance(value, float) and value.is_integer():
         # JavaScript writes 1.0 as 1.
         return int(value)
@@ -117,7 +122,14 @@ def full(record: Record | Relation) -> Row:
     shown = row(record, " ".join(["id", "kind", *own, *(name for name in common if name in names)]))
     if not shown["attributes"] and not isinstance(record, Entity | Relation):
         del shown["attributes"]
-    return shown
+    return shown | (row(record, FRONT_MATTER) if isinstance(record, Skill) else {})
+
+
+def without_repeated_keys(shown: Row) -> Row:
+    """For a reader: a skill's `front_matter` says its attributes, apart from where it was imported from."""
+    if FRONT_MATTER not in shown:
+        return shown
+    return shown | {"attributes": {key: one for key, one in shown.get("attributes", {}).items() if key == PROVENANCE}}
 
 
 def with_ties(details: RecordDetails, from_turn: int = 1) -> Row:

@@ -196,6 +196,16 @@ def test_a_hint_works_as_printed(flag, daemon, tmp_path):
 
 
 @pytest.mark.slow
+def test_a_skills_keys_are_shown_and_edited(daemon):
+    library, keys = ("--library-id", "keyed"), "allowed-tools: Read\nmetadata:\n  version: 1.10"
+    key = daemon.wire("keyed")("save_skill", name="go", description="d", content="c", front_matter=keys).split()[-1]
+    daemon.run("edit", *library, key, "--content", "Other steps")
+    shown = daemon.run("show", *library, key).stdout
+    assert "  front_matter  allowed-tools: Read\n                metadata:\n                  version: 1.10\n" in shown
+    daemon.run("edit", *library, key, "--set", "front_matter=license: MIT", "--set", "front_matter=model: opus")
+    assert daemon.wire("keyed")("get_skill", id=key)["front_matter"] == "license: MIT\nmodel: opus"
+
+
 def test_a_subject_cues_and_triggers_are_saved_edited_and_shown(daemon):
     library = ("--library-id", "described")
     flags = ("--subject", "seeds", "--cue", "one, two", "--cue", "three", "--applies-to", "path:db/**")

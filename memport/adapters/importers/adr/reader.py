@@ -8,7 +8,7 @@ from attrs import define, evolve
 
 from memport.adapters.formats import structuring
 from memport.adapters.formats.folding import words_of
-from memport.adapters.formats.front_matter import FrontMatter
+from memport.adapters.formats.front_matter import NO_VALUES, FrontMatter
 from memport.adapters.importers.adr import words
 from memport.adapters.importers.adr.names import Label, label_of_file, split_title, stem_of
 from memport.adapters.importers.adr.recognition import why_not_an_adr
@@ -16,7 +16,7 @@ from memport.adapters.importers.adr.sections import Sections, sort_sections
 from memport.adapters.importers.adr.status import Status, is_empty_link, read_status
 from memport.adapters.importers.adr.supersession import Claim
 from memport.adapters.importers.fields import Fields
-from memport.adapters.importers.markdown_file import NO_VALUES, MarkdownFile
+from memport.adapters.importers.markdown_file import MarkdownFile
 from memport.domain.model import attributes
 from memport.domain.model.records import AdrStatus
 from memport.ports import Adr

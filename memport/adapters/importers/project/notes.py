@@ -13,9 +13,10 @@ from attrs import frozen
 
 from memport.adapters.formats.comments import only_prose, without_comments
 from memport.adapters.formats.dates import read_date
+from memport.adapters.formats.front_matter import NO_VALUES
 from memport.adapters.formats.markdown import trimmed
 from memport.adapters.formats.obsidian import Vault, is_drawing, without_data
-from memport.adapters.importers.markdown_file import NO_VALUES, MarkdownFile
+from memport.adapters.importers.markdown_file import MarkdownFile
 from memport.adapters.importers.project import note_dates, plain_text
 from memport.adapters.importers.project.layout import NOTE_SUFFIXES
 from memport.domain.model import attributes, limits

@@ -12,7 +12,6 @@ from memport.adapters.git.revisions import revision_of
 from memport.adapters.importers.adr.folder import add_adrs
 from memport.adapters.importers.adr.reader import AdrFile, read_adr
 from memport.adapters.importers.adr.recognition import ADR_TEMPLATE, may_be_an_adr
-from memport.adapters.importers.adrs_and_skills import read_skill
 from memport.adapters.importers.globs import triggers_of
 from memport.adapters.importers.homes import Homes
 from memport.adapters.importers.ignoring import Exclusions
@@ -24,6 +23,7 @@ from memport.adapters.importers.project.notes import Note, read_note
 from memport.adapters.importers.project.selection import exclusions_for, select
 from memport.adapters.importers.project.tree import Found, Role, Tree
 from memport.adapters.importers.reading import Reading
+from memport.adapters.importers.skill_file import read_skill
 from memport.adapters.system.counting import counted
 from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput, quoted

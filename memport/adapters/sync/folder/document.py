@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import attrs
@@ -13,8 +13,9 @@ from attrs import Factory, evolve, frozen
 
 from memport.adapters.formats import strict
 from memport.adapters.formats.front_matter import read_front_matter
+from memport.adapters.formats.yaml_templates import escaped
 from memport.adapters.secrets.masker import MASKER
-from memport.adapters.sync.folder import body, naming
+from memport.adapters.sync.folder import body, naming, skill_lines
 from memport.adapters.system.text import decode_text, with_line_feeds
 from memport.domain.model import attributes, descriptors, times
 from memport.domain.model.errors import InvalidInput
@@ -22,18 +23,18 @@ from memport.domain.model.lineages import parts
 from memport.domain.model.lineages.lineage import Entry, Item, Lineage, short_digest, state, wording
 from memport.domain.model.names import name_key
 from memport.domain.model.records import is_id
+from memport.domain.model.skill_keys import LAYOUT
 from memport.ports import RECORD_TYPES, Adr, Memory, Relation, Skill, codec
 
 ID, SYNC, AUTHOR, ENTITIES, ATTRIBUTES = "memport", "memport_sync", "saved_by", "entities", "attributes"
 ENDS = ("from", "to")
 NEED_TEXT = (Memory.kind, Skill.kind)
-# Goes before a descriptor's key, where an attribute has the plain one.
+# Goes before a field's key, where an attribute has the plain one.
 ASIDE = "memport_"
 _KEYS_ASIDE = tuple(ASIDE + name for name in descriptors.NAMES)
 # These have a place of their own, or another name.
 _NOT_LISTED = frozenset({"id", "author", "archived", "attributes", "from_id", "to_id", "name_keys"})
 _PLAIN = re.compile(r"\w(?:[\w./+@()-]| (?=\w)|:(?=\w))*")
-_UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 _KEY = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,40}")
 _ID_LINE = re.compile(rf"""^{ID}: *["']?([a-z_]+:[a-z0-9]{{20}})""", re.MULTILINE)
 _ITEM, _WORDS = "\n  - ", rf"(?!(?:null|Null|NULL)\b){_PLAIN.pattern}"
@@ -107,7 +108,12 @@ def secret_marks(item: Item) -> dict[str, str]:
 def listed_fields(item_type: type[Any], attribute_keys: Collection[str]) -> dict[str, str]:
     """The fields that front matter shows, by key, the dates last. A person's own `subject` keeps its key."""
     shown = _shown_fields(item_type.kind)
-    return {ASIDE * (name in descriptors.NAMES and name in attribute_keys) + name: name for name in shown}
+    return {ASIDE * (name in yielding(item_type.kind) and name in attribute_keys) + name: name for name in shown}
+
+
+def yielding(kind: str) -> tuple[str, ...]:
+    """The fields that leave their key to an attribute of their name."""
+    return (*descriptors.NAMES, parts.PROJECT) if kind == Skill.kind else descriptors.NAMES
 
 
 @cache
@@ -129,15 +135,11 @@ def _scalar(text: str) -> str:
     """Quoted where another reader of YAML would take it for a number, a date or a boolean."""
     if _PLAIN.fullmatch(text) and _RESOLVER.resolve(yaml.ScalarNode, text, (True, False)).endswith(":str"):
         return text
-    return _escaped(json.dumps(text, ensure_ascii=False))
-
-
-def _escaped(json_text: str) -> str:
-    return _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", json_text)
+    return escaped(json.dumps(text, ensure_ascii=False))
 
 
 def _as_json(json_text: str) -> str:
-    return "'" + _escaped(json_text).replace("'", "''") + "'"
+    return "'" + escaped(json_text).replace("'", "''") + "'"
 
 
 def _line(key: str, value: object) -> str:
@@ -148,13 +150,28 @@ def _line(key: str, value: object) -> str:
     return f"{key}: {times.display(value) if key.endswith('_at') else _scalar(value)}"
 
 
-def attribute_lines(taken: set[str], values: Mapping[str, Any]) -> dict[str, str]:
-    """By key. Plain ones stay keys of their own, where editors show them."""
-    lines, rest = {}, dict(values)
-    for key, value in values.items():
-        is_text = all(isinstance(one, str) for one in (value if isinstance(value, list) else [value]))
-        if is_text and _KEY.fullmatch(key) and key not in taken and not (key.endswith("_at") or key in _KEYS_ASIDE):
-            lines[key] = _line(key, rest.pop(key))
+def plain_line(key: str, value: Any) -> str | None:
+    """Of an attribute that is a text or a list of texts."""
+    is_text = all(isinstance(one, str) for one in (value if isinstance(value, list) else [value]))
+    is_plain = is_text and _KEY.fullmatch(key) and not (key.endswith("_at") or key in _KEYS_ASIDE)
+    return _line(key, value) if is_plain else None
+
+
+@lru_cache(maxsize=8)
+def keys_of_skill(skill: Skill) -> Mapping[str, str]:
+    """The lines of the keys that it came with, and of its layout."""
+    own = attributes.load(skill.attributes)
+    lines = skill_lines.lines_of(skill, {*own_keys(Skill, own), *(ASIDE + name for name in yielding(Skill.kind))})
+    if isinstance(own.get(LAYOUT), list):
+        lines[LAYOUT] = f"{LAYOUT}: {_as_json(codec.to_json(own[LAYOUT]).decode())}"
+    return lines
+
+
+def attribute_lines(item: Item, taken: set[str], values: Mapping[str, Any]) -> dict[str, str]:
+    """By key. Plain ones, and all of a skill's, stay keys of their own, where editors show them."""
+    own = keys_of_skill(item) if isinstance(item, Skill) else {key: plain_line(key, values[key]) for key in values}
+    lines = {key: line for key, line in own.items() if line and key in values and key not in taken}
+    rest = {key: value for key, value in values.items() if key not in lines}
     return lines | ({ATTRIBUTES: f"{ATTRIBUTES}: {_as_json(attributes.encode(rest))}"} if rest else {})
 
 
@@ -205,10 +222,12 @@ def pieces_of(entry: Entry, names: Mapping[str, str], *, was_blank: bool = False
         naming.slug_mark(naming.slug_for(item, names)),
         title if stays_blank else "",
     )
+    first = {key: one for key, one in keys_of_skill(item).items() if key != LAYOUT} if isinstance(item, Skill) else {}
     lines = {
         ID: f"{ID}: {item.id}",
-        **{key: _line(key, value) for key, value in values.items() if value is not None and value != ()},
-        **attribute_lines(own_keys(type(item), own), own),
+        **first,
+        **{key: _line(key, one) for key, one in values.items() if one is not None and one != () and key not in first},
+        **attribute_lines(item, own_keys(type(item), own), own),
         SYNC: f"{SYNC}: {_as_json(codec.to_json(strict.unstructure(stamp, omit_defaults=True)).decode())}",
     }
     return lines, text, stamp

@@ -6,9 +6,11 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import Any, get_args
 
+from attrs import evolve
+
 from memport.adapters.formats import structuring
 from memport.adapters.formats.bundle_rows import read_descriptor, read_fields
-from memport.adapters.sync.folder import body, layout
+from memport.adapters.sync.folder import body, layout, skill_lines
 from memport.adapters.sync.folder.document import (
     ASIDE,
     ATTRIBUTES,
@@ -17,9 +19,13 @@ from memport.adapters.sync.folder.document import (
     ENTITIES,
     NEED_TEXT,
     Document,
+    keys_of_skill,
     listed_fields,
     name_mark,
     own_keys,
+    part_marks,
+    plain_line,
+    yielding,
 )
 from memport.domain.model import attributes, descriptors, limits, times
 from memport.domain.model.lineages.lineage import Item
@@ -46,7 +52,10 @@ def read_item(
 
     The `foreign` keys are attributes, though a field has their name. So is a `project` that is no text.
     """
-    kind, given, stamp = kind_of(record_id), document.fields, document.stamp
+    kind = kind_of(record_id)
+    if kind == Skill.kind and document.id is None and PurePosixPath(path).stem.upper() == "SKILL":
+        document, foreign = _of_skill_file(document), yielding(kind) & document.fields.keys()
+    given, stamp = document.fields, document.stamp
     item_type: Any = RECORD_TYPES.get(kind, Relation)
     known = list(stamp.names) if stamp else []
 
@@ -61,7 +70,7 @@ def read_item(
         return pair[0]
 
     texts = body.corrected(body.read_body(kind, document.body), stamp.exact if stamp else {})
-    foreign = {*foreign, *(name for name in descriptors.NAMES if ASIDE + name in given)}
+    foreign = {*foreign, *(name for name in yielding(kind) if ASIDE + name in given)}
     no_fields = {PROJECT} if PROJECT in foreign or not isinstance(given.get(PROJECT), str | None) else set()
     own = {name: given.get(key) for key, name in listed_fields(item_type, foreign).items() if key not in no_fields}
     own |= texts
@@ -86,13 +95,40 @@ def read_item(
     elif item_type is not Entity:
         names = given.get(ENTITIES) or []
         mentioned = {entity_id(name) for name in (names if isinstance(names, list) else [names])}
+    if item_type is Skill:
+        values["attributes"] = skill_lines.with_layout_read(values["attributes"])
+        return _laid_out(read_fields(Skill, values), document), mentioned
     return read_fields(item_type, values), mentioned
+
+
+def _of_skill_file(document: Document) -> Document:
+    """A new SKILL.md was written for a copilot, so its keys are its own even where sync has one of that name."""
+    fields = dict(document.fields)
+    own = {key: fields.pop(key) for key in (ATTRIBUTES, "created_at", "updated_at") if key in fields}
+    own |= {ENTITIES: fields[ENTITIES]} if ENTITIES in fields else {}
+    if isinstance(tags := fields.get("tags"), str):
+        fields["tags"] = list(structuring.tags(tags))
+        own |= {"tags": tags} if tags != ", ".join(fields["tags"]) else {}
+    return evolve(document, fields=fields | skill_lines.noted_fields(document.text, ASIDE) | {ATTRIBUTES: own})
+
+
+def _laid_out(skill: Skill, document: Document) -> Skill:
+    if document.id is None:
+        return skill_lines.with_new_layout(skill, document.text)
+    own, marks = attributes.load(skill.attributes), document.stamp.marks if document.stamp else {}
+
+    def is_as_written_before(key: str, typed: str) -> bool:
+        """1.1.0 put quotes around `true`, which say nothing of how it came."""
+        part = attribute_part(key)
+        return typed == plain_line(key, own[key]) and (not marks or marks.get(part) == part_marks(skill)[part])
+
+    return skill_lines.with_edited_layout(skill, document.text, keys_of_skill(skill), is_as_written_before)
 
 
 def attribute_keys(document: Document, marks: Mapping[str, str]) -> set[str]:
     """The descriptors' keys that a person uses for something else. `marks` are those of its last known state."""
     if marks:
-        return {name for name in descriptors.NAMES if attribute_part(name) in marks}
+        return {name for name in yielding(kind_of(document.id or "")) if attribute_part(name) in marks}
     return {name for name in descriptors.NAMES if not _is_descriptor(name, document.fields.get(name))}
 
 

@@ -10,13 +10,14 @@ from attrs import frozen
 
 from memport.adapters.formats import structuring
 from memport.adapters.formats.bundle_rows import read_fields
-from memport.adapters.formats.front_matter import read_front_matter, starts_an_entry
-from memport.adapters.sync.folder import document, items
+from memport.adapters.formats.front_matter import NOTE, read_front_matter, starts_an_entry
+from memport.adapters.sync.folder import document, items, skill_lines
 from memport.adapters.sync.folder.body import is_blank
 from memport.adapters.sync.folder.document import ATTRIBUTES, AUTHOR, ENDS, ENTITIES, ID, SYNC, Stamp
 from memport.domain.model import attributes
 from memport.domain.model.lineages.lineage import Entry, Item
 from memport.domain.model.names import name_key
+from memport.ports import Skill
 
 _OUR_TIME = re.compile(r"[\d-]{10}T[\d:]{8}\.\d+Z")
 
@@ -38,6 +39,8 @@ class _Block:
             (tail for tail in _tails(first) if _Block([first.removesuffix(tail), *rest]).fields == self.fields), ""
         )
         lines = text.split("\n") if text else []
+        # A skill's line brings its own.
+        comment = "" if lines and lines[0].endswith(comment) else comment
         lines[:1] = [lines[0] + comment] if lines else [comment.strip()] * bool(comment)
         return lines + [line for line in rest if line.startswith("#")]
 
@@ -52,6 +55,9 @@ def _blocks(text: str) -> list[_Block]:
     blocks: list[list[str]] = []
     loose: list[str] = []
     for line in lines[1:end] if lines[0].rstrip() == "---" else ():
+        if line.startswith(NOTE):
+            # What it said is now a key.
+            continue
         if not line.strip() or line.startswith("#"):
             loose.append(line)
             continue
@@ -85,14 +91,14 @@ def _merged(entry: Entry, names: Mapping[str, str], fresh: dict[str, str], block
     for block in blocks:
         key, value = next(iter(block.fields.items()), (None, None))
         typed = _mapping(value) if key == ATTRIBUTES else {key: value} if key and key not in own else None
-        if typed and all(name in rest and rest[name] == one for name, one in typed.items()):
+        if typed and all(name in rest and rest[name] == one for name, one in typed.items()) and _may_stay(item, block):
             rest = {name: one for name, one in rest.items() if name not in typed}
         elif key and (key in (ID, SYNC, ATTRIBUTES) or key not in own or not _says(entry, names, key, value)):
             changed[len(placed)] = block
         placed.append((key, block.lines))
 
     lines = {key: line for key, line in fresh.items() if key in own - {ATTRIBUTES, SYNC}}
-    lines |= document.attribute_lines(own, rest) | {SYNC: fresh[SYNC]}
+    lines |= document.attribute_lines(item, own, rest) | {SYNC: fresh[SYNC]}
     # If a typed `attributes` is kept and ours is needed too, the round trip fails, and all is written afresh.
     at_key = {key: at for at, (key, _) in enumerate(placed) if key and (at in changed or key != ATTRIBUTES)}
     for at, block in changed.items():
@@ -109,6 +115,15 @@ def _merged(entry: Entry, names: Mapping[str, str], fresh: dict[str, str], block
     return [
         line for at, (_, own_lines) in enumerate([(None, []), *placed], -1) for line in (*own_lines, *after.get(at, ()))
     ]
+
+
+def _may_stay(item: Item, block: _Block) -> bool:
+    """A skill's key must also have the quotes that it has in the library, and none stays folded into `attributes`."""
+    if not isinstance(item, Skill):
+        return True
+    key, value = next(iter(block.fields.items()))
+    line = document.keys_of_skill(item).get(key)
+    return key != ATTRIBUTES and skill_lines.is_typed_as("\n".join(block.lines), key, value, line)
 
 
 def _mapping(value: object) -> dict[str, Any] | None:

@@ -5,12 +5,13 @@ from typing import Any
 
 from attrs import evolve
 
+from memport.domain.model import skill_keys
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.reading import lookup
 from memport.domain.services.reading.lookup import Saved
 from memport.domain.services.records import adrs, entities, memories
-from memport.ports import Record
+from memport.ports import Record, Skill
 
 
 async def edit(
@@ -23,12 +24,12 @@ async def edit(
             return await adrs.update(library, record.id, fields, None, entity_refs)
         case "entity":
             return await entities.update(library, record.id, fields)
-    # Episodes and skills have no rules of their own.
     fields, entity_refs = await library.admit_with_mentions(fields, entity_refs)
 
     async def work(uow: UnitOfWork) -> Saved[Record]:
         uow.name_argument = "name"
         old = await lookup.require_live(uow.store, type(record), record.id, "id")
-        return await entities.revise_with_mentions(uow, old, evolve(old, **fields), entity_refs)
+        new = skill_keys.revised(old, fields) if isinstance(old, Skill) else evolve(old, **fields)
+        return await entities.revise_with_mentions(uow, old, new, entity_refs)
 
     return await library.write(work)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import frozen
 
-from memport.domain.model import descriptors
+from memport.domain.model import descriptors, skill_keys
 from memport.domain.model.errors import NotFound, quoted
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.unit_of_work import UnitOfWork
@@ -42,7 +42,7 @@ async def _details(store: LibraryStore, skill: Skill) -> SkillDetails:
 async def save(library: Library, fields: dict[str, Any], entity_refs: Sequence[str] | None) -> Saved[Skill]:
     """A name that is in use in the project updates that skill.
 
-    It keeps the descriptors that are not given and, with no `entity_refs`, its mentions.
+    It keeps the descriptors and the front matter that are not given and, with no `entity_refs`, its mentions.
     """
     fields = {name: value for name, value in fields.items() if value or name not in descriptors.NAMES}
     fields, entity_refs = await library.admit_with_mentions(fields, entity_refs)
@@ -54,14 +54,26 @@ async def save(library: Library, fields: dict[str, Any], entity_refs: Sequence[s
     async def work(uow: UnitOfWork) -> Saved[Skill]:
         entity_ids = None if entity_refs is None else await entities.resolve(uow, entity_refs)
         for old in await _namesakes(uow, fields["name"]):
-            new = evolve(old, **fields)
+            new = _saved_again(old, fields)
             version = await uow.revise(old, new, entity_ids)
             return Saved(new, version, is_filled_in=version is None)
-        skill = Skill(**uow.stamp("skill") | fields)
+        skill = _new(uow, fields)
         uow.link(skill.id, entity_ids or ())
         return Saved(uow.add(skill))
 
     return await library.write(work, done=done)
+
+
+def _new(uow: UnitOfWork, fields: dict[str, Any]) -> Skill:
+    own = {name: value for name, value in fields.items() if name != skill_keys.FRONT_MATTER}
+    return skill_keys.revised(Skill(**uow.stamp("skill") | own), fields)
+
+
+def _saved_again(old: Skill, fields: dict[str, Any]) -> Skill:
+    """Tags and a source that are keys of its file do not give way to a save's defaults."""
+    defaults = [("tags", ()), ("source", skill_keys.SAVED)]
+    kept = [name for name in skill_keys.fields_in_file(old) if (name, fields.get(name)) in defaults]
+    return skill_keys.revised(old, {name: value for name, value in fields.items() if name not in kept})
 
 
 async def _namesakes(uow: UnitOfWork, name: str) -> list[Skill]:
@@ -70,7 +82,7 @@ async def _namesakes(uow: UnitOfWork, name: str) -> list[Skill]:
 
 async def _just_saved(uow: UnitOfWork, fields: dict[str, Any], entity_refs: Sequence[str] | None) -> Skill | None:
     for old in await _namesakes(uow, fields["name"]):
-        is_repeat = repeated_saves.is_recent(uow, old, old.updated_at) and evolve(old, **fields) == old
+        is_repeat = repeated_saves.is_recent(uow, old, old.updated_at) and _saved_again(old, fields) == old
         if is_repeat and (entity_refs is None or await repeated_saves.mentions_all(uow, old, entity_refs, only=True)):
             return old
     return None
@@ -82,7 +94,7 @@ async def add(library: Library, fields: dict[str, Any], entity_refs: Sequence[st
 
     async def work(uow: UnitOfWork) -> Skill:
         uow.name_argument = "name"
-        skill = Skill(**uow.stamp("skill") | fields)
+        skill = _new(uow, fields)
         uow.link(skill.id, await entities.resolve(uow, entity_refs))
         return uow.add(skill)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import Factory, asdict, define, evolve
 
-from memport.domain.model import attributes, descriptors, invariants, provenance
+from memport.domain.model import attributes, descriptors, invariants, provenance, skill_keys
 from memport.domain.model.projects import EVERYWHERE, label
 from memport.domain.model.records import UNTYPED, entities_by_record, is_id
 from memport.domain.model.snapshot import Snapshot
@@ -169,6 +169,12 @@ class Merge:
         if self._incoming.folder and (known := provenance.of(match)):
             # A folder of ADRs says nothing of the repository that they were imported with.
             record = provenance.stamped(record, known)
+        if (
+            self._incoming.folder
+            and not match.version_of
+            and (completed := skill_keys.completed(match, record)) != match
+        ):
+            self._uow.batch.put(match := completed)
         if incoming.id in self._matches.additions and isinstance(record, Entity):
             self._fill_in(record)
         elif match.version_of and (record.archived or not isinstance(record, Skill)):

@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import evolve
 
-from memport.domain.model import provenance
+from memport.domain.model import provenance, skill_keys
 from memport.domain.model.errors import quoted
 from memport.domain.model.provenance import Provenance, said_digest, stamped, text_digest
 from memport.domain.model.snapshot import Snapshot
@@ -185,6 +185,10 @@ class TrackingMerge(Merge):
         if (ours.archived and not comes_back) or ours.project in self._destination.inherited:
             return False
         latest, names = self._provenance(incoming_id, theirs, known), self._files_of(incoming_id)
+        if known and known.said == said_digest(skill_keys.as_read_before(theirs)) != latest.said:
+            # The file is as 1.1.0 read it, so all that is new is what that did not keep.
+            known = evolve(known, said=latest.said)
+            self._uow.batch.put(ours := stamped(skill_keys.completed(ours, theirs), known))
         if known and names:
             says_the_same = (known.said, known.entities, known.triggers) == (
                 latest.said,
@@ -213,6 +217,8 @@ class TrackingMerge(Merge):
                 ours, stamped(evolve(_updated(ours, theirs), applies_to=applies_to), latest), known, entity_ids
             )
             return True
+        if not known and (completed := skill_keys.completed(ours, theirs)) != ours:
+            self._uow.batch.put(ours := completed)
         followed = evolve(stamped(ours, latest), applies_to=applies_to)
         if comes_back:
             self._uow.add(evolve(followed, archived=False, updated_at=self._uow.now))
@@ -242,7 +248,7 @@ class TrackingMerge(Merge):
             return True
         # With no provenance, a source that says what the record once said is taken to be unchanged.
         states = [ours] if known else [ours, *self._earlier[ours.id]]
-        return not any(_say_the_same(one, _updated(one, theirs)) for one in states)
+        return not any(_say_the_same(skill_keys.completed(one, theirs), _updated(one, theirs)) for one in states)
 
     def _revise(self, ours: Record, updated: Record, known: Provenance | None, entity_ids: set[str]) -> None:
         mentioned = self._stored_mentions.get(ours.id, set())

@@ -13,6 +13,7 @@ from attrs import evolve
 from memport.adapters.system.text import decode_text, read_bytes
 from memport.domain.model.errors import InvalidInput, MemportError, quoted
 from memport.domain.model.projects import NAME_CHARS, Checkout
+from memport.domain.model.skill_keys import FRONT_MATTER
 from memport.entrypoints.cli.console import options
 from memport.entrypoints.cli.console.access import Target
 from memport.entrypoints.cli.console.terminal import is_interactive, note, print_json, read_stdin, say
@@ -22,7 +23,7 @@ from memport.entrypoints.commands.editing import DeleteVersions, EditRecord
 from memport.entrypoints.commands.records import Forget, GetRecord, Recall
 from memport.entrypoints.presenters.prose import FIELDS as PROSE
 from memport.entrypoints.presenters.results import Details
-from memport.entrypoints.presenters.rows import one_line
+from memport.entrypoints.presenters.rows import one_line, without_repeated_keys
 
 _KEPT_ELSEWHERE = (
     "Backups hold what was deleted until they expire, or until you run: mem-port purge. "
@@ -55,7 +56,7 @@ async def show(target: Target, record_id: str, project: str | None, as_json: boo
     if as_json:
         print_json(record)
     else:
-        say(*_lines(record))
+        say(*_lines(without_repeated_keys(record)))
 
 
 def _lines(record: Mapping[str, Any]) -> Iterator[str]:
@@ -65,6 +66,7 @@ def _lines(record: Mapping[str, Any]) -> Iterator[str]:
     width = max(map(len, facts)) + 2
     for name, value in facts.items():
         lines = [json.dumps(value, ensure_ascii=False)] if name == "attributes" else _fact_lines(value)
+        lines = value.split("\n") if name == FRONT_MATTER else lines
         yield from (f"  {'' if at else name:{width}}{line}" for at, line in enumerate(lines))
     prose = [name for name in PROSE if record.get(name)]
     for name in prose:

@@ -9,7 +9,7 @@ from typing import Any, NewType, TypeVar, get_args
 import attrs
 from attrs import frozen
 
-from memport.adapters.formats import structuring
+from memport.adapters.formats import skill_front_matter, structuring
 from memport.domain.model import attributes, descriptors, limits, projects, times, triggers
 from memport.domain.model.errors import InvalidInput, quoted
 from memport.entrypoints.commands.base import placeholders
@@ -36,6 +36,8 @@ ProjectName = NewType("ProjectName", str)
 # Unlike other text, it may hold bytes that are no UTF-8.
 FilePath = NewType("FilePath", str)
 Attributes = NewType("Attributes", dict[str, Any])
+# Given as YAML, and held as a skill's attributes.
+FrontMatter = NewType("FrontMatter", dict[str, Any])
 Document = NewType("Document", dict[str, Any])
 
 NEVER = Expiry("never")
@@ -192,6 +194,7 @@ _TYPES: dict[Any, tuple[dict[str, Any], Callable[[Any], Any]]] = {
     Expiry: (_DATE, _expiry),
     ProjectName: ({"type": "string"}, _project),
     Attributes: ({"type": "object", "additionalProperties": True}, _attributes),
+    FrontMatter: ({"type": "string"}, lambda value: skill_front_matter.read_other_keys(structuring.text(value))),
     Document: ({"type": "object", "additionalProperties": True}, structuring.mapping),
     str: ({"type": "string"}, structuring.text),
     FilePath: ({"type": "string"}, partial(_exactly, str)),

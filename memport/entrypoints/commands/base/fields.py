@@ -10,7 +10,16 @@ from memport.adapters.formats import structuring
 from memport.domain.model import attributes
 from memport.domain.model.errors import InvalidInput
 from memport.entrypoints.commands.base import arguments
-from memport.entrypoints.commands.base.arguments import NEVER, Attributes, Editable, Expiry, Moment, Note, Text
+from memport.entrypoints.commands.base.arguments import (
+    NEVER,
+    Attributes,
+    Editable,
+    Expiry,
+    FrontMatter,
+    Moment,
+    Note,
+    Text,
+)
 
 MENTIONS = "entity_refs"
 
@@ -55,7 +64,7 @@ class Field:
 
     @property
     def is_prose(self) -> bool:
-        return self.type in (Text, Note)
+        return self.type in (Text, Note, FrontMatter)
 
     @property
     def if_empty(self) -> Literal["refuse", "unset", "default"]:

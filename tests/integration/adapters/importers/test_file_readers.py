@@ -20,6 +20,7 @@ from memport.adapters.importers.detection import read_path, read_upload
 from memport.config.settings import Settings
 from memport.domain.model import times
 from memport.domain.model.errors import InvalidInput, Misconfigured
+from memport.domain.model.skill_keys import keys_of
 from memport.domain.model.snapshot import Snapshot
 from memport.entrypoints.client.remote import DaemonClient
 from memport.ports import Adr, Skill
@@ -151,7 +152,7 @@ def test_a_flaw_in_front_matter_is_noted_and_spoils_no_other_field(top, kept, no
     reading = read_path(written(tmp_path, {"SKILL.md": f"{top}\n\nMerge.\n"}), NOW)
     (skill,) = reading.snapshot.records
     assert (skill.name, skill.description, skill.tags, skill.content) == ("deploy", "Ship it", ("a", "b"), "Merge.")
-    assert json.loads(skill.attributes) == kept
+    assert keys_of(skill) == kept
     assert note in "\n".join(reading.notes)
 
 
