@@ -1,4 +1,4 @@
-"""The explorer's pages about one record: the record itself, two of its versions compared, and a skill as a file."""
+"""The explorer's pages about one record: the record itself, and two of its versions compared."""
 
 import asyncio
 import re
@@ -9,17 +9,16 @@ from urllib.parse import urlencode
 from markupsafe import Markup
 from starlette.responses import Response
 
-from memport.adapters.formats import markdown
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.projects import ALL_PROJECTS
 from memport.domain.model.records import is_id
 from memport.domain.services.library.screening import Screening
 from memport.domain.services.reading import lookup
-from memport.domain.services.records import adrs, graph, history, skills
+from memport.domain.services.records import adrs, graph, history
 from memport.domain.services.records.history import RecordDetails
 from memport.entrypoints.presenters import prose, rows
 from memport.entrypoints.presenters.notes import masking_notes
-from memport.entrypoints.web.explorer import form_fields
+from memport.entrypoints.web.explorer import form_fields, skill_files
 from memport.entrypoints.web.explorer.differences import Piece, differences
 from memport.entrypoints.web.explorer.pager import Paging
 from memport.entrypoints.web.explorer.request import ExplorerRequest, View
@@ -43,7 +42,7 @@ async def record_page(
 ) -> Response:
     library = request.library
     record, details = await details_of(request, reference)
-    fields, done = rows.full(record), request.query("done")
+    fields, done = rows.without_repeated_keys(rows.full(record)), request.query("done")
     kept = {"id": record.id} | {name: request.query(name) for name in _LISTS}
     alike = [key for key in request.query("like").split()[:3] if is_id(key, "memory") and key != record.id]
     taken_out = Screening(
@@ -72,7 +71,7 @@ async def record_page(
     if isinstance(record, Adr):
         values["statuses"] = adrs.next_statuses(record, [one for one in details.backlinks if isinstance(one, Adr)])
     if isinstance(record, Skill):
-        values["skill_file"] = _skill_file(record)
+        values["skill_file"] = skill_files.text_of(record, details.entities)
     return request.page("record", status, library=library.id, problem=problem, typed=request.form, **values)
 
 
@@ -132,18 +131,4 @@ async def _compare(request: ExplorerRequest) -> Response:
     )
 
 
-def _skill_file(skill: Skill) -> str:
-    return markdown.render({"name": skill.name, "description": skill.description}, skill.content.removesuffix("\n"))
-
-
-async def _skill(request: ExplorerRequest) -> Response:
-    found = await skills.by_id(request.library, request.query("id"))
-    headers = {
-        "content-disposition": 'attachment; filename="SKILL.md"',
-        "x-content-type-options": "nosniff",
-        "cache-control": "no-store",
-    }
-    return Response(_skill_file(found.skill), media_type="text/markdown", headers=headers)
-
-
-VIEWS: dict[str, View] = {"/record": _record, "/compare": _compare, "/skill": _skill}
+VIEWS: dict[str, View] = {"/record": _record, "/compare": _compare, "/skill": skill_files.download}
