@@ -11,6 +11,7 @@ from contract_tests.harness import open_harness
 from tests.support.daemon import Daemon, ToolError
 from tests.support.pages import MARKUP, click, outside_playwright
 from tests.support.parts import NODE_MODULES, SAMPLES, npm_program
+from tests.support.skill_files import LIMITED, skill_text, write_skill
 
 
 def fill_with_markup(wire):
@@ -180,6 +181,27 @@ def test_a_skill_is_copied_and_downloaded_as_one_text(page, daemon):
     with page.expect_download() as download:
         click(page, "Download SKILL.md", "link")
     expected = "---\nname: deploy\ndescription: When\n---\n\n1. <Go>\n"
+    assert page.evaluate("navigator.clipboard.readText()") == download.value.path().read_text() == expected
+
+
+def test_a_skills_keys_are_shown_edited_copied_and_downloaded(page, daemon, tmp_path):
+    wire, typed = daemon.wire("keys"), f"{LIMITED}\nmetadata:\n  zip: '02134' # <b>"
+    wire("import_library", bundle_path=str(write_skill(tmp_path, typed)))
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    visit(page, daemon, "record", "keys", id=wire("get_skill", name="deploy")["id"])
+    keys = typed.split("\n", 2)[2]
+    assert page.locator("details", has_text="Front matter").locator("pre").inner_text() == keys
+    click(page, "Edit", "link")
+    expect(page.get_by_label("Front matter")).to_have_value(keys)
+    save(page, **{"Front matter": f"{keys}\nname: other", "Subject": "releases"})
+    expect(page.get_by_role("alert")).to_contain_text("must leave out name")
+    save(page, **{"Front matter": keys.replace("Apache-2.0", "MIT")})
+    page.get_by_text("Copy as SKILL.md").click()
+    click(page, "Copy")
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    with page.expect_download() as download:
+        click(page, "Download SKILL.md", "link")
+    expected = skill_text(typed.replace("Apache-2.0", "MIT") + '\n# memport.subject: "releases"')
     assert page.evaluate("navigator.clipboard.readText()") == download.value.path().read_text() == expected
 
 

@@ -5,11 +5,13 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from memport.adapters.formats.skill_front_matter import other_keys
 from memport.domain.model import attributes, projects
+from memport.domain.model.skill_keys import FRONT_MATTER
 from memport.entrypoints.commands.base.arguments import Attributes, Expiry, Moment
 from memport.entrypoints.commands.base.fields import MENTIONS, Field
 from memport.entrypoints.commands.editing import FIELDS, typed_name
-from memport.ports import Entity, Record
+from memport.ports import Entity, Record, Skill
 
 # It says where a record is, and is no field of any kind's own.
 PROJECT = "project"
@@ -22,8 +24,9 @@ def label_of(kind: str, name: str) -> str:
 def texts_of(record: Record, mentioned: Sequence[Entity]) -> dict[str, str]:
     """What each field of the record's form holds at first."""
     names = [typed_name(entity) for entity in mentioned]
+    derived = {MENTIONS: names, FRONT_MATTER: other_keys(record) if isinstance(record, Skill) else ""}
     return {
-        name: _text(field, names if name == MENTIONS else getattr(record, name))
+        name: _text(field, derived[name] if name in derived else getattr(record, name))
         for name, field in FIELDS[record.kind].items()
     } | {PROJECT: projects.label(record.project)}
 
