@@ -190,7 +190,7 @@ def test_a_skills_keys_are_shown_edited_copied_and_downloaded(page, daemon, tmp_
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     visit(page, daemon, "record", "keys", id=wire("get_skill", name="deploy")["id"])
     keys = typed.split("\n", 2)[2]
-    assert page.locator("details", has_text="Front matter").locator("pre").inner_text() == keys
+    assert page.locator("#front-matter").inner_text() == keys
     click(page, "Edit", "link")
     expect(page.get_by_label("Front matter")).to_have_value(keys)
     save(page, **{"Front matter": f"{keys}\nname: other", "Subject": "releases"})
