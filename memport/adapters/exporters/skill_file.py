@@ -10,7 +10,7 @@ from memport.adapters.importers.globs import triggers_of
 from memport.adapters.importers.markdown_file import MarkdownFile, with_plain_spaces
 from memport.adapters.importers.reading import Reading
 from memport.adapters.importers.skill_file import as_shown
-from memport.domain.model import skill_keys, times
+from memport.domain.model import attributes, skill_keys, times
 from memport.ports import Skill
 
 
@@ -37,6 +37,9 @@ def skill_file(skill: Skill, entities: Iterable[str], *, is_export: bool = False
 
 def _triggers(skill: Skill, written: FrontMatter) -> dict[str, Any]:
     """How they differ from what its `paths` give, so that an edit of those still counts."""
+    if not (skill.applies_to or skill_keys.layout_in(attributes.load(skill.attributes))):
+        # 1.1.0 made no triggers of them, so none was taken away.
+        return {}
     file = MarkdownFile("", markdown.Document(written, []), "", Reading.of_another_tool(skill.created_at))
     globbed = triggers_of(file, "", or_whole_folder=False)
     kept = tuple(one for one in globbed if one in skill.applies_to)

@@ -19,7 +19,7 @@ from memport.adapters.formats.front_matter import (
     read_front_matter,
     starts_an_entry,
 )
-from memport.adapters.formats.yaml_templates import filled, read_entry, template_of
+from memport.adapters.formats.yaml_templates import filled, is_yaml, read_entry, template_of
 from memport.domain.model import attributes, limits, skill_keys
 from memport.domain.model.errors import quoted
 from memport.domain.model.skill_keys import FIELDS, Layout
@@ -124,4 +124,7 @@ def read_other_keys(text: str) -> dict[str, Any]:
         raise ValueError(f"gives {quoted(key)} twice. Keep one")
     for key in (key for key in FIELDS if key in found.fields):
         raise ValueError(f"must leave out {key}, which is a field of its own")
+    # A slip in an indent would turn all of `hooks` into one text.
+    for key in (key for key, typed in typed_entries(found) if "\n" in typed and not is_yaml(typed)):
+        raise ValueError(f"is not YAML under {quoted(key)}. Check the indents, and quote any text that has a colon")
     return attributes.load(attributes.dump(skill_keys.as_attributes(found.fields, layout_of(found))))

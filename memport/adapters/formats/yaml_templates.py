@@ -16,6 +16,7 @@ from typing import Any
 import yaml
 
 from memport.adapters.formats.front_matter import FENCES, NULLS, read_front_matter, yaml_entries
+from memport.domain.model import limits
 
 _HOLE = "_"
 # Stands for the whole of a value that we read as plain text, and that must be written as it is.
@@ -59,9 +60,15 @@ def template_of(text: str, key: str, value: Any, *, is_prose: bool = False) -> s
     return start + _RAW_HOLE + end if is_raw else ""
 
 
+def is_yaml(text: str) -> bool:
+    return yaml_entries(text.split("\n")) is not None or _has_only_aliases_against_it(text)
+
+
 def _has_only_aliases_against_it(text: str) -> bool:
-    with suppress(yaml.YAMLError):
-        return bool(re.search(r"\*\w", text)) and len(text) < 200 and bool(list(yaml.parse(text, yaml.BaseLoader)))
+    # Deep nesting is slow to scan.
+    is_shallow = text.count("[") + text.count("{") <= limits.ATTRIBUTE_DEPTH
+    with suppress(yaml.YAMLError, ValueError, OverflowError):
+        return is_shallow and bool(re.search(r"\*\w", text)) and bool(list(yaml.parse(text, yaml.BaseLoader)))
     return False
 
 

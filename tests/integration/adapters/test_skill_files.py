@@ -1,6 +1,7 @@
 """A skill goes out as it came in."""
 
 import json
+import shutil
 
 import pytest
 import yaml
@@ -12,12 +13,12 @@ from memport import InvalidInput
 from memport.adapters.exporters.markdown_files import write_markdown
 from memport.adapters.exporters.skill_file import skill_file
 from memport.adapters.formats.yaml_templates import filled, template_of
-from memport.adapters.sync.folder import document
 from memport.domain.model import attributes, provenance, skill_keys
 from memport.ports import Skill
 from tests.support.commands import send
 from tests.support.imports import SHOP, Importing, remote
-from tests.support.machines import edit, file_of, files
+from tests.support.machines import edit, file_of
+from tests.support.parts import SAMPLES
 from tests.support.skill_files import BODY, FRONT_MATTERS, LIMITED, keys_in, skill_text, without_notes, write_skill
 
 pytestmark = pytest.mark.anyio
@@ -134,6 +135,11 @@ async def test_several_lines_that_are_no_yaml_go_out_as_they_are(a, tmp_path):
     assert await goes_out(a) == skill_text(typed)
 
 
+async def test_a_comment_after_a_line_that_is_no_yaml_is_no_part_of_its_value(a, tmp_path):
+    await imported(a, tmp_path, f"{NAMED}\nhint: [a] [b]\n# Why.\nlicense: MIT")
+    assert await goes_out(a) == skill_text(f'{NAMED}\nhint: "[a] [b]"\n# Why.\nlicense: MIT')
+
+
 async def test_a_key_that_is_given_twice_goes_out_once(a, tmp_path):
     await imported(a, tmp_path, f"{NAMED}\nversion: 1.10\nversion: 2")
     assert await goes_out(a) == skill_text(f"{NAMED}\nversion: 1.10")
@@ -232,6 +238,7 @@ async def test_a_secret_is_masked_and_the_rest_stays_yaml(a, tmp_path, way_in):
         ("- a", "must be YAML"),
         ("a: 1\nstray", "must be YAML"),
         ("a: 1\na: 2", "gives 'a' twice"),
+        ("hooks:\n    a: 1\n  b: 2", "not YAML under 'hooks'"),
         ("name: other", "must leave out name"),
         ("a: " + "x" * 100_000, "over the limit"),
     ],
@@ -290,6 +297,7 @@ source: community
 disable-model-invocation: true
 argument-hint: "[file] [flag]"
 zip: "02134"
+paths: src/**
 metadata:
   version: "1.10"
   retries: 3"""
@@ -298,7 +306,7 @@ metadata:
 async def as_stored_by_1_1_0(machine):
     """A stand-in for its import: the same attributes, with no layout."""
     skill = await stored(machine)
-    before = skill_keys.as_read_before(skill)
+    before = evolve(skill_keys.as_read_before(skill), applies_to=())
     if known := provenance.of(skill):
         before = provenance.stamped(before, evolve(known, said=provenance.said_digest(before)))
 
@@ -311,7 +319,7 @@ async def as_stored_by_1_1_0(machine):
 async def test_a_skill_that_1_1_0_imported_has_its_keys(a, tmp_path):
     await imported(a, tmp_path, OF_1_1_0)
     await as_stored_by_1_1_0(a)
-    assert await goes_out(a) == skill_text(OF_1_1_0)
+    assert await downloaded(a) == skill_text(OF_1_1_0)
     await a.tools("save_skill", name="deploy", description="Ship it", content="Saved")
     assert await goes_out(a) == skill_text(OF_1_1_0, "Saved")
 
@@ -329,22 +337,18 @@ async def test_importing_it_again_brings_its_layout_and_undoes_no_edit(a, tmp_pa
     assert await goes_out(a) == skill_text(typed, body)
 
 
-async def test_a_file_that_1_1_0_synced_is_no_edit_and_is_unfolded_at_its_next_change(a, b, tmp_path, monkeypatch):
-    key, folder = await imported(a, tmp_path, OF_1_1_0), tmp_path / "synced"
-    await as_stored_by_1_1_0(a)
-    own = skill_keys.keys_of(await stored(a))
-    with monkeypatch.context() as patch:
-        lines = {name: line for name in own if (line := document.plain_line(name, own[name]))}
-        patch.setattr(document, "keys_of_skill", lambda _: lines)
-        await a.sync(folder)
-    before = files(folder)
-    assert 'disable-model-invocation: "true"' in file_of(folder, key).read_text()
-    await b.sync(folder)
-    assert (await stored(b), files(folder)) == (await stored(a), before)
-    await edited(b, content="Edited")
-    await b.sync(folder)
-    shown = keys_in(file_of(folder, key).read_text())
-    assert shown["disable-model-invocation"] is True and shown["metadata"]["retries"] == 3
+async def test_a_file_that_1_1_0_synced_is_no_edit_and_is_unfolded_at_its_next_change(a, tmp_path):
+    await a.tools.remember("Deploys run on Friday.")
+    await a.sync(folder := tmp_path / "synced")
+    path = shutil.copy(SAMPLES / "skill-synced-by-1.1.0.md", folder / "skills/deploy.md")
+    await a.sync(folder)
+    keys = f'{NAMED}\ndisable-model-invocation: true\nzip: "02134"\nmetadata:\n  retries: 3'
+    assert await downloaded(a) == skill_text(keys, "Go")
+    assert not (await a.entries())[(await stored(a)).id].lineage.by_hand
+    await edited(a, content="Edited")
+    await a.sync(folder)
+    shown = keys_in(path.read_text())
+    assert shown.items() >= yaml.safe_load(keys).items() and "attributes" not in shown
 
 
 async def test_an_export_of_1_1_0_imports_with_its_keys_unfolded(a, tmp_path):

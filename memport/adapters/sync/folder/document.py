@@ -150,7 +150,7 @@ def _line(key: str, value: object) -> str:
     return f"{key}: {times.display(value) if key.endswith('_at') else _scalar(value)}"
 
 
-def plain_line(key: str, value: Any) -> str | None:
+def _plain_line(key: str, value: Any) -> str | None:
     """Of an attribute that is a text or a list of texts."""
     is_text = all(isinstance(one, str) for one in (value if isinstance(value, list) else [value]))
     is_plain = is_text and _KEY.fullmatch(key) and not (key.endswith("_at") or key in _KEYS_ASIDE)
@@ -169,7 +169,7 @@ def keys_of_skill(skill: Skill) -> Mapping[str, str]:
 
 def attribute_lines(item: Item, taken: set[str], values: Mapping[str, Any]) -> dict[str, str]:
     """By key. Plain ones, and all of a skill's, stay keys of their own, where editors show them."""
-    own = keys_of_skill(item) if isinstance(item, Skill) else {key: plain_line(key, values[key]) for key in values}
+    own = keys_of_skill(item) if isinstance(item, Skill) else {key: _plain_line(key, values[key]) for key in values}
     lines = {key: line for key, line in own.items() if line and key in values and key not in taken}
     rest = {key: value for key, value in values.items() if key not in lines}
     return lines | ({ATTRIBUTES: f"{ATTRIBUTES}: {_as_json(attributes.encode(rest))}"} if rest else {})

@@ -23,8 +23,6 @@ from memport.adapters.sync.folder.document import (
     listed_fields,
     name_mark,
     own_keys,
-    part_marks,
-    plain_line,
     yielding,
 )
 from memport.domain.model import attributes, descriptors, limits, times
@@ -115,14 +113,10 @@ def _of_skill_file(document: Document) -> Document:
 def _laid_out(skill: Skill, document: Document) -> Skill:
     if document.id is None:
         return skill_lines.with_new_layout(skill, document.text)
-    own, marks = attributes.load(skill.attributes), document.stamp.marks if document.stamp else {}
-
-    def is_as_written_before(key: str, typed: str) -> bool:
-        """1.1.0 put quotes around `true`, which say nothing of how it came."""
-        part = attribute_part(key)
-        return typed == plain_line(key, own[key]) and (not marks or marks.get(part) == part_marks(skill)[part])
-
-    return skill_lines.with_edited_layout(skill, document.text, keys_of_skill(skill), is_as_written_before)
+    if document.stamp and not document.stamp.marks:
+        # 1.1.0 wrote it, and dropped the quotes that it had come with.
+        return skill
+    return skill_lines.with_edited_layout(skill, document.text, keys_of_skill(skill))
 
 
 def attribute_keys(document: Document, marks: Mapping[str, str]) -> set[str]:

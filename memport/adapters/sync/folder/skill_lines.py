@@ -1,6 +1,6 @@
 """A skill's keys in its synced file: each stands as in its SKILL.md, and how a person types one there is kept."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from attrs import evolve
@@ -56,16 +56,13 @@ def with_new_layout(skill: Skill, text: str) -> Skill:
     return skill_front_matter.with_keys(skill, skill_keys.keys_of(skill), layout)
 
 
-def with_edited_layout(
-    skill: Skill, text: str, written: Mapping[str, str], is_as_written_before: Callable[[str, str], bool]
-) -> Skill:
+def with_edited_layout(skill: Skill, text: str, written: Mapping[str, str]) -> Skill:
     """Its layout follows the keys that are typed otherwise than sync has `written` them."""
     own = attributes.load(skill.attributes)
     templates = {
         key: skill_front_matter.template_for(key, typed, own[key])
         for key, typed in skill_front_matter.typed_entries(front_matter_of(text))
         if key in written and key not in (*FIELDS, LAYOUT) and not is_typed_as(typed, key, own[key], written[key])
-        if LAYOUT in own or not is_as_written_before(key, typed)
     }
     layout = [(key, templates.get(key, template)) for key, template in skill_keys.layout_of(skill)]
     return (
