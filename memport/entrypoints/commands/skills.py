@@ -35,14 +35,13 @@ from memport.ports import Skill
 
 @tool("save_skill", writes=True)
 class SaveSkill(Saving[Changed]):
-    """Save a procedure that worked and will be needed again. The same name updates the skill and keeps the old
-    version."""
+    """Save a procedure that worked, for reuse. The same name updates it and keeps a version."""
 
-    name: Name = argument("Short, such as deploy-checkout", edit=Editable())
+    name: Name = argument("Such as deploy-checkout", edit=Editable(hint="Short, such as deploy-checkout"))
     description: Text = argument("When to use it", edit=Editable(lines=2))
     content: Text = argument("The steps", edit=Editable(hint="The steps, in Markdown", lines=16))
     front_matter: FrontMatter | None = argument(
-        "Other keys of its SKILL.md, as YAML, such as allowed-tools. Omit to keep them; {} removes them",
+        "YAML",
         None,
         edit=Editable("Front matter", "Other keys of its SKILL.md, as YAML, such as allowed-tools: Read Grep", lines=6),
     )
@@ -79,7 +78,7 @@ class SearchSkills(Search):
 
 @tool("list_skills", writes=False)
 class ListSkills(Command[Rows]):
-    """List skills, newest first, without their steps."""
+    """List skills, newest first, without steps."""
 
     tag: Name | None = argument("", None)
     source: Name | None = argument("", None)
@@ -97,7 +96,7 @@ class ListSkills(Command[Rows]):
 
 @tool("get_skill", writes=False)
 class GetSkill(Routed[Details]):
-    """Get a skill with its steps, by name or id."""
+    """Get a whole skill, by name or id."""
 
     id_argument = "id"
 
@@ -120,7 +119,7 @@ class GetSkill(Routed[Details]):
 
 @tool("forget_skill", writes=True, destructive=True)
 class ForgetSkill(Forgetting):
-    """Archive a skill that no longer applies."""
+    """Archive an outdated skill."""
 
     kind, id_argument = Skill, "skill_id"
 
