@@ -220,7 +220,10 @@ def test_markup_in_every_field_stays_text_and_no_page_is_wider_than_a_phone(page
         # First into every field, which some refuse, and then into those that take text.
         fill = """([text, skipped]) => document.querySelectorAll('.field :is(input, textarea)').forEach(
             (box) => box.value = skipped.includes(box.name) ? (box.name == 'importance' ? '1' : '') : text)"""
-        for skipped in ([], ["importance", "expires_at", "occurred_at", "decided_at", "attributes", "applies_to"]):
+        for skipped in (
+            [],
+            ["importance", "expires_at", "occurred_at", "decided_at", "attributes", "applies_to", "front_matter"],
+        ):
             page.evaluate(fill, [f"{library} {kind}" if kind != "entity" else f"{library} new", skipped])
             with page.expect_navigation():
                 click(page, "Save")
