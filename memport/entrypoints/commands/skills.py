@@ -8,6 +8,7 @@ from memport.domain.services.records import skills
 from memport.entrypoints.commands.base import arguments
 from memport.entrypoints.commands.base.arguments import (
     Editable,
+    FrontMatter,
     Name,
     Phrase,
     ProjectName,
@@ -34,12 +35,16 @@ from memport.ports import Skill
 
 @tool("save_skill", writes=True)
 class SaveSkill(Saving[Changed]):
-    """Save a procedure that worked and will be needed again. The same name updates the skill and keeps the old
-    version."""
+    """Save a procedure that worked, for reuse. The same name updates it and keeps a version."""
 
-    name: Name = argument("Short, such as deploy-checkout", edit=Editable())
+    name: Name = argument("Such as deploy-checkout", edit=Editable(hint="Short, such as deploy-checkout"))
     description: Text = argument("When to use it", edit=Editable(lines=2))
     content: Text = argument("The steps", edit=Editable(hint="The steps, in Markdown", lines=16))
+    front_matter: FrontMatter | None = argument(
+        "YAML",
+        None,
+        edit=Editable("Front matter", "Other keys of its SKILL.md, as YAML, such as allowed-tools: Read Grep", lines=6),
+    )
     tags: tuple[Name, ...] = tags()
     source: Name = argument("", "manual", edit=Editable())
     subject: Phrase | None = arguments.subject()
@@ -73,7 +78,7 @@ class SearchSkills(Search):
 
 @tool("list_skills", writes=False)
 class ListSkills(Command[Rows]):
-    """List skills, newest first, without their steps."""
+    """List skills, newest first, without steps."""
 
     tag: Name | None = argument("", None)
     source: Name | None = argument("", None)
@@ -91,7 +96,7 @@ class ListSkills(Command[Rows]):
 
 @tool("get_skill", writes=False)
 class GetSkill(Routed[Details]):
-    """Get a skill with its steps, by name or id."""
+    """Get a whole skill, by name or id."""
 
     id_argument = "id"
 
@@ -107,14 +112,14 @@ class GetSkill(Routed[Details]):
         skill = found.skill
         shown = rows.row(skill, "id name description content tags source status created_at updated_at")
         shown |= {"mentioned_entities": rows.briefs(found.entities)} | rows.described(
-            skill, "author version_of project"
+            skill, "author version_of project front_matter"
         )
         return Details(shown, self.page)
 
 
 @tool("forget_skill", writes=True, destructive=True)
 class ForgetSkill(Forgetting):
-    """Archive a skill that no longer applies."""
+    """Archive an outdated skill."""
 
     kind, id_argument = Skill, "skill_id"
 
