@@ -134,7 +134,7 @@ class UnitOfWork:
         """
         mentions = [] if self.note(old).kind == "entity" else await self.store.graph.mentions([old.id])
         mentioned = {mention.entity_id for mention in mentions}
-        wanted = mentioned if entity_ids is None else set(entity_ids)
+        wanted = mentioned if entity_ids is None else await self.with_unseen(mentioned, set(entity_ids))
         undated = evolve(new, updated_at=old.updated_at, author=old.author)
         is_described = wanted == mentioned and descriptors.is_redescribed(old, undated)
         self.replace(old, undated if is_described else evolve(new, updated_at=self.now, author=self.author))
@@ -146,6 +146,11 @@ class UnitOfWork:
             self.batch.unlinked.update(mentions)
             self.link(old.id, wanted)
         return version
+
+    async def with_unseen(self, mentioned: set[str], wanted: set[str]) -> set[str]:
+        """Nobody is shown the mention of an archived entity, so an edit that leaves it out does not mean it."""
+        await self.load(mentioned - wanted)
+        return wanted | {key for key in mentioned - wanted if key in self.stored and self.stored[key].archived}
 
     def relinked_adrs(self) -> list[Adr]:
         """The ADRs in the batch whose `supersedes` link is new."""
