@@ -3,8 +3,9 @@
 from memport.domain.model import limits
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.records import Adr, AdrStatus
+from memport.domain.services.library.library import Library
 from memport.domain.services.reading.conditions import one_of, tagged
-from memport.domain.services.records import adrs
+from memport.domain.services.records import adrs, supersession
 from memport.entrypoints.commands.base import arguments
 from memport.entrypoints.commands.base.arguments import (
     Editable,
@@ -32,7 +33,8 @@ from memport.entrypoints.commands.base.forgetting import Forgetting
 from memport.entrypoints.commands.base.project_choice import destination, placed, updated_in
 from memport.entrypoints.commands.base.searching import Search, listed
 from memport.entrypoints.presenters import rows
-from memport.entrypoints.presenters.results import Changed, Details, Rows
+from memport.entrypoints.presenters.restorations import stranded_rows
+from memport.entrypoints.presenters.results import Changed, Details, Rows, StrandedRow
 
 
 @tool("save_adr", writes=True)
@@ -148,7 +150,16 @@ class UpdateAdr(Saving[Changed]):
             raise InvalidInput("Give status, or a field to amend.")
         fields = given_except(self, "adr_id", "supersedes", "entity_refs") | moved
         saved = await adrs.update(call.library, self.adr_id, fields, self.supersedes, self.entity_refs)
-        return await updated_in(call.library, f"{saved.record.label} ({saved.record.id}), {saved.record.status}", saved)
+        adr = saved.record
+        changed = await updated_in(call.library, f"{adr.label} ({adr.id}), {adr.status}", saved)
+        changed.stranded = await stranded_by(call.library, adr)
+        return changed.advising()
+
+
+async def stranded_by(library: Library, adr: Adr) -> list[StrandedRow]:
+    """What it superseded, if it is deprecated and nothing else stands in its place."""
+    ids = await supersession.predecessor_ids(await library.store(), adr) if adr.status == "deprecated" else []
+    return stranded_rows(await supersession.stranded_among(library, ids))
 
 
 @tool("forget_adr", writes=True, destructive=True)

@@ -77,4 +77,5 @@ class CoreForget(Forget):
     async def run(self, call: Call) -> Changed:
         if self.undo and self.hard:
             raise InvalidInput("cannot go with hard, which deletes for good. Give one of them.", field="undo")
-        return await (restore(call.library, self.id) if self.undo else super().run(call))
+        changed = await (restore(call.library, self.id) if self.undo else self.forgotten(call))
+        return changed.advising("call forget with its id and undo: true.")

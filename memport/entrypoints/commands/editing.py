@@ -11,7 +11,7 @@ from memport.domain.model.records import Kind
 from memport.domain.services.reading import lookup
 from memport.domain.services.records import adrs, editing, entities, episodes, history, memories, skills
 from memport.domain.services.tidying import versions
-from memport.entrypoints.commands.adrs import SaveAdr
+from memport.entrypoints.commands.adrs import SaveAdr, stranded_by
 from memport.entrypoints.commands.base.arguments import Document, Name, ProjectName, Reference, argument, keep_secrets
 from memport.entrypoints.commands.base.call import Call
 from memport.entrypoints.commands.base.command import Command, command
@@ -109,6 +109,7 @@ class EditRecord(Command[Changed]):
         saved = await editing.edit(call.library, record, values, mentions)
         changed = await updated_in(call.library, record.id, saved)
         changed.project, changed.is_moved = saved.record.project, saved.is_moved
+        changed.stranded = await stranded_by(call.library, saved.record) if isinstance(record, Adr) else []
         if isinstance(record, Adr) and saved.record.number != record.number:
             changed.notes.append(f"{record.label} is taken there, so it is now {saved.record.label}.")
         return changed

@@ -1,7 +1,6 @@
 """Tools that work on any kind of record."""
 
 from memport.domain.model import limits
-from memport.domain.model.errors import quoted
 from memport.domain.model.records import Kind, MemoryType
 from memport.domain.services.library.etags import etag_of
 from memport.domain.services.library.library import Library
@@ -22,11 +21,12 @@ from memport.entrypoints.commands.base.arguments import (
     page_offset,
 )
 from memport.entrypoints.commands.base.call import Call
-from memport.entrypoints.commands.base.command import Command, Routed, tool
+from memport.entrypoints.commands.base.command import Command, Routed, command, tool
 from memport.entrypoints.commands.base.forgetting import Forgetting
 from memport.entrypoints.commands.base.time_bounds import time_bounds
 from memport.entrypoints.presenters import rows
 from memport.entrypoints.presenters.notes import recall_notes
+from memport.entrypoints.presenters.restorations import restoration
 from memport.entrypoints.presenters.results import Changed, Details, Rows
 from memport.ports.dependencies import Ports
 
@@ -118,22 +118,26 @@ class Forget(Forgetting):
 
 @tool("restore", writes=True)
 class Restore(Routed[Changed]):
-    """Undo an archive, or bring back an earlier version. get_record lists the ids of versions."""
+    """Undo an archive, a merge or a supersession, or bring back an earlier version. get_record lists the ids of
+    versions."""
 
     id_argument = "id"
 
-    id: Reference = argument("An archived record, or a version")
+    id: Reference = argument("An archived or superseded record, or a version")
 
     async def run(self, call: Call) -> Changed:
-        return await restore(call.library, self.id)
+        return (await restore(call.library, self.id)).advising()
 
 
 async def restore(library: Library, reference: str) -> Changed:
-    restored = await history.restore(library, reference)
-    kept = f" from {reference} (previous version archived as {restored.replaced.id})" if restored.replaced else ""
-    notes = [
-        f"It is no longer merged into {quoted(entity.name)} ({entity.id}), which keeps the mentions and relations."
-        for entity in filter(None, [restored.split_from])
-    ]
-    split_from_id = restored.split_from.id if restored.split_from else None
-    return Changed(f"Restored {restored.id}{kept}", restored.id, split_from_id=split_from_id, notes=notes)
+    return restoration(await history.restore(library, reference), reference)
+
+
+@command("reinstate", writes=True)
+class Reinstate(Command[Changed]):
+    """Lets a superseded ADR or memory stand again. Unlike `restore`, it never leaves a memory beside its successor."""
+
+    id: Reference = argument("")
+
+    async def run(self, call: Call) -> Changed:
+        return restoration(await history.reinstate(call.library, self.id), self.id)

@@ -120,6 +120,21 @@ class Similar:
 
 
 @define
+class StrandedRow:
+    """A record that is superseded by nothing that stands."""
+
+    id: str
+    # An ADR's label, or the start of a memory in quotes.
+    name: str
+    # The status with which an ADR would stand again.
+    status: str | None = None
+
+    def sentence(self, how: str) -> str:
+        again = f"stand again as {self.status}" if self.status else "stand again"
+        return f"{self.name} ({self.id}) is superseded by nothing that stands. To let it {again}, {how}"
+
+
+@define
 class Changed(Sentence):
     id: str
     # The version that keeps what the record was.
@@ -130,6 +145,13 @@ class Changed(Sentence):
     holder_ids: list[str] | None = Factory(list)
     # If a merged duplicate was brought back, the entity that had taken it in.
     split_from_id: str | None = None
+    # If not, that entity keeps the duplicate's mentions, relations and description.
+    is_split_whole: bool = True
+    # After a restore: how the record stands, its successor if that stands, and those that it supersedes again.
+    standing: str | None = None
+    successor_id: str | None = None
+    superseded_ids: list[str] = Factory(list)
+    stranded: list[StrandedRow] = Factory(list)
     # Where a save or a move has put it. None for everywhere.
     project: str | None = None
     is_moved: bool = False
@@ -138,6 +160,11 @@ class Changed(Sentence):
 
     def warnings(self, keeping: str = KEEPING) -> list[str]:
         return [*super().warnings(keeping), *holder_notes(self.holder_ids)]
+
+    def advising(self, how: str = "call restore with its id.") -> "Changed":
+        """Tells a caller of tools what is stranded, and which call lets it stand again."""
+        self.notes += [one.sentence(how) for one in self.stranded]
+        return self
 
 
 def to_json(result: Any, **options: Any) -> str:

@@ -92,6 +92,13 @@ async def test_correcting_a_skill_loses_nothing_that_the_model_did_not_give(tool
     assert (stored["tags"], stored["mentioned_entities"][0]["name"]) == (["new"], "CD")
 
 
+async def test_forget_says_how_the_predecessor_can_stand_again(tools, call):
+    old = await tools.adr("Old")
+    (note,) = (await call("forget", {"id": await tools.adr("New", supersedes=old)})).notes
+    assert note.endswith("To let it stand again as proposed, call forget with its id and undo: true.")
+    assert (await call("forget", {"id": old, "undo": True})).notes == ["It is proposed."]
+
+
 async def test_forget_can_be_undone_and_brings_back_a_version(tools, call):
     key = await tools.remember("We run Postgres 15")
     await call("update_memory", {"memory_id": key, "content": "We run MySQL"})

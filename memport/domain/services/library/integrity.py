@@ -15,6 +15,7 @@ from memport.domain.model import invariants
 from memport.domain.model.errors import InvalidInput, quoted
 from memport.domain.model.invariants import Records
 from memport.domain.model.records import links_to
+from memport.domain.services.library import merge_erasures
 from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.reading.tables import of_kind
 from memport.ports import RECORD_TYPES, Adr, Entity, OneOf, Record, kind_of
@@ -30,6 +31,7 @@ async def enforce(uow: UnitOfWork) -> None:
     if entity_ids := of_kind(batch.deleted, Entity.kind):
         # The store would drop them unasked, but the log must name the records that lose a mention.
         batch.unlinked.update(await uow.store.graph.mentions(entity_ids))
+    await merge_erasures.follow(uow)
     if not uow.knows_all:
         await _load_neighbours(uow)
     if len(uow.stored) + len(batch.records) > _INLINE_RECORDS:

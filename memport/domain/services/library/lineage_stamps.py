@@ -27,7 +27,7 @@ async def stamp(uow: UnitOfWork, masker: Masker) -> None:
         # An overwrite deletes nothing for good: what it drops comes back from a peer.
         batch.lineages = {row.id: row for row in await all_rows(lineages_of(uow.store))}
     if entity_ids := [one for one in batch.deleted if kind_of(one) == Entity.kind]:
-        batch.delete(*(one.id for one in await relations_of(uow.store, entity_ids)))
+        batch.delete(*(one.id for one in await relations_of(uow.store, entity_ids, with_traces=True)))
     relinked = (mention.record_id for mention in (*batch.linked, *batch.unlinked))
     ids = {*batch.records, *batch.relations, *batch.deleted, *relinked, *uow.arrived} - uow.new_ids - uow.overwritten
     if uow.revives:
@@ -39,7 +39,7 @@ async def stamp(uow: UnitOfWork, masker: Masker) -> None:
     if uow.knows_all and not batch.clear:
         unread = {one for one in unread if one in uow.stored or kind_of(one) == Relation.kind}
     before = await read_entries(uow.store, unread, uow.stored, rows) | uow.arrived
-    stamps = _Stamps(uow, before, rows)
+    stamps = _Stamps(uow, before, rows, await _merged_since(uow, before))
     after = await asyncio.to_thread(stamps.of, ids) if len(ids) > _INLINE_ENTRIES else stamps.of(ids)
     await note_erasures(uow, masker, before, after)
     for key, lineage in after.items():
@@ -49,15 +49,25 @@ async def stamp(uow: UnitOfWork, masker: Masker) -> None:
             uow.tombstones.append(row)
 
 
+async def _merged_since(uow: UnitOfWork, before: Mapping[str, Entry]) -> dict[str, str]:
+    """The keepers of entities that are no longer mentioned. A sync would count that against a mention of the keeper."""
+    own = (one.lineage for key, one in before.items() if key not in uow.arrived)
+    ids = {key for one in own for key in one.mentions.keys() - one.mentioned} - uow.batch.records.keys()
+    entities = await uow.store.entities.get(sorted(ids)) if ids and not uow.batch.clear else ()
+    return {one.id: one.version_of for one in entities if one.version_of}
+
+
 class _Stamps:
-    def __init__(self, uow: UnitOfWork, before: Mapping[str, Entry], rows: Mapping[str, Lineage]) -> None:
+    def __init__(
+        self, uow: UnitOfWork, before: Mapping[str, Entry], rows: Mapping[str, Lineage], keepers: Mapping[str, str]
+    ) -> None:
         self._uow, self._before, self._rows = uow, before, rows
         batch = uow.batch
         self._linked, self._unlinked = entities_by_record(batch.linked), entities_by_record(batch.unlinked)
         merged = {
             one.id: one.version_of for one in batch.records.values() if isinstance(one, Entity) and one.version_of
         }
-        self._moves: dict[str, str | None] = {**merged, **dict.fromkeys(batch.deleted)}
+        self._moves: dict[str, str | None] = {**keepers, **merged, **dict.fromkeys(batch.deleted)}
 
     def of(self, ids: set[str]) -> dict[str, Lineage]:
         """The lineages that need a row."""

@@ -32,7 +32,7 @@ async def forget(uow: UnitOfWork, project: str) -> Forgotten:
     ids = {one.id for one in own if isinstance(one, Entity)}
     ids.update(await mentioned_ids(store, *mentioning) if mentioning else ())
     ids.update(end for one in own if isinstance(one, Relation) for end in (one.from_id, one.to_id))
-    relations = await relations_of(store, sorted(ids)) if ids else []
+    relations = await relations_of(store, sorted(ids), with_traces=True) if ids else []
     uses = await users_of(store, ids)
     loops: dict[str, list[Relation]] = defaultdict(list)
     versions = defaultdict(list)

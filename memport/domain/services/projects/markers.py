@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable
 from attrs import evolve, frozen
 
 from memport.domain.model import attributes
+from memport.domain.model.merges.notes import is_trace
 from memport.domain.model.names import digest
 from memport.domain.model.records import DESCRIBED_IN
 from memport.domain.services.library.unit_of_work import UnitOfWork
@@ -33,14 +34,14 @@ def is_marker(item: object) -> bool:
 
 
 def is_bookkeeping(item: object) -> bool:
-    """A marker, or the loop by which a project sees an entity. People are shown neither."""
-    return is_marker(item) or (isinstance(item, Relation) and item.relation_type == DESCRIBED_IN)
+    """A marker, the loop by which a project sees an entity, or the trace of a merge. People are shown none."""
+    return is_marker(item) or (isinstance(item, Relation) and (item.relation_type == DESCRIBED_IN or is_trace(item)))
 
 
-def note_description(uow: UnitOfWork, entity_id: str, project: str | None) -> None:
+def note_description(uow: UnitOfWork, entity_id: str, project: str | None, why: str = attributes.NONE) -> None:
     """Makes the project see the entity, though none of its records need mention it."""
     loop = Relation(from_id=entity_id, to_id=entity_id, relation_type=DESCRIBED_IN, **uow.stamp(Relation.kind))
-    uow.batch.put(evolve(loop, archived=True, project=project))
+    uow.batch.put(evolve(loop, archived=True, project=project, attributes=why))
 
 
 def id_of(name: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import TypeVar
 
 from memport.domain.model.errors import InvalidInput
+from memport.domain.model.merges.notes import is_trace
 from memport.domain.model.projects import ProjectScope, listed
 from memport.domain.model.records import DESCRIBED_IN, MENTIONING_KINDS
 from memport.domain.services.reading.tables import records_by_id, relations_of
@@ -19,7 +20,7 @@ def in_scope(scope: ProjectScope) -> list[Condition]:
 
 
 def shows_its_ends(relation: Relation) -> bool:
-    return not relation.archived or relation.relation_type == DESCRIBED_IN
+    return not relation.archived or (relation.relation_type == DESCRIBED_IN and not is_trace(relation))
 
 
 async def sees(store: LibraryStore, scope: ProjectScope, entity: Entity) -> bool:

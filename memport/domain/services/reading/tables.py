@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Collection, Iterable, Sequence
 from typing import Any, TypeVar
 
+from memport.domain.model.merges.notes import is_trace
 from memport.ports import (
     RECORD_TYPES,
     Embedding,
@@ -61,12 +62,13 @@ async def mentioned_ids(store: LibraryStore, *record_ids: str) -> list[str]:
     return [mention.entity_id for mention in await store.graph.mentions(list(record_ids))]
 
 
-async def relations_of(store: LibraryStore, entity_ids: Sequence[str]) -> list[Relation]:
-    """Relations in either direction, archived ones too, oldest first."""
+async def relations_of(store: LibraryStore, entity_ids: Sequence[str], *, with_traces: bool = False) -> list[Relation]:
+    """Relations in either direction, archived ones too, oldest first. The traces of merges relate nothing."""
     found = {
         relation.id: relation
         for end in ("from_id", "to_id")
         for relation in await store.graph.relations.find([OneOf(end, entity_ids)])
+        if with_traces or not is_trace(relation)
     }
     return sorted(found.values(), key=lambda relation: (relation.created_at, relation.id))
 

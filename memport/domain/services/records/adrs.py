@@ -8,15 +8,15 @@ from attrs import evolve, frozen
 
 from memport.domain.model import invariants
 from memport.domain.model.errors import InvalidInput, NotFound, quoted
-from memport.domain.model.projects import ProjectScope
+from memport.domain.model.projects import ALL, ALL_PROJECTS, EVERYWHERE, ProjectScope
 from memport.domain.services.library import integrity
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.unit_of_work import UnitOfWork
-from memport.domain.services.projects import markers
+from memport.domain.services.projects import markers, resolving
 from memport.domain.services.reading import lookup, scopes
 from memport.domain.services.reading.conditions import one_of, tagged
 from memport.domain.services.reading.lookup import Saved
-from memport.domain.services.records import entities, repeated_saves
+from memport.domain.services.records import entities, repeated_saves, supersession
 from memport.ports import Adr, Entity, LibraryStore, OneOf
 from memport.ports.filters import LIVE
 
@@ -161,7 +161,7 @@ async def update(
         new = evolve(old, **fields)
         _refuse_rewording(old, new)
         if new.status != old.status:
-            await _refuse_wrong_transition(uow.store, old, new.status)
+            await _refuse_wrong_transition(uow, old, new.status)
             if old.status == "proposed" and new.decided_at == old.created_at:
                 new = evolve(new, decided_at=uow.now)
         if supersedes:
@@ -172,21 +172,44 @@ async def update(
     return await library.write(work)
 
 
+@frozen
+class Superseding:
+    # The one that is named. It may be superseded already, or archived.
+    adr: Adr
+    # Those further down its chain that stand for now, and would be superseded with it.
+    others: Sequence[Adr]
+
+
+async def would_supersede(library: Library, reference: str, project: str | None) -> Superseding:
+    """What a page's save with that `supersedes` and `project` would do. It fails as that save would."""
+    scope = ALL_PROJECTS if not project or project == ALL else ProjectScope.of(None)
+    if project and project not in (ALL, EVERYWHERE):
+        scope = ProjectScope.of(await resolving.require([library], project, None))
+    store = await library.store()
+    older = await _named_predecessor(store, scope, reference)
+    return Superseding(older, [one for one in await supersession.unmarked_below(store, older) if not one.archived])
+
+
+async def _named_predecessor(store: LibraryStore, scope: ProjectScope, reference: str) -> Adr:
+    older = await find(store, scope, reference.strip(), "supersedes")
+    if older.version_of:
+        lookup.refuse_archived(older, "supersedes")
+    return older
+
+
 async def _supersede(uow: UnitOfWork, adr: Adr, reference: str) -> Adr:
     # A number means one of the ADR's own project, wherever the caller is.
     scope = uow.scope if uow.scope.home == adr.project else ProjectScope.of(adr.project)
-    old = uow.note(await find(uow.store, scope, reference, "supersedes"))
-    if old.version_of:
-        lookup.refuse_archived(old, "supersedes")
+    old = uow.note(await _named_predecessor(uow.store, scope, reference))
     if adr.supersedes not in (None, old.id):
         raise InvalidInput(
             f"{adr.label} already supersedes {adr.supersedes}. Save a new ADR instead.",
             code="already_supersedes",
             field="supersedes",
         )
-    if old.status != "superseded":
-        uow.mark(old, status="superseded")
-    return evolve(adr, supersedes=old.id)
+    new = evolve(adr, supersedes=old.id)
+    await supersession.supersede_adrs(uow, new)
+    return new
 
 
 def _refuse_rewording(old: Adr, new: Adr) -> None:
@@ -200,17 +223,19 @@ def _refuse_rewording(old: Adr, new: Adr) -> None:
         )
 
 
-async def _refuse_wrong_transition(store: LibraryStore, adr: Adr, status: str) -> None:
+async def _refuse_wrong_transition(uow: UnitOfWork, adr: Adr, status: str) -> None:
     if status == "superseded":
         raise InvalidInput(
             f"only a newer ADR can supersede {adr.label}.", code="needs_successor", field="status", number=adr.number
         )
-    if in_force := [one for one in await _successors(store, adr) if invariants.is_in_force(one)]:
+    if adr.status == "superseded" and isinstance(
+        successor := await supersession.successor_of(uow.store, adr, uow.now), Adr
+    ):
         raise InvalidInput(
-            f"{adr.label} is superseded by {in_force[0].label}. Update that one instead.",
+            f"{adr.label} is superseded by {successor.label}. Update that one instead.",
             code="superseded",
             field="status",
-            successor_id=in_force[0].id,
+            successor_id=successor.id,
         )
     if status not in (allowed := _NEXT_STATUSES[adr.status]):
         options = f"It can become {' or '.join(allowed)}." if allowed else "Save a new ADR instead."

@@ -7,17 +7,18 @@ from attrs import evolve, frozen
 
 from memport.domain.model import attributes as attribute_text
 from memport.domain.model.errors import InvalidInput
+from memport.domain.model.merges.descriptions import folded as folded
 from memport.domain.model.names import name_key
 from memport.domain.model.projects import ProjectScope
-from memport.domain.model.records import DESCRIBED_IN, UNTYPED, is_id
+from memport.domain.model.records import UNTYPED, is_id
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.unit_of_work import UnitOfWork
-from memport.domain.services.projects import markers, moving
+from memport.domain.services.projects import moving
 from memport.domain.services.reading import lookup
 from memport.domain.services.reading.lookup import Saved
-from memport.domain.services.reading.tables import mentioned_ids, relations_of
-from memport.domain.services.records import repeated_saves
-from memport.domain.services.records.relations import SavedRelation, move_relations, put_relation
+from memport.domain.services.reading.tables import mentioned_ids
+from memport.domain.services.records import merging, repeated_saves
+from memport.domain.services.records.relations import SavedRelation, put_relation, show_in
 from memport.ports import Entity, Record
 
 R = TypeVar("R", bound=Record)
@@ -59,7 +60,8 @@ async def revise_with_mentions(uow: UnitOfWork, old: R, new: R, references: Sequ
     # A name that is new is of the record's project, wherever the caller is.
     uow.scope = ProjectScope.of(new.project)
     entity_ids = None if references is None else await resolve(uow, references)
-    is_relinked = entity_ids is not None and set(entity_ids) != set(await mentioned_ids(uow.store, old.id))
+    mentioned = set() if entity_ids is None else set(await mentioned_ids(uow.store, old.id))
+    is_relinked = entity_ids is not None and await uow.with_unseen(mentioned, set(entity_ids)) != mentioned
     reworded = evolve(new, project=old.project)
     version = await uow.revise(old, reworded, entity_ids) if reworded != old or is_relinked else None
     if new.project == old.project:
@@ -96,6 +98,14 @@ async def save(
     texts = {"name": name, "entity_type": entity_type, "summary": summary, "attributes": attributes, "aliases": aliases}
     name, entity_type, summary, attributes, aliases = (await library.admit(texts)).values()
 
+    def described(entity: Entity) -> Entity:
+        return evolve(
+            entity,
+            entity_type=entity_type or entity.entity_type,
+            summary=entity.summary if summary is None else summary or None,
+            attributes=_updated(entity.attributes, attributes or {}),
+        )
+
     async def work(uow: UnitOfWork) -> SavedEntity:
         uow.name_argument = "aliases"
         (entity_id,) = await resolve(uow, [name], "name")
@@ -106,34 +116,29 @@ async def save(
             one for reference in merge for one in await lookup.find_entities(uow.store, reference, "merge", uow.scope)
         ]
         duplicates = list({one.id: uow.note(one) for one in found if one.id != old.id}.values())
-        whole = folded(old, duplicates, aliases)
-        new = evolve(
-            whole,
-            entity_type=entity_type or whole.entity_type,
-            summary=whole.summary if summary is None else summary or None,
-            attributes=_updated(whole.attributes, attributes or {}),
-        )
+        new = described(folded(old, duplicates, aliases))
         if is_new:
             uow.add(new)
         elif new != old:
             await uow.revise(old, new)
-        await _absorb(uow, new, duplicates)
-        await _show_in(
-            uow, new, {uow.scope.home if uow.scope.reads else new.project, *(one.project for one in duplicates)}
-        )
+        callers = {uow.scope.home} if uow.scope.reads and new.project else set()
+        await merging.absorb(uow, described(old), duplicates, callers)
+        if not duplicates or entity_type or summary is not None or attributes or aliases:
+            await show_in(uow, new, callers)
         return SavedEntity(new, is_new, duplicates)
 
     return await library.write(work)
 
 
-async def _show_in(uow: UnitOfWork, entity: Entity, projects: set[str | None]) -> None:
-    """Makes these projects see it, though none of their records need mention it."""
-    others = projects - {entity.project} if entity.project else set()
-    for relation in (*await relations_of(uow.store, [entity.id]), *uow.batch.relations.values()) if others else ():
-        if relation.relation_type == DESCRIBED_IN and relation.from_id == entity.id:
-            others.discard(relation.project)
-    for project in sorted(others, key=str):
-        markers.note_description(uow, entity.id, project)
+async def with_its_names_back(uow: UnitOfWork, old: Entity, new: Entity) -> list[Entity]:
+    """For an entity that comes back as `new`. It takes in the bare names that mentions made of its own meanwhile.
+
+    One that somebody has described may be something else, and so still keeps it from coming back.
+    """
+    holders = await uow.holders(Entity, new.name_keys) if old.archived else []
+    bare = [one for one in holders if one.entity_type == UNTYPED and not one.is_described and one.id != old.version_of]
+    await merging.absorb(uow, evolve(new, archived=True), bare)
+    return bare
 
 
 async def add(library: Library, fields: dict[str, Any]) -> Entity:
@@ -173,24 +178,6 @@ def _with_distinct_aliases(entity: Entity) -> Entity:
     return evolve(entity, aliases=folded(entity, (), ()).aliases)
 
 
-def folded(entity: Entity, duplicates: Sequence[Entity], aliases: Sequence[str]) -> Entity:
-    """The entity with all that its duplicates add. Where they disagree, it keeps its own."""
-    everyone = (entity, *duplicates)
-    names: dict[str, str] = {}
-    for name in [*(name for one in everyone for name in (one.name, *one.aliases)), *aliases]:
-        names.setdefault(name_key(name), name)
-    attributes = attribute_text.load(entity.attributes)
-    for duplicate in duplicates:
-        attributes = attributes | attribute_text.load(duplicate.attributes) | attributes
-    return evolve(
-        entity,
-        aliases=tuple(names.values())[1:],
-        entity_type=next((one.entity_type for one in everyone if one.entity_type != UNTYPED), UNTYPED),
-        summary="\n".join(dict.fromkeys(one.summary for one in everyone if one.summary)) or None,
-        attributes=attribute_text.encode(attributes),
-    )
-
-
 def _updated(stored: str, changes: Mapping[str, Any]) -> str:
     """The stored attributes with the changes made. A null removes its key."""
     merged = attribute_text.load(stored) | dict(changes)
@@ -200,27 +187,3 @@ def _updated(stored: str, changes: Mapping[str, Any]) -> str:
         )
     except ValueError as problem:
         raise InvalidInput(f"{problem}, with those that the entity has.", field="attributes") from None
-
-
-async def _absorb(uow: UnitOfWork, entity: Entity, duplicates: Sequence[Entity]) -> None:
-    """Moves the duplicates' edges to the entity, and makes them earlier versions of it."""
-    if not duplicates:
-        return
-    ids = [duplicate.id for duplicate in duplicates]
-    for duplicate in duplicates:
-        uow.batch.put(evolve(duplicate, archived=True, version_of=entity.id))
-    for mention in await uow.store.graph.mentions(ids):
-        uow.batch.unlinked.add(mention)
-        uow.link(mention.record_id, [entity.id])
-    await move_relations(uow, ids, entity.id)
-
-
-async def split_off(uow: UnitOfWork, duplicate: Entity, entity: Entity) -> Entity:
-    """Undo a merge: the duplicate lives again and takes its names back. Edges stay, since none says whose it was."""
-    kept_aliases = tuple(alias for alias in entity.aliases if name_key(alias) not in duplicate.name_keys)
-    if kept_aliases != entity.aliases:
-        await uow.revise(entity, evolve(entity, aliases=kept_aliases))
-    for version in await lookup.linking_to(uow.store, "entity", "version_of", [entity.id]):
-        if version.name == duplicate.name and version.id != duplicate.id:
-            uow.batch.put(evolve(version, version_of=duplicate.id))
-    return uow.add(evolve(duplicate, archived=False, version_of=None, updated_at=uow.now))

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Literal
 
 from attrs import evolve, frozen
 
+from memport.domain.model import invariants
 from memport.domain.model.errors import InvalidInput, NotFound
 from memport.domain.model.projects import ProjectScope
 from memport.domain.model.records import links_to
@@ -14,9 +16,13 @@ from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.projects import markers
 from memport.domain.services.reading import lookup
 from memport.domain.services.reading.conversations import later_turns
+from memport.domain.services.reading.families import family_of
 from memport.domain.services.reading.tables import mentioned_ids
-from memport.domain.services.records import adrs, entities
+from memport.domain.services.records import adrs, entities, splitting, supersession
+from memport.domain.services.records.supersession import Stranded
 from memport.ports import Adr, Entity, Episode, LibraryStore, Memory, Record, Relation, kind_of
+
+Standing = Literal["current", "superseded", "deprecated", "archived", "expired"]
 
 
 @frozen
@@ -39,16 +45,33 @@ class Forgotten:
     id: str
     # After a hard deletion, the other records that hold the same text. None if they could not be looked for.
     holder_ids: Sequence[str] | None
+    stranded: Sequence[Stranded] = ()
 
 
 @frozen
 class Restored:
-    # The record or relation that is live again.
-    id: str
+    # As it is now.
+    record: Record | Relation
+    was: Standing
+    standing: Standing = "current"
     # If a version was brought back: the version that keeps what it replaced.
     replaced: Record | None = None
-    # If a merged duplicate was brought back: the entity that had taken it in, and that keeps its edges.
+    # If a merged duplicate was brought back: the entity that had taken it in.
     split_from: Entity | None = None
+    # If not, nothing noted whose the edges and the description were, and that entity keeps them.
+    is_whole: bool = True
+    # The bare entities that had taken its names meanwhile, and are now merged into it.
+    absorbed: Sequence[Entity] = ()
+    # What supersedes it, or had superseded it, and stands.
+    successor: Record | None = None
+    # The records that it supersedes again.
+    superseded: Sequence[Record] = ()
+    # It too, if it is superseded by nothing that stands.
+    stranded: Sequence[Stranded] = ()
+
+    @property
+    def id(self) -> str:
+        return self.record.id
 
 
 async def _find(
@@ -111,23 +134,25 @@ async def forget(
 ) -> Forgotten:
     """Archive the record, or delete it with its versions, edges and the links to it."""
 
-    async def work(uow: UnitOfWork) -> list[Record | Relation]:
+    async def work(uow: UnitOfWork) -> tuple[list[Record | Relation], list[str]]:
         record = await _find(uow.store, uow.scope, reference, field, kind)
         parts = await later_turns(uow.store, record) if hard and isinstance(record, Record) else []
         if hard:
             uow.batch.delete(record.id)
+            await supersession.bridge(uow, record)
             if isinstance(record, Adr) and not record.version_of:
                 await markers.spend_adr_number(uow, record.project, record.number)
         elif not record.archived:
             uow.batch.put(evolve(record, archived=True, updated_at=uow.now))
-        return [record, *parts]
+        return [record, *parts], await supersession.predecessor_ids(uow.store, record)
 
-    gone = await library.write(work)
-    return Forgotten(gone[0].id, await holding_text_of(library, gone) if hard else ())
+    gone, older_ids = await library.write(work)
+    holder_ids = await holding_text_of(library, gone) if hard else ()
+    return Forgotten(gone[0].id, holder_ids, await supersession.stranded_among(library, older_ids))
 
 
 async def restore(library: Library, reference: str) -> Restored:
-    """Undo an archive, an expiry or a merge, or bring back an earlier version."""
+    """Undo an archive, an expiry, a supersession or a merge, or bring back an earlier version."""
 
     async def work(uow: UnitOfWork) -> Restored:
         uow.name_argument = "id"
@@ -136,31 +161,94 @@ async def restore(library: Library, reference: str) -> Restored:
             await lookup.require_live(uow.store, type(record), record.whole_id, "id")
         if isinstance(record, Record) and record.version_of:
             return await _restore_version(uow, record, record.version_of)
-        if not (record.archived or (isinstance(record, Record) and record.is_expired(uow.now))):
+        was = _standing(record, uow.now)
+        if was in ("current", "deprecated"):
             raise InvalidInput(f"{record.id} is not archived.", code="not_archived", field="id", id=record.id)
         if isinstance(record, Relation):
-            uow.batch.put(evolve(record, archived=False, updated_at=uow.now))
-        else:
-            uow.mark(_live(record, uow.now))
-        return Restored(record.id)
+            return _restore_relation(uow, record)
+        successor = await supersession.successor_of(uow.store, record, uow.now)
+        # A memory can be superseded by mistake, and then both are true.
+        if was == "superseded" and not (successor and isinstance(record, Memory)):
+            return await _came_back(uow, record, await supersession.reinstate(uow, record))
+        return evolve(await _came_back(uow, record, uow.mark(supersession.live(record, uow.now))), successor=successor)
 
-    return await library.write(work)
+    return await _with_stranded(library, await library.write(work))
+
+
+async def reinstate(library: Library, reference: str) -> Restored:
+    """Lets a superseded ADR or memory stand again, unless a successor stands."""
+
+    async def work(uow: UnitOfWork) -> Restored:
+        record = await _find(uow.store, uow.scope, reference, "id")
+        if isinstance(record, Relation):
+            raise InvalidInput("must be an ADR or a memory, not a relation.", code="wrong_kind", field="id")
+        return await _came_back(uow, record, await supersession.reinstate(uow, record))
+
+    return await _with_stranded(library, await library.write(work))
+
+
+def _restore_relation(uow: UnitOfWork, relation: Relation) -> Restored:
+    if markers.is_bookkeeping(relation):
+        raise InvalidInput(
+            f"{relation.id} is only a note about {relation.from_id}. If a merge took it in, restore the duplicate.",
+            code="wrong_kind",
+            field="id",
+        )
+    uow.batch.put(live := evolve(relation, archived=False, updated_at=uow.now))
+    return Restored(live, "archived")
 
 
 async def _restore_version(uow: UnitOfWork, version: Record, current_id: str) -> Restored:
     current = await lookup.require(uow.store, type(version), current_id, "id")
-    # An entity is never renamed, so a version under another name is a duplicate that was merged into it.
-    if isinstance(version, Entity) and isinstance(current, Entity) and version.name != current.name:
-        return Restored((await entities.split_off(uow, version, current)).id, split_from=current)
-    revived = _live(evolve(version, id=current.id, created_at=current.created_at, project=current.project), uow.now)
+    if isinstance(version, Entity) and isinstance(current, Entity):
+        family = await family_of(uow.store, current)
+        if splitting.is_duplicate(family, version):
+            duplicate, is_whole = await splitting.split_off(uow, family, version)
+            return evolve(await _came_back(uow, version, duplicate), split_from=current, is_whole=is_whole)
+    revived = _worded_as(current, version, uow.now)
+    replaced = await uow.revise(current, revived, await mentioned_ids(uow.store, version.id))
+    if isinstance(replaced, Memory):
+        # A version names a successor only where its record stands in for that one.
+        uow.batch.put(evolve(replaced, superseded_by=None))
+    restored = await _came_back(uow, current, uow.batch.records[current.id])
+    return evolve(restored, replaced=replaced, successor=await supersession.successor_of(uow.store, revived, uow.now))
+
+
+def _worded_as(current: Record, version: Record, now: str) -> Record:
+    """The record leaves the archive, but keeps its place in its chain, which it shares with others."""
+    revived = evolve(version, id=current.id, created_at=current.created_at, project=current.project)
     if isinstance(revived, Adr) and isinstance(current, Adr):
-        # The chain is shared with other ADRs, so it stays as it is.
-        status = "superseded" if current.status == "superseded" else revived.status
+        status = current.status if "superseded" in (current.status, revived.status) else revived.status
         revived = evolve(revived, number=current.number, supersedes=current.supersedes, status=status)
-    return Restored(current.id, await uow.revise(current, revived, await mentioned_ids(uow.store, version.id)))
+    if isinstance(revived, Memory) and isinstance(current, Memory):
+        revived = evolve(revived, expires_at=current.expires_at) if revived.is_expired(now) else revived
+        if current.superseded_by:
+            return evolve(revived, version_of=None, superseded_by=current.superseded_by)
+    return supersession.live(revived, now)
 
 
-def _live(record: Record, now: str) -> Record:
-    if isinstance(record, Memory):
-        record = evolve(record, superseded_by=None, expires_at=None if record.is_expired(now) else record.expires_at)
-    return evolve(record, archived=False, version_of=None)
+async def _came_back(uow: UnitOfWork, old: Record, new: Record) -> Restored:
+    """Does what follows for the records around it."""
+    restored = Restored(new, _standing(old, uow.now), _standing(new, uow.now))
+    if isinstance(old, Entity) and isinstance(new, Entity):
+        return evolve(restored, absorbed=await entities.with_its_names_back(uow, old, new))
+    if isinstance(old, Adr):
+        is_back = not invariants.is_in_force(old)
+    else:
+        is_back = restored.was != "current" and restored.standing == "current"
+    return evolve(restored, superseded=await supersession.supersede_again(uow, new)) if is_back else restored
+
+
+async def _with_stranded(library: Library, restored: Restored) -> Restored:
+    ids = [restored.id] if restored.standing == "superseded" else []
+    if restored.standing == "deprecated":
+        ids = await supersession.predecessor_ids(await library.store(), restored.record)
+    return evolve(restored, stranded=await supersession.stranded_among(library, ids))
+
+
+def _standing(item: Record | Relation, now: str) -> Standing:
+    if item.archived:
+        return "superseded" if isinstance(item, Memory) and item.superseded_by else "archived"
+    if isinstance(item, Adr) and item.status in ("superseded", "deprecated"):
+        return "superseded" if item.status == "superseded" else "deprecated"
+    return "expired" if isinstance(item, Record) and item.is_expired(now) else "current"

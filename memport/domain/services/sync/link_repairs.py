@@ -7,6 +7,7 @@ from attrs import evolve
 from memport.domain.model import attributes
 from memport.domain.model.invariants import cycles
 from memport.domain.model.lineages.lineage import Entry
+from memport.domain.model.merges.notes import is_trace
 from memport.domain.services.sync.draft import Draft
 from memport.ports import Memory, Record, Relation
 
@@ -36,6 +37,9 @@ def redirect_relations(draft: Draft) -> None:
             # An edge between two duplicates says nothing once they are one.
             collapsed = moved[0] == moved[1] and ends[0] != ends[1]
             draft.change(relation, from_id=moved[0], to_id=moved[1], archived=relation.archived or collapsed)
+        elif is_trace(relation):
+            # One side restored a relation that the other's merge absorbed.
+            draft.change(relation, archived=True)
 
 
 def one_relation_per_pair(draft: Draft) -> None:

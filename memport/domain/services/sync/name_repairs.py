@@ -9,9 +9,9 @@ from attrs import evolve
 from memport.domain.model import descriptors, invariants
 from memport.domain.model.errors import quoted
 from memport.domain.model.lineages.lineage import Entry, Lineage, derived_id
+from memport.domain.model.merges.descriptions import folded
 from memport.domain.model.names import name_key
 from memport.domain.model.records import DESCRIBED_IN
-from memport.domain.services.records.entities import folded
 from memport.domain.services.sync.draft import Draft
 from memport.ports import Entity, Record, Relation, Skill
 

@@ -68,7 +68,8 @@ class Neighbours:
         """Reads what mentions or relates these."""
         if entity_ids and not self.knows_all:
             mentions = await self._store.graph.mentions(entity_ids)
-            await self.load((mention.record_id for mention in mentions), await relations_of(self._store, entity_ids))
+            relations = await relations_of(self._store, entity_ids, with_traces=True)
+            await self.load((mention.record_id for mention in mentions), relations)
 
     def _add(self, entries: dict[str, Entry]) -> None:
         for key, entry in entries.items():

@@ -13,6 +13,7 @@ from attrs import evolve
 from memport.domain.model import provenance
 from memport.domain.model.lineages import parts, tombstones
 from memport.domain.model.lineages.lineage import Entry, Item, home_mark
+from memport.domain.model.merges import notes
 from memport.domain.model.projects import ProjectScope
 from memport.domain.model.records import DESCRIBED_IN
 from memport.domain.services.projects import markers
@@ -27,7 +28,7 @@ ENDS = ("from_id", "to_id")
 def stays_at_home(item: Item) -> bool:
     """A library's notes to itself, such as a project's former names, or which project described what."""
     if isinstance(item, Relation):
-        return item.relation_type == DESCRIBED_IN
+        return notes.opened(item)[0].relation_type == DESCRIBED_IN
     if markers.is_marker(item) and not markers.spent_adr_number(item):
         return True
     return isinstance(item, Entity) and item.id == markers.id_of(item.name)
@@ -96,6 +97,7 @@ class ProjectView:
             or _is_personal(item)
             or key in self._described_elsewhere
             or self.is_outside(entry.version_of)
+            or (isinstance(item, Relation) and notes.is_note(item) and self.is_outside(item.from_id))
         )
 
     async def find_stand_ins(self, entity_ids: Collection[str]) -> None:

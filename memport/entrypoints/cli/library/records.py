@@ -19,9 +19,9 @@ from memport.entrypoints.cli.console.terminal import is_interactive, note, print
 from memport.entrypoints.cli.console.wording import command_line, explain, hint
 from memport.entrypoints.cli.library import drafts
 from memport.entrypoints.commands.editing import DeleteVersions, EditRecord
-from memport.entrypoints.commands.records import Forget, GetRecord, Recall
+from memport.entrypoints.commands.records import Forget, GetRecord, Recall, Restore
 from memport.entrypoints.presenters.prose import FIELDS as PROSE
-from memport.entrypoints.presenters.results import Details
+from memport.entrypoints.presenters.results import Changed, Details
 from memport.entrypoints.presenters.rows import one_line
 
 _KEPT_ELSEWHERE = (
@@ -40,6 +40,10 @@ async def _within(target: Target, project: str | None) -> Target:
     # This refuses an unknown name, under which a number would mean everywhere's ADR.
     await target.here().send(Recall, must_exist=True, kinds=["adr"], limit=1, project=project)
     return evolve(target, checkout=Checkout(project))
+
+
+def _stranded(changed: Changed) -> list[str]:
+    return [one.sentence(f"run: {command_line('forget', one.id, '--undo')}") for one in changed.stranded]
 
 
 @click.command()
@@ -147,7 +151,7 @@ async def edit(
         kept = f". What it was is kept as {version}" if version else ""
         usual = f"Updated {saved.id}{kept}" if kept or saved.is_filled_in else f"No change to {saved.id}"
         say(*([saved.text, *saved.notes] if saved.is_moved else [usual]))
-        note(*saved.warnings("edit it again with --keep-secrets"))
+        note(*saved.warnings("edit it again with --keep-secrets"), *_stranded(saved))
 
     if texts and not is_piped:
         return await send(texts)
@@ -208,12 +212,18 @@ def _new_draft(text: str) -> Path:
 @_project
 @click.option("--hard", is_flag=True, help="Delete it for good, with its versions.")
 @click.option("--versions", is_flag=True, help="Delete only its earlier versions, for good.")
+@click.option("--undo", is_flag=True, help="Bring back an archived, superseded or merged record, or a version.")
 @options.with_target
-async def forget(target: Target, record_id: str, project: str | None, hard: bool, versions: bool) -> None:
-    """Archive a record or a relation. ID can also be an ADR's number or, with --hard, one version."""
-    if hard and versions:
-        raise click.UsageError("--hard and --versions cannot be used together.")
+async def forget(target: Target, record_id: str, project: str | None, hard: bool, versions: bool, undo: bool) -> None:
+    """Archive a record or a relation. ID can also be an ADR's number or, with --hard or --undo, one version."""
+    if len(given := [flag for flag, on in (("--hard", hard), ("--versions", versions), ("--undo", undo)) if on]) > 1:
+        raise click.UsageError(f"{given[0]} and {given[1]} cannot be used together.")
     target = await _within(target, project)
+    if undo:
+        restored = await target.send(Restore, must_exist=True, id=record_id)
+        # Its last notes give the same advice to a caller of tools.
+        say(restored.text, *restored.notes[: len(restored.notes) - len(restored.stranded)])
+        return note(*_stranded(restored))
     if versions:
         count = await target.send(DeleteVersions, must_exist=True, id=record_id)
         say(f"Permanently deleted {count:,} earlier version{'s' * (count != 1)} of {record_id}")
@@ -225,9 +235,8 @@ async def forget(target: Target, record_id: str, project: str | None, hard: bool
         gone = await client.send(Forget, id=record_id, hard=hard)
     is_owned = "project" in row and row["kind"] != "entity"
     say(gone.text + (f" in project {quoted(row['project'], NAME_CHARS)}" if is_owned else ""), *gone.warnings())
-    return note(
-        hint(_KEPT_ELSEWHERE) if hard else "It is still stored, and can be restored. --hard deletes it for good."
-    )
+    kept = hint(_KEPT_ELSEWHERE) if hard else "It is still stored, and --undo restores it. --hard deletes it for good."
+    return note(kept, *_stranded(gone))
 
 
 COMMANDS = [show, edit, forget]

@@ -80,7 +80,7 @@ async def test_every_kind_can_be_archived_and_restored(tools):
 
 
 async def test_a_restore_never_makes_two_of_a_name(tools):
-    for tool, arguments in (("save_skill", {"description": "d", "content": "c"}), ("save_entity", {})):
+    for tool, arguments in (("save_skill", {"description": "d", "content": "c"}), ("save_entity", {"summary": "s"})):
         first = await tools.id(tool, name="same", **arguments)
         await tools("forget", id=first)
         second = await tools.id(tool, name="same", **arguments)
@@ -108,11 +108,9 @@ async def test_the_adr_life_cycle(tools):
     assert "cannot become accepted" in await tools.refusal("update_adr", adr_id=3, status="accepted")
 
     await tools("forget_adr", adr_id=2, hard=True)
-    assert ((await tools("get_adr", number=1))["superseded_by"], (await tools("get_adr", number=3))["supersedes"]) == (
-        [],
-        None,
-    )
+    assert (await tools("get_adr", number=3))["supersedes"]["id"] == first["id"]
     await tools("forget_adr", adr_id=3, hard=True)
+    assert (await tools("get_adr", number=1))["superseded_by"] == []
     assert "ADR-0004" in await tools("save_adr", title="t", context="c", decision="d")
 
 
