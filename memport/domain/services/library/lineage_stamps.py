@@ -112,12 +112,21 @@ class _Stamps:
         entry = self._moved(old, item.project) if item and item.project != old.item.project else old
         entry = entry if item in (None, entry.item) else _edited(entry, item or old.item, uow.now)
         kept = set() if batch.clear else old.lineage.mentioned - self._unlinked[key]
-        return evolve(entry, lineage=entry.lineage.redirected(self._moves).mentioning(kept | self._linked[key]))
+        lineage = entry.lineage.redirected(self._moves)
+        return evolve(entry, lineage=_with_mentions(lineage, kept | self._linked[key]))
 
     def _moved(self, old: Entry, project: str | None) -> Entry:
         """The later of two moves stands. A whole project's clock runs slow, so it undoes no move of one record."""
         last, now = old.lineage.clock_of(parts.PROJECT), times.to_nanoseconds(self._uow.now)
         return old.moved_to(project, last + (now - last) // 10**6 if self._uow.moves_whole_project else now)
+
+
+def _with_mentions(old: Lineage, entity_ids: set[str]) -> Lineage:
+    """A new mention counts more than any removed one, so that it stands if a peer merges those two entities."""
+    new = old.mentioning(entity_ids)
+    least = 1 + max((count for count in new.mentions.values() if count % 2 == 0), default=0)
+    raised = {key: least for key in entity_ids - old.mentioned if new.mentions[key] < least}
+    return evolve(new, mentions={**new.mentions, **raised}) if raised else new
 
 
 def _edited(old: Entry, item: Item, now: str) -> Entry:

@@ -1,14 +1,17 @@
 """Random graphs are merged at random and split again. MEMPORT_TEST_MERGE_SEEDS=500 runs more seeds than usual."""
 
 import os
+from contextlib import suppress
 from random import Random
 
 import pytest
 
+from memport import InvalidInput, NotFound
+from memport.domain.model.merges.notes import is_trace
 from memport.domain.services.records import entities, history
 from memport.domain.services.transfer.exporting import export
 from memport.domain.services.transfer.importing import import_snapshot
-from tests.support.graphs import graph_of, grow, loosely, some_merges
+from tests.support.graphs import NAMES, graph_of, grow, loosely, some_merges
 from tests.support.machines import DAY, open_machines
 
 pytestmark = pytest.mark.anyio
@@ -84,3 +87,26 @@ async def test_one_machine_merges_and_either_restores(tmp_path, seed):
                 await history.restore(random.choice(machines).library, key)
                 await sync()
             assert await graph_of(first.library) == before
+
+
+@pytest.mark.parametrize("seed", range(SEEDS // 5))
+async def test_machines_that_merge_and_restore_at_once_converge_and_every_record_keeps_a_mention(tmp_path, seed):
+    random = Random(seed)
+    async with open_machines(tmp_path, [0, random.choice([0, -400, 3]) * DAY]) as machines:
+        first, second = machines
+        ids = await grow(first.library, random)
+        mentioning = {one.record_id for one in (await graph_of(first.library))["mentions"]}
+        for step in range(16):
+            if step % 4 == 0:
+                await first.sync(second)
+            library, (keeper, duplicate) = random.choice(machines).library, random.sample(NAMES, 2)
+            with suppress(InvalidInput, NotFound):
+                is_merge = random.random() < 0.5
+                await (
+                    merge_all(library, [(keeper, [duplicate])]) if is_merge else history.restore(library, ids[keeper])
+                )
+        for _ in range(2):
+            await first.sync(second)
+        assert await first.snapshot() == await second.snapshot()
+        assert [one for one in (await first.snapshot()).relations if is_trace(one) and not one.archived] == []
+        assert {one.record_id for one in (await graph_of(first.library))["mentions"]} == mentioning
