@@ -118,12 +118,11 @@ class Forget(Forgetting):
 
 @tool("restore", writes=True)
 class Restore(Routed[Changed]):
-    """Undo an archive, a merge or a supersession, or bring back an earlier version. get_record lists the ids of
-    versions."""
+    """Undo an archive, merge or supersession, or bring back a version. get_record lists those."""
 
     id_argument = "id"
 
-    id: Reference = argument("An archived or superseded record, or a version")
+    id: Reference = argument("A record, or a version")
 
     async def run(self, call: Call) -> Changed:
         return (await restore(call.library, self.id)).advising()
