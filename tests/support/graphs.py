@@ -2,6 +2,7 @@
 
 from memport.domain.model import attributes, invariants
 from memport.domain.model.projects import ProjectScope
+from memport.domain.model.records import UNTYPED
 from memport.domain.services.projects.markers import is_bookkeeping
 from memport.domain.services.reading import scopes
 from memport.domain.services.records import entities, history, memories
@@ -77,10 +78,10 @@ def some_merges(random):
 
 
 def loosely(graph):
-    """Without what depends on the order of merges: that of lines and aliases, and which twin stands."""
+    """Without what depends on the order of merges: that of lines and aliases, and which of two rivals stands."""
     return graph | {
         "entities": {
-            key: (name, kind, set((summary or "").split("\n")), set(aliases), attributes.load(own))
+            key: (name, kind == UNTYPED, set((summary or "").split("\n")), set(aliases), set(attributes.load(own)))
             for key, (name, kind, summary, aliases, own) in graph["entities"].items()
         },
         "relations": {
