@@ -32,7 +32,12 @@ async def by_name(library: Library, name: str, field: str = "name") -> SkillDeta
     store = await library.store()
     if skill := scopes.meant(library.scope, await store.skills.find(holding_names(Skill, [name])), field):
         return await _details(store, skill)
-    raise NotFound(f"no active skill is called {quoted(name)}.", code="unknown_skill", field=field, name=name)
+    spelt = await store.skills.find(holding_names(Skill, await library.spellings.of(Skill.kind, "name", [name])))
+    names = sorted({one.name for one in spelt if library.scope.includes(one.project)})
+    if len(names) == 1 and (skill := scopes.meant(library.scope, spelt, field)):
+        return await _details(store, skill)
+    hint = f" It could be {' or '.join(map(quoted, names))}." if names else ""
+    raise NotFound(f"no active skill is called {quoted(name)}.{hint}", code="unknown_skill", field=field, name=name)
 
 
 async def _details(store: LibraryStore, skill: Skill) -> SkillDetails:
@@ -102,5 +107,6 @@ async def add(library: Library, fields: dict[str, Any], entity_refs: Sequence[st
 
 
 async def newest(library: Library, *, tag: str | None, source: str | None, limit: int, offset: int) -> Sequence[Skill]:
-    (where,) = await library.in_scope(Skill.kind, [[LIVE, *tagged([tag]), *one_of("source", source)]])
+    own = await library.spellings.widened(Skill.kind, [LIVE, *tagged([tag]), *one_of("source", source)])
+    (where,) = await library.in_scope(Skill.kind, [own])
     return await (await library.store()).skills.find(where, newest="created_at", limit=limit, offset=offset)

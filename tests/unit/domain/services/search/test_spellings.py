@@ -116,3 +116,14 @@ async def test_a_search_for_an_id_says_why_its_record_is_left_out(tools):
         assert key not in ids(reply.data) and f"{key} {reason}" in reply.notes[0]
     reply = await tools.reply("recall", query=new.upper())
     assert reply.data[0]["id"] == new and "leave it out" not in " ".join(reply.notes)
+
+
+async def test_skills_and_adrs_are_listed_and_got_in_another_spelling(tools):
+    fields = {"tags": ["Sécurité"], "source": "Claude"}
+    skill = await tools.id("save_skill", name="Déployer", description="d", content="c", **fields)
+    for tool, expected in [("list_skills", skill), ("list_adrs", await tools.adr("t", **fields))]:
+        assert ids(await tools(tool, tag="securite", source="CLAUDE")) == [expected]
+    assert (await tools("get_skill", name="DEPLOYER"))["id"] == skill
+    other = await tools.id("save_skill", name="deployer", description="d", content="other")
+    assert (await tools("get_skill", name="deployer"))["id"] == other != skill
+    assert "could be 'Déployer' or 'deployer'" in await tools.refusal("get_skill", name="DEPLOYER")
