@@ -20,11 +20,6 @@ def restoration(restored: Restored, reference: str) -> Changed:
         f"Restored {restored.id}{kept}",
         restored.id,
         restored.replaced.id if restored.replaced else None,
-        split_from_id=restored.split_from.id if restored.split_from else None,
-        is_split_whole=restored.is_whole,
-        standing=restored.standing,
-        successor_id=restored.successor.id if restored.successor else None,
-        superseded_ids=[one.id for one in restored.superseded],
         stranded=stranded_rows(restored.stranded),
         notes=[
             *filter(None, [_standing(restored), _split(restored)]),

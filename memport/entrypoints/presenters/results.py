@@ -143,14 +143,6 @@ class Changed(Sentence):
     similar: list[Similar] = Factory(list)
     # After a hard deletion, the other records that hold the same text. None if they could not be looked for.
     holder_ids: list[str] | None = Factory(list)
-    # If a merged duplicate was brought back, the entity that had taken it in.
-    split_from_id: str | None = None
-    # If not, that entity keeps the duplicate's mentions, relations and description.
-    is_split_whole: bool = True
-    # After a restore: how the record stands, its successor if that stands, and those that it supersedes again.
-    standing: str | None = None
-    successor_id: str | None = None
-    superseded_ids: list[str] = Factory(list)
     stranded: list[StrandedRow] = Factory(list)
     # Where a save or a move has put it. None for everywhere.
     project: str | None = None
@@ -160,6 +152,11 @@ class Changed(Sentence):
 
     def warnings(self, keeping: str = KEEPING) -> list[str]:
         return [*super().warnings(keeping), *holder_notes(self.holder_ids)]
+
+    @property
+    def remarks(self) -> list[str]:
+        """Its notes, without those of `advising`."""
+        return [note for note in self.notes if not any(note.startswith(one.sentence("")) for one in self.stranded)]
 
     def advising(self, how: str = "call restore with its id.") -> "Changed":
         """Tells a caller of tools what is stranded, and which call lets it stand again."""

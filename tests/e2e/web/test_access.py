@@ -30,6 +30,7 @@ EXPLORER_FORMS = (
     *EXPLORER_FORM_PAGES,
     "archive",
     "restore",
+    "reinstate",
     "status",
     "supersede",
     "relate",

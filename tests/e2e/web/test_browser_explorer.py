@@ -96,6 +96,19 @@ def test_an_adr_is_accepted_and_superseded_and_its_markdown_links_to_the_other(p
     click(page, "the old one", "link")
     expect(page.locator(".record-title")).to_have_text(re.compile(r"superseded\s+Superseded by ADR-0002 Use an outbox"))
 
+    click(page, "ADR-0002 Use an outbox", "link")
+    click(page, "Archive")
+    click(page, "Let it stand again as accepted")
+    expect(page.locator(".record-title h2")).to_have_text("ADR-0001 Use Kafka accepted")
+    visit(page, daemon, "record", "decided", id=2)
+    click(page, "Restore, and supersede ADR-0001")
+    click(page, "Delete for good", "link")
+    click(page, "Delete for good")
+    expect(page.locator(".record-title h2")).to_have_text("ADR-0001 Use Kafka superseded")
+    click(page, "Decisions", "link")
+    click(page, "Let it stand again as accepted")
+    expect(page.locator(".record-title h2")).to_have_text("ADR-0001 Use Kafka accepted")
+
 
 def test_entities_are_related_merged_and_split_again(page, daemon):
     wire = daemon.wire("merging")
@@ -118,7 +131,7 @@ def test_entities_are_related_merged_and_split_again(page, daemon):
     )
     click(page, "pg", "link")
     click(page, "Undo the merge")
-    expect(page.get_by_role("status")).to_contain_text("entity of its own")
+    expect(page.get_by_role("status")).to_contain_text("has its own mentions and relations back")
     assert wire("get_entity", name="pg")["name"] == "pg"
 
 

@@ -6,13 +6,12 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from memport.domain.model import invariants
 from memport.domain.model.errors import InvalidInput, NotFound, quoted
-from memport.domain.model.projects import ALL, ALL_PROJECTS, EVERYWHERE, ProjectScope
+from memport.domain.model.projects import ProjectScope
 from memport.domain.services.library import integrity
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.unit_of_work import UnitOfWork
-from memport.domain.services.projects import markers, resolving
+from memport.domain.services.projects import markers
 from memport.domain.services.reading import lookup, scopes
 from memport.domain.services.reading.conditions import one_of, tagged
 from memport.domain.services.reading.lookup import Saved
@@ -98,9 +97,9 @@ async def directory(store: LibraryStore, project: str | None = None) -> AdrDirec
     return AdrDirectory(sorted((adr for adr in adrs if adr.version_of is None), key=lambda adr: adr.project is None))
 
 
-def next_statuses(adr: Adr, successors: Sequence[Adr]) -> tuple[str, ...]:
-    """Those that an update may give it now."""
-    return () if adr.archived or any(map(invariants.is_in_force, successors)) else _NEXT_STATUSES[adr.status]
+def next_statuses(adr: Adr) -> tuple[str, ...]:
+    """Those to offer. One that is superseded is first let stand again."""
+    return () if adr.archived or adr.status == "superseded" else _NEXT_STATUSES[adr.status]
 
 
 async def _successors(store: LibraryStore, adr: Adr) -> list[Adr]:
@@ -170,24 +169,6 @@ async def update(
         return await entities.revise_with_mentions(uow, old, new, entity_refs)
 
     return await library.write(work)
-
-
-@frozen
-class Superseding:
-    # The one that is named. It may be superseded already, or archived.
-    adr: Adr
-    # Those further down its chain that stand for now, and would be superseded with it.
-    others: Sequence[Adr]
-
-
-async def would_supersede(library: Library, reference: str, project: str | None) -> Superseding:
-    """What a page's save with that `supersedes` and `project` would do. It fails as that save would."""
-    scope = ALL_PROJECTS if not project or project == ALL else ProjectScope.of(None)
-    if project and project not in (ALL, EVERYWHERE):
-        scope = ProjectScope.of(await resolving.require([library], project, None))
-    store = await library.store()
-    older = await _named_predecessor(store, scope, reference)
-    return Superseding(older, [one for one in await supersession.unmarked_below(store, older) if not one.archived])
 
 
 async def _named_predecessor(store: LibraryStore, scope: ProjectScope, reference: str) -> Adr:

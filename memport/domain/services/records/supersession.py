@@ -14,10 +14,9 @@ from memport.domain.model.errors import InvalidInput
 from memport.domain.model.records import AdrStatus
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.unit_of_work import UnitOfWork
-from memport.domain.services.reading import lookup, scopes
+from memport.domain.services.reading import lookup
 from memport.domain.services.reading.tables import mentioned_ids, records_by_id
-from memport.ports import Adr, LibraryStore, Memory, OneOf, Record
-from memport.ports.filters import LIVE
+from memport.ports import Adr, LibraryStore, Memory, Record
 
 R = TypeVar("R", bound=Record)
 
@@ -58,20 +57,10 @@ async def successor_of(store: LibraryStore, record: Record, now: str) -> Record 
     return None
 
 
-async def stranded(library: Library, record: Record) -> Stranded | None:
-    return next(iter(await stranded_among(library, [record.id])), None) if is_superseded(record) else None
-
-
-async def all_stranded(library: Library) -> list[Stranded]:
-    """Those in the library's scope: ADRs by number, and then memories, the latest superseded first."""
-    store, scope = await library.store(), scopes.in_scope(library.scope)
-    adrs = await store.adrs.find([LIVE, OneOf("status", ["superseded"]), *scope], newest="number")
-    where = [OneOf("archived", [True]), OneOf("version_of", [None]), *scope]
-    memories = [one for one in await store.memories.find(where, newest="updated_at") if one.superseded_by]
-    successors = await store.memories.get(sorted({str(one.superseded_by) for one in memories}))
-    standing = {one.id for one in successors if _stands(one, library.ports.clock.now())}
-    ids = [*(one.id for one in reversed(adrs)), *(one.id for one in memories if one.superseded_by not in standing)]
-    return await stranded_among(library, ids)
+async def stranded_around(library: Library, record: Record) -> list[Stranded]:
+    """The record itself, or those before it."""
+    own = [record.id] if is_superseded(record) else []
+    return await stranded_among(library, own or await predecessor_ids(await library.store(), record))
 
 
 async def stranded_among(library: Library, ids: Sequence[str]) -> list[Stranded]:

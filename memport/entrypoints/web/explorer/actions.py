@@ -11,7 +11,7 @@ from memport.domain.services.records import entities, history
 from memport.entrypoints.commands.adrs import UpdateAdr
 from memport.entrypoints.commands.entities import RelateEntities, SaveEntity
 from memport.entrypoints.commands.memories import UpdateMemory
-from memport.entrypoints.commands.records import Forget, Restore
+from memport.entrypoints.commands.records import Forget, Reinstate, Restore
 from memport.entrypoints.web.admission.statuses import status_of
 from memport.entrypoints.web.explorer.record_pages import record_page
 from memport.entrypoints.web.explorer.request import OUT_OF_DATE, ExplorerRequest, View
@@ -51,8 +51,13 @@ async def _archive(request: ExplorerRequest, record_id: str) -> Response:
 
 async def _restore(request: ExplorerRequest, record_id: str) -> Response:
     restored = await request.client(record_id).send(Restore, id=record_id)
-    notice = "Restored as an entity of its own." if restored.split_from_id else "Restored."
+    notice = " ".join(["Restored.", *restored.remarks])
     return request.done(notice, request.href("record", id=request.field("back") or restored.id))
+
+
+async def _reinstate(request: ExplorerRequest, record_id: str) -> Response:
+    restored = await request.client(record_id).send(Reinstate, id=record_id)
+    return request.done(" ".join(["It stands again.", *restored.remarks]), request.href("record", id=record_id))
 
 
 async def _delete_form(request: ExplorerRequest) -> Response:
@@ -67,6 +72,8 @@ async def _delete_form(request: ExplorerRequest) -> Response:
 async def _delete(request: ExplorerRequest, record_id: str) -> Response:
     gone, back = await request.client(record_id).send(Forget, id=record_id, hard=True), request.field("back")
     notice = "Deleted for good. Backups and exports made before now still hold the text."
+    if gone.stranded:
+        notice, back = f"{notice} This is the record that it had superseded.", gone.stranded[0].id
     return request.done(notice, request.href("record" if back else "library", id=back), gone)
 
 
@@ -132,6 +139,7 @@ VIEWS: dict[str, View] = {"/delete": _delete_form, "/merge": _merge_form}
 ACTIONS: dict[str, View] = {
     "/archive": _from_a_record(_archive),
     "/restore": _from_a_record(_restore),
+    "/reinstate": _from_a_record(_reinstate),
     "/delete": _from_a_record(_delete),
     "/status": _from_a_record(_set_status),
     "/supersede": _from_a_record(_supersede),

@@ -3,7 +3,7 @@
 from starlette.responses import Response
 
 from memport.domain.model.errors import InvalidInput, NotFound
-from memport.domain.services.records import browsing, overview
+from memport.domain.services.records import browsing, overview, supersession
 from memport.domain.services.search import entity_names
 from memport.domain.services.search.recall import RecallFilters
 from memport.entrypoints.web.admission.gate import base_url
@@ -48,7 +48,9 @@ async def _adrs(request: ExplorerRequest) -> Response:
     every = await overview.adr_chains(library)
     chains, pager = Paging(request, "adrs", {}).cut(every)
     count = len({adr.id for chain in every for adr in chain})
-    return request.page("adrs", library=library.id, chains=chains, pager=pager, count=count)
+    superseded = {adr.id: None for chain in chains for adr in chain if adr.status == "superseded"}
+    stranded = await supersession.stranded_among(library, list(superseded))
+    return request.page("adrs", library=library.id, chains=chains, pager=pager, count=count, stranded=stranded)
 
 
 async def _graph(request: ExplorerRequest) -> Response:

@@ -12,7 +12,7 @@ from memport.domain.model.records import KINDS, kind_of
 from memport.domain.services.library.etags import etag_of
 from memport.domain.services.reading import lookup
 from memport.domain.services.reading.tables import records_by_id
-from memport.domain.services.records import adrs
+from memport.domain.services.records import adrs, supersession
 from memport.entrypoints.commands.base.fields import MENTIONS, Field
 from memport.entrypoints.commands.editing import FIELDS, AddRecord, EditRecord, changeable
 from memport.entrypoints.presenters.results import Changed
@@ -79,11 +79,18 @@ async def _superseded(request: ExplorerRequest, reference: str) -> tuple[Record,
     return older, texts | {"expires_at": ""}
 
 
+async def _successor_form(
+    request: ExplorerRequest, older: Record, texts: Mapping[str, str], error: MemportError | None = None, **values: Any
+) -> Response:
+    below = await supersession.unmarked_below(await request.library.store(), older) if isinstance(older, Adr) else []
+    return _form(request, older.kind, texts, error, older=older, below=below, **values)
+
+
 async def _new_form(request: ExplorerRequest) -> Response:
     request.require_writable()
     if reference := request.query("supersedes"):
         older, texts = await _superseded(request, reference)
-        return _form(request, older.kind, texts, older=older)
+        return await _successor_form(request, older, texts)
     return _form(request, _kind(request.query("kind") or "memory"), {})
 
 
@@ -124,9 +131,9 @@ async def _refused_addition(request: ExplorerRequest, kind: str, error: MemportE
         problem = f"{OUT_OF_DATE} What it would supersede is no longer current. You can add your text as a new record."
         return _form(request, kind, request.form, InvalidInput(code="stale"), problem=problem)
     if seen(older) == request.field("seen"):
-        return _form(request, kind, request.form, error, older=older)
+        return await _successor_form(request, older, request.form, error)
     problem = f"{OUT_OF_DATE} What it supersedes has changed, and is shown as it is now. Save again to go ahead."
-    return _form(request, kind, request.form, InvalidInput(code="stale"), older=older, problem=problem)
+    return await _successor_form(request, older, request.form, InvalidInput(code="stale"), problem=problem)
 
 
 async def _edit_form(request: ExplorerRequest) -> Response:
@@ -164,7 +171,7 @@ async def _edit(request: ExplorerRequest) -> Response:
         # If it changed just now, the next try compares with that.
         return await _edit(request) if error.code == "stale" else again(error)
     meanwhile = [f"{_changed_meanwhile(record, edit.overtaken)} That stays."] if edit.overtaken else []
-    notice = " ".join([_saying(saved), *saved.notes, *meanwhile])
+    notice = " ".join([_saying(saved), *saved.remarks, *meanwhile])
     return request.done(notice, request.href("record", id=record.id), saved)
 
 

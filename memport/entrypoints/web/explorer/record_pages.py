@@ -13,7 +13,7 @@ from memport.domain.model.errors import InvalidInput
 from memport.domain.model.projects import ALL_PROJECTS
 from memport.domain.model.records import is_id
 from memport.domain.services.reading import lookup
-from memport.domain.services.records import adrs, graph, history
+from memport.domain.services.records import adrs, graph, history, supersession
 from memport.domain.services.records.history import RecordDetails
 from memport.entrypoints.presenters import prose, rows
 from memport.entrypoints.web.explorer import form_fields, skill_files
@@ -45,6 +45,7 @@ async def record_page(
     alike = [key for key in request.query("like").split()[:3] if is_id(key, "memory") and key != record.id]
     values: dict[str, Any] = {
         "record": record,
+        "stranded": [] if record.version_of else await supersession.stranded_around(library, record),
         "details": details,
         "links": dict(details.links),
         "fields": fields,
@@ -61,7 +62,9 @@ async def record_page(
         edges = [*around.edges, *await graph.archived_edges(library, record)]
         values |= {"mentioners": around.mentioners, "edges": Paging(request, "record", kept, "relations").cut(edges)}
     if isinstance(record, Adr):
-        values["statuses"] = adrs.next_statuses(record, [one for one in details.backlinks if isinstance(one, Adr)])
+        values["statuses"] = adrs.next_statuses(record)
+        is_returning = record.archived and not record.version_of and record.status != "deprecated"
+        values["displaced"] = await supersession.unmarked_below(await library.store(), record) if is_returning else []
     if isinstance(record, Skill):
         values["skill_file"] = skill_files.text_of(record, details.entities)
     return request.page("record", status, library=library.id, problem=problem, typed=request.form, **values)

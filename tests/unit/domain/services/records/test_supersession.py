@@ -2,14 +2,13 @@
 
 import pytest
 
-from memport import InvalidInput, NotFound
-from memport.domain.model.projects import ProjectScope
+from memport import InvalidInput
 from memport.domain.services.records import adrs, history, memories, supersession
+from memport.domain.services.transfer.exporting import export
 from memport.entrypoints.client.local import LocalClient
 from memport.entrypoints.commands.base.call import Call, Caller
-from memport.entrypoints.commands.editing import AddRecord
 from memport.entrypoints.commands.records import Reinstate
-from memport.ports import Adr, Memory
+from memport.ports import Memory
 from tests.support.machines import open_machines
 from tests.support.tools import FAR_AHEAD, LONG_AGO
 
@@ -40,7 +39,8 @@ async def is_superseded(library, key):
 
 
 async def stranded(library):
-    return [one.record.id for one in await supersession.all_stranded(library)]
+    superseded = [one.id for one in (await export(library)).records if supersession.is_superseded(one)]
+    return [one.record.id for one in await supersession.stranded_among(library, superseded)]
 
 
 async def test_a_version_of_a_superseded_memory_leaves_it_superseded(tools, library):
@@ -156,14 +156,7 @@ async def test_one_of_two_successors_is_enough_and_a_deprecated_one_is_not(tools
     assert (await tools.reply("forget", id=one)).notes == []
     (note,) = (await tools.reply("update_adr", adr_id=other, status="deprecated")).notes
     assert note.startswith(f"ADR-0001 ({old}) is superseded by nothing that stands. To let it stand again as accepted")
-    assert (await supersession.stranded(library, await read(library, old))).status == "accepted"
-
-
-async def test_an_adr_that_nothing_points_at_is_listed_in_its_project(tools, library):
-    fields = {"number": 1, "title": "t", "context": "c", "decision": "d", "decided_at": LONG_AGO}
-    key = await tools.planted(Adr, status="superseded", project="shop", **fields)
-    assert await stranded(library.within(ProjectScope.of("shop"))) == [key]
-    assert await stranded(library.within(ProjectScope.of("blog"))) == []
+    assert (await supersession.stranded_around(library, await read(library, old)))[0].status == "accepted"
 
 
 @pytest.mark.parametrize("dated", [{}, {"decided_at": "2024-03-01"}])
@@ -218,39 +211,12 @@ async def test_only_what_is_superseded_is_reinstated(tools, page):
             await page.send(Reinstate, id=key)
 
 
-@pytest.mark.parametrize("project", [None, "everywhere", "shop", "example.com/acme/blog", "unknown"])
-@pytest.mark.parametrize("typed", ["1", "adr-0002", " #3 ", "4", "id", "version", "the first"])
-async def test_a_form_is_told_exactly_what_its_save_will_supersede(tools, library, page, project, typed):
-    await tools.adr("everywhere's")
-    for name, count in (("shop", 2), ("blog", 3)):
-        for number in range(count):
-            last = await tools.in_project(f"example.com/acme/{name}").adr(f"{name} {number}")
-    version = (await adrs.update(library, last, {"status": "accepted"}, None, None)).version
-    typed = {"id": last, "version": version.id}.get(typed, typed)
-
-    async def told():
-        return (await adrs.would_supersede(library, typed, project)).adr.id
-
-    async def saved():
-        texts = {"title": "new", "context": "c", "decision": "d"}
-        added = await page.send(AddRecord, kind="adr", texts=texts, supersedes=typed, project=project)
-        return (await read(library, added.id)).supersedes
-
-    async def outcome(step):
-        try:
-            return await step()
-        except (InvalidInput, NotFound) as error:
-            return str(error)
-
-    revision, foretold = await tools.revision(), await outcome(told)
-    assert await tools.revision() == revision
-    assert foretold == await outcome(saved)
-
-
 async def test_a_form_is_told_of_those_further_down_the_chain(tools, library):
     first, second = await chain(tools, "adr")
     await tools("update_adr", adr_id=second, status="deprecated")
     await tools("restore", id=first)
-    assert [one.id for one in (await adrs.would_supersede(library, "2", None)).others] == [first]
+    assert [
+        one.id for one in await supersession.unmarked_below(await library.store(), await read(library, second))
+    ] == [first]
     await tools.adr("third", supersedes="2")
     assert await is_superseded(library, first)
