@@ -29,8 +29,9 @@ def _sub_stores(protocol, path=""):
     hints = get_type_hints(protocol)
     for name, member in inspect.getmembers(protocol, lambda member: isinstance(member, property)):
         hints[name] = get_type_hints(member.fget)["return"]
-    # Lineages have obligations of their own, since they need no `find`.
+    # These have obligations of their own: lineages need no `find`, and no batch writes usage.
     hints.pop("lineages", None)
+    hints.pop("usage", None)
     for name, hint in hints.items():
         own = get_origin(hint) or hint
         yield SubStore(path + name, own, next(iter(get_args(hint)), None), attrgetter(path + name))

@@ -16,6 +16,7 @@ from contract_tests.obligations import (
     transactions,
     unlisting,
     upgrades,
+    usage,
     vectors,
 )
 
@@ -25,6 +26,7 @@ _MODULES = (
     graph,
     transactions,
     lineages,
+    usage,
     libraries,
     unlisting,
     accounts,

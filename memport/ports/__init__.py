@@ -27,6 +27,7 @@ from memport.domain.model.records import (
     Skill,
     kind_of,
 )
+from memport.domain.model.usage import UsageRow
 from memport.ports.batch import LOG_LENGTH, Batch, Commit, Head, Rollback
 from memport.ports.filters import Between, Condition, Filter, Mentions, OneOf, Overlaps, UnsetOrAfter, meets
 from memport.ports.repair import Remains as Remains
@@ -45,6 +46,7 @@ from memport.ports.store import (
     StoreProvider,
     Table,
     UnlistsLibraries,
+    UsageTable,
 )
 from memport.ports.upgrades import Schema, upgrade
 
@@ -55,6 +57,6 @@ __all__ = [
     "KeepsLineages", "KeepsTickets", "LibraryStore", "LineageRow", "Memory", "Mention", "Mentions", "Misconfigured",
     "OneOf", "OutcomeUnknown", "Overlaps", "Record", "RecordStore", "Relation", "Rollback", "Schema", "SignIn",
     "Skill", "StoreConfig", "StoreProvider", "Table", "Ticket", "Unavailable", "UnlistsLibraries", "UnsetOrAfter",
-    "User", "Vector", "Workspace", "checksum", "columns", "from_checked_row", "from_row", "kind_of", "meets",
-    "rank_by_cosine", "storage_name", "to_row", "upgrade",
+    "UsageRow", "UsageTable", "User", "Vector", "Workspace", "checksum", "columns", "from_checked_row", "from_row",
+    "kind_of", "meets", "rank_by_cosine", "storage_name", "to_row", "upgrade",
 ]  # fmt: skip

@@ -33,6 +33,7 @@ from memport.domain.model.records import (
     Relation,
     Skill,
 )
+from memport.domain.model.usage import UsageRow
 from memport.ports.batch import Batch, Commit, Head, Rollback
 from memport.ports.filters import Filter
 
@@ -92,7 +93,19 @@ class KeepsLineages(Protocol):
         """
 
 
+class UsageTable(Table[UsageRow], Protocol):
+    async def write(self, put: Sequence[UsageRow] = (), delete: Sequence[str] = ()) -> None:
+        """Delete (ignoring unknown ids), then insert or replace rows with distinct ids. The head and the log stay.
+
+        It may raise `Conflict` if a rival writes one of the rows meanwhile.
+        """
+
+
 class BulkStore(KeepsLineages, Protocol):
+    @property
+    def usage(self) -> UsageTable:
+        """What copilots were given. No batch touches it, not even with `clear`."""
+
     async def head(self) -> Head:
         """Where the library stands. A new one has `Head()`."""
 
@@ -148,6 +161,7 @@ class BaseLibraryStore(LibraryStore):
 
     def __init__(self, records: Callable[[type[Any]], RecordStore[Any]], graph: GraphStore, bulk: BulkStore) -> None:
         _require_part(bulk, "lineages")
+        _require_part(bulk, "usage")
         for record_type in RECORD_TYPES.values():
             setattr(self, record_type.plural, records(record_type))
         self.graph = graph

@@ -16,6 +16,7 @@ from memport.ports import (
     Head,
     LineageRow,
     Ticket,
+    UsageRow,
     to_row,
 )
 from memport_sqlite.file import File
@@ -51,10 +52,18 @@ async def _put(connection: Connection, items: Iterable[Any]) -> None:
     await connection.executemany("INSERT OR REPLACE INTO record VALUES (?, ?, ?)", rows)
 
 
+class Usage(Rows[UsageRow]):
+    async def write(self, put: Sequence[UsageRow] = (), delete: Sequence[str] = ()) -> None:
+        async with self._file.transaction() as connection:
+            await _delete(connection, delete, ["record WHERE id"])
+            await _put(connection, put)
+
+
 class Bulk:
     def __init__(self, file: File) -> None:
         self._file = file
         self.lineages = Rows(file, LineageRow.kind, LineageRow)
+        self.usage = Usage(file, UsageRow.kind, UsageRow)
 
     async def head(self) -> Head:
         return Head(*(await self._file.read("SELECT * FROM head"))[0])
@@ -71,8 +80,8 @@ class Bulk:
             await connection.execute(
                 "UPDATE head SET token = ?, last_adr_number = ?", [batch.token, batch.last_adr_number]
             )
-            for table in ("record", "embedding", "mention") if batch.clear else ():
-                await connection.execute(f"DELETE FROM {table}")
+            for rows in ("record WHERE kind != 'usage'", "embedding", "mention") if batch.clear else ():
+                await connection.execute(f"DELETE FROM {rows}")
             await _delete(connection, batch.deleted)
             await connection.executemany(
                 "DELETE FROM mention WHERE record_id = ? AND entity_id = ?",

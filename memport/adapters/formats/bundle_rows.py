@@ -141,7 +141,7 @@ def write_row(record: Record | Relation) -> dict[str, Any]:
     row: dict[str, Any] = {}
     for field in attrs.fields(type(record)):
         value = getattr(record, field.name)
-        is_set = bool(value) if field.name in descriptors.NAMES else value is not None
+        is_set = bool(value) if field.name in (*descriptors.NAMES, "stopped_in") else value is not None
         if field.init and (is_set or field.name in _NULLABLE):
             row[_KEYS.get(field.name, field.name)] = times.display(value) if field.name.endswith("_at") else value
     if record.attributes != attributes.NONE or isinstance(record, Entity | Relation):

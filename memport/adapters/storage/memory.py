@@ -28,6 +28,7 @@ from memport.ports import (
     StoreConfig,
     StoreProvider,
     Ticket,
+    UsageRow,
     Vector,
     from_row,
     kind_of,
@@ -77,7 +78,7 @@ def _storable_rows(items: Iterable[Any]) -> list[Row]:
 
 @frozen
 class Table(Generic[R]):
-    """Serves the five record stores, relations, lineages and the account tables alike."""
+    """Serves the five record stores, relations, lineages, usage and the account tables alike."""
 
     _database: Database
     _kind: str
@@ -112,6 +113,13 @@ class Table(Generic[R]):
         return [row for row in rows if all(meets(row, condition, self._database.mentions) for condition in where)]
 
 
+class Usage(Table[UsageRow]):
+    async def write(self, put: Sequence[UsageRow] = (), delete: Sequence[str] = ()) -> None:
+        rows = _storable_rows(put)
+        self._database.delete(delete)
+        self._database.put(rows)
+
+
 class Graph:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -134,6 +142,10 @@ class Bulk:
     def lineages(self) -> Table[LineageRow]:
         return Table(self._database, LineageRow.kind, LineageRow)
 
+    @property
+    def usage(self) -> Usage:
+        return Usage(self._database, UsageRow.kind, UsageRow)
+
     async def head(self) -> Head:
         return self._database.head
 
@@ -145,7 +157,8 @@ class Bulk:
         database.require_revision(batch.base.revision)
         rows = _storable_rows([*batch.records.values(), *batch.relations.values(), *batch.lineages.values()])
         if batch.clear:
-            database.rows.clear()
+            for kind in database.rows.keys() - {UsageRow.kind}:
+                del database.rows[kind]
             database.embeddings.clear()
             database.mentions.clear()
         self._delete_with_edges(batch.deleted)

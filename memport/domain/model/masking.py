@@ -16,7 +16,7 @@ from memport.domain.model.secrets import MARKER, FindSecrets, distinctive, has_p
 
 T = TypeVar("T", bound=Item)
 
-_NOT_TEXT = {"project", "id", "author", "attributes", "status", "memory_type", "from_id", "to_id"}
+_NOT_TEXT = {"project", "stopped_in", "id", "author", "attributes", "status", "memory_type", "from_id", "to_id"}
 PRIVATE = "private text"
 _BEFORE_CHARS, _AFTER_CHARS = 120, 80
 

@@ -20,6 +20,7 @@ R = TypeVar("R", bound=Record)
 _DIGEST_CHARS = 16
 # The library decides these, or they change whenever a file is copied.
 _NOT_SAID = {"id", "created_at", "updated_at", "author", "archived", "version_of", "superseded_by", "number", "project"}
+_NOT_SAID |= {"stopped_in"}
 # These follow the source by themselves, so that a change to them undoes no edit of the text.
 _NOT_SAID |= {"applies_to"}
 

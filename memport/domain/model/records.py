@@ -69,6 +69,8 @@ class Record:
     cues: tuple[str, ...] = ()
     # The `triggers` that bring it to a copilot unasked.
     applies_to: tuple[str, ...] = ()
+    # Of a record for everywhere: the projects in which no copilot is given it unasked.
+    stopped_in: tuple[str, ...] = ()
 
     @property
     def date(self) -> str:

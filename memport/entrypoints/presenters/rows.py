@@ -66,7 +66,7 @@ def _value(record: Record | Relation, field: str) -> Any:
     value = getattr(record, field)
     if value is not None and (field.endswith("_at") or field == "date"):
         return times.display(value)
-    if field in descriptors.NAMES and not value:
+    if field in (*descriptors.NAMES, "stopped_in") and not value:
         return None
     if field == "attributes":
         return attributes.load(value)

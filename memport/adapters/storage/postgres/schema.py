@@ -73,6 +73,17 @@ LIBRARY_MIGRATIONS: list[str] = [
     ALTER TABLE episode ADD conversation_id text, ADD turn bigint;
     CREATE INDEX ON episode (conversation_id) WHERE conversation_id IS NOT NULL;
     """,
+    """
+    CREATE TABLE usage (id text COLLATE "C" PRIMARY KEY, sort text NOT NULL, used_at text COLLATE "C" NOT NULL,
+        user_id text NOT NULL, project text, conversation text NOT NULL, record_ids text[] NOT NULL,
+        data text NOT NULL, checksum bigint);
+    CREATE INDEX ON usage (sort, used_at);
+    CREATE INDEX ON usage (conversation);
+    """
+    + ";".join(
+        f"ALTER TABLE {table} ADD stopped_in text[] NOT NULL DEFAULT ARRAY[]::text[]"
+        for table in ("entity", "episode", "memory", "skill", "adr")
+    ),
 ]
 
 SYSTEM_MIGRATIONS: list[str] = [

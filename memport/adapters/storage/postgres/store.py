@@ -26,6 +26,7 @@ from memport.ports import (
     LineageRow,
     Mention,
     Ticket,
+    UsageRow,
     checksum,
     columns,
     from_row,
@@ -100,9 +101,22 @@ class _Writer:
                     await asyncio.sleep(0)
 
 
+class PostgresUsage(PostgresTable[UsageRow]):
+    async def write(self, put: Sequence[UsageRow] = (), delete: Sequence[str] = ()) -> None:
+        async def apply(session: Session) -> None:
+            writer = _Writer(self._schema, session)
+            # No revision queues rival writers here. This mode lets readers in.
+            await writer.run("LOCK TABLE {s}.usage IN SHARE ROW EXCLUSIVE MODE")
+            await writer.delete(delete)
+            await writer.put(put)
+
+        await self._schema.pool.transaction(apply)
+
+
 class PostgresBulk:
     def __init__(self, schema: Schema) -> None:
         self._schema = schema
+        self.usage = PostgresUsage(schema, UsageRow)
 
     @property
     def lineages(self) -> PostgresTable[LineageRow] | None:

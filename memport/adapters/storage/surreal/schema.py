@@ -43,6 +43,8 @@ LIBRARY_MIGRATIONS: list[list[str]] = [
     # Records gain a subject, cues and triggers.
     [],
     [_index("episode", "conversation_id")],
+    # Records also gain `stopped_in`.
+    _table("usage", "sort", "conversation"),
 ]
 
 SYSTEM_MIGRATIONS: list[list[str]] = [

@@ -18,6 +18,7 @@ from memport.ports import (
     LibraryStore,
     LineageRow,
     Ticket,
+    UsageRow,
     from_row,
 )
 
@@ -31,9 +32,18 @@ def _only_removes(batch: Batch) -> bool:
     return (bool(batch.deleted) or any(archived)) and not any(batch.embeddings.values())
 
 
+class SurrealUsage(SurrealTable[UsageRow]):
+    async def write(self, put: Sequence[UsageRow] = (), delete: Sequence[str] = ()) -> None:
+        writes = Writes()
+        writes.delete("deleted", pairs(delete))
+        writes.put(put)
+        await self._database.write(writes.statements, writes.values)
+
+
 class SurrealBulk:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.usage = SurrealUsage(database, UsageRow)
 
     @property
     def lineages(self) -> SurrealTable[LineageRow] | None:
@@ -72,7 +82,8 @@ class SurrealControl:
         return int(await self._database.read_often("SELECT VALUE revision FROM ONLY head:current"))
 
     async def commit(self, revision: int, put: Sequence[AccountRecord] = (), delete: Sequence[str] = ()) -> None:
-        writes = Writes(revision)
+        writes = Writes()
+        writes.advance(revision)
         writes.delete("deleted", pairs(delete))
         writes.put(put)
         await self._database.write(

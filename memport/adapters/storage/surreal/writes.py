@@ -17,12 +17,16 @@ def _record(id_text: str) -> str:
 
 
 class Writes:
-    def __init__(self, revision: int, **head: Any) -> None:
+    def __init__(self) -> None:
+        self.statements: list[str] = []
+        self.values: dict[str, Any] = {}
+
+    def advance(self, revision: int, **head: Any) -> None:
         # Every commit writes this one record, so that rivals conflict.
-        self.statements = [f"IF !(UPDATE head:current MERGE $head WHERE revision = $revision) {{ THROW '{MOVED}' }}"]
+        self.statements += [f"IF !(UPDATE head:current MERGE $head WHERE revision = $revision) {{ THROW '{MOVED}' }}"]
         # `checked` gets past the schema's fence.
         head |= {"revision": revision + 1, "checked": revision + 1}
-        self.values: dict[str, Any] = {"revision": revision, "head": head}
+        self.values |= {"revision": revision, "head": head}
 
     def add(self, statement: str, name: str, value: Any) -> None:
         if value:
@@ -55,7 +59,8 @@ def _embedding_row(record_id: str, embedding: Embedding) -> dict[str, Any]:
 
 
 def library_writes(batch: Batch) -> Writes:
-    writes = Writes(batch.base.revision, token=batch.token, last_adr_number=batch.last_adr_number)
+    writes = Writes()
+    writes.advance(batch.base.revision, token=batch.token, last_adr_number=batch.last_adr_number)
     if batch.clear:
         writes.statements += [f"DELETE {table}" for table in _CONTENT_TABLES]
     # Replacing a row costs time for each change before it in the transaction, so these precede a large deletion.

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from memport.domain.services.library.safety_copies import safety_copy
 from memport.domain.services.reading.consistent_reading import read_consistent
 from memport.domain.services.reading.tables import NoRows
-from memport.ports import BaseLibraryStore, Batch, Commit, Head, LibraryStore, Mention, StoreProvider
+from memport.ports import BaseLibraryStore, Batch, Commit, Head, LibraryStore, Mention, StoreProvider, UsageRow
 from memport.ports.dependencies import Ports
 
 log = logging.getLogger("memport")
@@ -53,8 +53,14 @@ class _NoEdges:
         return []
 
 
+class _NoUsage(NoRows):
+    async def write(self, put: Sequence[UsageRow] = (), delete: Sequence[str] = ()) -> None:
+        """Being read does not create a library."""
+
+
 class _FirstCommit:
     lineages = NoRows()
+    usage = _NoUsage()
 
     def __init__(self, provider: StoreProvider, library_id: str) -> None:
         self._provider = provider

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any, TypeVar
 
 from attrs import Factory, define, evolve
 
@@ -14,6 +15,8 @@ from memport.domain.services.projects import markers
 from memport.domain.services.reading.conditions import no_parts
 from memport.domain.services.reading.tables import item_tables, of_kind, records_by_id, relations_of
 from memport.ports import RECORD_TYPES, Adr, Entity, LibraryStore, OneOf, Record, Relation, Skill
+
+R = TypeVar("R", bound=Record)
 
 
 @define
@@ -42,7 +45,7 @@ async def move(uow: UnitOfWork, items: Sequence[Item], project: str | None, *, m
         if isinstance(item, Record) and item.whole_id:
             raise InvalidInput(f"{item.id} is a turn of {item.whole_id}, and goes where that goes. Move that one.")
     moved, uow.moves_whole_project = Moved(), merges
-    records = {one.id: evolve(one, project=project) for one in leaving if isinstance(one, Record)}
+    records = {one.id: _placed(one, project) for one in leaving if isinstance(one, Record)}
     await _renumber(uow, [one for one in leaving if isinstance(one, Adr)], project, records, moved)
     if merges:
         await _keep_one_skill_per_name(uow, project, records, moved)
@@ -63,6 +66,11 @@ async def rename(uow: UnitOfWork, old: str, new: str, *, is_chosen: bool, until:
     return moved
 
 
+def _placed(record: R, project: str | None, **fields: Any) -> R:
+    """Where it was stopped means nothing inside one project, whose peers must not learn the others' names."""
+    return evolve(record, project=project, stopped_in=() if project else record.stopped_in, **fields)
+
+
 async def _renumber(
     uow: UnitOfWork, adrs: Sequence[Adr], project: str | None, records: dict[str, Record], moved: Moved
 ) -> None:
@@ -75,7 +83,7 @@ async def _renumber(
         highest[adr.project] = adr.number
         if adr.number in taken:
             last += 1
-            records[adr.id] = renumbered = evolve(adr, project=project, number=last)
+            records[adr.id] = renumbered = _placed(adr, project, number=last)
             moved.renumbered.append((renumbered, adr.number))
         taken.add(adr.number)
     if project is None:
@@ -145,7 +153,7 @@ async def _move_versions(uow: UnitOfWork, records: dict[str, Record]) -> None:
         for version in (*stored, *(one for one in uow.batch.records.values() if one.kind == kind)):
             if current := records.get(version.version_of or ""):
                 number = {"number": current.number} if isinstance(current, Adr) else {}
-                uow.batch.put(evolve(version, project=current.project, **number))
+                uow.batch.put(_placed(version, current.project, **number))
 
 
 async def _move_relations(uow: UnitOfWork, relations: Sequence[Relation], project: str | None) -> list[Relation]:

@@ -225,6 +225,7 @@ class Merge:
         )
         # Nor does a source that knows no descriptors.
         from_file, theirs = theirs, descriptors.filled(theirs, ours)
+        theirs = evolve(theirs, stopped_in=theirs.stopped_in or ours.stopped_in)
         if self._incoming.folder and (source_triggers.globs_of(ours) or source_triggers.globs_of(theirs)):
             theirs = self._with_own_triggers(ours, theirs, from_file)
         updated = evolve(theirs, created_at=ours.created_at, author=theirs.author or ours.author, **links)

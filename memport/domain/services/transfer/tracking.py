@@ -313,7 +313,7 @@ class TrackingMerge(Merge):
 def _updated(ours: Record, theirs: Record) -> Record:
     """What the source says, with all that only the library knows."""
     kept: dict[str, Any] = {field: getattr(theirs, field) or getattr(ours, field) for field in theirs.all_links()}
-    kept |= {"subject": theirs.subject or ours.subject, "cues": theirs.cues or ours.cues}
+    kept |= {"subject": theirs.subject or ours.subject, "cues": theirs.cues or ours.cues, "stopped_in": ours.stopped_in}
     if isinstance(ours, Memory) and isinstance(theirs, Memory):
         kept["expires_at"] = theirs.expires_at or ours.expires_at
     if isinstance(ours, Adr) and ours.status == "superseded":

@@ -268,6 +268,7 @@ async def test_a_new_method_of_the_port_fails_until_it_is_covered(protocol, monk
     ("owner", "part", "obligation"),
     [
         (memory.Bulk, "lineages", "a_lineage_outlives_its_record_or_relation"),
+        (memory.Bulk, "usage", "usage_rows_come_back_exactly_and_are_found_by_their_fields"),
         (memory.Control, "tickets", "tickets_commit_with_the_accounts_and_are_found_by_their_fields"),
         (memory.Provider, "unlist", "an_unlisted_library_is_unknown_until_it_is_created_again"),
     ],
