@@ -30,6 +30,7 @@ from memport.domain.model.errors import Damaged, Misconfigured, Unavailable
 from memport.domain.services.accounts.app_documents import AppDocuments
 from memport.domain.services.accounts.management import Accounts
 from memport.domain.services.library.registry import LibraryRegistry
+from memport.domain.services.usage.log import UsageLog
 from memport.ports import StoreProvider
 from memport.ports.dependencies import Ports
 from memport.ports.models import Embedder, Model
@@ -48,6 +49,7 @@ class Memport:
     libraries: LibraryRegistry
     accounts: Accounts
     app_documents: AppDocuments
+    usage: UsageLog
     # Why a background job last failed, by its name, until it next succeeds.
     failures: dict[str, str] = Factory(dict)
     # Held while deleted bytes are taken out of the files.
@@ -133,7 +135,8 @@ def assemble(
     )
     accounts = Accounts(provider.control, clock, ids, Argon2Passwords(), deletions)
     libraries = LibraryRegistry(ports, settings.db_max_sessions)
-    return Memport(settings, libraries, accounts, AppDocuments(accounts, PublicDocuments()))
+    usage = UsageLog(libraries, settings.usage_log_days)
+    return Memport(settings, libraries, accounts, AppDocuments(accounts, PublicDocuments()), usage)
 
 
 def _has_own_store(settings: Settings) -> bool:

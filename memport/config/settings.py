@@ -110,6 +110,9 @@ class Settings:
         proper=_library_id,
     )
     capture: bool = _setting(False, "A plugin's hooks keep each conversation")
+    usage_log_days: float = _setting(
+        30, "Days for which the log of what copilots were told is kept. 0 turns it off and deletes it", bounds=(0, 3650)
+    )
     backup_dir: Path | None = _setting(
         None, "Holds backups, and is best on another disk. Default: `backups` in the data directory"
     )

@@ -5,9 +5,11 @@ that it was given, and ignores fields that it does not know. Any other change ra
 """
 
 import json
+import os
 from collections.abc import Iterable
 from itertools import islice
 from typing import Any
+from urllib.parse import urlencode
 
 from memport.adapters.copilots import header_values
 from memport.domain.model import errors
@@ -27,8 +29,10 @@ PROJECT_HEADER, CHECKOUT_HEADER = "project", "memport-checkout"
 LOADED_HEADER = "memport-loaded"
 # From a client that can check files: a dash, and then `FileCheck.outdated`, with spaces between.
 OUTDATED_HEADER = "memport-outdated"
+# From a hook or a bridge: the fields of a `Listener`, as in a query.
+LISTENER_HEADER = "memport-listener"
 # Within what proxies allow a header.
-_MOST_OUTDATED = 200
+_MOST_OUTDATED, _LISTENER_CHARS = 200, 200
 # A client that accepts this gets lines of progress before the result.
 PROGRESS_TYPE = "application/x-ndjson"
 
@@ -61,6 +65,13 @@ def outdated_headers(ids: Iterable[str] = ()) -> dict[str, str]:
 
 def read_file_check(value: str) -> FileCheck | None:
     return FileCheck(value.split()[1:]) if value else None
+
+
+def listener_headers(client: str, conversation_id: str, occasion: str, *, is_subagent: bool = False) -> dict[str, str]:
+    """For one answer, and for any second try at it."""
+    said = {"client": client, "conversation": conversation_id, "occasion": occasion, "answer": os.urandom(8).hex()}
+    said |= {"subagent": "1"} if is_subagent else {}
+    return {LISTENER_HEADER: urlencode({name: one[:_LISTENER_CHARS] for name, one in said.items()}, errors="replace")}
 
 
 def write_request(name: str, arguments: dict[str, Any]) -> bytes:

@@ -6,6 +6,7 @@ from memport.adapters.importers.chats.episodes import episode_id
 from memport.domain.model import limits
 from memport.domain.services.briefing import new_tasks
 from memport.domain.services.briefing.prompt_matches import OwnConversation, offer
+from memport.domain.services.briefing.reasons import reasons
 from memport.domain.services.briefing.reminders import reminder
 from memport.domain.services.briefing.sections import briefing
 from memport.domain.services.library.library import Library
@@ -20,6 +21,7 @@ from memport.entrypoints.commands.base.arguments import (
 )
 from memport.entrypoints.commands.base.call import Call
 from memport.entrypoints.commands.base.command import Command, command, tool
+from memport.entrypoints.commands.base.telling import note_answer, told_of
 from memport.entrypoints.presenters import briefing_page, offer_page, stored_text
 from memport.entrypoints.presenters.results import Context
 
@@ -46,6 +48,7 @@ class GetBriefing(Command[Context]):
         most = self.max_chars // briefing_page.SHORTEST_LINE, self.max_chars // briefing_page.USUAL_SUBJECT
         found = await briefing(_for_news(call), self.topic, *most)
         if found.is_empty:
+            note_answer(call, [])
             notes = [one.note for one in await call.missing_libraries()]
             return Context(
                 " ".join([_NOTHING, *stored_text.project_line(call.library.scope), *notes]), [], is_empty=True
@@ -53,7 +56,11 @@ class GetBriefing(Command[Context]):
         most_bytes = max(self.max_chars * 3 // 2, limits.FEWEST_REPLY_CHARS)
         if call.caller.reply_chars:
             most_bytes = min(most_bytes, call.caller.reply_chars - _NOTE_BYTES)
-        return briefing_page.fitted(found, call.library, self.max_chars, most_bytes)
+        page = briefing_page.fitted(found, call.library, self.max_chars, most_bytes)
+        shown = (one for section in found.sections for thread in section.threads for one in thread)
+        listed = told_of(found.subjects.items, page.listed_ids, {}, "subject")
+        note_answer(call, [*told_of(shown, page.ids, found.reasons, "newer"), *listed])
+        return page
 
 
 @command("offer", writes=False)
@@ -69,10 +76,14 @@ class Offer(Command[Context]):
         own = OwnConversation(episode_id(self.client, self.conversation_id), self.compacted_at)
         libraries = _for_news(call)
         found = await offer(libraries, self.prompt, own)
-        is_new, task = new_tasks.following(call.library.ports.index.analyzer, self.task, self.prompt)
+        analyzer = call.library.ports.index.analyzer
+        why = reasons(analyzer, self.prompt, found)
+        is_new, task = new_tasks.following(analyzer, self.task, self.prompt)
         can_ask = is_new and any([await library.exists() for library in libraries])
         asking = [offer_page.asking_for_queries(again=bool(self.task))] if can_ask else []
         if not call.caller.read_only and (due := await reminder(libraries[0], self.prompt)):
             asking.append(offer_page.reminding(due))
             found += [due.rival] if due.rival and due.rival.key not in {one.key for one in found} else []
-        return evolve(offer_page.fitted(found, self.given, asking, call.library), task=task)
+        page = offer_page.fitted(found, self.given, asking, call.library)
+        note_answer(call, told_of(found, page.ids, why, "replaceable"))
+        return evolve(page, task=task)

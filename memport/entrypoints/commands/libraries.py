@@ -70,7 +70,8 @@ class DeleteLibrary(Command[Removal]):
     async def run(self, call: Call) -> Removal:
         library = call.memport.libraries.open(library_key(self.library_id, "ID"))
         work = partial(removing.delete, library, progress=call.progress)
-        return await _remove(call.memport, library.id, "deleted", work)
+        async with call.memport.usage.removing(library.id):
+            return await _remove(call.memport, library.id, "deleted", work)
 
 
 @command("rename_library", writes=True, role="owner")
@@ -82,7 +83,8 @@ class RenameLibrary(Command[Removal]):
         libraries = call.memport.libraries
         old, new = libraries.open(library_key(self.old_id, "OLD")), libraries.open(library_key(self.new_id, "NEW"))
         work = partial(removing.rename, old, new, call.accounts, call.actor, progress=call.progress)
-        removal = await _remove(call.memport, old.id, "renamed", work)
+        async with call.memport.usage.removing(old.id, new.id):
+            removal = await _remove(call.memport, old.id, "renamed", work)
         removal.has_workspace = await workspaces.find(call.accounts, new.id) is not None
         return removal
 

@@ -191,8 +191,11 @@ class ForgetProject(Command[Reorganised]):
         project = await _one_project(call, self.name, "NAME", "To empty a library, run: mem-port library delete")
         syncs = await sync_scopes.pairings_of(known, library)
         ending = [one for one in syncs if syncs[one] == project]
+        names = [project, *await markers.former_names(await library.store(), project)]
         async with nullcontext() if self.dry_run else ending_syncs(known, ending):
             done = await Reorganiser(library, self.dry_run, call.progress).forget(project)
+        if not self.dry_run:
+            await call.memport.usage.forget_projects(library.id, names)
         # Only the owner may learn the daemon's paths.
         peers = {one: one.peer if call.caller.role == "owner" else "a peer of the daemon" for one in syncs}
         return _reorganised(

@@ -26,6 +26,7 @@ from memport.entrypoints.commands import (
     sync,
     tidying,
     transfer,
+    usage,
 )
 from memport.entrypoints.commands.base.command import Command
 
@@ -44,7 +45,7 @@ def _declared_in(*modules: ModuleType) -> Registry:
 
 
 COMMANDS = _declared_in(
-    *_WITH_TOOLS, capturing, editing, rules, tidying, sync, libraries, projects, maintenance, accounts
+    *_WITH_TOOLS, capturing, editing, rules, usage, tidying, sync, libraries, projects, maintenance, accounts
 )
 TOOLS: Registry = {name: one for name, one in COMMANDS.items() if one.is_tool}
 RESEARCH_TOOLS = _declared_in(research)

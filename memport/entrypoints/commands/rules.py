@@ -8,6 +8,7 @@ from memport.domain.services.briefing import rules
 from memport.entrypoints.commands.base.arguments import Reference, argument
 from memport.entrypoints.commands.base.call import Call
 from memport.entrypoints.commands.base.command import Command, command
+from memport.entrypoints.commands.base.telling import note_answer, told_of
 from memport.entrypoints.presenters import rules_page
 from memport.entrypoints.presenters.rules_page import RulesPage
 
@@ -46,4 +47,8 @@ class GiveRules(Command[RulesPage]):
 
     async def run(self, call: Call) -> RulesPage:
         libraries = [library.without_files(call.caller.loaded_files) for library in call.libraries]
-        return rules_page.fitted(await rules.to_give(libraries, self.ids), call.library)
+        page = rules_page.fitted(found := await rules.to_give(libraries, self.ids), call.library)
+        note_answer(
+            call, told_of(found, page.ids, {one.key: "rule" for one in found if one.record.id in self.ids}, "newer")
+        )
+        return page

@@ -37,14 +37,17 @@ def context(setup: Setup, event: Event) -> tuple[str, Given]:
     own = daemon.running(setup) or Daemon(*in_worker("start", setup, event))
     ids, task, headers = list(given.ids), given.task, workplace.headers(setup, event)
     if given.lacks_briefing:
-        briefing = workplace.ask(own, setup, event, "get_briefing", headers)
+        occasion = "compaction" if given.compacted_at and event.source != "resume" else "start"
+        briefing = workplace.ask(own, setup, event, "get_briefing", occasion, headers)
         texts, notes = ([], []) if briefing["is_empty"] else ([briefing["text"]], briefing["notes"])
         ids += briefing["given"]
     if event.question:
         conversation = {"client": setup.client, "conversation_id": event.conversation_id, "task": task}
         conversation |= {"compacted_at": given.compacted_at} if given.compacted_at else {}
         marks = [*ids, *rule_marks.given_ids(setup, event)][-1_000:]
-        offer = workplace.ask(own, setup, event, "offer", headers, prompt=event.question, given=marks, **conversation)
+        offer = workplace.ask(
+            own, setup, event, "offer", "prompt", headers, prompt=event.question, given=marks, **conversation
+        )
         if offer["text"]:
             texts, notes = [*texts, offer["text"]], notes if texts else offer["notes"]
         ids, task = ids + offer["given"], offer["task"]

@@ -59,10 +59,8 @@ class Rules:
                 continue
             try:
                 ids = [mark.record_id for mark in taken[: limits.LIST_ITEMS]]
-                loaded = self._loaded(headers, copy.root, call.paths)
-                found = in_time(
-                    partial(workplace.ask, own, self._setup, self._event, "rules", headers | loaded, ids=ids)
-                )
+                sent, occasion = headers | self._loaded(headers, copy.root, call.paths), "held" if holds else "tool"
+                found = in_time(partial(workplace.ask, own, self._setup, self._event, "rules", occasion, sent, ids=ids))
             except BaseException:
                 for mark in taken:
                     mark.release()

@@ -45,8 +45,13 @@ def headers(setup: Setup, event: Event) -> dict[str, str]:
     return project | _loaded(setup.client, folder, repository, repository.root)
 
 
-def ask(own: Daemon, setup: Setup, event: Event, command: str, sent: dict[str, str], /, **arguments: Any) -> Any:
+def ask(
+    own: Daemon, setup: Setup, event: Event, command: str, occasion: str, sent: dict[str, str], /, **arguments: Any
+) -> Any:
     """For a command that gives memory unasked. It is sent again if any of that is about a deleted file."""
+    sent = sent | protocol.listener_headers(
+        setup.client, event.conversation_id, occasion, is_subagent=bool(event.agent_id)
+    )
     repository = event.folder and not setup.project and repository_at(Path(event.folder))
     if not repository:
         return own.send(setup, command, sent, **arguments)

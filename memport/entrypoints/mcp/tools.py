@@ -9,6 +9,7 @@ from attrs import evolve
 from memport.domain.model import limits
 from memport.domain.model.deleted_files import NAMED_KEY
 from memport.domain.model.errors import MemportError
+from memport.domain.model.records import is_id
 from memport.entrypoints.commands.base import arguments
 from memport.entrypoints.commands.base.call import Call, Caller
 from memport.entrypoints.commands.base.command import Routed
@@ -16,7 +17,7 @@ from memport.entrypoints.commands.dispatch import dispatch, is_barred_as_read_on
 from memport.entrypoints.commands.registry import CORE_TOOLS, RESEARCH_TOOLS, TOOLS, hidden_tool
 from memport.entrypoints.mcp import core, wording
 from memport.entrypoints.presenters.replies import Reply, compact, reply_to, within
-from memport.entrypoints.presenters.results import Details, Rows
+from memport.entrypoints.presenters.results import Cited, Details, Result, Rows
 
 # Most tools repeat the names, and the list of tools must stay small.
 _MOST_NAME_BYTES = 120
@@ -82,7 +83,8 @@ async def answer(call: Call, name: str, given: dict[str, Any]) -> Reply:
     if call.caller.tools == "core":
         return await _core_answer(call, name, given)
     try:
-        reply = reply_to(await dispatch(call, name, given, TOOLS), call.caller.reply_chars)
+        result = await dispatch(call, name, given, TOOLS)
+        _note_recalled(call, result, reply := reply_to(result, call.caller.reply_chars))
     except MemportError as error:
         reply = Reply(wording.explain(_as_seen(error, name, call.caller)), is_error=True)
     return within(reply, call.caller.reply_chars)
@@ -95,10 +97,22 @@ async def _core_answer(call: Call, name: str, given: dict[str, Any]) -> Reply:
     try:
         result = await dispatch(evolve(call, caller=caller), name, given, CORE_TOOLS)
         reply = compact(reply_to(result, budget, wording.core_keeping(name)))
+        _note_recalled(call, result, reply)
     except MemportError as error:
         listed = {one: list(schema(one, caller)["properties"]) for one in offered(caller)}
         reply = Reply(wording.explain_on_core(_as_seen(error, name, caller), name, listed), is_error=True)
     return within(reply, budget)
+
+
+def _note_recalled(call: Call, result: Result, reply: Reply) -> None:
+    """The records that a copilot has asked for and that fitted its reply are in use."""
+    if not (call.caller.listener and isinstance(result, Rows | Details | Cited)):
+        return
+    # A citation does not say which library it is from.
+    usual = call.caller.library_ids if isinstance(result, Cited) else [result.other_library_id or call.library.id]
+    for row in reply.data if isinstance(reply.data, list) else reply.data.get("results", [reply.data]):
+        for library_id in [row["library"]] if row.get("library") in call.caller.library_ids else usual:
+            call.memport.usage.note_recalled(library_id, [row["id"]] if is_id(row.get("id", "")) else [])
 
 
 def _as_seen(error: MemportError, name: str, caller: Caller) -> MemportError:

@@ -55,7 +55,7 @@ class _Page:
             for thread in section.threads:
                 if any(one.record.prominence >= VITAL for one in thread) and self._room > kept_free:
                     self._add(section, thread)
-        for_table = sum(len(line) + 1 for line in self._table(min(for_table, self._room * 2 // 3)))
+        for_table = sum(len(line) + 1 for line in self._table(min(for_table, self._room * 2 // 3))[0])
         self._room -= for_table
         waiting = {section.name: (section, iter(section.threads)) for section in self._sections}
         while waiting:
@@ -69,9 +69,10 @@ class _Page:
             if (own := self._lines[section.name])
             for line in (self._heading(section), *own)
         ]
-        text = stored_text.marked([*self._opening, *lines, *self._table(self._room + for_table)])
+        table, listed_ids = self._table(self._room + for_table)
+        text = stored_text.marked([*self._opening, *lines, *table])
         uncut = [stored_text.mark(one) for one in self._shown.values() if not stored_text.is_cut(one, self._line_chars)]
-        return Context(text, [record_id for _, record_id in self._shown], given=uncut)
+        return Context(text, [record_id for _, record_id in self._shown], given=uncut, listed_ids=listed_ids)
 
     def _add(self, section: Section, thread: Sequence[Recalled]) -> bool:
         """Whether all of it is on the page now. The newest come first, so that none is there without them."""
@@ -95,23 +96,25 @@ class _Page:
         is_counted = left_out and section.name != "episodes"
         return _SECTIONS[section.name][0] + (f" ({left_out:,} more with recall):" if is_counted else ":")
 
-    def _table(self, room: int) -> list[str]:
-        """Its heading and its one line, or nothing."""
+    def _table(self, room: int) -> tuple[list[str], list[str]]:
+        """Its heading and its one line, or nothing. And the ids of the records that only it tells of."""
         entries, shown = list(self._entries()), []
         total = self._subjects.others + len(entries)
         room -= len(f"{_TABLE} ({total:,} more are not listed):") + 2
-        for entry in dict.fromkeys(entries):
+        for entry in dict.fromkeys(text for text, _ in entries):
             if (room := room - len(entry) - 2) < 0:
                 break
             shown.append(entry)
         more = f" ({total - len(shown):,} more are not listed)" if total > len(shown) else ""
-        return [f"{_TABLE}{more}:", "; ".join(shown)] if shown else []
+        listed = set(shown)
+        ids = [one.record.id for text, one in entries if text in listed and not self._is_shown(one)]
+        return [f"{_TABLE}{more}:", "; ".join(shown)] if shown else [], ids
 
-    def _entries(self) -> Iterator[str]:
+    def _entries(self) -> Iterator[tuple[str, Recalled]]:
         """The subjects of records that are shown whole come last."""
         for one in sorted(self._subjects.items, key=self._is_shown):
             record = one.record
             if record.subject or not self._is_shown(one):
                 named = record.subject or (record.title if isinstance(record, Adr) else record.heading)
                 text = stored_text.inert(named or record.main_text, _SUBJECT_CHARS if named else _FIRST_CHARS)
-                yield text.replace(";", ",")
+                yield text.replace(";", ","), one

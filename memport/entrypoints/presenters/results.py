@@ -104,6 +104,8 @@ class Context(Sentence):
     task: str = ""
     # The `stored_text.mark` of each passage that need not be given again.
     given: list[str] = field(factory=list, kw_only=True)
+    # Of a briefing: the records that its table of subjects names.
+    listed_ids: list[str] = field(factory=list, kw_only=True)
     # Set where the text only says that there is nothing to give.
     is_empty: bool = field(default=False, kw_only=True)
     # For a caller with a `FileCheck`.

@@ -30,6 +30,7 @@ from memport.entrypoints.jobs.kept_syncs import keep_syncing
 from memport.entrypoints.jobs.scrubbing import keep_scrubbing, scrub_before_exit
 from memport.entrypoints.jobs.trimming import keep_trimming
 from memport.entrypoints.jobs.uninstalled import until_uninstalled
+from memport.entrypoints.jobs.usage_log import keep_pruning_usage, keep_writing_usage
 from memport.entrypoints.web.app import make_app
 from memport.entrypoints.web.listening import BACKLOG, listen, take_over
 from memport.entrypoints.web.rpc.readiness import Readiness
@@ -75,7 +76,14 @@ async def _serve(settings: Settings) -> None:
         sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
         # What start-up made lives for good, so collections need not walk it.
         gc.freeze()
-        kept_up = (keep_backing_up, keep_syncing, keep_scrubbing, keep_embedding)
+        kept_up = (
+            keep_backing_up,
+            keep_syncing,
+            keep_scrubbing,
+            keep_embedding,
+            keep_writing_usage,
+            keep_pruning_usage,
+        )
         jobs = [asyncio.create_task(job(memport)) for job in kept_up]
         jobs.append(asyncio.create_task(keep_trimming()))
         jobs.append(asyncio.create_task(_stop_once_uninstalled(settings, stopping)))
@@ -86,6 +94,7 @@ async def _serve(settings: Settings) -> None:
         for job in jobs:
             job.cancel()
         await asyncio.wait(jobs)
+        await memport.usage.flush()
         await scrub_before_exit(memport)
     log.info("Stopped")
 

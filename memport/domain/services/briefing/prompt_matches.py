@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from attrs import evolve, frozen
+from attrs import asdict, evolve, frozen
 
-from memport.domain.model.passages import is_one_passage
+from memport.domain.model.passages import cue_passages, is_one_passage
 from memport.domain.model.quoting import repeats
+from memport.domain.services.briefing.reasons import MatchedByCue
 from memport.domain.services.briefing.unasked import fit_to_give
 from memport.domain.services.library.library import Library
 from memport.domain.services.reading.conditions import dated
+from memport.domain.services.search.hits import Hit
 from memport.domain.services.search.recall import Recalled, RecallFilters, recall
 from memport.ports import Adr, Episode, Filter, OneOf, Record, Skill
 
@@ -81,9 +83,17 @@ async def about(libraries: Sequence[Library], topic: str) -> list[Recalled]:
 
 
 async def _news(libraries: Sequence[Library], text: str, limit: int) -> list[Recalled]:
-    found = (await recall(libraries, [text], RecallFilters(), limit=limit)).results
+    recalled = await recall(libraries, [text], RecallFilters(), limit=limit)
+    hits = recalled.search.hits if recalled.search else ()
+    by_cue = {(hit.library_id, hit.record.id) for hit in hits if _is_closest_by_cue(hit)}
+    found = [MatchedByCue(**asdict(one, recurse=False)) if one.key in by_cue else one for one in recalled.results]
     # A store that ranks in the index's stead knows nothing of files.
     return [one for one in found if not repeats(one.record, libraries[0].loaded_files)]
+
+
+def _is_closest_by_cue(hit: Hit) -> bool:
+    count = len(cue_passages(hit.record))
+    return 0 < count < len(hit.cosines) and max(hit.cosines[-count:]) > max(hit.cosines[:-count])
 
 
 def _plausible(found: Sequence[Recalled]) -> list[Recalled]:

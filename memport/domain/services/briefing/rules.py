@@ -6,7 +6,7 @@ from attrs import evolve
 
 from memport.domain.services.briefing.leading import Source, last_said
 from memport.domain.services.briefing.newer import with_newer
-from memport.domain.services.briefing.unasked import fit_to_give
+from memport.domain.services.briefing.unasked import fit_to_give, without_stopped
 from memport.domain.services.library.library import Library
 from memport.domain.services.reading.conditions import one_of
 from memport.domain.services.search.listing import read_live
@@ -40,7 +40,7 @@ async def in_force(libraries: Sequence[Library], ids: Collection[str] | None = N
             segment, rows = await Source(kind, status, lambda own: own.triggered).rows(library)
             records = await read_live(library, kind, [one for one in segment.ids(rows) if ids is None or one in ids])
             found += [Recalled(library.id, record, "") for record in records]
-    return _worded(found)
+    return _worded(await without_stopped(libraries, found))
 
 
 def _worded(found: Sequence[Recalled]) -> list[Recalled]:

@@ -1,11 +1,12 @@
 """What a copilot should know before it is asked anything. Fitting that into a size is the entrypoint's work."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import Literal
 
-from attrs import frozen
+from attrs import Factory, frozen
 
+from memport.domain.model.usage import Reason
 from memport.domain.services.briefing.leading import Source, last_said
 from memport.domain.services.briefing.newer import with_newer
 from memport.domain.services.briefing.prompt_matches import about
@@ -25,6 +26,7 @@ Name = Literal["standing", "topic", "tasks", "decisions", "episodes"]
 _IMPORTANT = 0.7
 VITAL = 0.9
 _EPISODES, _CONVERSATIONS, _LATEST_TURNS = 5, 3, 2
+_REASONS: dict[Name, Reason] = {"topic": "topic", "tasks": "task", "decisions": "decision", "episodes": "episode"}
 
 
 @frozen
@@ -40,6 +42,8 @@ class Section:
 class Briefing:
     sections: Sequence[Section] = ()
     subjects: Subjects = Subjects()
+    # By key, why a record is in its section. Any other came along as newer.
+    reasons: Mapping[tuple[str, str], Reason] = Factory(dict)
 
     @property
     def is_empty(self) -> bool:
@@ -94,7 +98,14 @@ async def briefing(libraries: Sequence[Library], topic: str | None, most: int, m
     remaining, sections = ([fit[one.key] for one in thread if one.key in fit] for thread in threads), []
     for name, (items, others) in found.items():
         sections.append(Section(name, list(filter(None, islice(remaining, len(items)))), others))
-    return Briefing(sections, await subjects(libraries, most_subjects))
+    # The first section that has a record names the reason.
+    reasons = {one.key: _reason(name, one) for name, (items, _) in reversed(found.items()) for one in items}
+    return Briefing(sections, await subjects(libraries, most_subjects), reasons)
+
+
+def _reason(name: Name, one: Recalled) -> Reason:
+    is_preference = isinstance(one.record, Memory) and one.record.memory_type == "preference"
+    return _REASONS.get(name, "preference" if is_preference else "important")
 
 
 async def _as_it_stands(libraries: Sequence[Library], one: Recalled) -> Recalled:

@@ -9,6 +9,7 @@ from memport.domain.model.masking import Masker
 from memport.domain.model.named_files import named_by
 from memport.domain.model.names import subject_key
 from memport.domain.services.library.library import Library
+from memport.domain.services.projects.stops import stopped_here
 from memport.domain.services.search.recall import Recalled
 from memport.ports import Record
 
@@ -16,13 +17,23 @@ _INLINE_CHARS = 20_000
 
 
 async def fit_to_give(libraries: Sequence[Library], found: Sequence[Recalled]) -> list[Recalled]:
-    """In the same order, with no stored secret, and none that is about a deleted file."""
+    """In the same order, with no stored secret, and none that is stopped here or about a deleted file."""
+    found = await without_stopped(libraries, found)
 
     def cleared() -> list[Recalled]:
         return _current(libraries, [_cleared(libraries[0].ports.masker, one) for one in found])
 
     is_long = sum(len(one.record.main_text) + len(one.record.extra_text) for one in found) > _INLINE_CHARS
     return await asyncio.to_thread(cleared) if is_long else cleared()
+
+
+async def without_stopped(libraries: Sequence[Library], found: Sequence[Recalled]) -> list[Recalled]:
+    stopped = [
+        record
+        for library in libraries
+        for record in await stopped_here(library, [one.record for one in found if one.library_id == library.id])
+    ]
+    return [one for one in found if not any(_goes_with(one.record, other) for other in stopped)]
 
 
 def _current(libraries: Sequence[Library], found: list[Recalled]) -> list[Recalled]:
@@ -42,7 +53,7 @@ def _current(libraries: Sequence[Library], found: list[Recalled]) -> list[Recall
 def _goes_with(record: Record, outdated: Record) -> bool:
     """By itself, an older statement on its subject would read as the latest."""
     is_older = bool(record.subject) and record.updated_at < outdated.updated_at
-    return record is outdated or (is_older and subject_key(record.subject) == subject_key(outdated.subject))
+    return record.id == outdated.id or (is_older and subject_key(record.subject) == subject_key(outdated.subject))
 
 
 def _cleared(masker: Masker, one: Recalled) -> Recalled:

@@ -8,7 +8,7 @@ from attrs import Factory, define, evolve
 from memport.domain.model.lineages.lineage import Item
 from memport.domain.model.records import DESCRIBED_IN, MENTIONING_KINDS
 from memport.domain.services.library.unit_of_work import UnitOfWork
-from memport.domain.services.projects import descriptions, moving
+from memport.domain.services.projects import descriptions, moving, stops
 from memport.domain.services.reading.scopes import users_of
 from memport.domain.services.reading.tables import mentioned_ids, of_kind, relations_of
 from memport.ports import RECORD_TYPES, Entity, OneOf, Record, Relation
@@ -50,6 +50,7 @@ async def forget(uow: UnitOfWork, project: str) -> Forgotten:
         }:
             home = others[0] if entity.project == project else entity.project
             _keep(uow, project, home, entity, versions[entity.id], loops[entity.id], result)
+    await stops.forget(uow, project)
     await _delete(uow, result.items)
     return result
 

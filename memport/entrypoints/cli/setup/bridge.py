@@ -5,6 +5,7 @@ import json
 import sys
 import threading
 import time
+import uuid
 from collections.abc import Callable
 from typing import Any
 from urllib.parse import quote
@@ -21,7 +22,7 @@ from memport.entrypoints.cli.console.terminal import note
 from memport.entrypoints.cli.console.wording import explain
 from memport.entrypoints.cli.setup.bridge_project import SCOPED_METHODS, BridgeProject
 from memport.entrypoints.client.daemon_file import stopped_since
-from memport.entrypoints.client.protocol import checkout_headers, outdated_headers
+from memport.entrypoints.client.protocol import checkout_headers, listener_headers, outdated_headers
 from memport.entrypoints.client.remote import refusal
 from memport.entrypoints.client.starting import ensure_daemon
 
@@ -52,6 +53,8 @@ class Bridge:
         self._url = url
         self._headers = {"accept": "application/json, text/event-stream", "content-type": "application/json", **headers}
         self._protocol_version: str | None = None
+        # No client says where a conversation ends, so all that one bridge carries counts as one.
+        self._client_name, self._conversation_id = "", uuid.uuid4().hex
         self._client: httpx2.AsyncClient
         # By request id, as JSON: 1 and "1" are different ids.
         self._running: dict[str, asyncio.Task[None]] = {}
@@ -60,6 +63,7 @@ class Bridge:
         """`greeting` is the client's `initialize`, if another process has answered that on these streams."""
         if greeting:
             self._project.hear(greeting)
+            self._client_name = _client_name(greeting)
             self._protocol_version = greeting["params"].get("protocolVersion")
         if not self._is_optional:
             await self._connect()
@@ -101,6 +105,7 @@ class Bridge:
         except (ValueError, AttributeError, RecursionError):
             _write(_error(None, _PARSE_ERROR, "Send one JSON-RPC message a line."))
             return
+        self._client_name = _client_name(message) or self._client_name
         if self._project.hear(message):
             return
         if message.get("method") == "notifications/cancelled":
@@ -135,6 +140,7 @@ class Bridge:
             if question := await self._project.question(message):
                 return {"jsonrpc": "2.0", "result": question}
             headers = headers | checkout_headers(await self._project.checkout())
+            headers |= listener_headers(self._client_name, self._conversation_id, "asked")
         if not (repository := self._project.repository):
             return _answer(await self._post(line, headers))
         answer = _answer(await self._post(line, headers | outdated_headers()))
@@ -197,6 +203,16 @@ def _answer(response: httpx2.Response) -> dict[str, Any]:
         if isinstance(answer, dict) and "jsonrpc" in answer
         else _error(None, _SERVER_ERROR, explain(refusal(response)))
     )
+
+
+def _client_name(message: dict[str, Any]) -> str:
+    """A client gives it in its greeting or, since MCP 2026-07-28, with each request."""
+    match message.get("params"):
+        case {"clientInfo": {"name": str(name)}} | {
+            "_meta": {"io.modelcontextprotocol/clientInfo": {"name": str(name)}}
+        }:
+            return name
+    return ""
 
 
 def _take_named(answer: dict[str, Any]) -> list[Named]:

@@ -11,6 +11,7 @@ from memport.domain.model.deleted_files import FileCheck
 from memport.domain.model.errors import Forbidden, InvalidInput, Unauthenticated
 from memport.domain.model.projects import Checkout, ProjectScope
 from memport.domain.model.snapshot import Snapshot
+from memport.domain.model.usage import Listener
 from memport.domain.services.accounts.access import Member
 from memport.domain.services.accounts.etags import as_seen
 from memport.domain.services.accounts.management import Accounts, workspace_id
@@ -57,6 +58,8 @@ class Caller:
     loaded_files: frozenset[str] = frozenset()
     # Set if it can tell which of its checkout's files were deleted.
     file_check: FileCheck | None = field(default=None, eq=False)
+    # Set if it is a copilot, or a hook of one.
+    listener: Listener | None = field(default=None, eq=False)
 
     @property
     def library_ids(self) -> tuple[str, ...]:

@@ -19,6 +19,7 @@ from memport.domain.services.accounts.access import Access, Member
 from memport.domain.services.accounts.connections import Connections, is_access_token
 from memport.entrypoints.client import protocol
 from memport.entrypoints.commands.base.call import Call, Caller, ToolSet
+from memport.entrypoints.web.admission.listeners import listener_of
 from memport.entrypoints.web.admission.owner import Owner, bearer
 
 
@@ -162,6 +163,7 @@ class Gate:
             checkout=await self._checkout(request, names_paths),
             loaded_files=frozenset(header(request, protocol.LOADED_HEADER).split()),
             file_check=protocol.read_file_check(header(request, protocol.OUTDATED_HEADER)),
+            listener=listener_of(request),
         )
 
     async def _checkout(self, request: Request, names_paths: bool) -> Checkout | None:

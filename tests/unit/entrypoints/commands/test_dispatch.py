@@ -31,12 +31,14 @@ CLIENTS_READING = {
     "rules",
     "tidy",
     "named_files",
+    "never_given",
     "missing_libraries",
     "sync_differences",
     "projects",
 }
 CLIENTS_WRITING = {"capture", "fix", "add_record", "edit_record", "delete_versions", "sync_changes"}
 CLIENTS_WRITING |= {"move_records", "rename_project", "forget_project", "accept_home", "still_imported"}
+CLIENTS_WRITING |= {"stop_record"}
 
 
 @pytest.fixture
