@@ -54,6 +54,9 @@ def test_it_is_given_only_when_asked_for_and_tidy_archives_it(daemon, tmp_path):
     result = json.loads(run("stdio", "--library-id", library, stdin=json.dumps(call) + "\n").stdout)["result"]
     assert given(result["content"][0]["text"]) == {LIVE, GENERAL} and not result.get("_meta")
     assert STALE in str(wire("recall", query="nightly export"))
+    # The answers that a hook and the bridge dropped are not among what the copilots were told.
+    told = daemon.get("/explore/told", params={"library": library}).text.split('class="card conversation"')
+    assert [given(one) for one in told[1:3]] == [{LIVE, GENERAL}] * 2 and STALE in told[-1]
 
     with daemon.http() as http:
         page = http.get("/explore/tidy", params={"library": library})

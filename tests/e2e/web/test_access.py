@@ -25,6 +25,7 @@ ADMIN_FORMS = (
     *("invitations/make", "invitations/cancel", "grants/set", "grants/revoke"),
 )
 EXPLORER_PAGES = ("library", "search", "record", "adrs", "graph", "archived", "compare", "skill", "tidy")
+EXPLORER_PAGES += ("told", "never-given")
 EXPLORER_FORM_PAGES = ("new", "edit", "delete", "merge")
 EXPLORER_FORMS = (
     *EXPLORER_FORM_PAGES,
@@ -33,6 +34,7 @@ EXPLORER_FORMS = (
     "status",
     "supersede",
     "relate",
+    *("told/archive", "told/move", "told/stop", "told/resume"),
     "tidy/fix",
     "tidy/accept",
 )
@@ -50,6 +52,7 @@ ROUTES = {
     "GET /health": OPEN,
     "GET /ready": OPEN,
     **{f"GET /static/{name}": OPEN for name in ("icon.svg", "pages.css", "explorer.css", "tidy.css", "pages.js")},
+    "GET /static/told.css": OPEN,
     "GET /metrics": (401, 401, 401, 403, 403, 403, 403, 200, 401, 401),
     "POST /mcp": DATA,
     "POST /mcp/{workspace:path}": DATA,

@@ -20,7 +20,9 @@ def put(
 ) -> None:
     """Lax, so that someone who follows a link from another site is still signed in."""
     secure = base_url(request, settings).startswith("https")
-    response.set_cookie(name, value, seconds, path="/" if name == NOTICE else "/admin", secure=secure, httponly=True, samesite="lax")
+    response.set_cookie(
+        name, value, seconds, path="/" if name == NOTICE else "/admin", secure=secure, httponly=True, samesite="lax"
+    )
 
 
 def drop(response: Response, request: Request, settings: Settings, name: str) -> None:
