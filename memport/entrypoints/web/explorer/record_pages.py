@@ -19,7 +19,7 @@ from memport.domain.services.records import adrs, graph, history, skills
 from memport.domain.services.records.history import RecordDetails
 from memport.entrypoints.presenters import prose, rows
 from memport.entrypoints.presenters.notes import masking_notes
-from memport.entrypoints.web.explorer import form_fields
+from memport.entrypoints.web.explorer import form_fields, told_pages
 from memport.entrypoints.web.explorer.differences import Piece, differences
 from memport.entrypoints.web.explorer.pager import Paging
 from memport.entrypoints.web.explorer.request import ExplorerRequest, View
@@ -57,6 +57,7 @@ async def record_page(
         "prose": await _rendered(request, record, fields),
         "backlinks": Paging(request, "record", kept).cut(details.backlinks),
         "versions": Paging(request, "record", kept, "versions", 10).cut(details.versions),
+        "usage": await told_pages.of_record(request, record),
         "done": done,
         "former_number": request.query("was") if request.query("was").isdecimal() else "",
         "masking": masking_notes(taken_out, "edit the record, and tick “Keep what looks like a secret”"),

@@ -13,7 +13,16 @@ from memport.domain.model import limits
 from memport.domain.model.errors import Forbidden, MemportError
 from memport.domain.services.accounts.access import membership
 from memport.entrypoints.web.admission.gate import base_url
-from memport.entrypoints.web.explorer import actions, lists, overviews, record_forms, record_pages, tidy_page
+from memport.entrypoints.web.explorer import (
+    actions,
+    lists,
+    overviews,
+    record_forms,
+    record_pages,
+    tidy_page,
+    told_actions,
+    told_pages,
+)
 from memport.entrypoints.web.explorer.request import ExplorerRequest, View
 from memport.entrypoints.web.pages.rendering import problem_page
 from memport.entrypoints.web.pages.sessions import Handler, PanelRequest, Sessions, checked_form
@@ -21,6 +30,8 @@ from memport.ports import Workspace
 
 _VIEWS = (overviews.VIEWS | lists.VIEWS | record_pages.VIEWS | record_forms.VIEWS | actions.VIEWS) | tidy_page.VIEWS
 _ACTIONS = record_forms.ACTIONS | actions.ACTIONS | tidy_page.ACTIONS
+_VIEWS |= told_pages.VIEWS
+_ACTIONS |= told_actions.ACTIONS
 _ROUTES = [
     *((path, view, "GET") for path, view in _VIEWS.items()),
     *((path, view, "POST") for path, view in _ACTIONS.items()),
