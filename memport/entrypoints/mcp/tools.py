@@ -110,9 +110,11 @@ def _note_recalled(call: Call, result: Result, reply: Reply) -> None:
         return
     # A citation does not say which library it is from.
     usual = call.caller.library_ids if isinstance(result, Cited) else [result.other_library_id or call.library.id]
-    for row in reply.data if isinstance(reply.data, list) else reply.data.get("results", [reply.data]):
+    shown = reply.data if isinstance(reply.data, list) else reply.data.get("results", [reply.data])
+    now = call.memport.ports.clock.now()
+    for row in (one for one in shown if is_id(one.get("id", ""))):
         for library_id in [row["library"]] if row.get("library") in call.caller.library_ids else usual:
-            call.memport.usage.note_recalled(library_id, [row["id"]] if is_id(row.get("id", "")) else [])
+            call.memport.usage.note_recalled(library_id, row["id"], now)
 
 
 def _as_seen(error: MemportError, name: str, caller: Caller) -> MemportError:

@@ -61,13 +61,15 @@ def test_a_person_sees_why_each_record_was_given_and_stops_moves_or_corrects_it(
         page.goto(address)
         expect(row("was fixed")).to_contain_text(re.compile(f"It said then: {FACT}.*changed since", re.DOTALL))
 
-        click(row(TABS), "Each time", "link")
+        click(row(TABS), "Each time it was given", "link")
         expect(page.locator("li.given")).to_have_count(2)
         page.locator(".narrowed a").first.click()
         click(page, "Give again")
         expect(page.locator("dl")).not_to_contain_text("Stopped in")
         assert "Indent" in Hook(run, "main")("SessionStart", cwd=str(shop))
         assert not page.locator("#bad").count()
+        page.goto(f"{daemon.url}/explore/never-given?library=main")
+        expect(page.locator("main")).to_contain_text("too early to tell")
 
 
 @pytest.mark.slow
@@ -91,8 +93,9 @@ def test_a_member_sees_only_their_own_conversations_and_a_reader_changes_nothing
             return browsers[name].get(f"/admin/explore/{path}", params={"library": "main"} | query).text
 
         anns = re.search(r"conversation=(\w+)", seen_by("ann"))[1]
-        for path, query in (("told", {}), ("told", {"record": record}), ("record", {"id": record})):
-            shown = [{one for one in ("desktop-app", ">zed") if one in seen_by(name, path, **query)} for name in keys]
+        for query in ({}, {"record": record}):
+            shown = [{one for one in ("desktop-app", ">zed") if one in seen_by(name, **query)} for name in keys]
             assert shown == [{"desktop-app"}, {">zed"}]
+        assert [">zed" in seen_by(name, "record", id=record) for name in keys] == [False, True]
         assert "Be brief" in seen_by("ann", conversation=anns) and "Be brief" not in seen_by("bo", conversation=anns)
         assert "told/archive" in seen_by("ann") and "told/archive" not in seen_by("bo")

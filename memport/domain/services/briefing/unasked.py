@@ -28,11 +28,11 @@ async def fit_to_give(libraries: Sequence[Library], found: Sequence[Recalled]) -
 
 
 async def without_stopped(libraries: Sequence[Library], found: Sequence[Recalled]) -> list[Recalled]:
-    stopped = [
-        record
-        for library in libraries
-        for record in await stopped_here(library, [one.record for one in found if one.library_id == library.id])
-    ]
+    """A conversation's turns are stopped with it."""
+    stopped = []
+    for library in libraries:
+        own = [record for one in found if one.library_id == library.id for record in (one.record, one.whole) if record]
+        stopped += await stopped_here(library, own)
     return [one for one in found if not any(_goes_with(one.record, other) for other in stopped)]
 
 
@@ -53,7 +53,9 @@ def _current(libraries: Sequence[Library], found: list[Recalled]) -> list[Recall
 def _goes_with(record: Record, outdated: Record) -> bool:
     """By itself, an older statement on its subject would read as the latest."""
     is_older = bool(record.subject) and record.updated_at < outdated.updated_at
-    return record.id == outdated.id or (is_older and subject_key(record.subject) == subject_key(outdated.subject))
+    return outdated.id in (record.id, record.whole_id) or (
+        is_older and subject_key(record.subject) == subject_key(outdated.subject)
+    )
 
 
 def _cleared(masker: Masker, one: Recalled) -> Recalled:

@@ -55,7 +55,10 @@ class Given:
 @frozen
 class LastUse:
     given_at: str | None
+    # Some time on the last day.
     recalled_at: str | None
+    # The one that was given it last, if the reader may see that. It comes without its answers.
+    conversation: Conversation | None = None
 
 
 @frozen
@@ -85,14 +88,17 @@ class Reader:
             shown = OneOf("conversation", [row.conversation for row in found])
             answers = await table.find([shown, rows.of_sort(rows.ANSWER), *seen], newest="used_at")
             total = await table.count(where)
-        return await _put_together(store, found, answers, record_id), total
+        return [one for one in await _put_together(store, found, answers, record_id) if one.answers], total
 
     async def last_use(self, record_id: str) -> LastUse:
         """By anyone's copilot."""
         ids = [rows.row_id(sort, record_id) for sort in (rows.GIVEN, rows.RECALLED)]
-        found, since = await (await self._store()).bulk.usage.get(ids), self._log.kept_since()
-        last = {row.sort: row.used_at for row in found if row.used_at >= since}
-        return LastUse(last.get(rows.GIVEN), last.get(rows.RECALLED))
+        store, since = await self._store(), self._log.kept_since()
+        found = [row for row in await store.bulk.usage.get(ids) if row.used_at >= since]
+        last = {row.sort: row.used_at for row in found}
+        held = await store.bulk.usage.get([rows.row_id(rows.CONVERSATION, row.conversation) for row in found])
+        own = await _put_together(store, [row for row in held if self._user_id in (None, row.user_id)], [], None)
+        return LastUse(last.get(rows.GIVEN), last.get(rows.RECALLED), *own)
 
     async def _store(self) -> LibraryStore:
         await self._log.flush(self._library.id)
@@ -122,7 +128,7 @@ async def _put_together(
         by_key[row.conversation].append(
             Answer(row.used_at, data["occasion"], data["is_subagent"], project_of(row), entries, others)
         )
-    about = [(row, json.loads(row.data)) for row in found if by_key[row.conversation]]
+    about = [(row, json.loads(row.data)) for row in found]
     episodes = {one.id: one for one in await records_by_id(store, {data["episode"] for _, data in about})}
     return [
         Conversation(
@@ -147,7 +153,7 @@ async def as_they_are(library: Library, entries: Sequence[Entry]) -> dict[Entry,
 
 def _is_touched(entry: Entry, record: Record) -> bool:
     """A conversation's episode gets a new date with each turn."""
-    return entry.version_at not in ("", record.updated_at) and not record.is_conversation
+    return entry.version_at != record.updated_at and not record.is_conversation
 
 
 def _as_it_is(entry: Entry, record: Record | None, versions: Sequence[Record], names: Mapping[str, str]) -> Given:

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections import Counter
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 
 from attrs import frozen
@@ -24,9 +24,10 @@ log = logging.getLogger("memport")
 MOST_ANSWERS = 10_000
 # While the store takes no writes.
 _MOST_WAITING = 10_000
+_MOST_REMEMBERED = 100_000
 # By then a client has looked in git, and has asked again if it is going to.
 _SECOND_TRY_SECONDS = 15
-_DELETED_AT_ONCE = 500
+_ROWS_AT_ONCE = 500
 
 
 @frozen
@@ -43,8 +44,8 @@ class UsageLog:
         self._libraries = libraries
         # By library, and then by what a later note replaces.
         self._waiting: dict[str, dict[str, _Note]] = {}
-        # By library and project, the last day that was noted.
-        self._days: dict[tuple[str, str | None], str] = {}
+        # By library, the day, and what was noted on it of the things that need one row a day.
+        self._noted: dict[str, tuple[str, set[str | None]]] = {}
         self._unpruned: Counter[str] = Counter()
         self._writing = asyncio.Lock()
 
@@ -64,9 +65,8 @@ class UsageLog:
         key, givers = occurrence.answer_id, sorted({one.library_id for one in told})
         for library in libraries:
             project = library.scope.home
-            if self._days.get((library.id, project)) != occurrence.at[:10]:
-                self._days[library.id, project] = occurrence.at[:10]
-                self._note_rows(library.id, [rows.day(project, occurrence.at)])
+            if self._is_first_today(library.id, project, occurrence.at):
+                self._note_row(library.id, rows.day(project, occurrence.at))
             own = [one for one in told if one.library_id == library.id]
             others = [one for one in givers if one != library.id] if own or library is libraries[0] else []
             if own or others or replaces:
@@ -74,13 +74,20 @@ class UsageLog:
                 due_at = times.later(occurrence.at, _SECOND_TRY_SECONDS)
                 self._note(library.id, key, _Note(found, key, due_at) if may_be_dropped else _Note(found))
 
-    def note_recalled(self, library_id: str, record_ids: Iterable[str]) -> None:
-        now = self._libraries.ports.clock.now()
-        self._note_rows(library_id, [rows.last_use(rows.RECALLED, one, now) for one in record_ids])
+    def note_recalled(self, library_id: str, record_id: str, now: str) -> None:
+        if self._is_first_today(library_id, record_id, now):
+            self._note_row(library_id, rows.last_use(rows.RECALLED, record_id, now))
 
-    def _note_rows(self, library_id: str, own: Iterable[UsageRow]) -> None:
-        for row in own:
-            self._note(library_id, row.id, _Note([row]))
+    def _is_first_today(self, library_id: str, subject: str | None, now: str) -> bool:
+        day, noted = self._noted.get(library_id, ("", set()))
+        if day != now[:10] or len(noted) > _MOST_REMEMBERED:
+            self._noted[library_id] = now[:10], (noted := set())
+        is_first = subject not in noted
+        noted.add(subject)
+        return is_first
+
+    def _note_row(self, library_id: str, row: UsageRow) -> None:
+        self._note(library_id, row.id, _Note([row]))
 
     def _note(self, library_id: str, key: str, note: _Note) -> None:
         if self.days and len(waiting := self._waiting.setdefault(library_id, {})) < _MOST_WAITING:
@@ -107,12 +114,15 @@ class UsageLog:
         if days := [row for row in latest.values() if row.sort == rows.DAY]:
             head = await bulk.head()
             latest |= {row.id: rows.standing_at(row, head) for row in days}
-        await bulk.usage.write(list(latest.values()))
+        # Answers go last, since one that is there stands for all its rows.
+        ordered = sorted(latest.values(), key=lambda row: row.sort == rows.ANSWER)
+        for start in range(0, len(ordered), _ROWS_AT_ONCE):
+            await bulk.usage.write(ordered[start : start + _ROWS_AT_ONCE])
         for key in (key for key, one in due.items() if waiting.get(key) is one):
             del waiting[key]
         if not waiting:
             del self._waiting[library_id]
-        self._unpruned[library_id] += len(due)
+        self._unpruned[library_id] += sum(row.sort == rows.ANSWER for row in ordered)
         if self._unpruned[library_id] > MOST_ANSWERS // 10:
             await self._prune(library_id)
 
@@ -145,7 +155,7 @@ class UsageLog:
         await self.flush(library_id)
         table = await self._table(library_id)
         yield
-        self._days = {key: day for key, day in self._days.items() if key[0] != library_id}
+        self._noted.pop(library_id, None)
         with suppress(MemportError):
             if new_id:
                 target = await self._table(new_id)
@@ -159,5 +169,5 @@ class UsageLog:
 
 
 async def _delete(table: UsageTable, where: Filter) -> None:
-    while found := await table.find(where, limit=_DELETED_AT_ONCE):
+    while found := await table.find(where, limit=_ROWS_AT_ONCE):
         await table.write(delete=[row.id for row in found])

@@ -14,7 +14,7 @@ from memport.ports.sync import Cursor
 ANSWER, WITHDRAWN = "answer", "withdrawn"
 # A conversation's latest answer, by which lists are ordered.
 CONVERSATION = "conversation"
-# The last time for one record.
+# For one record, the last time, and the last day.
 GIVEN, RECALLED = "given", "recalled"
 # A day on which copilots worked in a project, with where the library stood.
 DAY = "day"
@@ -57,8 +57,10 @@ def of_sort(*sorts: str) -> OneOf:
     return OneOf("sort", sorts)
 
 
-def last_use(sort: str, record_id: str, at: str) -> UsageRow:
-    return UsageRow(id=row_id(sort, record_id), sort=sort, used_at=at, record_ids=(record_id,))
+def last_use(sort: str, record_id: str, at: str, conversation: str = "") -> UsageRow:
+    return UsageRow(
+        id=row_id(sort, record_id), sort=sort, used_at=at, conversation=conversation, record_ids=(record_id,)
+    )
 
 
 def day(project: str | None, at: str) -> UsageRow:
@@ -100,12 +102,12 @@ def of_answer(
         [one.record.id for one in told],
         occasion=listener.occasion,
         is_subagent=listener.is_subagent,
-        entries=[[one.reason, "" if one.reason == "subject" else one.record.updated_at] for one in told],
+        entries=[[one.reason, one.record.updated_at] for one in told],
         libraries=list(other_library_ids),
     )
     yield row(row_id(CONVERSATION, conversation), CONVERSATION, client=listener.client, episode=occurrence.episode_id)
     # To name a subject is to give nothing of the record.
-    yield from (last_use(GIVEN, one.record.id, at) for one in told if one.reason != "subject")
+    yield from (last_use(GIVEN, one.record.id, at, conversation) for one in told if one.reason != "subject")
 
 
 def entries_of(answer: UsageRow) -> list[Entry]:

@@ -7,9 +7,7 @@ from attrs import evolve
 from starlette.responses import Response
 
 from memport.domain.model.errors import InvalidInput
-from memport.domain.model.projects import ALL_PROJECTS
 from memport.domain.model.records import is_id
-from memport.domain.services.library.library import Library
 from memport.domain.services.projects import stops
 from memport.domain.services.reading.tables import records_by_id
 from memport.domain.services.usage.conversations import Answer, Reader, as_they_are
@@ -19,14 +17,14 @@ from memport.entrypoints.web.explorer.pager import PAGE, Paging
 from memport.entrypoints.web.explorer.request import ExplorerRequest, View
 from memport.ports import Record
 
-_CONVERSATIONS, _PREVIEWED, _ON_A_RECORD = 10, 5, 3
+_CONVERSATIONS, _PREVIEWED = 10, 5
 # What a form on these pages carries along, to come back to the same place.
 _PLACE = ("conversation", "record", "offset")
 
 
-def _reader(request: ExplorerRequest, library: Library) -> Reader:
+def _reader(request: ExplorerRequest) -> Reader:
     user_id = None if request.user_name is None else request.values["me"].id
-    return Reader(request.memport.usage, library, user_id)
+    return Reader(request.memport.usage, request.library, user_id)
 
 
 def place_of(request: ExplorerRequest) -> dict[str, str]:
@@ -39,7 +37,7 @@ async def told_page(request: ExplorerRequest, status: int = 200, problem: str | 
     if record_id and not is_id(record_id):
         raise InvalidInput("must be a record's id, as its page shows it.", field="record")
     paging = Paging(request, "told", place, size=PAGE if key else _CONVERSATIONS)
-    found, total = await _reader(request, library).conversations(
+    found, total = await _reader(request).conversations(
         paging.size, 0 if key else paging.offset, key=key, record_id=record_id
     )
     if key:
@@ -65,23 +63,21 @@ async def told_page(request: ExplorerRequest, status: int = 200, problem: str | 
 
 
 def _preview(answers: Sequence[Answer]) -> list[Answer]:
-    """The latest, cut to a few records in all."""
+    """The latest, cut to a few records in all. Those that were only named show where there is nothing else."""
     shown, room = [], _PREVIEWED
     for answer in answers:
         if room > 0:
-            shown.append(evolve(answer, entries=answer.entries[:room]))
-            room -= len(answer.entries) or 1
+            entries = [one for one in answer.entries if one.reason != "subject"] or answer.entries
+            shown.append(evolve(answer, entries=entries[:room]))
+            room -= len(entries) or 1
     return shown
 
 
 async def of_record(request: ExplorerRequest, record: Record) -> dict[str, Any]:
     """What last_given.html shows."""
-    reader = _reader(request, request.library.within(ALL_PROJECTS))
-    use = await reader.last_use(record.id)
-    found, total = await reader.conversations(_ON_A_RECORD, record_id=record.id) if use.given_at else ([], 0)
+    last = await _reader(request).last_use(record.id)
     stopped_in = sorted(set((await stops.present_names(await request.library.store(), [record])).values()))
-    days = request.memport.usage.days
-    return {"last": use, "conversations": found, "total": total, "stopped_in": stopped_in, "days": days, "words": told}
+    return {"last": last, "stopped_in": stopped_in, "days": request.memport.usage.days, "clients": told.CLIENTS}
 
 
 async def never_given_list(request: ExplorerRequest, limit: int, offset: int = 0) -> dict[str, Any]:

@@ -44,6 +44,19 @@ async def test_it_is_given_in_no_way_there_but_is_elsewhere_and_is_still_found(t
     assert (await ways_given(shop, record), await tools("get_record", id=record)) == (every, before)
 
 
+async def test_a_conversation_is_stopped_with_its_turns(tools, shop, blog):
+    at, whole, turn = "2026-12-01", f"episode:{1:020}", f"episode:{2:020}"
+    turns = [{"id": turn, "turn": 2, "content": "Asked: why does ERR_4711 show?", "occurred_at": at}]
+    fields = {"title": "Chat", "content": "Asked: hi", "source": "conversation:codex", "occurred_at": at}
+    await send(tools.harness.memport, "capture", id=whole, turns=turns, **fields)
+    await stop(tools, whole)
+    for one, is_given in ((shop, False), (blog, True)):
+        asked = {"prompt": "why does ERR_4711 show?", "client": "codex"}
+        assert (
+            turn in (await send(tools.harness.memport, "offer", {"checkout": one.checkout}, **asked)).ids
+        ) == is_given
+
+
 async def test_only_a_live_record_for_everywhere_is_stopped_and_only_in_one_project(tools, shop):
     own, general, gone = await shop.remember("Ours"), await tools.remember("General"), await tools.remember("Gone")
     await tools("forget", id=gone)
