@@ -3,8 +3,9 @@
 import asyncio
 import logging
 from collections import Counter
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 
 from attrs import frozen
 
@@ -32,7 +33,8 @@ _ROWS_AT_ONCE = 500
 
 @frozen
 class _Note:
-    rows: Sequence[UsageRow]
+    # Called after the reply has gone.
+    make_rows: Callable[[], Iterable[UsageRow]]
     # Set for an answer that its client may yet drop for another: that answer's row, and until when to wait.
     open_id: str | None = None
     due_at: str = ""
@@ -70,9 +72,9 @@ class UsageLog:
             own = [one for one in told if one.library_id == library.id]
             others = [one for one in givers if one != library.id] if own or library is libraries[0] else []
             if own or others or replaces:
-                found = list(rows.of_answer(occurrence, project, own, others))
+                make = partial(rows.of_answer, occurrence, project, own, others)
                 due_at = times.later(occurrence.at, _SECOND_TRY_SECONDS)
-                self._note(library.id, key, _Note(found, key, due_at) if may_be_dropped else _Note(found))
+                self._note(library.id, key, _Note(make, key, due_at) if may_be_dropped else _Note(make))
 
     def note_recalled(self, library_id: str, record_id: str, now: str) -> None:
         if self._is_first_today(library_id, record_id, now):
@@ -87,7 +89,7 @@ class UsageLog:
         return is_first
 
     def _note_row(self, library_id: str, row: UsageRow) -> None:
-        self._note(library_id, row.id, _Note([row]))
+        self._note(library_id, row.id, _Note(lambda: [row]))
 
     def _note(self, library_id: str, key: str, note: _Note) -> None:
         if self.days and len(waiting := self._waiting.setdefault(library_id, {})) < _MOST_WAITING:
@@ -109,7 +111,7 @@ class UsageLog:
         bulk = (await self._libraries.open(library_id).store()).bulk
         # Another replica can have had the second try.
         replaced = {row.id for row in await bulk.usage.get([one.open_id for one in due.values() if one.open_id])}
-        found = (row for one in due.values() if one.open_id not in replaced for row in one.rows)
+        found = (row for one in due.values() if one.open_id not in replaced for row in one.make_rows())
         latest = {row.id: row for row in sorted(found, key=lambda row: row.used_at)}
         if days := [row for row in latest.values() if row.sort == rows.DAY]:
             head = await bulk.head()

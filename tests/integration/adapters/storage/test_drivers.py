@@ -195,7 +195,7 @@ async def test_an_upgrade_saves_a_bundle_first_and_a_newer_store_is_refused_unto
     assert '"content":"kept"' in copy.read_text()
     async with open_harness(engine, data_dir=tmp_path) as opened:
         assert (
-            "schema version 8, and this memport knows up to 7"
+            "schema version 9, and this memport knows up to 8"
             in (await Tools(opened).reply("save_memory", content="x")).text
         )
     monkeypatch.setattr(surreal_schema, "SYSTEM_MIGRATIONS", [])
