@@ -33,7 +33,7 @@ async def at_schema_2(engine, monkeypatch):
     with monkeypatch.context() as earlier:
         for schema in (surreal_schema, postgres_schema):
             earlier.setattr(schema, "LIBRARY_MIGRATIONS", schema.LIBRARY_MIGRATIONS[:2])
-        later = ("project", "subject", "cues", "applies_to")
+        later = ("project", "subject", "cues", "applies_to", "stopped_in")
         earlier.setattr(postgres_store, "columns", lambda kind: [one for one in columns(kind) if one not in later])
         earlier.setattr(
             postgres_store, "to_row", lambda item: {key: one for key, one in to_row(item).items() if key not in later}
