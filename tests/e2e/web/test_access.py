@@ -25,6 +25,7 @@ ADMIN_FORMS = (
     *("invitations/make", "invitations/cancel", "grants/set", "grants/revoke"),
 )
 EXPLORER_PAGES = ("library", "search", "record", "adrs", "graph", "archived", "compare", "skill", "tidy")
+EXPLORER_PAGES += ("told", "never-given")
 EXPLORER_FORM_PAGES = ("new", "edit", "delete", "merge")
 EXPLORER_FORMS = (
     *EXPLORER_FORM_PAGES,
@@ -34,6 +35,7 @@ EXPLORER_FORMS = (
     "status",
     "supersede",
     "relate",
+    *("told/archive", "told/move", "told/stop", "told/resume"),
     "tidy/fix",
     "tidy/accept",
 )
@@ -52,7 +54,7 @@ ROUTES = {
     "GET /ready": OPEN,
     **{
         f"GET /static/{name}": OPEN
-        for name in ("icon.svg", "pages.css", "explorer.css", "graph.css", "tidy.css", "pages.js")
+        for name in ("icon.svg", "pages.css", "explorer.css", "graph.css", "tidy.css", "told.css", "pages.js")
     },
     "GET /metrics": (401, 401, 401, 403, 403, 403, 403, 200, 401, 401),
     "POST /mcp": DATA,

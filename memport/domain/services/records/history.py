@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Literal
+from typing import Any, Literal
 
 from attrs import evolve, frozen
 
@@ -216,7 +216,8 @@ async def _restore_version(uow: UnitOfWork, version: Record, current_id: str) ->
 
 def _worded_as(current: Record, version: Record, now: str) -> Record:
     """The record leaves the archive, but keeps its place in its chain, which it shares with others."""
-    revived = evolve(version, id=current.id, created_at=current.created_at, project=current.project)
+    place: dict[str, Any] = {"project": current.project, "stopped_in": current.stopped_in}
+    revived = evolve(version, id=current.id, created_at=current.created_at, **place)
     if isinstance(revived, Adr) and isinstance(current, Adr):
         status = current.status if "superseded" in (current.status, revived.status) else revived.status
         revived = evolve(revived, number=current.number, supersedes=current.supersedes, status=status)

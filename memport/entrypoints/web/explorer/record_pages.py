@@ -16,7 +16,7 @@ from memport.domain.services.reading import lookup
 from memport.domain.services.records import adrs, graph, history, supersession
 from memport.domain.services.records.history import RecordDetails
 from memport.entrypoints.presenters import prose, rows
-from memport.entrypoints.web.explorer import form_fields, skill_files
+from memport.entrypoints.web.explorer import form_fields, skill_files, told_pages
 from memport.entrypoints.web.explorer.differences import Piece, differences
 from memport.entrypoints.web.explorer.pager import Paging
 from memport.entrypoints.web.explorer.request import ExplorerRequest, View
@@ -45,6 +45,7 @@ async def record_page(
     alike = [key for key in request.query("like").split()[:3] if is_id(key, "memory") and key != record.id]
     values: dict[str, Any] = {
         "record": record,
+        "usage": await told_pages.of_record(request, record),
         "stranded": [] if record.version_of else await supersession.stranded_around(library, record),
         "details": details,
         "links": dict(details.links),

@@ -12,18 +12,28 @@ from memport.domain.model import limits
 from memport.domain.model.errors import Forbidden, MemportError
 from memport.domain.model.names import digest
 from memport.domain.services.accounts.access import membership
-from memport.entrypoints.web.explorer import actions, lists, overviews, record_forms, record_pages, tidy_page, undoing
+from memport.entrypoints.web.explorer import (
+    actions,
+    lists,
+    overviews,
+    record_forms,
+    record_pages,
+    tidy_page,
+    told_actions,
+    told_pages,
+    undoing,
+)
 from memport.entrypoints.web.explorer.request import ExplorerRequest, View
 from memport.entrypoints.web.pages import forms
 from memport.entrypoints.web.pages.sessions import Handler, PanelRequest, Sessions
 from memport.entrypoints.web.pages.visits import Visit, visited
 from memport.ports import Workspace
 
-_VIEWS = (overviews.VIEWS | lists.VIEWS | record_pages.VIEWS | record_forms.VIEWS | actions.VIEWS) | tidy_page.VIEWS
-_ACTIONS = record_forms.ACTIONS | actions.ACTIONS | tidy_page.ACTIONS | undoing.ACTIONS
-_ROUTES = [
-    *((path, view, "GET") for path, view in _VIEWS.items()),
-    *((path, view, "POST") for path, view in _ACTIONS.items()),
+_WITH_PAGES = (overviews, lists, record_pages, record_forms, actions, tidy_page, told_pages)
+_WITH_FORMS = (record_forms, actions, tidy_page, told_actions, undoing)
+_ROUTES: list[tuple[str, View, str]] = [
+    *((path, view, "GET") for module in _WITH_PAGES for path, view in module.VIEWS.items()),
+    *((path, view, "POST") for module in _WITH_FORMS for path, view in module.ACTIONS.items()),
 ]
 
 
