@@ -113,3 +113,12 @@ async def test_it_syncs_beside_an_edit_and_so_does_its_end(a, b, tmp_path, throu
     await stop(b.tools, record, undo=True)
     await sync()
     assert await stopped_in(a.tools, record) == []
+
+
+async def test_a_version_leaves_the_stops_as_they_are(tools, shop):
+    await shop.remember("of the shop")
+    record = await tools.remember(TEXT)
+    await tools("update_memory", memory_id=record, content="never deploy")
+    await stop(tools, record)
+    await tools("restore", id=(await tools("get_record", id=record))["versions"][0]["id"])
+    assert await stopped_in(tools, record) == [SHOP]

@@ -11,6 +11,7 @@ from memport import InvalidInput, NotFound
 from memport.domain.model.projects import ProjectScope
 from memport.domain.model.records import KINDS
 from memport.domain.services.library.journal import Journal
+from memport.domain.services.projects import stops
 from memport.domain.services.projects.reorganising import move_records
 from memport.domain.services.records import adrs, entities, episodes, history, memories
 from memport.domain.services.records.undoing import undo
@@ -41,7 +42,10 @@ class Undoer(RandomWriter):
         ids, project = [self.pick(self.random.choice(KINDS)) or ""], self.maybe(SHOP, BLOG)
         await self.library.write(partial(move_records, ids=ids, project=project))
 
-    RULES = (*(one for one in RandomWriter.RULES if one.__name__ not in ("import_one", "delete")), move, move)
+    async def stop(self):
+        await stops.set_stopped(self.library, self.pick("memory") or "", SHOP, is_stopped=bool(self.maybe(True)))
+
+    RULES = (*(one for one in RandomWriter.RULES if one.__name__ not in ("import_one", "delete")), move, move, stop)
 
     async def act(self):
         (plain,), journal, rule = self.libraries, Journal(), self.random.choice(self.RULES)
