@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
-from memport.entrypoints.web.explorer.differences import shared_start
+from memport.entrypoints.presenters.differences import shared_start
 
 _MOST_LINES = 3
 # The most that is kept before the place where two names part.

@@ -18,9 +18,9 @@ from memport.domain.services.reading import lookup
 from memport.domain.services.records import adrs, graph, history, skills
 from memport.domain.services.records.history import RecordDetails
 from memport.entrypoints.presenters import prose, rows
+from memport.entrypoints.presenters.differences import Piece, differences
 from memport.entrypoints.presenters.notes import masking_notes
 from memport.entrypoints.web.explorer import form_fields
-from memport.entrypoints.web.explorer.differences import Piece, differences
 from memport.entrypoints.web.explorer.pager import Paging
 from memport.entrypoints.web.explorer.request import ExplorerRequest, View
 from memport.ports import Adr, Entity, Record, Relation, Skill

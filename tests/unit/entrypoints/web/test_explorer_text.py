@@ -5,7 +5,7 @@ import json
 import pytest
 
 from memport.entrypoints.presenters import prose
-from memport.entrypoints.web.explorer.differences import differences
+from memport.entrypoints.presenters.differences import differences
 from memport.entrypoints.web.explorer.labels import labels
 
 
