@@ -1,6 +1,7 @@
-"""Commands that list what could be tidied, and fix one finding."""
+"""Commands that list what could be tidied, and fix or dismiss one finding."""
 
 import asyncio
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -11,14 +12,14 @@ from memport.domain.model.errors import InvalidInput
 from memport.domain.model.projects import ALL, EVERYWHERE, ProjectScope
 from memport.domain.services.library.library import Library
 from memport.domain.services.projects.reorganising import Done, Reorganiser, move_records
-from memport.domain.services.tidying import fixes, homes
+from memport.domain.services.tidying import dismissals, fixes, homes
 from memport.domain.services.tidying.findings import Problem
 from memport.domain.services.tidying.survey import misplaced, named_files, survey
 from memport.entrypoints.commands.base.arguments import Document, Name, ProjectName, Reference, argument
 from memport.entrypoints.commands.base.call import Call
 from memport.entrypoints.commands.base.command import Command, command
 from memport.entrypoints.commands.projects import Reorganised, after_moving, existing
-from memport.entrypoints.presenters.findings import DONE, HEADINGS, finding_row
+from memport.entrypoints.presenters.findings import BROUGHT_BACK, DISMISSED, HEADINGS, finding_row, fixed
 from memport.entrypoints.presenters.rows import Row
 
 USUALLY_LISTED, MOST_LISTED = 50, 1_000
@@ -44,6 +45,8 @@ class TidyReport:
     notes: list[str]
     can_fix: bool
     homes: list[Home] = Factory(list)
+    # How many findings of this part were dismissed.
+    dismissed: int = 0
 
 
 def _part() -> Any:
@@ -54,6 +57,10 @@ async def _narrowed(call: Call, project: str | None) -> Library:
     if project in (None, ALL):
         return call.library
     return call.library.within(ProjectScope.only(await existing(call, str(project), "project")))
+
+
+def _etags(records: Sequence[str]) -> dict[str, str]:
+    return {key: etag for key, _, etag in (one.partition("@") for one in records)}
 
 
 def _fates(deleted: dict[str, Any]) -> dict[str, Fate]:
@@ -88,10 +95,11 @@ class Tidy(Command[TidyReport]):
     part: int = _part()
     limit: int = argument("How many findings of each sort", USUALLY_LISTED, bounds=(1, MOST_LISTED))
     deleted: Document | None = argument("By a memory's id, the `Fate` of the deleted file that it is about", None)
+    dismissed: bool = argument("Lists the findings that were dismissed, in place of the others", False)
 
     async def run(self, call: Call) -> TidyReport:
         library, deleted = await _narrowed(call, self.project), _fates(self.deleted or {})
-        found = await survey(library, part=self.part, limit=self.limit, deleted=deleted)
+        found = await survey(library, part=self.part, limit=self.limit, deleted=deleted, dismissed=self.dismissed)
         if self.part > found.parts:
             raise InvalidInput(f"must be at most {found.parts} for this library.", field="part")
         return TidyReport(
@@ -104,6 +112,7 @@ class Tidy(Command[TidyReport]):
             list(found.notes),
             can_fix=not call.caller.read_only,
             homes=[Home(project, len(own), homes.mark_of(own)) for project, own in found.homes.items()],
+            dismissed=found.dismissed,
         )
 
 
@@ -114,9 +123,22 @@ class Fix(Command[str]):
     records: tuple[Name, ...] = argument("Each record of the finding, as ID@ETAG")
 
     async def run(self, call: Call) -> str:
-        etags = {key: etag for key, _, etag in (one.partition("@") for one in self.records)}
-        await fixes.apply(call.library, self.problem, self.keep, etags)
-        return DONE[self.problem]
+        return fixed(self.problem, await fixes.apply(call.library, self.problem, self.keep, _etags(self.records)))
+
+
+@command("dismiss", writes=True)
+class Dismiss(Command[str]):
+    """Keeps a finding off the list until the words of its records change."""
+
+    is_scoped = False
+
+    problem: Problem = argument("")
+    records: tuple[Name, ...] = argument("Each record of the finding, as ID@ETAG")
+    undo: bool = argument("Lists it again", False)
+
+    async def run(self, call: Call) -> str:
+        await dismissals.note(call.library, self.problem, _etags(self.records), is_dismissed=not self.undo)
+        return BROUGHT_BACK if self.undo else DISMISSED[self.problem]
 
 
 @command("accept_home", writes=True)

@@ -34,6 +34,7 @@ EXPLORER_FORMS = (
     "supersede",
     "relate",
     "tidy/fix",
+    "tidy/dismiss",
     "tidy/accept",
 )
 

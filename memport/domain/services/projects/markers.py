@@ -1,4 +1,4 @@
-"""What a library notes of its projects: former names, ADR numbers that are spent, and 1.1.0's sources.
+"""What a library notes of its projects: former names, spent ADR numbers, 1.1.0's sources and dismissed findings.
 
 Each note is an archived entity of its project. So no search sees it, and bundles, backups, sync and a later rename
 carry it along. Their ids, types and attributes are a stored format.
@@ -16,6 +16,9 @@ from memport.ports import Adr, Entity, LibraryStore, OneOf, Record, Relation
 
 _FORMER_NAME, _ADR_NUMBERS = "former project name", "spent ADR numbers"
 _SOURCE = "earlier source"
+# `tidying/dismissals.py` writes these.
+DISMISSAL = "dismissed finding"
+TYPES = (_FORMER_NAME, _ADR_NUMBERS, _SOURCE, DISMISSAL)
 
 
 @frozen
@@ -29,7 +32,23 @@ class Renaming:
 
 
 def is_marker(item: object) -> bool:
-    return isinstance(item, Entity) and item.archived and item.entity_type in (_FORMER_NAME, _ADR_NUMBERS, _SOURCE)
+    return isinstance(item, Entity) and item.archived and item.entity_type in TYPES
+
+
+def is_dismissal(item: object) -> bool:
+    return isinstance(item, Entity) and item.archived and item.entity_type == DISMISSAL
+
+
+def is_private(item: object) -> bool:
+    """Whether it is a marker about this library itself. The others are about a project's records, and go with them."""
+    return is_marker(item) and not (spent_adr_number(item) or is_dismissal(item))
+
+
+def outdates(marker: Record, other: Record) -> bool:
+    """Of two states of one marker, as when a bundle is merged."""
+    if is_dismissal(marker):
+        return marker.updated_at > other.updated_at
+    return spent_adr_number(marker) > spent_adr_number(other)
 
 
 def is_bookkeeping(item: object) -> bool:

@@ -49,7 +49,8 @@ class Reorganiser:
         """The source keeps its former names, since its checkouts go on saving there."""
 
         async def work(uow: UnitOfWork) -> Moved:
-            items = [one for one in await moving.items_of(uow.store, source) if not markers.is_marker(one)]
+            items = await moving.items_of(uow.store, source)
+            items = [one for one in items if markers.is_dismissal(one) or not markers.is_marker(one)]
             return await _move(uow, items, project, merges=True)
 
         return await self._write("move", work)

@@ -120,7 +120,7 @@ class _Admission:
                 end: getattr(was, end) if is_same else self._end(getattr(item, end), getattr(was, end, ""))
                 for end in ENDS
             }
-        elif markers.is_marker(item):
+        elif markers.spent_adr_number(item):
             fields["name"] = getattr(was, "name", project or item.heading)
         else:
             fields |= {field: self._link(item, was, field) for field in item.links}

@@ -28,7 +28,7 @@ def stays_at_home(item: Item) -> bool:
     """A library's notes to itself, such as a project's former names, or which project described what."""
     if isinstance(item, Relation):
         return item.relation_type == DESCRIBED_IN
-    if markers.is_marker(item) and not markers.spent_adr_number(item):
+    if markers.is_private(item):
         return True
     return isinstance(item, Entity) and item.id == markers.id_of(item.name)
 
@@ -160,7 +160,7 @@ class ProjectView:
         fields: dict[str, Any] = {"project": None}
         if isinstance(item, Relation):
             fields |= {end: self.shown_as(getattr(item, end)) for end in ENDS}
-        elif isinstance(item, Entity) and markers.is_marker(item):
+        elif isinstance(item, Entity) and markers.spent_adr_number(item):
             fields["name"] = item.entity_type
         else:
             fields |= {field: None for field in item.links if self.is_outside(getattr(item, field))}

@@ -1,16 +1,42 @@
-"""Takes the secrets out of a record or relation that is stored already."""
+"""Finds the secrets in records and relations that are stored already, and takes them out."""
 
+import asyncio
+from collections import defaultdict
 from collections.abc import Sequence
 
 from attrs import evolve
 
 from memport.domain.model.lineages.lineage import Item
-from memport.domain.model.masking import Masker
+from memport.domain.model.masking import Masker, Secret
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.reading import lookup
-from memport.domain.services.reading.tables import mentioned_ids
+from memport.domain.services.reading.tables import mentioned_ids, records_by_id
+from memport.domain.services.tidying.findings import Finding
 from memport.ports import Entity, LibraryStore, Record
+
+
+async def find(store: LibraryStore, items: Sequence[Item], masker: Masker) -> list[Finding]:
+    """One finding for a record and its versions."""
+    families: dict[str, list[tuple[Item, list[Secret]]]] = defaultdict(list)
+    for item, found in zip(items, await asyncio.to_thread(lambda: list(map(masker.secrets_in, items))), strict=True):
+        if found:
+            families[getattr(item, "version_of", None) or item.id].append((item, found))
+    owners = {item.id: item for item in items}
+    owners |= {record.id: record for record in await records_by_id(store, families.keys() - owners.keys())}
+    return await asyncio.to_thread(
+        lambda: [_finding(owners[key], holders, masker) for key, holders in families.items() if key in owners]
+    )
+
+
+def _finding(owner: Item, holders: Sequence[tuple[Item, list[Secret]]], masker: Masker) -> Finding:
+    first, found = min(holders, key=lambda one: one[0].id != owner.id)
+    kinds = " and ".join(list(dict.fromkeys(secret.kind for _, own in holders for secret in own))[:3])
+    versions = sum(item.id != owner.id for item, _ in holders)
+    places = [f"its {found[0].field.replace('_', ' ')}"] if first.id == owner.id else []
+    places += [f"{versions} earlier versions" if versions > 1 else "an earlier version"] if versions else []
+    excerpt = masker.knowing([item for item, _ in holders]).excerpt(first, found[0].field)
+    return Finding("secret", [owner], f"It seems to hold {kinds}, in {' and '.join(places)}.", excerpt)
 
 
 async def versions_of(store: LibraryStore, item: Item) -> Sequence[Record]:

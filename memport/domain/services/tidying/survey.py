@@ -11,14 +11,14 @@ from attrs import Factory, define, evolve
 from memport.domain.model.deleted_files import Fate, Named
 from memport.domain.model.errors import Damaged, Unavailable, quoted
 from memport.domain.model.lineages.lineage import Item
-from memport.domain.model.masking import Masker, Secret
 from memport.domain.model.named_files import named_by
 from memport.domain.model.records import MENTIONING_KINDS
 from memport.domain.services.library.library import Library
-from memport.domain.services.projects import catalog
+from memport.domain.services.projects import catalog, markers
 from memport.domain.services.reading.scopes import in_scope, shows, users_of
-from memport.domain.services.reading.tables import item_tables, records_by_id
-from memport.domain.services.tidying import homes, look_alikes, neighbours, statements
+from memport.domain.services.reading.tables import item_tables
+from memport.domain.services.tidying import homes, look_alikes, neighbours, secrets, statements
+from memport.domain.services.tidying.dismissals import Dismissals
 from memport.domain.services.tidying.findings import Finding, Problem
 from memport.ports import RECORD_TYPES, Between, Entity, Filter, LibraryStore, Memory, OneOf, Record
 from memport.ports.filters import LIVE
@@ -38,16 +38,23 @@ class Survey:
     parts: int = 1
     # All the misplaced records, with those past the limit, by the project that is proposed.
     homes: dict[str, list[Finding]] = Factory(dict)
+    # How many of the findings were dismissed.
+    dismissed: int = 0
     # What else was not looked at, a sentence each.
     notes: list[str] = Factory(list)
 
 
 async def survey(
-    library: Library, *, part: int = 1, limit: int = 50, deleted: Mapping[str, Fate] | None = None
+    library: Library,
+    *,
+    part: int = 1,
+    limit: int = 50,
+    deleted: Mapping[str, Fate] | None = None,
+    dismissed: bool = False,
 ) -> Survey:
     """Part 1 is the latest changed. `limit` holds for each problem, and for each project that is proposed.
 
-    `deleted` has, by a memory's id, what a client made of `named_files`.
+    `deleted` has, by a memory's id, what a client made of `named_files`. With `dismissed`, it lists those alone.
     """
     store, result, own = await library.store(), Survey(), in_scope(library.scope)
     items: dict[str, Sequence[Item]] = {}
@@ -57,8 +64,10 @@ async def survey(
         result.looked_at += len(items[kind])
         result.total += count
         result.parts = max(result.parts, -(-count // PART))
-    masker = library.ports.masker
-    found = await _secrets(store, [item for own in items.values() for item in own], masker)
+    result.looked_at -= sum(map(markers.is_marker, items[Entity.kind]))
+    result.total -= await store.entities.count([*own, OneOf("archived", [True]), OneOf("entity_type", markers.TYPES)])
+    dismissals = await Dismissals.of(library)
+    found = await secrets.find(store, [item for own in items.values() for item in own], library.ports.masker)
     for kind in MENTIONING_KINDS:
         # Archiving one project's record in favour of another's would take it from the first.
         by_project = defaultdict(list)
@@ -72,8 +81,11 @@ async def survey(
                 f"It is about {quoted(fate.path, 200)}, which commit {fate.commit} deleted on {fate.deleted_at[:10]}."
             )
             found.append(Finding("deleted-file", [memory], reason))
-    found += await _look_alikes(store, _current(items[Entity.kind], library), result.notes)
-    found += (proposals := await misplaced(library, part, result.notes))
+    found += await _look_alikes(store, _current(items[Entity.kind], library), dismissals, result.notes)
+    found += await _proposals(library, part, result.notes)
+    standing, put_aside = await asyncio.to_thread(dismissals.split, found)
+    found, result.dismissed = put_aside if dismissed else standing, len(put_aside)
+    proposals = (one for one in found if one.home)
     result.homes = {home: list(own) for home, own in groupby(proposals, lambda one: str(one.home))}
     result.notes = list(dict.fromkeys(result.notes))
     listed: Counter[tuple[Problem, str | None]] = Counter()
@@ -95,6 +107,10 @@ async def named_files(library: Library, part: int) -> list[Named]:
 
 async def misplaced(library: Library, part: int, notes: list[str]) -> list[Finding]:
     """Records for everywhere that seem to be of one project, by project. A scope of one keeps only its own."""
+    return (await Dismissals.of(library)).split(await _proposals(library, part, notes))[0]
+
+
+async def _proposals(library: Library, part: int, notes: list[str]) -> list[Finding]:
     if not (names := await catalog.names(library)):
         return []
     store, records = await library.store(), []
@@ -118,29 +134,6 @@ def _current(items: Sequence[Item], library: Library) -> list[Record]:
     now = library.ports.clock.now()
     records = (one for one in items if isinstance(one, Record) and not one.whole_id)
     return [one for one in records if not (one.archived or one.is_expired(now))]
-
-
-async def _secrets(store: LibraryStore, items: Sequence[Item], masker: Masker) -> list[Finding]:
-    """One finding for a record and its versions."""
-    families: dict[str, list[tuple[Item, list[Secret]]]] = defaultdict(list)
-    for item, found in zip(items, await asyncio.to_thread(lambda: list(map(masker.secrets_in, items))), strict=True):
-        if found:
-            families[getattr(item, "version_of", None) or item.id].append((item, found))
-    owners = {item.id: item for item in items}
-    owners |= {record.id: record for record in await records_by_id(store, families.keys() - owners.keys())}
-    return await asyncio.to_thread(
-        lambda: [_secret(owners[key], holders, masker) for key, holders in families.items() if key in owners]
-    )
-
-
-def _secret(owner: Item, holders: Sequence[tuple[Item, list[Secret]]], masker: Masker) -> Finding:
-    first, found = min(holders, key=lambda one: one[0].id != owner.id)
-    kinds = " and ".join(list(dict.fromkeys(secret.kind for _, own in holders for secret in own))[:3])
-    versions = sum(item.id != owner.id for item, _ in holders)
-    places = [f"its {found[0].field.replace('_', ' ')}"] if first.id == owner.id else []
-    places += [f"{versions} earlier versions" if versions > 1 else "an earlier version"] if versions else []
-    excerpt = masker.knowing([item for item, _ in holders]).excerpt(first, found[0].field)
-    return Finding("secret", [owner], f"It seems to hold {kinds}, in {' and '.join(places)}.", excerpt)
 
 
 async def _repeats(library: Library, records: Sequence[Record], notes: list[str]) -> list[Finding]:
@@ -167,7 +160,9 @@ async def _repeats(library: Library, records: Sequence[Record], notes: list[str]
     return await asyncio.to_thread(statements.Judge(library.ports.index.analyzer).findings, records, nearest)
 
 
-async def _look_alikes(store: LibraryStore, entities: Sequence[Record], notes: list[str]) -> list[Finding]:
+async def _look_alikes(
+    store: LibraryStore, entities: Sequence[Record], dismissals: Dismissals, notes: list[str]
+) -> list[Finding]:
     if not entities:
         return []
     earlier: Filter = [LIVE, Between("updated_at", until=entities[0].updated_at)]
@@ -187,7 +182,11 @@ async def _look_alikes(store: LibraryStore, entities: Sequence[Record], notes: l
         seers = [{one.project, *(user.project for user in users[one.id] if shows(user))} for one in pair.items]
         # Merging two that no project sees both of would only tell each project of the other's.
         is_seen = None in seers[0] | seers[1] or bool(seers[0] & seers[1])
-        if is_seen and own not in related and taken.isdisjoint(own):
+        if not is_seen or own in related:
+            continue
+        if pair in dismissals:
+            found.append(pair)
+        elif taken.isdisjoint(own):
             taken |= own
             found.append(pair)
     return found

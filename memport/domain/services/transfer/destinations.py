@@ -87,7 +87,8 @@ def directed(
     inherited = tuple(name for name in scope.reads if name and name != scope.home)
     destination = Destination(scope.home, chosen is not None, inherited, frozenset(marks), moves)
     if chosen:
-        part = without(part, {one.id for one in part.records if markers.is_marker(one) and one.project != chosen.home})
+        others = (one for one in part.records if markers.is_marker(one) and one.project != chosen.home)
+        part = without(part, {one.id for one in others if not markers.is_dismissal(one)})
     # A name that the library uses again is a project of its own.
     in_use = {one.project for one in target.records if not one.archived} if moves.renamings else set()
 

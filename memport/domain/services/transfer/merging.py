@@ -11,7 +11,7 @@ from memport.domain.model.records import UNTYPED, entities_by_record, is_id
 from memport.domain.model.snapshot import Snapshot
 from memport.domain.services.deleting.deleted import Deleted, count_of, without
 from memport.domain.services.library.unit_of_work import UnitOfWork
-from memport.domain.services.projects.markers import is_marker, note_description, spent_adr_number
+from memport.domain.services.projects.markers import is_marker, note_description, outdates
 from memport.domain.services.reading.scopes import shows_its_ends
 from memport.domain.services.transfer import source_triggers
 from memport.domain.services.transfer.adr_numbers import numbers_for
@@ -162,7 +162,7 @@ class Merge:
             self._uow.link(self._uow.add(record).id, entity_ids)
             return
         if is_marker(match):
-            if spent_adr_number(record) > spent_adr_number(match):
+            if outdates(record, match):
                 self._uow.batch.put(record)
             return
         self._count_conflict()

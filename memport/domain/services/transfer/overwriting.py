@@ -13,7 +13,7 @@ def rest_of(whole: Snapshot, project: str | None) -> Snapshot:
     projects = {one.id: one.project for one in whole.records}
     used = {one.entity_id for one in whole.mentions if projects[one.record_id] != project}
     used |= {end for one in whole.relations if one.project != project for end in (one.from_id, one.to_id)}
-    used |= {one.id for one in whole.records if markers.is_marker(one) and not markers.spent_adr_number(one)}
+    used |= {one.id for one in whole.records if markers.is_private(one)}
     gone = {key for key, one in items_of(whole).items() if one.project == project and key not in used}
     rest = without(whole, gone - {one.id for one in whole.records if one.version_of in used})
     return evolve(rest, last_adr_number=whole.last_adr_number if project else 0)

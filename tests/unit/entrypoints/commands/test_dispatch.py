@@ -35,7 +35,7 @@ CLIENTS_READING = {
     "sync_differences",
     "projects",
 }
-CLIENTS_WRITING = {"capture", "fix", "add_record", "edit_record", "delete_versions", "sync_changes"}
+CLIENTS_WRITING = {"capture", "fix", "dismiss", "add_record", "edit_record", "delete_versions", "sync_changes"}
 CLIENTS_WRITING |= {"move_records", "rename_project", "forget_project", "accept_home", "still_imported"}
 
 
