@@ -1,0 +1,6 @@
+"""How many of tidy's findings are right, and how many planted ones it finds.
+
+Each library is 500 model-written records of two projects and of everywhere. Its writer never saw tidy, and labelled the
+duplicates, changes, look-alike entities and traps that it planted. Other models, which never saw both records of a
+pair, gave the subjects. Tune on `tuning`, and keep `held_out` for the end.
+"""
