@@ -10,7 +10,7 @@ from pathlib import Path
 
 from attrs import evolve
 
-from benchmarks import report, tidy
+from benchmarks import mixed, report, tidy
 from contract_tests.engine import Engine
 from contract_tests.harness import Harness
 from memport.adapters.system.clock import RandomIds
@@ -64,9 +64,26 @@ async def raised(memport, keys):
                 yield (first, other), finding
 
 
+def read(name):
+    if name in ("tuning", "held_out"):
+        return json.loads(Path(__file__).with_name(f"{name}.json").read_text("utf-8"))
+    half = mixed.half("tuning" if name == "mixed" else name)
+    texts = [(one["key"], one["content"]) for one in half["memories"]]
+    texts += [(f"unrelated {at}", one["content"]) for at, one in enumerate(half["unrelated"])]
+    texts += [(f"{sort} {one['old']}", one["new"]) for sort in ("beside", "changed") for one in half.get(sort, ())]
+    records = [
+        {"key": key, "day": day, "kind": "memory", "content": text} | mixed.read("cues").get(text, {})
+        for day, (key, text) in enumerate(texts)
+    ]
+    changes = [(one["old"], f"changed {one['old']}") for one in half["changed"]]
+    return {"records": records, "changes": changes, "duplicates": [], "same_entities": []}
+
+
 def with_subjects(records, share):
     chosen = {one["key"] for one in random.Random(1).sample(records, round(share * len(records)))}
-    return [{name: one[name] for name in one if name != "subject" or one["key"] in chosen} for one in records]
+    return [
+        {name: one[name] for name in one if name not in ("subject", "cues") or one["key"] in chosen} for one in records
+    ]
 
 
 def _ratio(part, whole):
@@ -96,11 +113,10 @@ async def measure(data, verbose):
 
 def main():
     parser = argparse.ArgumentParser(description=tidy.__doc__)
-    parser.add_argument("library", nargs="?", choices=["tuning", "held_out"], default="tuning")
+    parser.add_argument("library", nargs="?", choices=["tuning", "held_out", "mixed", "second"], default="tuning")
     parser.add_argument("--verbose", action="store_true", help="list the wrong findings")
     options = parser.parse_args()
-    data = json.loads(Path(__file__).with_name(f"{options.library}.json").read_text("utf-8"))
-    asyncio.run(measure(data, options.verbose))
+    asyncio.run(measure(read(options.library), options.verbose))
 
 
 if __name__ == "__main__":

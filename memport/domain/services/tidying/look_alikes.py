@@ -7,21 +7,31 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations
 
 from memport.domain.model.records import UNTYPED
+from memport.domain.services.tidying import english
 from memport.domain.services.tidying.findings import Finding
 from memport.ports import Entity
 
 _WORD = re.compile(r"[^\W_]+[+#]*")
 # What the name of a product or a company is often given with and without.
 _ENDING = re.compile(r"(?<=\w{3})(?:js|db|ql|sql|lang|inc|ltd|llc|gmbh|corp|com|io)$")
+_MAKERS = {"apache", "amazon", "aws", "google", "microsoft", "hashicorp", "atlassian"}
+_SORTS = {"css", "framework", "library", "database", "language", "orm"}
+_SHORT_FORMS = english.SAME | {"golang": "go"}
+# Spellings of one sound.
+_SOUNDS = {"ph": "f", "ight": "ite", "ck": "k", "c": "k", "y": "i", "z": "s"}
+_SOUND = re.compile("|".join(_SOUNDS))
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _SMALL_WORDS = {"the", "of", "and", "for"}
 # A shorter name is one letter from too many real ones.
 _SHORTEST_MISSPELT, _LONGEST_MISSPELT = 7, 40
+_SHORTEST_SOUNDED = 5
 # More in one bucket are a series.
 _LARGEST_BUCKET = 4
 
 _SPELLING = "The names differ only in case, spacing, signs or order."
 _FORM = "The names differ only in their endings."
-_TYPO = "The names are one letter apart."
+_ABRIDGED = "One name is a usual short form of the other."
+_TYPO = "The names are one letter apart, or sound the same."
 _INITIALS = "One name is the other's initials."
 _SHORT = "One name is a part of the other, and of no third."
 
@@ -33,7 +43,7 @@ def find(entities: Sequence[Entity], looked_at: Collection[str]) -> list[Finding
         for name in (entity.name, *entity.aliases):
             for reason, key, is_whole in _keys(name, entity.entity_type):
                 buckets[reason, key][place] = is_whole or buckets[reason, key].get(place, False)
-    order = [_SPELLING, _FORM, _TYPO, _INITIALS, _SHORT]
+    order = [_SPELLING, _FORM, _ABRIDGED, _TYPO, _INITIALS, _SHORT]
     pairs = sorted(
         (order.index(reason), one, other)
         for (reason, _), members in buckets.items()
@@ -66,18 +76,38 @@ def _keys(name: str, entity_type: str) -> Iterator[tuple[str, str, bool]]:
     joined = "".join(words)
     yield _SPELLING, joined + figures, True
     yield _SPELLING, "".join(sorted(words)) + figures, True
-    for form in {joined, _ENDING.sub("", joined), joined.removesuffix("ql"), re.sub(r"(?<=\w{3})e?s$", "", joined)}:
+    # The S of HTTPS is no plural.
+    singulars = (
+        {re.sub(r"(?<=\w{3})e?s$", "", joined), re.sub(r"(?<=\w{3})s$", "", joined)} if name[-1:] == "s" else set()
+    )
+    for form in {joined, _ENDING.sub("", joined), joined.removesuffix("ql"), *singulars}:
         yield _FORM, form + figures, True
-    if len(joined) > 3:
-        yield _FORM, joined.removesuffix("s") + figures, True
-    if _SHORTEST_MISSPELT <= len(joined) <= _LONGEST_MISSPELT and min(map(len, words)) > 3:
-        for key in {joined, *(joined[:at] + joined[at + 1 :] for at in range(1, len(joined)))}:
-            yield _TYPO, key + figures, True
+    core = [word for at, word in enumerate(words) if word not in (_SORTS if at else _MAKERS)] or words
+    core = [_SHORT_FORMS.get(word, word) for word in core]
+    yield _ABRIDGED, "".join(core) + ".".join(re.findall(r"\d+", " ".join(core))), True
     if len(words) > 2:
-        yield _INITIALS, "".join(word[0] for word in words), False
+        yield _ABRIDGED, "".join(word[0] for word in words[:-1]) + words[-1] + figures.strip(), True
+    for key in _misspellings(words) if len(joined) <= _LONGEST_MISSPELT else ():
+        yield _TYPO, key + figures, True
+    humps = [word for word in _WORD.findall(_HUMP.sub(" ", bare).casefold()) if word not in _SMALL_WORDS]
+    if len(words) > 1 and len(humps) > 2:
+        for parts in (words, humps):
+            if len(parts) > 2:
+                yield _INITIALS, "".join(word[0] for word in parts), False
     elif len(words) == 1 and name.isupper():
         yield _INITIALS, joined, True
     if len(words) == 1:
         yield _SHORT, joined, True
     elif entity_type.casefold() == "person":
         yield _SHORT, words[0], False
+
+
+def _misspellings(words: Sequence[str]) -> Iterator[str]:
+    """Only a long word can be misspelt: "cart service" is not "card service"."""
+    joined = "".join(words)
+    if len(joined) >= _SHORTEST_SOUNDED:
+        yield "~" + re.sub(r"([a-z])\1", r"\1", _SOUND.sub(lambda found: _SOUNDS[found[0]], joined))
+    for at, word in enumerate(words):
+        if len(word) >= _SHORTEST_MISSPELT:
+            for form in {word, *(word[:cut] + word[cut + 1 :] for cut in range(1, len(word)))}:
+                yield "".join([*words[:at], form, *words[at + 1 :]])

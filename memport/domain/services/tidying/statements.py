@@ -1,67 +1,162 @@
 """Tells records that say the same from a fact and the later one that may replace it."""
 
-import re
 from collections.abc import Mapping, Sequence
 
-from attrs import frozen
+from attrs import Factory, define, frozen
 
+from memport.domain.model import provenance
 from memport.domain.model.change_words import tells_of_change
 from memport.domain.model.passages import is_one_passage
-from memport.domain.services.search.replaceable import NEAR_DUPLICATE, RELATED, SAME_SUBJECT, STANDING_OUT
+from memport.domain.services.search.replaceable import STANDING_OUT
+from memport.domain.services.tidying import english, verdicts
+from memport.domain.services.tidying.comparison import Comparison
 from memport.domain.services.tidying.findings import Finding
+from memport.domain.services.tidying.verdicts import Pair, Subjects
+from memport.domain.services.tidying.wording import Reader, Word, spelling
 from memport.ports import Adr, Episode, Memory, Record, Skill
-from memport.ports.index import Analyzer
 
-Nearest = Sequence[tuple[Record, float]]
-
-# No finding has a lower likeness.
-LEAST_LIKENESS = RELATED
-# The share of their words that two long texts must have in common.
+# A longer text says too many things to be compared as one statement.
+_STATEMENT_CHARS = 600
+# The share of a long text's words that its copy must have.
 _SAME_WORDS = 0.9
-_WORD = re.compile(r"\w+(?:['\u2019.:+#-]+\w+)*[+#]*")
-# The words that make two like sentences say different things.
-_DECISIVE = re.compile(r".*\d.*|no|not|never|without|cannot|.*n['\u2019]t", re.IGNORECASE)
-
-
-def _words(text: str) -> list[str]:
-    return _WORD.findall(text.casefold())
-
-
-def _body(record: Record) -> str:
-    """A skill's copy has another name, since no two may share one."""
-    return record.content if isinstance(record, Skill) else f"{record.main_text}\n{record.extra_text}"
+# So many words open an episode.
+_OPENING = 12
 
 
 @frozen
+class Near:
+    """An earlier record that is like a later one."""
+
+    record: Record
+    likeness: float
+    subjects: Subjects = "unknown"
+    # How much more alike they are than the later one and its next neighbours.
+    lead: float = 1
+
+
+def _body(record: Record) -> str:
+    """A skill's copy has another name, since no two may share one. Tags state nothing."""
+    if isinstance(record, Skill):
+        return f"{record.description}.\n{record.content}"
+    if isinstance(record, Adr):
+        parts = (record.title, record.context, record.decision, record.consequences, record.alternatives)
+        return ".\n".join(filter(None, parts))
+    return record.main_text
+
+
+@define
 class Judge:
-    _analyzer: Analyzer
+    _reader: Reader
+    _words: dict[str, list[Word]] = Factory(dict)
+    _spellings: dict[str, list[str]] = Factory(dict)
 
-    def findings(self, records: Sequence[Record], nearest: Mapping[str, Nearest]) -> list[Finding]:
-        """`records` come the latest changed first. Applied in the order given, no fix spoils a later one."""
-        groups = self._duplicates(records, nearest)
-        grouped = {record.id for group in groups for record in group}
-        dropped = grouped - {group[0].id for group in groups}
-        outdated = []
-        for newer in records:
-            others = [one for one in nearest[newer.id] if one[0].id not in dropped]
-            if newer.id not in grouped and (found := _outdated_by(newer, others)) and found.items[1].id not in grouped:
-                grouped.add(found.items[1].id)
-                outdated.append(found)
-        return [*(Finding("duplicate", group, _why_duplicates(group)) for group in groups), *outdated]
-
-    def _duplicates(self, records: Sequence[Record], nearest: Mapping[str, Nearest]) -> list[list[Record]]:
+    def duplicates(self, records: Sequence[Record], nearest: Mapping[str, Sequence[Near]]) -> list[Finding]:
+        """`records` come the latest changed first."""
         group_of: dict[str, list[Record]] = {}
         groups = []
         for record in records:
             group = group_of.get(record.id, [record])
-            for other, likeness in nearest[record.id]:
+            for near in nearest.get(record.id, ()):
                 # Each must match the first, or a group could drift from one fact to another.
-                is_like = other.id not in group_of and self._say_the_same(record, other, likeness)
-                if is_like and (record is group[0] or _words(_body(record)) == _words(_body(group[0]))):
+                is_like = near.record.id not in group_of and self._say_the_same(record, near)
+                if is_like and self._spelling(record) == self._spelling(group[0]) and self._fits(near, group[1:]):
                     groups += [group] if len(group) == 1 else []
-                    group.append(other)
-                    group_of[record.id] = group_of[other.id] = group
-        return [self._keeper_first(group) for group in groups]
+                    group.append(near.record)
+                    group_of[record.id] = group_of[near.record.id] = group
+        return [Finding("duplicate", self._keeper_first(group), self._why_duplicates(group)) for group in groups]
+
+    def why_outdated(self, older: Record, newer: Record, near: Near) -> str | None:
+        """Stricter than the hint at a save, which a copilot sifts."""
+        if not (_is_statement(older) and _is_statement(newer) and self._are_english(older, newer)):
+            return None
+        pair = self._pair(older, newer, near)
+        # Among a series, such as a fact for each depot, none corrects another.
+        if near.lead < STANDING_OUT and not (pair.subjects == "same" or pair.gives_up):
+            return None
+        if _were_said_together(older, newer) and not pair.tells_of_change:
+            return None
+        if not (why := verdicts.why_outdated(pair)):
+            return None
+        alike = "They have the same subject" if pair.subjects == "same" else "They are about the same thing"
+        return f"{alike}, and the later one {why}."
+
+    def _spelling(self, record: Record) -> list[str]:
+        if record.id not in self._spellings:
+            self._spellings[record.id] = spelling(_body(record))
+        return self._spellings[record.id]
+
+    def _read(self, record: Record) -> list[Word]:
+        if record.id not in self._words:
+            self._words[record.id] = self._reader.words(_body(record))
+        return self._words[record.id]
+
+    def _are_english(self, one: Record, other: Record) -> bool:
+        words = self._spelling(one), self._spelling(other)
+        return all(map(english.is_english, words)) and any(map(english.is_surely_english, words))
+
+    def _pair(self, older: Record, newer: Record, near: Near) -> Pair:
+        words, subjects = Comparison.of(self._read(older), self._read(newer)), near.subjects
+        if older.subject and newer.subject:
+            wordings = Comparison.of(self._reader.words(older.subject), self._reader.words(newer.subject))
+            subjects = verdicts.refined(subjects, wordings, words)
+        if not (isinstance(older, Memory) and isinstance(newer, Memory)):
+            return Pair(words, near.likeness, subjects)
+        return Pair(
+            words,
+            near.likeness,
+            subjects,
+            tells_of_change=_tells_of_change(newer.content) and not _tells_of_change(older.content),
+            gives_up=self._gives_up(words, newer.content) and not self._gives_up(words, older.content),
+            is_task=older.memory_type == "task" or not english.UNDONE.isdisjoint(words.old.texts),
+        )
+
+    def _gives_up(self, words: Comparison, text: str) -> bool:
+        """Whether the text says that something in the earlier statement has given way."""
+        held = {word.key: word.sort for word in words.old.words}
+        for found in (*english.GIVING_WAY.finditer(text), *english.GONE.finditer(text)):
+            sorts = {held.get(word.key) for word in self._reader.words(found[1]) if word.is_content}
+            if sorts and None not in sorts:
+                return True
+        return False
+
+    def _say_the_same(self, record: Record, near: Near) -> bool:
+        other = near.record
+        if near.likeness < 0.5 or self._are_distinct(record, other):
+            return False
+        if self._spelling(record) == self._spelling(other):
+            return True
+        if not self._are_english(record, other):
+            return False
+        if max(len(_body(record)), len(_body(other))) > _STATEMENT_CHARS:
+            return self._is_near_copy(record, other)
+        return verdicts.say_the_same(self._pair(other, record, near), are_documents=not isinstance(record, Memory))
+
+    def _fits(self, near: Near, others: Sequence[Record]) -> bool:
+        """Two that each add something to a third can still differ from each other."""
+        return all(self._say_the_same(one, near) for one in others[:2])
+
+    def _is_near_copy(self, one: Record, other: Record) -> bool:
+        """Whether one long text is the other with a few words added, none of which could change what it says."""
+        short, long = sorted((one, other), key=lambda record: len(self._spelling(record)))
+        if len(self._spelling(short)) < _SAME_WORDS * len(self._spelling(long)):
+            return False
+        added = _added(self._spelling(short), self._spelling(long))
+        if added is None:
+            return False
+        decisive = {word.text for word in self._read(long) if word.sort in ("figure", "name", "negation")}
+        return (decisive | english.NARROWING).isdisjoint(english.SAME.get(one, one) for one in added)
+
+    def _are_distinct(self, one: Record, other: Record) -> bool:
+        """The same can happen twice, and an ADR in a chain is part of a history."""
+        if isinstance(one, Episode) and isinstance(other, Episode):
+            name_a_day = all(any(word.measure == "date" for word in self._read(own)[:_OPENING]) for own in (one, other))
+            return one.occurred_at[:10] != other.occurred_at[:10] and not name_a_day
+        if isinstance(one, Adr) and isinstance(other, Adr):
+            return one.status != other.status or one.status == "superseded" or bool(one.supersedes or other.supersedes)
+        if isinstance(one, Skill) and isinstance(other, Skill):
+            names = (self._reader.words(skill.name.replace("_", " ")) for skill in (one, other))
+            return Comparison.of(*names).differ_in_scope
+        return False
 
     def _keeper_first(self, group: Sequence[Record]) -> list[Record]:
         """The latest, unless another says more. Of ADRs the first, since people cite its number."""
@@ -69,59 +164,38 @@ class Judge:
         def rank(record: Record) -> int:
             if isinstance(record, Adr):
                 return record.number
-            return not (_is_statement(record) and self._terms(record) > self._terms(group[0]))
+            return not set(self._spelling(record)) > set(self._spelling(group[0]))
 
         return sorted(group, key=rank)
 
-    def _terms(self, record: Record) -> set[str]:
-        return set(self._analyzer.terms(_body(record)))
+    def _why_duplicates(self, group: Sequence[Record]) -> str:
+        if all(self._spelling(one) == self._spelling(group[0]) for one in group):
+            return "They have the same words."
+        return "They are close in meaning, and differ in no figure, name or negation."
 
-    def _say_the_same(self, one: Record, other: Record, likeness: float) -> bool:
-        if likeness < (SAME_SUBJECT if isinstance(one, Skill) else NEAR_DUPLICATE) or _are_distinct(one, other):
-            return False
-        words, other_words = _words(_body(one)), _words(_body(other))
-        if words == other_words:
-            return True
-        if any(map(_DECISIVE.fullmatch, {*words} ^ {*other_words})):
-            return False
-        terms, other_terms = self._terms(one), self._terms(other)
-        if not (_is_statement(one) and _is_statement(other)):
-            return len(terms & other_terms) >= _SAME_WORDS * len(terms | other_terms) > 0
-        if tells_of_change(one.main_text) != tells_of_change(other.main_text):
-            return False
-        # Where each has words of its own, as in staging and production, they may be two facts.
-        return terms <= other_terms or other_terms <= terms
+
+def _added(short: Sequence[str], long: Sequence[str]) -> list[str] | None:
+    """The words that make the one into the other. None if adding some is not enough."""
+    added, at = [], 0
+    for word in long:
+        if at < len(short) and word == short[at]:
+            at += 1
+        else:
+            added.append(word)
+    return added if at == len(short) else None
+
+
+def _tells_of_change(text: str) -> bool:
+    return tells_of_change(text) or english.CHANGED.search(text) is not None
 
 
 def _is_statement(record: Record) -> bool:
     return isinstance(record, Memory) and is_one_passage(record.content)
 
 
-def _are_distinct(one: Record, other: Record) -> bool:
-    """The same can happen twice, and an ADR in a chain is part of a history."""
-    if isinstance(one, Episode) and isinstance(other, Episode):
-        return one.occurred_at[:10] != other.occurred_at[:10]
-    if isinstance(one, Adr) and isinstance(other, Adr):
-        return one.status != other.status or one.status == "superseded" or bool(one.supersedes or other.supersedes)
-    return False
-
-
-def _why_duplicates(group: Sequence[Record]) -> str:
-    is_exact = all(_words(_body(one)) == _words(_body(group[0])) for one in group)
-    return "They have the same words." if is_exact else "They say nearly the same."
-
-
-def _outdated_by(newer: Record, nearest: Nearest) -> Finding | None:
-    """Stricter than the hint at a save, which a copilot sifts. Only the nearest counts, and it must stand out."""
-    if not (nearest and _is_statement(newer) and _is_statement(older := nearest[0][0])):
-        return None
-    likeness, background = nearest[0][1], nearest[2][1] if len(nearest) > 2 else 0
-    is_change = tells_of_change(newer.main_text)
-    if likeness < max(RELATED if is_change else SAME_SUBJECT, background + STANDING_OUT):
-        return None
-    if is_change:
-        return Finding("outdated", [newer, older], "The later one tells of a change, on the same subject.")
-    # One save or import does not correct itself.
-    if newer.updated_at == older.updated_at or (newer.context_id and newer.context_id == older.context_id):
-        return None
-    return Finding("outdated", [newer, older], "The later one is on the same subject, in other words or figures.")
+def _were_said_together(one: Record, other: Record) -> bool:
+    """One save, episode or imported file does not correct itself."""
+    if one.created_at == other.created_at or (one.context_id and one.context_id == other.context_id):
+        return True
+    files = [{place.path for place in known.places} if (known := provenance.of(own)) else set() for own in (one, other)]
+    return bool(files[0] & files[1])

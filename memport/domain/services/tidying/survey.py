@@ -17,7 +17,7 @@ from memport.domain.services.library.library import Library
 from memport.domain.services.projects import catalog, markers
 from memport.domain.services.reading.scopes import in_scope, shows, users_of
 from memport.domain.services.reading.tables import item_tables
-from memport.domain.services.tidying import homes, look_alikes, neighbours, secrets, statements
+from memport.domain.services.tidying import homes, look_alikes, repeats, secrets
 from memport.domain.services.tidying.dismissals import Dismissals
 from memport.domain.services.tidying.findings import Finding, Problem
 from memport.ports import RECORD_TYPES, Between, Entity, Filter, LibraryStore, Memory, OneOf, Record
@@ -68,13 +68,14 @@ async def survey(
     result.total -= await store.entities.count([*own, OneOf("archived", [True]), OneOf("entity_type", markers.TYPES)])
     dismissals = await Dismissals.of(library)
     found = await secrets.find(store, [item for own in items.values() for item in own], library.ports.masker)
+    names = {name for one in items[Entity.kind] if isinstance(one, Entity) for name in one.name_keys}
     for kind in MENTIONING_KINDS:
         # Archiving one project's record in favour of another's would take it from the first.
         by_project = defaultdict(list)
         for record in _current(items[kind], library):
             by_project[record.project].append(record)
         for records in by_project.values():
-            found += await _repeats(library, records, result.notes)
+            found += await repeats.find(library, records, names, result.notes)
     for memory in _current(items[Memory.kind], library):
         if fate := (deleted or {}).get(memory.id):
             reason = (
@@ -134,30 +135,6 @@ def _current(items: Sequence[Item], library: Library) -> list[Record]:
     now = library.ports.clock.now()
     records = (one for one in items if isinstance(one, Record) and not one.whole_id)
     return [one for one in records if not (one.archived or one.is_expired(now))]
-
-
-async def _repeats(library: Library, records: Sequence[Record], notes: list[str]) -> list[Finding]:
-    if not records:
-        return []
-    record_type = type(records[0])
-    try:
-        near = await neighbours.of(library, records, library.ports.clock.now())
-    except Unavailable as error:
-        if isinstance(error, Damaged):
-            raise
-        notes.append(f"The {record_type.plural_label} were not compared. {error}")
-        return []
-    if near.compared < near.total:
-        notes.append(f"These {record_type.plural_label} were compared with only {near.compared:,} of {near.total:,}.")
-    close = {key: own for key, own in near.nearest.items() if own and own[0][1] >= statements.LEAST_LIKENESS}
-    known = {record.id: record for record in records}
-    unread = sorted({key for own in close.values() for key, _ in own} - known.keys())
-    known |= {one.id: one for one in await (await library.store()).records(record_type.kind).get(unread)}
-    nearest = {
-        record.id: [(known[key], likeness) for key, likeness in close.get(record.id, ()) if key in known]
-        for record in records
-    }
-    return await asyncio.to_thread(statements.Judge(library.ports.index.analyzer).findings, records, nearest)
 
 
 async def _look_alikes(

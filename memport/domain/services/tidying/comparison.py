@@ -1,0 +1,266 @@
+"""How the words of two statements differ."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import groupby, pairwise, takewhile
+
+from attrs import frozen
+
+from memport.domain.services.tidying import english
+from memport.domain.services.tidying.wording import Word
+
+# Stems from this length on match one that they begin, as "approv" does "approver".
+_STEM_CHARS = 5
+_SHORTEST_PREFIXED = 4
+# Two texts follow one pattern if they share this much of their pairs of adjacent words.
+_SAME_PAIRS = 0.5
+
+
+@frozen
+class Run:
+    """Words in a row that the other statement lacks, and what stands around them."""
+
+    words: Sequence[Word]
+    # The keys of the nearest words that both have. Empty at the edge of a clause.
+    left: str
+    right: str
+    # The small word before it, other than an article, and whether the word on its right follows at once.
+    lead: str
+    is_modifier: bool
+    # Whether nothing of weight comes before it.
+    opens: bool
+
+    @property
+    def has_name(self) -> bool:
+        return any(word.sort == "name" for word in self.words)
+
+
+@frozen(slots=False)
+class Side:
+    """One statement, held against the other."""
+
+    words: Sequence[Word]
+    other: Sequence[Word]
+
+    @cached_property
+    def _theirs(self) -> set[str]:
+        """With each two words joined, since "stand-up" is "standup"."""
+        return {word.key for word in self.other} | {one.text + two.text for one, two in pairwise(self.other)}
+
+    @cached_property
+    def _joined(self) -> set[Word]:
+        texts = {word.text for word in self.other}
+        return {word for pair in pairwise(self.words) if pair[0].text + pair[1].text in texts for word in pair}
+
+    def is_shared(self, word: Word) -> bool:
+        if word.key in self._theirs or word.text in self._theirs or word in self._joined:
+            return True
+        return word.sort == "plain" and any(_are_akin(word.key, one.key) for one in self.other if one.sort == "plain")
+
+    @cached_property
+    def own(self) -> list[Word]:
+        return [word for word in self.words if word.is_content and not self.is_shared(word)]
+
+    def own_of(self, sort: str) -> list[Word]:
+        return [word for word in self.own if word.sort == sort]
+
+    @cached_property
+    def texts(self) -> set[str]:
+        return {word.text for word in self.words}
+
+    @cached_property
+    def has_name(self) -> bool:
+        return any(word.sort == "name" for word in self.words)
+
+    @cached_property
+    def is_numbered(self) -> bool:
+        """Whether a figure of its own says which thing it is about, as in "Room 12 has a projector"."""
+        opening = takewhile(
+            lambda word: word.is_content, (one for one in self.words if one.text not in english.ARTICLES)
+        )
+        return any(word.sort == "figure" and not word.measure and word in self.own for word in list(opening)[1:3])
+
+    @cached_property
+    def covered(self) -> float:
+        """The share of its words, figures and their units aside, that the other has too."""
+        words = {one for one in self.words if one.sort in ("name", "plain") and not _is_unit(one)}
+        return len(words.difference(self.own)) / len(words) if words else 0
+
+    @cached_property
+    def denied(self) -> set[str]:
+        """For each negation, the first word after it that both have, or else an empty key."""
+        found = set()
+        for at, word in enumerate(self.words):
+            if word.sort == "negation":
+                following = (one for one in _clause(self.words[at + 1 :]) if one.is_content and self.is_shared(one))
+                found.add(next((one.key[:_STEM_CHARS] for one in following), ""))
+        return found
+
+    @cached_property
+    def runs(self) -> list[Run]:
+        words, found, end = self.words, [], 0
+        own = {word for word in self.own if word.sort != "figure" and not _is_unit(word)}
+        for is_own, group in groupby(words, own.__contains__):
+            run = list(group)
+            start, end = end, end + len(run)
+            if is_own:
+                before, after = list(_clause(words[:start][::-1])), list(_clause(words[end:]))
+                lead = next((one for one in before if one.text not in english.ARTICLES), None)
+                found.append(
+                    Run(
+                        run,
+                        self._anchor(before),
+                        self._anchor(after),
+                        lead.text if lead and not lead.is_content else "",
+                        is_modifier=bool(after) and after[0].sort in ("name", "plain", "light"),
+                        opens=not any(one.is_content or one.sort == "light" for one in words[:start]),
+                    )
+                )
+        return found
+
+    def _anchor(self, words: Sequence[Word]) -> str:
+        for word in words:
+            if word.sort == "figure" or _is_unit(word):
+                return "#"
+            if word.is_content or (word.sort == "light" and self.is_shared(word)):
+                return word.key if self.is_shared(word) else "?"
+        return ""
+
+    @cached_property
+    def counted(self) -> dict[str, str]:
+        """By a figure without a unit, the word after it."""
+        pairs = pairwise(self.words)
+        return {one.key: two.key for one, two in pairs if one.sort == "figure" and not one.measure and _is_noun(two)}
+
+    @cached_property
+    def is_qualified(self) -> bool:
+        """Whether it narrows what both speak of, as "enterprise invoices" and "invoices for resellers" do."""
+        return any(
+            (one.opens and one.is_modifier) or (one.lead in ("for", "in") and one.has_name and one.left != "?")
+            for one in self.runs
+        )
+
+
+@frozen(slots=False)
+class Comparison:
+    old: Side
+    new: Side
+
+    @classmethod
+    def of(cls, old: Sequence[Word], new: Sequence[Word]) -> "Comparison":
+        return cls(Side(old, new), Side(new, old))
+
+    @property
+    def sides(self) -> tuple[Side, Side]:
+        return self.old, self.new
+
+    @cached_property
+    def swaps(self) -> list[tuple[Run, Run]]:
+        """Where each has other words in the same place, as "product pages" and "category pages" do."""
+        return [(one, other) for one in self.old.runs for other in self.new.runs if _fill_one_place(one, other)]
+
+    @cached_property
+    def is_reworded(self) -> bool:
+        """False for two that follow one pattern, where any other word is there to tell them apart."""
+        old, new = ({*pairwise(one.key for one in side.words if one.sort != "stop")} for side in self.sides)
+        return len(old & new) < _SAME_PAIRS * min(len(old), len(new)) and len(self.swaps) < max(
+            len(side.runs) for side in self.sides
+        )
+
+    @cached_property
+    def differ_in_scope(self) -> bool:
+        """Whether one is about staging, say, and the other about production."""
+        old, new = ({text.removesuffix("s") for text in side.texts} | side.texts for side in self.sides)
+        return any(scopes & old - new and scopes & new - old for scopes in english.SCOPES)
+
+    @cached_property
+    def is_one_narrower(self) -> bool:
+        """Whether only one names an environment, or makes an exception."""
+        return bool((self.old.texts ^ self.new.texts) & english.NARROWING)
+
+    @cached_property
+    def have_opposites(self) -> bool:
+        old, new = self.old.texts - self.new.texts, self.new.texts - self.old.texts
+        if any((old & one and new & other) or (old & other and new & one) for one, other in english.OPPOSITES):
+            return True
+        prefixes = ("un", "in", "im", "dis", "non", "de")
+        return any(
+            prefix + word in others
+            for own, others in ((old, new), (new, old))
+            for word in own
+            if len(word) >= _SHORTEST_PREFIXED
+            for prefix in prefixes
+        )
+
+    @cached_property
+    def differ_in_negation(self) -> bool:
+        old, new = self.old.denied, self.new.denied
+        return len(old) != len(new) or (old != new and "" not in old | new)
+
+    @cached_property
+    def have_rival_figures(self) -> bool:
+        """Whether each has a figure of its own for the same thing."""
+        return any(
+            one.measure == other.measure and (one.measure or self._count_the_same(one, other))
+            for one in self.old.own_of("figure")
+            for other in self.new.own_of("figure")
+        )
+
+    @cached_property
+    def differ_in_figures(self) -> bool:
+        """In their values, or in which is for what."""
+        old, new = (sorted((one for one in side.words if one.sort == "figure"), key=_measure) for side in self.sides)
+        if [one.key for one in old] != [one.key for one in new] and (
+            sorted(one.key for one in old) != sorted(one.key for one in new) or len({*map(_measure, old)}) < len(old)
+        ):
+            return True
+        units = [{word.key for word in side.words if _is_unit(word) and old} for side in self.sides]
+        return units[0] != units[1] or any(
+            self.new.counted.get(key, noun) != noun for key, noun in self.old.counted.items()
+        )
+
+    def _count_the_same(self, one: Word, other: Word) -> bool:
+        """Four workers and two retries do not."""
+        counted = [_after(side.words, word) for side, word in zip(self.sides, (one, other), strict=True)]
+        return not all(word and word in side.own for side, word in zip(self.sides, counted, strict=True))
+
+
+def _are_akin(one: str, other: str) -> bool:
+    if other in (f"{one}i", f"{one}li") or one in (f"{other}i", f"{other}li"):
+        # The stemmer leaves these of "fully" and "safely".
+        return True
+    return min(len(one), len(other)) >= _STEM_CHARS and (one.startswith(other) or other.startswith(one))
+
+
+def _is_unit(word: Word) -> bool:
+    return word.text in english.UNITS or word.text.removesuffix("s") in english.UNITS
+
+
+def _clause(words: Sequence[Word]) -> Iterator[Word]:
+    for word in words:
+        if word.sort == "stop":
+            return
+        yield word
+
+
+def _after(words: Sequence[Word], word: Word) -> Word | None:
+    return next((two for one, two in pairwise(words) if one is word and _is_noun(two)), None)
+
+
+def _is_noun(word: Word) -> bool:
+    """As far as that matters after a figure."""
+    return word.sort == "plain" and word.text not in english.ORDERING
+
+
+def _measure(word: Word) -> str:
+    return word.measure
+
+
+def _fill_one_place(one: Run, other: Run) -> bool:
+    """Two verbs after one noun do not count, since they are as often two words for the same."""
+    same_left, same_right = one.left == other.left != "?", one.right == other.right != "?"
+    if same_right and one.right and ((one.is_modifier and other.is_modifier) or (one.opens and other.opens)):
+        return True
+    if one.lead == other.lead and one.lead in english.PREPOSITIONS | english.BE | english.LIGHT:
+        return same_left or same_right
+    return same_left and bool(one.left) and ((one.has_name and other.has_name) or (same_right and not one.right))

@@ -1,0 +1,201 @@
+"""The English words that decide whether two statements agree."""
+
+import re
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+def _numbered(groups: str) -> dict[str, str]:
+    """Each word of a group stands for the group's first."""
+    return {word: group.split()[0] for group in groups.split(",") for word in group.split()}
+
+
+ARTICLES = _set("a an the our my their its his her your this these those that each every all any both")
+BE = _set("is are was were be been being am")
+PREPOSITIONS = _set("in on at for to from with by of via through into as per within over under inside across during")
+JOINERS = _set("and or")
+NEGATIONS = _set("no not never none nothing nobody neither nor without avoid avoids non")
+# They add nothing that a rewording must keep.
+SMALL = (
+    ARTICLES
+    | BE
+    | PREPOSITIONS
+    | JOINERS
+    | _set(
+        """i we you it they he she me us them there here do does did done has have had having will would shall should
+        must can could may might please always also just so but because since then than if when whenever where which
+        who what while once very still currently out up about too such own now etc e.g i.e rather instead"""
+    )
+)
+# Verbs that only tie a thing to its value, and stand in for each other.
+LIGHT = _set(
+    """use uses used using need needs needed require requires required get gets got go goes going put puts keep keeps
+    kept live lives located found stored store stores run runs ran running set sets make makes made take takes happen
+    happens write writes written prefer prefers preferred like likes want wants user developer remember note ensure
+    sure sit sits held hold holds"""
+)
+# After these, a second name is one more, and takes no place of the first.
+ADDING = _set(
+    """also too additionally another include includes support supports like likes love loves enjoy enjoys know knows
+    speak speaks allergic depend depends call calls accept accepts expose exposes emit emits read reads visited
+    contains integrates offered available supported offers avoid avoids dislike dislikes hate hates learning add"""
+)
+BEFORE_A_NAME = _set("with by via through use uses using")
+# What only one person or team does for a thing.
+SOLE = _set("own owns owned owner lead leads maintain maintains maintainer manage manages signs approves responsible")
+# What stands before one of these cannot change places with what stands after it.
+ORDERING = _set("before after than over instead not above below until then precedes follows")
+
+NUMBERS = {
+    word: str(number)
+    for number, word in enumerate(
+        """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+        seventeen eighteen nineteen twenty""".split()  # noqa: SIM905
+    )
+} | {"thirty": "30", "forty": "40", "fifty": "50", "sixty": "60", "ninety": "90", "hundred": "100", "twice": "2"}
+NUMBERS |= {"thousand": "1000", "million": "1000000", "half": "0.5", "dozen": "12", "noon": "12:00", "midnight": "0:00"}
+WEEKDAYS = _set("monday tuesday wednesday thursday friday saturday sunday")
+MONTHS = _set("january february march april may june july august september october november december")
+# By what they measure.
+UNITS = {
+    unit: measure
+    for measure, units in {
+        "duration": "ms millisecond s sec second m min minute h hr hour d day week fortnight month year",
+        "size": "byte kb kib mb mib mi gb gib gi tb tib",
+        "money": "$ € £ ¥ usd eur gbp euro dollar pound cent",
+        "share": "% percent",
+        "time": "am pm utc cet gmt",
+    }.items()
+    for unit in units.split()
+}
+SAME = _numbered(
+    """production prod, development dev, database db, repository repo, configuration config, documentation docs,
+    environment env, kubernetes k8s, postgresql postgres, javascript js, typescript ts, maximum max, minimum min,
+    application app, directory folder dir, before prior, above exceeds exceed exceeding, percent %, dependency dep deps,
+    day daily, week weekly, month monthly, year yearly annual annually, night nightly, hour hourly, eur € euro euros,
+    usd $ dollar dollars, gbp £, millisecond ms, second sec secs, minute mins"""
+)
+# Each is respelt before a text is cut into words.
+RESPELT = {
+    r"\bcan't|\bcannot\b": "can not",
+    r"\bwon't": "will not",
+    r"n't\b": " not",
+    r" & ": " and ",
+    r"(?<=\w)'(?:s|re|ve|ll|d|m)\b": "",
+    r"\bpull.requests?\b": "PR",
+    r"\bend.to.end\b": "e2e",
+}
+# Two statements that name different members of one of these are about different things, and can both be true.
+SCOPES = tuple(
+    map(
+        _set,
+        [
+            "production staging development local locally ci preview sandbox qa canary",
+            "\n        ios android web mobile desktop windows linux macos",
+            " frontend backend",
+            " client server",
+            " internal external",
+            "\n        unit integration e2e smoke",
+            " inbound outbound incoming outgoing",
+            " read write",
+            " upload download",
+            " import export",
+            "\n        request response",
+            " minimum maximum",
+            " primary replica secondary",
+            " personal work",
+            " weekday weekend",
+            "\n        free paid pro enterprise",
+            " start end",
+            " open close",
+            " public private",
+            " input output",
+            " soft hard",
+        ],
+    )
+)
+# A statement with one of these is about a part of what one without it is about.
+NARROWING = (SCOPES[0] - {"local"}) | _set("except unless exempt excluded excluding exception apart besides")
+# A word on one side of these contradicts one on the other.
+OPPOSITES = tuple(
+    (_set(one), _set(other))
+    for one, other in (
+        pair.split("/")
+        for pair in [
+            "enabled enable on/disabled disable off",
+            " allowed permitted/forbidden banned prohibited disallowed",
+            "\n        required mandatory must always/optional may sometimes",
+            " automatically automatic/manually manual",
+            " before/after",
+            "\n        above over more/below under less fewer",
+            " true/false",
+            " include includes included/exclude excludes excluded",
+            "\n        accept accepts accepted/reject rejects rejected",
+            " first/last",
+            " least/most",
+            " ascending/descending",
+            " tabs/spaces",
+            "\n        synchronous synchronously/asynchronous asynchronously",
+            " light/dark",
+            " oldest earliest/newest latest",
+            "\n        visible shown/hidden",
+            " increase raise/decrease lower",
+            " uppercase/lowercase",
+        ]
+    )
+)
+# What a subject ends in, by the sort of value that it asks for.
+ASPECTS = _numbered(
+    """tool tooling service platform provider vendor library framework app application system software technology,
+    limit cap maximum budget allowance quota threshold, schedule time timing day date cadence frequency,
+    expiry expiration lifetime ttl retention duration, location path directory, owner ownership approver maintainer,
+    version, channel, region, port, size length count"""
+)
+# A subject means the same without these.
+VAGUE = _set(
+    "policy rule rules convention preference choice approach main current usual behavior behaviour status period"
+)
+# Where a statement names what has given way, which is the group.
+GIVING_WAY = re.compile(
+    r"""\b(?:replac(?:ed|es|ing)|dropp(?:ed|ing)|ditched|removed|retired|abandoned|uninstalled|deprecated|stopped|quit
+        |cancell?ed|decommissioned|g[ai]ven?\ up|no\ longer|in\ place\ of|used\ to|previously|formerly|(?:up|down)\ from
+        |(?:switch|mov|migrat|chang|renam|upgrad|downgrad|rais|lower|increas|reduc|t[ao][ko][ek]n?\ over)\w*
+            [^.;]{0,60}?\ (?:from|off)
+        |(?:\w+ed|cut|went|rose|fell|grew)\b[^.;]{0,60}?\ from(?=\ \S*\d[^.;]{0,20}\ to\ \S*\d)
+    )\b((?:(?!\b(?:with|to|by|for|in|and|as|because|after|since)\b|\.\s)[^;,]){1,60})""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# Beyond `tells_of_change`, which a search must be surer of.
+CHANGED = re.compile(
+    r"""\b(?:shortened|lengthened|doubled|halved|tightened|relaxed|loosened|cut\b[^.;]{0,40}\ to(?=\ \d)|reverted|reversed|revised
+        |from\ now\ on|(?:went|gone)\ (?:up|down|back)|(?:handed|passed)\ (?:over|to)|transferred|adopted|previously|formerly
+        |takes\ over|replaces|supersedes|switch\ to|since\ (?:last|this|the\ (?:move|switch|migration|upgrade))
+    )\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+UNDONE = _set("todo pending still broken flaky failing blocked unfinished")
+DONE = _set("fixed resolved finished completed done shipped solved unblocked landed")
+GONE = re.compile(
+    r"""((?:[\w./-]+\ ){1,3}?)(?:(?:has\ )?left\b|(?:is|are|was|were|has\ been|have\ been)\ (?:now\ )?
+        (?:replaced|dropped|removed|retired|gone|decommissioned|deprecated|shut\ down|uninstalled|cancell?ed|no\ longer)\b)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+_SURELY_ENGLISH = (SMALL | NEGATIONS | LIGHT) - _set("a i no me do so as am an was will per via also her on in")
+_FOREIGN = _set(
+    """der das und ist nicht wird werden mit für auf ein eine im um sind nie kein keine von zu bei wir le la les est pas
+    une des du dans pour sont avec ne jamais et el los las es una del que por para con se nunca em uma não il di che
+    sono het een niet van wordt zijn och är inte på og er ikke nie się na ve bir için dan yang tidak ei ja"""
+)
+
+
+def is_english(words: list[str]) -> bool:
+    """A terse note that has no small word at all counts too, unless it has another language's letters."""
+    foreign = sum(word in _FOREIGN or (word.isalpha() and not word.isascii()) for word in words)
+    return foreign == 0 or foreign < sum(word in _SURELY_ENGLISH for word in words)
+
+
+def is_surely_english(words: list[str]) -> bool:
+    return not _SURELY_ENGLISH.isdisjoint(words)
