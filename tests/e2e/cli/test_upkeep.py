@@ -52,7 +52,13 @@ def test_tidy_fixes_only_what_is_confirmed_at_a_terminal(daemon):
     old, new = (remember(wire, f"Stand-up is at {time} every morning.") for time in ("9:30", "11:15"))
     listed = daemon.run("library", "tidy", "--library-id", "untidy", stdin="y\ny\n").stdout
     assert "\ufffd[31m[b]The staging password is [masked]" in listed and "Nothing was changed" in listed
-    shown = at_a_terminal(daemon, "\ny\n", "library", "tidy", "--library-id", "untidy")
+    assert "is at «11:15» every" in listed and "another figure" in listed
+    tidy = ("library", "tidy", "--library-id", "untidy")
+    assert "Fixed 0 of 2, and dismissed 1" in at_a_terminal(daemon, "\nk\n", *tidy)
+    assert "Dismissed earlier: 1" in daemon.run(*tidy).stdout
+    assert "Brought back 1 of 1" in at_a_terminal(daemon, "b\n", *tidy, "--dismissed")
+    shown = at_a_terminal(daemon, "\ny\n", *tidy)
+    assert "Mask it? This cannot be undone." in shown
     assert "Fixed 1 of 2" in shown and SECRET not in listed + shown
     assert wire("get_record", id=old)["superseded_by"]["id"] == new
     assert SECRET in wire("get_record", id=leak)["content"]

@@ -12,6 +12,7 @@ from memport.domain.services.tidying.wording import Word
 # Stems from this length on match one that they begin, as "approv" does "approver".
 _STEM_CHARS = 5
 _SHORTEST_PREFIXED = 4
+_BEFORE_A_SPAN = {"every", "for", "in", "by", "at"}
 # Two texts follow one pattern if they share this much of their pairs of adjacent words.
 _SAME_PAIRS = 0.5
 
@@ -71,6 +72,18 @@ class Side:
     @cached_property
     def has_name(self) -> bool:
         return any(word.sort == "name" for word in self.words)
+
+    @cached_property
+    def has_own_verb(self) -> bool:
+        """Whether it ties a name to its thing in a way that the other does not, as "written in Go" does."""
+        words = [word for word in self.words if word.sort != "small"]
+        return any(
+            two.sort == "name"
+            and two in self.own
+            and one.text.endswith(("ed", "en", "ilt"))
+            and not self.is_shared(one)
+            for one, two in pairwise(words)
+        )
 
     @cached_property
     def is_numbered(self) -> bool:
@@ -133,6 +146,12 @@ class Side:
         return {one.key: two.key for one, two in pairs if one.sort == "figure" and not one.measure and _is_noun(two)}
 
     @cached_property
+    def spans(self) -> dict[str, str]:
+        """By a figure, the word that tells "every 5 minutes" from "for 5 minutes"."""
+        pairs = pairwise(self.words)
+        return {two.key: one.text for one, two in pairs if two.sort == "figure" and one.text in _BEFORE_A_SPAN}
+
+    @cached_property
     def is_qualified(self) -> bool:
         """Whether it narrows what both speak of, as "enterprise invoices" and "invoices for resellers" do."""
         return any(
@@ -168,6 +187,12 @@ class Comparison:
         )
 
     @cached_property
+    def is_reordered(self) -> bool:
+        both = {word.key for word in self.old.words if word.is_content} & {word.key for word in self.new.words}
+        old, new = (list(dict.fromkeys(word.key for word in side.words if word.key in both)) for side in self.sides)
+        return old != new
+
+    @cached_property
     def differ_in_scope(self) -> bool:
         """Whether one is about staging, say, and the other about production."""
         old, new = ({text.removesuffix("s") for text in side.texts} | side.texts for side in self.sides)
@@ -178,10 +203,14 @@ class Comparison:
         """Whether only one names an environment, or makes an exception."""
         return bool((self.old.texts ^ self.new.texts) & english.NARROWING)
 
+    def take_sides(self, pairs: Sequence[Sequence[frozenset[str]]]) -> bool:
+        old, new = self.old.texts - self.new.texts, self.new.texts - self.old.texts
+        return any((old & one and new & other) or (old & other and new & one) for one, other in pairs)
+
     @cached_property
     def have_opposites(self) -> bool:
         old, new = self.old.texts - self.new.texts, self.new.texts - self.old.texts
-        if any((old & one and new & other) or (old & other and new & one) for one, other in english.OPPOSITES):
+        if self.take_sides(english.OPPOSITES):
             return True
         prefixes = ("un", "in", "im", "dis", "non", "de")
         return any(
@@ -213,6 +242,8 @@ class Comparison:
         if [one.key for one in old] != [one.key for one in new] and (
             sorted(one.key for one in old) != sorted(one.key for one in new) or len({*map(_measure, old)}) < len(old)
         ):
+            return True
+        if any(self.new.spans.get(key, lead) != lead for key, lead in self.old.spans.items()):
             return True
         units = [{word.key for word in side.words if _is_unit(word) and old} for side in self.sides]
         return units[0] != units[1] or any(

@@ -35,8 +35,10 @@ class Dismissals:
         markers = await (await library.store()).entities.find([OneOf("entity_type", [DISMISSAL])])
         return cls(frozenset(one.id for one in markers if _stands(one)), library.ports.masker)
 
-    def __contains__(self, finding: Finding) -> bool:
-        return bool(self._ids) and _id_of(finding.problem, finding.items, self._masker) in self._ids
+    def __contains__(self, finding: object) -> bool:
+        if not (self._ids and isinstance(finding, Finding)):
+            return False
+        return _id_of(finding.problem, finding.items, self._masker) in self._ids
 
     def split(self, findings: Sequence[Finding]) -> tuple[list[Finding], list[Finding]]:
         """Those that stand, and those that were dismissed."""

@@ -12,6 +12,10 @@ def _numbered(groups: str) -> dict[str, str]:
     return {word: group.split()[0] for group in groups.split(",") for word in group.split()}
 
 
+def _pairs(pairs: str) -> list[list[frozenset[str]]]:
+    return [list(map(_set, pair.split("/"))) for pair in pairs.split(",")]
+
+
 ARTICLES = _set("a an the our my their its his her your this these those that each every all any both")
 BE = _set("is are was were be been being am")
 PREPOSITIONS = _set("in on at for to from with by of via through into as per within over under inside across during")
@@ -43,6 +47,13 @@ ADDING = _set(
     contains integrates offered available supported offers avoid avoids dislike dislikes hate hates learning add"""
 )
 BEFORE_A_NAME = _set("with by via through use uses using")
+# With one of these, a sentence tells of what may happen, and not of what has.
+SUPPOSING = _set("if when whenever unless either")
+# Where only one of two statements has one of these, it is as good as a negation.
+UNDOING = _set(
+    "remove delete drop stop disable skip forbid forbidden ban banned ignore exclude deprecated rarely seldom"
+)
+PERSONS = _numbered("i me my we us our, you your, he him his, she her, they them")
 # What only one person or team does for a thing.
 SOLE = _set("own owns owned owner lead leads maintain maintains maintainer manage manages signs approves responsible")
 # What stands before one of these cannot change places with what stands after it.
@@ -119,33 +130,16 @@ SCOPES = tuple(
 # A statement with one of these is about a part of what one without it is about.
 NARROWING = (SCOPES[0] - {"local"}) | _set("except unless exempt excluded excluding exception apart besides")
 # A word on one side of these contradicts one on the other.
-OPPOSITES = tuple(
-    (_set(one), _set(other))
-    for one, other in (
-        pair.split("/")
-        for pair in [
-            "enabled enable on/disabled disable off",
-            " allowed permitted/forbidden banned prohibited disallowed",
-            "\n        required mandatory must always/optional may sometimes",
-            " automatically automatic/manually manual",
-            " before/after",
-            "\n        above over more/below under less fewer",
-            " true/false",
-            " include includes included/exclude excludes excluded",
-            "\n        accept accepts accepted/reject rejects rejected",
-            " first/last",
-            " least/most",
-            " ascending/descending",
-            " tabs/spaces",
-            "\n        synchronous synchronously/asynchronous asynchronously",
-            " light/dark",
-            " oldest earliest/newest latest",
-            "\n        visible shown/hidden",
-            " increase raise/decrease lower",
-            " uppercase/lowercase",
-        ]
-    )
+OPPOSITES = _pairs(
+    """enabled enable on/disabled disable off, allowed permitted/forbidden banned prohibited disallowed,
+    required mandatory/optional, automatically automatic/manually manual, before/after, true/false, first/last,
+    above over more/below under less fewer, include includes included/exclude excludes excluded, least/most,
+    accept accepts accepted/reject rejects rejected, ascending/descending, tabs/spaces, light/dark, left/right,
+    synchronous synchronously/asynchronous asynchronously, oldest earliest/newest latest, visible shown/hidden,
+    increase raise/decrease lower, uppercase/lowercase"""
 )
+# These need not contradict, but do not say the same.
+UNLIKE = _pairs("must always required/may can optional sometimes, and/or, all every/some, up/down")
 # What a subject ends in, by the sort of value that it asks for.
 ASPECTS = _numbered(
     """tool tooling service platform provider vendor library framework app application system software technology,
@@ -161,27 +155,29 @@ VAGUE = _set(
 GIVING_WAY = re.compile(
     r"""\b(?:replac(?:ed|es|ing)|dropp(?:ed|ing)|ditched|removed|retired|abandoned|uninstalled|deprecated|stopped|quit
         |cancell?ed|decommissioned|g[ai]ven?\ up|no\ longer|in\ place\ of|used\ to|previously|formerly|(?:up|down)\ from
-        |(?:switch|mov|migrat|chang|renam|upgrad|downgrad|rais|lower|increas|reduc|t[ao][ko][ek]n?\ over)\w*
-            [^.;]{0,60}?\ (?:from|off)
+        |(?:switch|mov|migrat|chang|renam|upgrad|downgrad|rais|lower|increas|reduc)(?:ed|ing)[^.;]{0,60}?\ (?:from|off)
+        |(?:took|taken)\ over[^.;]{0,60}?\ from
         |(?:\w+ed|cut|went|rose|fell|grew)\b[^.;]{0,60}?\ from(?=\ \S*\d[^.;]{0,20}\ to\ \S*\d)
     )\b((?:(?!\b(?:with|to|by|for|in|and|as|because|after|since)\b|\.\s)[^;,]){1,60})""",
     re.IGNORECASE | re.VERBOSE,
 )
+GONE = re.compile(
+    r"""((?:(?<!\S)[\w./-]+\ ){1,3}?)(?:(?:has\ )?left|(?:is|are|was|were|has\ been|have\ been)\ (?:now\ )?
+        (?:replaced|dropped|removed|retired|gone|decommissioned|deprecated|shut\ down|uninstalled|cancell?ed|no\ longer)
+    )\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
 # Beyond `tells_of_change`, which a search must be surer of.
 CHANGED = re.compile(
-    r"""\b(?:shortened|lengthened|doubled|halved|tightened|relaxed|loosened|cut\b[^.;]{0,40}\ to(?=\ \d)|reverted|reversed|revised
-        |from\ now\ on|(?:went|gone)\ (?:up|down|back)|(?:handed|passed)\ (?:over|to)|transferred|adopted|previously|formerly
-        |takes\ over|replaces|supersedes|switch\ to|since\ (?:last|this|the\ (?:move|switch|migration|upgrade))
+    r"""\b(?:shortened|lengthened|doubled|halved|tightened|relaxed|loosened|reverted|reversed|revised|transferred
+        |cut\b[^.;]{0,40}\ to(?=\ \d)|from\ now\ on|(?:went|gone)\ (?:up|down|back)|(?:handed|passed)\ (?:over|to)
+        |adopted|previously|formerly|takes\ over|replaces|supersedes|switch\ to
+        |since\ (?:last|this|the\ (?:move|switch|migration|upgrade))
     )\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 UNDONE = _set("todo pending still broken flaky failing blocked unfinished")
 DONE = _set("fixed resolved finished completed done shipped solved unblocked landed")
-GONE = re.compile(
-    r"""((?:[\w./-]+\ ){1,3}?)(?:(?:has\ )?left\b|(?:is|are|was|were|has\ been|have\ been)\ (?:now\ )?
-        (?:replaced|dropped|removed|retired|gone|decommissioned|deprecated|shut\ down|uninstalled|cancell?ed|no\ longer)\b)""",
-    re.IGNORECASE | re.VERBOSE,
-)
 
 _SURELY_ENGLISH = (SMALL | NEGATIONS | LIGHT) - _set("a i no me do so as am an was will per via also her on in")
 _FOREIGN = _set(

@@ -23,6 +23,7 @@ def differ(words: Comparison) -> bool:
         or _change_places(bare[0], bare[1], things)
         or _change_sides(old, new, things)
         or _differ_in_direction(words)
+        or _differ_in_persons(words)
         or _differ_in_agent(words.old.words, words.new.words)
         or _differ_in_agent(words.new.words, words.old.words)
     )
@@ -82,6 +83,14 @@ def _differ_in_direction(words: Comparison) -> bool:
         for side in words.sides
     )
     return any(new.get(key, way) != way for key, way in old.items())
+
+
+def _differ_in_persons(words: Comparison) -> bool:
+    """As "I review their code" and "they review mine" do."""
+    old, new = (
+        [english.PERSONS[one.text] for one in side.words if one.text in english.PERSONS] for side in words.sides
+    )
+    return bool(old and new) and old[0] != new[0] and not words.is_reordered
 
 
 def _differ_in_agent(passive: Sequence[Word], active: Sequence[Word]) -> bool:

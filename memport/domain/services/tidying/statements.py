@@ -8,10 +8,10 @@ from memport.domain.model import provenance
 from memport.domain.model.change_words import tells_of_change
 from memport.domain.model.passages import is_one_passage
 from memport.domain.services.search.replaceable import STANDING_OUT
-from memport.domain.services.tidying import english, verdicts
+from memport.domain.services.tidying import changes, english, pairs, sameness
 from memport.domain.services.tidying.comparison import Comparison
 from memport.domain.services.tidying.findings import Finding
-from memport.domain.services.tidying.verdicts import Pair, Subjects
+from memport.domain.services.tidying.pairs import Pair, Subjects
 from memport.domain.services.tidying.wording import Reader, Word, spelling
 from memport.ports import Adr, Episode, Memory, Record, Skill
 
@@ -19,8 +19,8 @@ from memport.ports import Adr, Episode, Memory, Record, Skill
 _STATEMENT_CHARS = 600
 # The share of a long text's words that its copy must have.
 _SAME_WORDS = 0.9
-# So many words open an episode.
-_OPENING = 12
+# So many words make a short sentence.
+_FEW_WORDS = 12
 
 
 @frozen
@@ -67,7 +67,8 @@ class Judge:
 
     def why_outdated(self, older: Record, newer: Record, near: Near) -> str | None:
         """Stricter than the hint at a save, which a copilot sifts."""
-        if not (_is_statement(older) and _is_statement(newer) and self._are_english(older, newer)):
+        is_candidate = _is_statement(older) and _is_statement(newer) and _may_outdate(newer, near)
+        if not (is_candidate and self._are_english(older, newer)):
             return None
         pair = self._pair(older, newer, near)
         # Among a series, such as a fact for each depot, none corrects another.
@@ -75,7 +76,7 @@ class Judge:
             return None
         if _were_said_together(older, newer) and not pair.tells_of_change:
             return None
-        if not (why := verdicts.why_outdated(pair)):
+        if not (why := changes.why_outdated(pair)):
             return None
         alike = "They have the same subject" if pair.subjects == "same" else "They are about the same thing"
         return f"{alike}, and the later one {why}."
@@ -85,43 +86,46 @@ class Judge:
             self._spellings[record.id] = spelling(_body(record))
         return self._spellings[record.id]
 
-    def _read(self, record: Record) -> list[Word]:
-        if record.id not in self._words:
-            self._words[record.id] = self._reader.words(_body(record))
-        return self._words[record.id]
+    def _read(self, text: str) -> list[Word]:
+        if text not in self._words:
+            self._words[text] = self._reader.words(text)
+        return self._words[text]
 
     def _are_english(self, one: Record, other: Record) -> bool:
         words = self._spelling(one), self._spelling(other)
         return all(map(english.is_english, words)) and any(map(english.is_surely_english, words))
 
     def _pair(self, older: Record, newer: Record, near: Near) -> Pair:
-        words, subjects = Comparison.of(self._read(older), self._read(newer)), near.subjects
-        if older.subject and newer.subject:
-            wordings = Comparison.of(self._reader.words(older.subject), self._reader.words(newer.subject))
-            subjects = verdicts.refined(subjects, wordings, words)
+        words, subjects = Comparison.of(self._read(_body(older)), self._read(_body(newer))), near.subjects
+        if older.subject and newer.subject and subjects != "unknown":
+            wordings = Comparison.of(self._read(older.subject), self._read(newer.subject))
+            subjects = pairs.refined(subjects, wordings, words)
         if not (isinstance(older, Memory) and isinstance(newer, Memory)):
             return Pair(words, near.likeness, subjects)
+        is_supposed = not english.SUPPOSING.isdisjoint(words.new.texts - words.old.texts)
         return Pair(
             words,
             near.likeness,
             subjects,
             tells_of_change=_tells_of_change(newer.content) and not _tells_of_change(older.content),
-            gives_up=self._gives_up(words, newer.content) and not self._gives_up(words, older.content),
+            gives_up=not is_supposed and self._gives_up(words, newer.content) > self._gives_up(words, older.content),
             is_task=older.memory_type == "task" or not english.UNDONE.isdisjoint(words.old.texts),
         )
 
     def _gives_up(self, words: Comparison, text: str) -> bool:
         """Whether the text says that something in the earlier statement has given way."""
         held = {word.key: word.sort for word in words.old.words}
+        # A long statement is about more than any plain word of it.
+        wanted = {"name", "figure", "plain"} if len(held) <= _FEW_WORDS else {"name", "figure"}
         for found in (*english.GIVING_WAY.finditer(text), *english.GONE.finditer(text)):
             sorts = {held.get(word.key) for word in self._reader.words(found[1]) if word.is_content}
-            if sorts and None not in sorts:
+            if sorts & wanted and None not in sorts:
                 return True
         return False
 
     def _say_the_same(self, record: Record, near: Near) -> bool:
         other = near.record
-        if near.likeness < 0.5 or self._are_distinct(record, other):
+        if near.likeness < sameness.LEAST_LIKENESS or self._are_distinct(record, other):
             return False
         if self._spelling(record) == self._spelling(other):
             return True
@@ -129,7 +133,23 @@ class Judge:
             return False
         if max(len(_body(record)), len(_body(other))) > _STATEMENT_CHARS:
             return self._is_near_copy(record, other)
-        return verdicts.say_the_same(self._pair(other, record, near), are_documents=not isinstance(record, Memory))
+        pair, is_document = self._pair(other, record, near), not isinstance(record, Memory)
+        if is_document and self._are_named_apart(pair.words, other, record):
+            return False
+        return sameness.say_the_same(pair, are_documents=is_document)
+
+    def _are_named_apart(self, texts: Comparison, older: Record, newer: Record) -> bool:
+        """Whether their names or titles differ in words that only its own text has, as deploy-api and deploy-web do."""
+        names = self._names(older, newer)
+        telling = [{word.key for word in side.own} for side in texts.sides]
+        return any(
+            all(own & {word.key for word in run.words} for own, run in zip(telling, swap, strict=True))
+            for swap in names.swaps
+        )
+
+    def _names(self, *records: Record) -> Comparison:
+        names = (one.title if isinstance(one, Adr) else one.heading or "" for one in records)
+        return Comparison.of(*(self._read(name.replace("_", " ")) for name in names))
 
     def _fits(self, near: Near, others: Sequence[Record]) -> bool:
         """Two that each add something to a third can still differ from each other."""
@@ -143,20 +163,17 @@ class Judge:
         added = _added(self._spelling(short), self._spelling(long))
         if added is None:
             return False
-        decisive = {word.text for word in self._read(long) if word.sort in ("figure", "name", "negation")}
+        decisive = {word.text for word in self._read(_body(long)) if word.sort in ("figure", "name", "negation")}
         return (decisive | english.NARROWING).isdisjoint(english.SAME.get(one, one) for one in added)
 
     def _are_distinct(self, one: Record, other: Record) -> bool:
         """The same can happen twice, and an ADR in a chain is part of a history."""
         if isinstance(one, Episode) and isinstance(other, Episode):
-            name_a_day = all(any(word.measure == "date" for word in self._read(own)[:_OPENING]) for own in (one, other))
+            name_a_day = all(any(word.measure == "date" for word in self._read(own.title)) for own in (one, other))
             return one.occurred_at[:10] != other.occurred_at[:10] and not name_a_day
         if isinstance(one, Adr) and isinstance(other, Adr):
             return one.status != other.status or one.status == "superseded" or bool(one.supersedes or other.supersedes)
-        if isinstance(one, Skill) and isinstance(other, Skill):
-            names = (self._reader.words(skill.name.replace("_", " ")) for skill in (one, other))
-            return Comparison.of(*names).differ_in_scope
-        return False
+        return isinstance(one, Skill) and self._names(one, other).differ_in_scope
 
     def _keeper_first(self, group: Sequence[Record]) -> list[Record]:
         """The latest, unless another says more. Of ADRs the first, since people cite its number."""
@@ -183,6 +200,14 @@ def _added(short: Sequence[str], long: Sequence[str]) -> list[str] | None:
         else:
             added.append(word)
     return added if at == len(short) else None
+
+
+def _may_outdate(newer: Record, near: Near) -> bool:
+    """Spares reading the words of most pairs."""
+    is_told = _tells_of_change(newer.main_text)
+    if near.subjects == "same" or (near.subjects == "close" and (is_told or near.lead >= STANDING_OUT)):
+        return True
+    return near.likeness >= changes.ABOUT_WHAT_IS_GONE and (is_told or near.lead >= STANDING_OUT)
 
 
 def _tells_of_change(text: str) -> bool:

@@ -75,7 +75,7 @@ async def survey(
         for record in _current(items[kind], library):
             by_project[record.project].append(record)
         for records in by_project.values():
-            found += await repeats.find(library, records, names, result.notes)
+            found += await repeats.find(library, records, names, dismissals, result.notes)
     for memory in _current(items[Memory.kind], library):
         if fate := (deleted or {}).get(memory.id):
             reason = (

@@ -15,7 +15,7 @@ Sort = Literal["figure", "name", "plain", "light", "negation", "small", "stop"]
 # A word with the signs inside it, or one sign that is not mere punctuation, or the end of a clause.
 _TOKEN = re.compile(
     r"[a-z]+(?:-[a-z]+)+-\d\w*|(?:(?<![\w-])(?:--?|[.@/~#]+)(?=\w))?\w+(?:(?:[.:/@'+]+|(?<=\d),(?=\d{3}))\w+)*(?:\+\+|#)?"
-    r"|[^\w\s\"'`*()\[\]\u201c\u201d\u2018\u2013\u2014/-]"
+    r"|(?<=\S )[*/](?![\w*])|[^\w\s\"'`*()\[\]\u201c\u201d\u2018\u2013\u2014/-]"
 )
 _STOPS = set(".,;:!?\u3002\uff0c")
 _RESPELT = re.compile("|".join(f"({pattern})" for pattern in english.RESPELT), re.IGNORECASE)
@@ -28,7 +28,7 @@ _LISTED = re.compile(r"(?<!\S)\d{1,2}[.)](?=\s+\S)")
 _IN_A_NAME = re.compile(r".[A-Z]|[\d_./:@+#~-]")
 
 
-@frozen
+@frozen(cache_hash=True)
 class Word:
     # In lower case, and in its usual spelling.
     text: str

@@ -105,12 +105,56 @@ async def test_other_kinds_are_duplicates_only_where_nothing_tells_them_apart(to
     ],
 )
 async def test_a_later_statement_may_replace_an_earlier_one(tools, newer):
-    old = await tools.remember("The nightly build of the mobile app starts at 01:00 in the main cluster")
+    subject = {"subject": "nightly build time"} if "weekend" in newer else {}
+    old = await tools.remember("The nightly build of the mobile app starts at 01:00 in the main cluster", **subject)
     await tools.remember("Lunch is free")
-    new = await tools.remember(newer)
+    new = await tools.remember(newer, **subject)
     assert await found(tools) == [("outdated", new, old)]
     await fix(tools, keep=1)
     assert (await tools("get_record", id=new))["superseded_by"]["id"] == old
+
+
+async def test_what_replaces_a_statement_inherits_its_standing_and_is_no_newer_for_that(tools):
+    def at(time, **more):
+        return tools.remember(f"Stand-up is at {time} every morning", subject="stand-up time", **more)
+
+    cues = [[f"{sort} {number}" for number in range(5)] for sort in ("early", "late")]
+    first = await at("9:30", importance=0.9, entity_refs=["Team"], cues=cues[0], expires_at="2099-01-01")
+    second, third = await at("10:00", cues=cues[1]), await at("11:15")
+    assert await found(tools) == [("outdated", second, first), ("outdated", third, second)]
+    await fix(tools)
+    assert await found(tools) == [("outdated", third, second)]
+    assert "no room" not in await fix(tools)
+    kept = await tools("get_record", id=third)
+    assert (kept["importance"], kept["mentioned_entities"][0]["name"], kept.get("expires_at")) == (0.9, "Team", None)
+    assert sorted("; ".join(kept["cues"]).split("; ")) == [*cues[0], *cues[1]]
+
+
+async def test_cues_that_cannot_fit_are_owned_up_to(tools):
+    for text in ("Lunch is free", "LUNCH IS FREE"):
+        await tools.remember(text, cues=[f"{number} {text} {'x' * 200} {text.isupper()}" for number in range(3)])
+    assert "no room for: 1." in await fix(tools)
+
+
+async def test_an_edit_that_leaves_the_words_does_not_make_a_statement_the_newer(tools):
+    old, new = [await tools.remember(f"Stand-up is at {time} every morning") for time in ("9:30", "11:15")]
+    await tools("update_memory", memory_id=old, importance=1)
+    assert await found(tools) == [("outdated", new, old)]
+
+
+async def test_a_finding_marks_the_words_that_differ_however_far_in(tools):
+    def marked(finding):
+        texts = (record["differences"]["text"] for record in finding["records"])
+        return [[one["text"] for one in pieces if one["differs"]] for pieces in texts]
+
+    steps = "Check the logs of the worker and then restart it. " * 40
+    for name, ending in (("one", "Write a note."), ("two", "Write a short note.")):
+        await tools(
+            "save_skill", name=name, description="how to bring the stuck worker back to life", content=steps + ending
+        )
+    for time in ("9:30", "11:15"):
+        await tools.remember(f"Stand-up is at {time} every morning")
+    assert list(map(marked, (await report(tools))["findings"])) == [[["short"], []], [["11:15"], ["9:30"]]]
 
 
 async def test_a_series_of_like_facts_is_not_each_other_s_correction(tools):
@@ -125,6 +169,11 @@ async def test_a_series_of_like_facts_is_not_each_other_s_correction(tools):
     [
         *((pair, True) for pair in ("Postgres|PostgreSQL", "Node|Node.js", "api-gateway|API Gateway", "Zoë|Zoe")),
         *((pair, True) for pair in ("Kubernetes|Kuberentes", "webhook|Webhooks", "AWS|Amazon Web Services")),
+        *(
+            (pair, True)
+            for pair in ("k8s|Kubernetes", "Kafka|Apache Kafka", "VS Code|Visual Studio Code", "Fastify|Fastifi")
+        ),
+        *((pair, False) for pair in ("HTTP|HTTPS", "cart-service|card-service", "React|React Native")),
         *((pair, False) for pair in ("C|C++", "C#|C++", "Java|JavaScript", "Python 3.10|Python 31.0", "SQS|SNS")),
         *((pair, False) for pair in ("service-a|service-b", "Redis|Redis Cluster", "cluster01|cluster02", "?|!")),
     ],
