@@ -1,21 +1,17 @@
 """What tidying found, for the command line and the page. No text leaves here with a suspected secret in it."""
 
-import re
 from collections.abc import Mapping
-from itertools import groupby
-from operator import itemgetter
 
 from memport.adapters.secrets.masker import MASKER
 from memport.domain.model import times
 from memport.domain.model.lineages.lineage import Item
 from memport.domain.services.library.etags import etag_of
 from memport.domain.services.tidying.findings import Finding, Problem
-from memport.entrypoints.presenters.differences import differences
+from memport.entrypoints.presenters.marking import marked
 from memport.entrypoints.presenters.rows import Row, one_line
 from memport.ports import Entity, Relation
 
-_SHOWN_CHARS, _AROUND_CHARS = 400, 50
-_SPACE = re.compile(r"\s+")
+_SHOWN_CHARS = 400
 
 HEADINGS: Mapping[Problem, str] = {
     "secret": "Suspected secrets",
@@ -108,32 +104,9 @@ def _item(item: Item, masked: Item, texts: Mapping[str, str], rival: Mapping[str
         "id": item.id,
         "kind": item.kind,
         **{field: one_line(text, _SHOWN_CHARS) for field, text in texts.items()},
-        "differences": {field: _marked(text, rival[field]) for field, text in texts.items()},
+        "differences": {field: marked(text, rival[field], _SHOWN_CHARS) for field, text in texts.items()},
         "updated_at": times.display(item.updated_at),
         "author": item.author,
         "archived": item.archived,
         "mark": etag_of(item),
     } | {name: value for name, value in optional.items() if value}
-
-
-def _marked(text: str, rival: str) -> list[Row]:
-    """The text on one line, in pieces. A long one is cut down to what differs, with some words around that."""
-    runs: list[tuple[str, bool]] = []
-    for change, words in differences(rival, text):
-        words = "…" if change == "skipped" else words
-        if change != "gone":
-            runs.append((words, change == "new" and any(map(str.isalnum, words))))
-    pieces = [
-        (_SPACE.sub(" ", "".join(one for one, _ in own)), differs) for differs, own in groupby(runs, itemgetter(1))
-    ]
-    is_long, room, shown = len(text) > _SHOWN_CHARS and len(pieces) > 1, _SHOWN_CHARS, []
-    for words, differs in pieces:
-        if is_long and not differs and len(words) > 3 * _AROUND_CHARS:
-            words = f"{words[:_AROUND_CHARS].rpartition(' ')[0]} … {words[-_AROUND_CHARS:].partition(' ')[2]}"
-        kept = words if len(words) <= room else words[:room] + "…"
-        # Spaces around a difference are no part of it.
-        parts = kept.partition(kept.strip() or kept) if differs else ("", kept, "")
-        shown += [{"text": one, "differs": differs and at == 1} for at, one in enumerate(parts) if one]
-        if (room := room - len(words)) < 0:
-            break
-    return shown

@@ -59,9 +59,16 @@ def test_it_is_given_only_when_asked_for_and_tidy_archives_it(daemon, tmp_path):
         page = http.get("/explore/tidy", params={"library": library})
     assert reason.replace("'", "&#39;") in page.text
     report = json.loads(run("library", "tidy", "--library-id", library, "--json", cwd=tmp_path).stdout)
-    _, finding = (one for one in report["findings"] if reason in one["reason"])
+    rule, finding = (one for one in report["findings"] if reason in one["reason"])
     (record,) = finding["records"]
     fix = {"problem": finding["problem"], "keep": record["id"], "records": [f"{record['id']}@{record['mark']}"]}
     with daemon.http(headers={"library-id": library}) as http:
         http.post("/client", json={"protocol": PROTOCOL, "command": "fix", "arguments": fix}).raise_for_status()
     assert STALE not in str(wire("recall", query="nightly export"))
+
+    (record,) = rule["records"]
+    holds = {"problem": rule["problem"], "records": [f"{record['id']}@{record['mark']}"]}
+    assert RULE not in run("brief", "--library-id", library).stdout
+    with daemon.http(headers={"library-id": library}) as http:
+        http.post("/client", json={"protocol": PROTOCOL, "command": "dismiss", "arguments": holds}).raise_for_status()
+    assert RULE in run("brief", "--library-id", library).stdout

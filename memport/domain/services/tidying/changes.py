@@ -21,7 +21,7 @@ def why_outdated(pair: Pair) -> str | None:
     if pair.subjects == "apart" or words.differ_in_scope or (words.is_one_narrower and not is_same):
         return None
     if pair.gives_up and (is_same or pair.likeness >= ABOUT_WHAT_IS_GONE):
-        return "says that what the earlier one names was given up"
+        return "gives up something that the earlier one names"
     if pair.likeness < _ABOUT_THE_SAME[pair.subjects] - _TOLD * (pair.tells_of_change or pair.is_done):
         return None
     if pair.is_done and (is_same or words.old.covered >= HALF_THE_WORDS):

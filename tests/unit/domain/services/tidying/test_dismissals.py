@@ -97,6 +97,17 @@ async def test_it_holds_nothing_of_records_that_are_deleted(tools):
     assert await counts(tools) == (0, 0)
 
 
+async def test_it_can_be_made_again_after_its_marker_was_deleted(tools):
+    await twins(tools)
+    await dismiss(tools)
+    store = await tools.harness.memport.libraries.open("main").store()
+    for marker in filter(is_dismissal, await store.entities.find()):
+        await tools("forget", id=marker.id, hard=True)
+    assert await counts(tools) == (2, 0)
+    await dismiss(tools)
+    assert await counts(tools) == (0, 2)
+
+
 async def test_a_merged_bundle_carries_it_and_its_end(tools):
     await twins(tools)
     await dismiss(tools)

@@ -89,7 +89,7 @@ def test_duplicates(one, other):
     Auto-merge is enabled for bots | Auto-merge is disabled for bots | the opposite
     The site is styled with Sass | The site is styled with Tailwind | something else
     Lena owns the pipeline | Omar owns the pipeline | something else
-    The queue is RabbitMQ | We replaced RabbitMQ with NATS | given up
+    The queue is RabbitMQ | We replaced RabbitMQ with NATS | gives up
     The docs are in Confluence | The docs have moved to Notion | a change
     The login test is still flaky | Fixed the flaky login test | done
     """),

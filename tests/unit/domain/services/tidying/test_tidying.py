@@ -154,7 +154,10 @@ async def test_a_finding_marks_the_words_that_differ_however_far_in(tools):
         )
     for time in ("9:30", "11:15"):
         await tools.remember(f"Stand-up is at {time} every morning")
-    assert list(map(marked, (await report(tools))["findings"])) == [[["short"], []], [["11:15"], ["9:30"]]]
+    for text in ("Lint and then test each new change before you push", "Before you push lint and test each new change"):
+        await tools.remember(text)
+    findings = (await report(tools))["findings"]
+    assert list(map(marked, findings)) == [[["then"], []], [["short"], []], [["11:15"], ["9:30"]]]
 
 
 async def test_a_series_of_like_facts_is_not_each_other_s_correction(tools):
