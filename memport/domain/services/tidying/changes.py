@@ -6,7 +6,7 @@ from memport.domain.services.tidying.pairs import HALF_THE_WORDS, MOST_WORDS, Pa
 
 # The `CosineScale.likeness` that two texts need to be about the same, by how their subjects compare.
 _ABOUT_THE_SAME: dict[Subjects, float] = {"same": 0.35, "close": 0.55, "unknown": 0.68, "other": 0.8}
-# Words of change lower that by this much.
+# Words of change, or a new name, lower that by this much.
 _TOLD = 0.15
 # This is enough where the later one names what it gives up.
 ABOUT_WHAT_IS_GONE = 0.4
@@ -22,7 +22,8 @@ def why_outdated(pair: Pair) -> str | None:
         return None
     if pair.gives_up and (is_same or pair.likeness >= ABOUT_WHAT_IS_GONE):
         return "gives up something that the earlier one names"
-    if pair.likeness < _ABOUT_THE_SAME[pair.subjects] - _TOLD * (pair.tells_of_change or pair.is_done):
+    is_eased = pair.tells_of_change or pair.is_done or _turns_on_a_name(pair)
+    if pair.likeness < _ABOUT_THE_SAME[pair.subjects] - _TOLD * is_eased:
         return None
     if pair.is_done and (is_same or words.old.covered >= HALF_THE_WORDS):
         return "says that it is done"
@@ -30,6 +31,13 @@ def why_outdated(pair: Pair) -> str | None:
     if pair.tells_of_change and (conflict or is_same or _is_restated(pair)):
         return "tells of a change"
     return conflict
+
+
+def _turns_on_a_name(pair: Pair) -> bool:
+    """A name weighs so much in a vector that two such statements seem less alike than they are."""
+    sides = pair.words.sides
+    is_all = all(side.own == side.own_of("name") and side.covered >= MOST_WORDS for side in sides)
+    return all(side.own_of("name") for side in sides) and (is_all or pair.subjects == "same")
 
 
 def _is_restated(pair: Pair) -> bool:

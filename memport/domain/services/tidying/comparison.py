@@ -12,6 +12,8 @@ from memport.domain.services.tidying.wording import Word
 # Stems from this length on match one that they begin, as "approv" does "approver".
 _STEM_CHARS = 5
 _SHORTEST_PREFIXED = 4
+# What a sentence is about is named within so many words.
+_TOPIC_WORDS = 5
 _BEFORE_A_SPAN = {"every", "for", "in", "by", "at"}
 # Two texts follow one pattern if they share this much of their pairs of adjacent words.
 _SAME_PAIRS = 0.5
@@ -153,11 +155,14 @@ class Side:
 
     @cached_property
     def is_qualified(self) -> bool:
-        """Whether it narrows what both speak of, as "enterprise invoices" and "invoices for resellers" do."""
-        return any(
-            (one.opens and one.is_modifier) or (one.lead in ("for", "in") and one.has_name and one.left != "?")
-            for one in self.runs
-        )
+        """Whether it narrows what both speak of: "reseller invoices", "invoices for Acme", "invoice links are"."""
+        if any(one.lead in ("for", "in") and one.has_name and one.left != "?" for one in self.runs):
+            return True
+        topic = list(takewhile(lambda word: word.text not in english.BE, self.words))
+        words = [word for one in self.runs if one.opens and one.is_modifier for word in one.words]
+        if 1 < len(topic) < min(len(self.words), _TOPIC_WORDS) and topic[-2].is_content:
+            words += [word for word in self.own_of("plain") if word is topic[-1]]
+        return any(word.text not in english.ASPECTS for word in words)
 
 
 @frozen(slots=False)

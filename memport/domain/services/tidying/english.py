@@ -30,7 +30,7 @@ SMALL = (
     | _set(
         """i we you it they he she me us them there here do does did done has have had having will would shall should
         must can could may might please always also just so but because since then than if when whenever where which
-        who what while once very still currently out up about too such own now etc e.g i.e rather instead"""
+        who what while once very still currently out up about too such own now etc e.g i.e"""
     )
 )
 # Verbs that only tie a thing to its value, and stand in for each other.
@@ -57,7 +57,7 @@ PERSONS = _numbered("i me my we us our, you your, he him his, she her, they them
 # What only one person or team does for a thing.
 SOLE = _set("own owns owned owner lead leads maintain maintains maintainer manage manages signs approves responsible")
 # What stands before one of these cannot change places with what stands after it.
-ORDERING = _set("before after than over instead not above below until then precedes follows")
+ORDERING = _set("before after than over not above below until then precedes follows")
 
 NUMBERS = {
     word: str(number)
@@ -95,9 +95,13 @@ RESPELT = {
     r"n't\b": " not",
     r" & ": " and ",
     r"(?<=\w)'(?:s|re|ve|ll|d|m)\b": "",
+    r"\b(?:rather than|instead of)\b": "not",
+    r"\bhalf an hour\b": "30 minutes",
+    r"(?:(?<=\bto )|(?<=\bis )|(?<=\bfor )|(?<=\bafter ))an?(?= (?:minute|hour|day|week|month|year)\b)": "1",
     r"\bpull.requests?\b": "PR",
     r"\bend.to.end\b": "e2e",
 }
+PREFERRING = re.compile(r"(\b(?:prefer|favou?r)s?\b[^.;\n]{1,60}? )over\b", re.IGNORECASE)
 # Two statements that name different members of one of these are about different things, and can both be true.
 SCOPES = tuple(
     map(
@@ -143,9 +147,9 @@ UNLIKE = _pairs("must always required/may can optional sometimes, and/or, all ev
 # What a subject ends in, by the sort of value that it asks for.
 ASPECTS = _numbered(
     """tool tooling service platform provider vendor library framework app application system software technology,
-    limit cap maximum budget allowance quota threshold, schedule time timing day date cadence frequency,
-    expiry expiration lifetime ttl retention duration, location path directory, owner ownership approver maintainer,
-    version, channel, region, port, size length count"""
+    limit cap maximum budget allowance quota threshold, schedule time timing day date cadence frequency interval,
+    expiry expiration lifetime ttl retention duration, location path directory address url, owner ownership approver maintainer,
+    version, format, language, channel, region, port, size length count"""
 )
 # A subject means the same without these.
 VAGUE = _set(

@@ -50,7 +50,7 @@ def refined(subjects: Subjects, wordings: Comparison, texts: Comparison) -> Subj
         return "same" if is_same else "other"
     # The words by which its subject and its text both differ from the other's.
     telling = [
-        {word.key for word in own} & {word.key for word in text.own}
+        {word.key for word in own if word.text not in english.ASPECTS} & {word.key for word in text.own}
         for own, text in zip((old, new), texts.sides, strict=True)
     ]
     if any(

@@ -14,7 +14,7 @@ Sort = Literal["figure", "name", "plain", "light", "negation", "small", "stop"]
 
 # A word with the signs inside it, or one sign that is not mere punctuation, or the end of a clause.
 _TOKEN = re.compile(
-    r"[a-z]+(?:-[a-z]+)+-\d\w*|(?:(?<![\w-])(?:--?|[.@/~#]+)(?=\w))?\w+(?:(?:[.:/@'+]+|(?<=\d),(?=\d{3}))\w+)*(?:\+\+|#)?"
+    r"[a-z]+(?:-[a-z]+){1,3}-\d\w*|(?:(?<![\w-])(?:--?|[.@/~#]{1,4})(?=\w))?\w+(?:(?:[.:/@'+]+|(?<=\d),(?=\d{3}))\w+)*(?:\+\+|#)?"
     r"|(?<=\S )[*/](?![\w*])|[^\w\s\"'`*()\[\]\u201c\u201d\u2018\u2013\u2014/-]"
 )
 _STOPS = set(".,;:!?\u3002\uff0c")
@@ -23,7 +23,7 @@ _SPELLINGS = ["", *english.RESPELT.values()]
 _FIGURE = re.compile(r"v?(-?\d[\d.,:]*)([a-z]{0,3})")
 _CODE = re.compile(r"`[^`\n]+`")
 _PLURAL_INITIALS = re.compile(r"[A-Z]{2,}s")
-_COMPOUND = re.compile(r"\w+(?:-\w+)+")
+_COMPOUND = re.compile(r"\b\w+(?:-\w+)+")
 _LISTED = re.compile(r"(?<!\S)\d{1,2}[.)](?=\s+\S)")
 _IN_A_NAME = re.compile(r".[A-Z]|[\d_./:@+#~-]")
 
@@ -45,6 +45,7 @@ class Word:
 
 def _normal(text: str) -> str:
     text = unicodedata.normalize("NFKC", text).replace("\u2019", "'")
+    text = english.PREFERRING.sub(r"\1not", text)
     return _RESPELT.sub(lambda found: _SPELLINGS[found.lastindex or 0], text)
 
 

@@ -71,6 +71,7 @@ def test_never_duplicates(one, other, subjects):
     Merging needs two approvals | Merging requires 2 approvals
     The year ends on 31 March | The year ends on March 31st
     The worker signs the receipts | Receipts are signed by the worker
+    Read from the replica, not the primary | Read from the replica rather than the primary
     Lint and test before pushing | Test and lint before pushing
     Stand-up notes are in the prod repo | Standup notes live in the production repository
     Der Dienst nutzt den Cache. | der Dienst nutzt den Cache
@@ -110,6 +111,7 @@ def test_a_change_says_why(old, new, why):
     Backups are kept for 35 days in production | Backups are kept for 3 days in staging
     Product pages expire after 60 seconds | Category pages expire after 600 seconds
     Invoices are due in 30 days | Reseller invoices are due in 60 days
+    Payouts are made on Fridays | Payout statements are emailed on Mondays
     Room 12 has a projector | Room 14 has a projector
     Maria is on the data team | Jonas is on the data team
     The importer supports CSV | The importer supports Parquet
