@@ -8,7 +8,7 @@ from memport.domain.services.tidying.pairs import HALF_THE_WORDS, MOST_WORDS, Pa
 _ABOUT_THE_SAME: dict[Subjects, float] = {"same": 0.35, "close": 0.55, "unknown": 0.68, "other": 0.8}
 # Words of change, or a new name, lower that by this much.
 _TOLD = 0.15
-# This is enough where the later one names what it gives up.
+# This is enough where the later one names what it gives up, or what it moves to.
 ABOUT_WHAT_IS_GONE = 0.4
 LEAST_LIKENESS = 0.25
 # With more words of their own than this, a negation may be about any of those.
@@ -22,6 +22,8 @@ def why_outdated(pair: Pair) -> str | None:
         return None
     if pair.gives_up and (is_same or pair.likeness >= ABOUT_WHAT_IS_GONE):
         return "gives up something that the earlier one names"
+    if pair.tells_of_change and pair.subjects != "other" and pair.likeness >= ABOUT_WHAT_IS_GONE and _is_move(words):
+        return "tells of a change"
     is_eased = pair.tells_of_change or pair.is_done or _turns_on_a_name(pair)
     if pair.likeness < _ABOUT_THE_SAME[pair.subjects] - _TOLD * is_eased:
         return None
@@ -31,6 +33,20 @@ def why_outdated(pair: Pair) -> str | None:
     if pair.tells_of_change and (conflict or is_same or _is_restated(pair)):
         return "tells of a change"
     return conflict
+
+
+def _is_move(words: Comparison) -> bool:
+    """Whether the later one has a verb such as "switched", and a name where the earlier has another."""
+    old, new = words.sides
+    if (
+        english.MOVES.isdisjoint(new.texts)
+        or words.have_rival_figures
+        or not (old.own_of("name") and new.own_of("name"))
+    ):
+        return False
+    # The earlier one's name must be what it says of a thing, and not the thing.
+    is_of_a_name = any(one.opens and one.has_name for one in old.runs)
+    return not (is_of_a_name or (old.has_own_verb and not words.swaps)) and len(words.swaps) <= 1
 
 
 def _turns_on_a_name(pair: Pair) -> bool:
@@ -46,7 +62,7 @@ def _is_restated(pair: Pair) -> bool:
     if words.swaps or not english.ADDING.isdisjoint(new.texts):
         return False
     if words.have_rival_figures:
-        return pair.likeness >= _ABOUT_THE_SAME["unknown"]
+        return pair.likeness >= _ABOUT_THE_SAME["unknown" if "now" in new.texts else "close"]
     is_whole = old.covered >= MOST_WORDS and not old.own_of("name") and not old.own_of("figure")
     return is_whole and (words.differ_in_negation or bool(new.own_of("name") and old.has_name))
 

@@ -173,13 +173,14 @@ GONE = re.compile(
 )
 # Beyond `tells_of_change`, which a search must be surer of.
 CHANGED = re.compile(
-    r"""\b(?:shortened|lengthened|doubled|halved|tightened|relaxed|loosened|reverted|reversed|revised|transferred
-        |cut\b[^.;]{0,40}\ to(?=\ \d)|from\ now\ on|(?:went|gone)\ (?:up|down|back)|(?:handed|passed)\ (?:over|to)
+    r"""\b(?:shortened|lengthened|doubled|halved|tightened|relaxed|loosened|reverted|reversed|revised|transferred|traded
+        |(?:cut|pushed|grown|grew)\b[^.;]{0,40}\ to(?=\ \d)|from\ now\ on|(?:went|gone)\ (?:up|down|back)|(?:handed|passed)\ (?:over|to)
         |adopted|previously|formerly|takes\ over|replaces|supersedes|switch\ to
         |since\ (?:last|this|the\ (?:move|switch|migration|upgrade))
     )\b""",
     re.IGNORECASE | re.VERBOSE,
 )
+MOVES = _set("moved switched migrated replaced changed rewritten rewrote ported swapped relocated traded")
 UNDONE = _set("todo pending still broken flaky failing blocked unfinished")
 DONE = _set("fixed resolved finished completed done shipped solved unblocked landed")
 

@@ -92,6 +92,7 @@ def test_duplicates(one, other):
     Lena owns the pipeline | Omar owns the pipeline | something else
     The queue is RabbitMQ | We replaced RabbitMQ with NATS | gives up
     The docs are in Confluence | The docs have moved to Notion | a change
+    I live in Leeds | We moved house and are settled in Sheffield | a change
     The login test is still flaky | Fixed the flaky login test | done
     """),
 )
@@ -112,6 +113,7 @@ def test_a_change_says_why(old, new, why):
     Product pages expire after 60 seconds | Category pages expire after 600 seconds
     Invoices are due in 30 days | Reseller invoices are due in 60 days
     Payouts are made on Fridays | Payout statements are emailed on Mondays
+    The billing service is written in Go | The billing service moved to Kubernetes
     Room 12 has a projector | Room 14 has a projector
     Maria is on the data team | Jonas is on the data team
     The importer supports CSV | The importer supports Parquet
