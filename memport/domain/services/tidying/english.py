@@ -148,7 +148,8 @@ UNLIKE = _pairs("must always required/may can optional sometimes, and/or, all ev
 ASPECTS = _numbered(
     """tool tooling service platform provider vendor library framework app application system software technology,
     limit cap maximum budget allowance quota threshold, schedule time timing day date cadence frequency interval,
-    expiry expiration lifetime ttl retention duration, location path directory address url, owner ownership approver maintainer,
+    expiry expiration lifetime ttl retention duration, location path directory address url,
+    owner ownership approver maintainer,
     version, format, language, channel, region, port, size length count"""
 )
 # A subject means the same without these.
@@ -174,7 +175,8 @@ GONE = re.compile(
 # Beyond `tells_of_change`, which a search must be surer of.
 CHANGED = re.compile(
     r"""\b(?:shortened|lengthened|doubled|halved|tightened|relaxed|loosened|reverted|reversed|revised|transferred|traded
-        |(?:cut|pushed|grown|grew)\b[^.;]{0,40}\ to(?=\ \d)|from\ now\ on|(?:went|gone)\ (?:up|down|back)|(?:handed|passed)\ (?:over|to)
+        |(?:cut|pushed|grown|grew)\b[^.;]{0,40}\ to(?=\ \d)
+        |from\ now\ on|(?:went|gone)\ (?:up|down|back)|(?:handed|passed)\ (?:over|to)
         |adopted|previously|formerly|takes\ over|replaces|supersedes|switch\ to
         |since\ (?:last|this|the\ (?:move|switch|migration|upgrade))
     )\b""",
