@@ -37,6 +37,7 @@ EXPLORER_FORMS = (
     "relate",
     *("told/archive", "told/move", "told/stop", "told/resume"),
     "tidy/fix",
+    "tidy/dismiss",
     "tidy/accept",
 )
 

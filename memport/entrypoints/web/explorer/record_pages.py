@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from markupsafe import Markup
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.projects import ALL_PROJECTS
@@ -16,8 +16,8 @@ from memport.domain.services.reading import lookup
 from memport.domain.services.records import adrs, graph, history, supersession
 from memport.domain.services.records.history import RecordDetails
 from memport.entrypoints.presenters import prose, rows
+from memport.entrypoints.presenters.differences import Piece, differences
 from memport.entrypoints.web.explorer import form_fields, skill_files, told_pages
-from memport.entrypoints.web.explorer.differences import Piece, differences
 from memport.entrypoints.web.explorer.pager import Paging
 from memport.entrypoints.web.explorer.request import ExplorerRequest, View
 from memport.ports import Adr, Entity, Record, Relation, Skill
@@ -85,7 +85,12 @@ async def _rendered(request: ExplorerRequest, record: Record, fields: Mapping[st
 
 
 async def _record(request: ExplorerRequest) -> Response:
-    return await record_page(request, request.query("id"))
+    reference = request.query("id")
+    if is_id(reference, Relation.kind):
+        relation = await lookup.require_any(await request.library.store(), reference, "id")
+        assert isinstance(relation, Relation)
+        return RedirectResponse(f"{request.href('record', id=relation.from_id)}#relations", 303)
+    return await record_page(request, reference)
 
 
 async def changes(kind: str, old: Mapping[str, str], new: Mapping[str, str]) -> dict[str, list[Piece]]:

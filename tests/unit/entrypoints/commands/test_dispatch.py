@@ -38,7 +38,7 @@ CLIENTS_READING = {
 }
 CLIENTS_WRITING = {"capture", "fix", "add_record", "edit_record", "delete_versions", "sync_changes", "reinstate"}
 CLIENTS_WRITING |= {"move_records", "rename_project", "forget_project", "accept_home", "still_imported", "undo"}
-CLIENTS_WRITING |= {"stop_record"}
+CLIENTS_WRITING |= {"stop_record", "dismiss"}
 
 
 @pytest.fixture
