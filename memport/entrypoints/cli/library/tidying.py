@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from attrs import asdict
 
 from memport.domain.model.errors import InvalidInput, quoted
 from memport.domain.model.projects import ALL, EVERYWHERE, NAME_CHARS
@@ -17,6 +18,7 @@ from memport.entrypoints.cli.library.projects import moved_lines
 from memport.entrypoints.client.deleted_files import deleted_files
 from memport.entrypoints.commands.projects import Reorganised
 from memport.entrypoints.commands.tidying import AcceptHome, Dismiss, Fix, Tidy, TidyReport
+from memport.entrypoints.commands.usage import ListNeverGiven, Unused
 from memport.entrypoints.presenters.findings import HEADINGS
 
 Row = Mapping[str, Any]
@@ -34,8 +36,8 @@ Row = Mapping[str, Any]
 async def tidy(
     target: Target, project: str | None, accept: bool, dismissed: bool, limit: int, part: int, as_json: bool
 ) -> None:
-    """List suspected secrets, duplicates, likely outdated facts, memories about deleted files, look-alike entities and
-    records that lack a project.
+    """List suspected secrets, duplicates, likely outdated facts, memories about deleted files, look-alike entities,
+    records that lack a project, and those that copilots are never given.
 
     At a terminal it asks whether to fix or dismiss each. Otherwise it changes nothing.
     """
@@ -48,13 +50,14 @@ async def tidy(
         report = await client.send(
             Tidy, project=project, limit=limit, part=part, deleted=deleted or None, dismissed=dismissed
         )
+        unused = await client.send(ListNeverGiven, project=project or ALL, limit=limit)
     if accept:
         if not report.homes:
             raise InvalidInput("No record is proposed for that project. Nothing was changed.")
         moved = await _accept_all(target, report, report.homes[0].project)
         return print_json(moved) if as_json else say(*moved_lines(moved))
     if as_json:
-        return print_json(report)
+        return print_json(asdict(report, recurse=False) | {"never_given": unused})
     asks = report.can_fix and is_interactive()
     done = await _go_through(target, report, asks=asks, dismissed=dismissed)
     if not report.findings:
@@ -73,7 +76,13 @@ async def tidy(
         say(f"To move the {left.count:,} proposed for {quoted(left.project, NAME_CHARS)}, run: {accepting}")
     if report.dismissed and not dismissed:
         say(f"Dismissed earlier: {report.dismissed:,}. Add --dismissed to see them, or to bring them back.")
-    return say(*_left_out(report))
+    return say(*_left_out(report), *([] if dismissed else _unused_lines(unused)))
+
+
+def _unused_lines(unused: Unused) -> Iterator[str]:
+    if unused.total:
+        yield from ("", f"Never given ({unused.total:,})", unused.period)
+        yield from (f"  {one['id']}  {one['text']}" for one in unused.records)
 
 
 async def _go_through(target: Target, report: TidyReport, *, asks: bool, dismissed: bool) -> Counter[str]:
