@@ -3,7 +3,7 @@
 # ruff: noqa: PTH111
 import os
 
-VERSION = "1.2.0.dev0"
+VERSION = "1.2.0"
 FOLDER = os.path.expanduser("~/.local/share/mem-port-plugin")
 # There once the program is this version or a later one. The plugins of all copilots share it.
 READY = f"{FOLDER}/ready-{VERSION}"

@@ -13,6 +13,7 @@ from memport.domain.services.reading.entries import read_all
 from memport.domain.services.sync import serving, syncing
 from memport.ports.sync import Bookmark
 from tests.conftest import slow
+from tests.released import workday
 from tests.released.record import FOLDER
 from tests.support.commands import operate
 from tests.support.machines import files
@@ -73,3 +74,21 @@ async def test_what_a_release_synced_is_still_in_step_with_its_store(release, tm
         for library in (stored, from_folder, from_daemon):
             entries = await read_all(await library.store())
             assert {key: one.mark for key, one in entries.items()} == {one.id: one.mark for one in pushed.entries}
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("form", ["embedded", *slow("postgres"), "bundle", "backup", "folder"])
+@pytest.mark.parametrize("release", sorted(path.parent.name for path in FOLDER.glob("*/workday.memport.json")))
+async def test_projects_turns_merges_stops_and_dismissals_of_a_release_still_work(release, form, tmp_path, request):
+    folder, bundle = FOLDER / release, FOLDER / release / "workday.memport.json"
+    async with open_harness(released_store(release, form, tmp_path, request), seed=3, data_dir=tmp_path) as opened:
+        tools, library = Tools(opened, workday.LIBRARY), opened.memport.libraries.open(workday.LIBRARY)
+        if form == "bundle":
+            await tools("import_library", bundle_path=str(bundle))
+        if form == "backup":
+            await operate(opened.memport, "restore_backup", path=str(folder / "backup.zip"), overwrite=False)
+        if form == "folder":
+            shutil.unpack_archive(folder / "workday-folder.zip", tmp_path / "notes")
+            await syncing.sync(library, FolderPeer(tmp_path / "notes", None, library.id), Bookmark(), lambda _: None)
+        assert_holds(json.loads(bundle.read_bytes()), await tools.bundle())
+        await workday.assert_works(opened.memport)

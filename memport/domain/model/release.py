@@ -1,4 +1,4 @@
 """This package's version. A hook compares it with the daemon's, and cannot wait for the package's metadata."""
 
 DISTRIBUTION = "memport-mcp"
-VERSION = "1.2.0.dev0"
+VERSION = "1.2.0"

@@ -2,14 +2,23 @@
 
 import json
 import re
+import time
 from functools import partial
 
 import pytest
+from attrs import evolve
 from playwright.sync_api import expect
 
+from contract_tests.harness import WordHashes
+from memport.bootstrap import assemble
+from memport.config.settings import Settings
+from memport.domain.model.usage import Listener
 from tests.e2e.hooks.test_hooks import FACT, PROMPT, Hook
+from tests.support.clock import Clock
+from tests.support.commands import send
 from tests.support.daemon import Daemon
-from tests.support.pages import MARKUP, click
+from tests.support.explorer import Explorer
+from tests.support.pages import MARKUP, click, outside_playwright
 from tests.support.panel import SETTINGS, Panel
 from tests.support.repositories import repository
 
@@ -99,3 +108,26 @@ def test_a_member_sees_only_their_own_conversations_and_a_reader_changes_nothing
         assert [">zed" in seen_by(name, "record", id=record) for name in keys] == [False, True]
         assert "Be brief" in seen_by("ann", conversation=anns) and "Be brief" not in seen_by("bo", conversation=anns)
         assert "told/archive" in seen_by("ann") and "told/archive" not in seen_by("bo")
+
+
+def test_tidy_lists_what_was_never_given_on_its_page_and_in_a_terminal(embedded_engine, tmp_path):
+    async def work_for_a_week():
+        clock = Clock()
+        clock.nanoseconds = time.time_ns() - 10 * 86_400 * 10**9
+        async with embedded_engine.provider() as provider:
+            memport = assemble(evolve(Settings.defaults(), data_dir=tmp_path), provider, WordHashes(), clock=clock)
+            await send(memport, "save_memory", content="The kettle leaks")
+            for day in range(8):
+                clock.wait(86_400)
+                await send(memport, "get_briefing", {"listener": Listener("codex", "one", "start", str(day))})
+                await memport.usage.flush()
+            await memport.libraries.aclose()
+
+    outside_playwright(work_for_a_week())
+    config = embedded_engine.config
+    with Daemon(tmp_path / "data", db_url=config.url, db_prefix=config.prefix) as daemon:
+        listed = daemon.run("library", "tidy", "--library-id", "main").stdout
+        assert re.search(r"Never given \(1\).*The kettle leaks", listed, re.DOTALL)
+        explorer = Explorer(daemon, "main")
+        archived = explorer.post("told/archive?from=tidy", explorer.form("tidy", "told/archive"))
+        assert "No record has gone unused" in explorer.http.get(archived.headers["location"]).text
