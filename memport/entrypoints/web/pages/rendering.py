@@ -1,6 +1,8 @@
 """Renders pages, each with the same protective headers."""
 
+import json
 import secrets
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
@@ -49,6 +51,7 @@ _templates.globals.update(link=link, version=VERSION, kinds=KIND_HEADINGS)
 _templates.globals.update(mark=mark, shown=shown, nonce=secrets.token_hex, shortest_password=SHORTEST_PASSWORD)
 _templates.filters["when"] = lambda moment: f"{moment[:10]} {moment[11:16]} UTC" if moment else "never"
 _templates.filters["thousands"] = "{:,}".format
+_templates.filters["json"] = partial(json.dumps, ensure_ascii=False)
 
 
 def page_offset(request: Request) -> int:
