@@ -28,12 +28,12 @@ async def fit_to_give(libraries: Sequence[Library], found: Sequence[Recalled]) -
 
 
 async def without_stopped(libraries: Sequence[Library], found: Sequence[Recalled]) -> list[Recalled]:
-    """A conversation's turns are stopped with it."""
+    """A conversation's turns are stopped with it. A project's own statement on its subject stands."""
     stopped = []
     for library in libraries:
         own = [record for one in found if one.library_id == library.id for record in (one.record, one.whole) if record]
         stopped += await stopped_here(library, own)
-    return [one for one in found if not any(_goes_with(one.record, other) for other in stopped)]
+    return [one for one in found if one.record.project or not any(_goes_with(one.record, other) for other in stopped)]
 
 
 def _current(libraries: Sequence[Library], found: list[Recalled]) -> list[Recalled]:

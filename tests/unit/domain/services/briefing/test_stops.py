@@ -122,3 +122,10 @@ async def test_a_version_leaves_the_stops_as_they_are(tools, shop):
     await stop(tools, record)
     await tools("restore", id=(await tools("get_record", id=record))["versions"][0]["id"])
     assert await stopped_in(tools, record) == [SHOP]
+
+
+async def test_the_projects_own_statement_on_its_subject_is_still_given(tools, shop):
+    own = await shop.remember(TEXT, subject="deploy day", importance=1, applies_to=["command:make deploy"])
+    await stop(tools, await tools.remember("never on fridays", subject="deploy day", importance=1))
+    assert await ways_given(shop, own) == {"briefing", "prompt", "trigger", "rule"}
+    assert TEXT in await shop("get_briefing")
