@@ -50,8 +50,8 @@ async def forget(uow: UnitOfWork, project: str) -> Forgotten:
         }:
             home = others[0] if entity.project == project else entity.project
             _keep(uow, project, home, entity, versions[entity.id], loops[entity.id], result)
-    await stops.forget(uow, project)
     await _delete(uow, result.items)
+    await stops.forget(uow, project)
     return result
 
 

@@ -49,6 +49,8 @@ async def forget(uow: UnitOfWork, project: str) -> None:
     """A project that is forgotten leaves its name on no record."""
     names = [project, *await markers.former_names(uow.store, project)]
     for kind in RECORD_TYPES:
-        for stored in await uow.store.records(kind).find([Overlaps("stopped_in", names)]):
+        found = await uow.store.records(kind).find([Overlaps("stopped_in", names)])
+        # What is both deleted and put stays.
+        for stored in (one for one in found if one.id not in uow.batch.deleted):
             record = uow.batch.records.get(stored.id, stored)
             uow.batch.put(evolve(record, stopped_in=tuple(one for one in record.stopped_in if one not in names)))

@@ -3,6 +3,7 @@
 import pytest
 
 from memport.domain.model.errors import InvalidInput
+from memport.domain.services.transfer.exporting import export
 from tests.support.commands import send
 from tests.support.imports import BLOG, SHOP, Importing, rules
 
@@ -129,3 +130,17 @@ async def test_the_projects_own_statement_on_its_subject_is_still_given(tools, s
     await stop(tools, await tools.remember("never on fridays", subject="deploy day", importance=1))
     assert await ways_given(shop, own) == {"briefing", "prompt", "trigger", "rule"}
     assert TEXT in await shop("get_briefing")
+
+
+async def test_forgetting_the_project_keeps_nothing_for_having_been_stopped_there(tools, shop, library):
+    kept, bare = [await tools.id("save_entity", name=name) for name in ("Keeper", "Bare")]
+    await tools("save_entity", name=kept, summary="For all")
+    await shop("save_entity", name="Duplicate", summary="Of the shop")
+    await shop.remember("Ours", entity_refs=[bare])
+    for record in (kept, bare):
+        await stop(tools, record)
+    await tools("save_entity", name=kept, merge=["Duplicate"])
+    await tools("save_entity", name=kept, entity_type="tool")
+    await send(tools.harness.memport, "forget_project", name=SHOP)
+    left = str(await export(library))
+    assert [text for text in ("For all", "Of the shop", "Bare", SHOP) if text in left] == ["For all"]
