@@ -29,7 +29,7 @@ _CREDITS = frozenset({"created_at", "updated_at", "author"})
 # These merge apart from the rest.
 _NOT_STATE = _CREDITS | {"number"}
 # Two libraries that sync one project can each have a name of their own for it. A subject and cues date nothing.
-_NOT_DATED = _NOT_STATE | {parts.PROJECT, "stopped_in", *descriptors.UNDATED}
+_NOT_DATED = _NOT_STATE | {parts.PROJECT, parts.STOPS, *descriptors.UNDATED}
 _NOT_WORDS = _NOT_DATED | {
     *("id", "archived", "status", "decided_at", "occurred_at", "expires_at"),
     *("version_of", "superseded_by", "supersedes", "source_episode_id", "from_id", "to_id"),

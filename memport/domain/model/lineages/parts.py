@@ -14,7 +14,7 @@ from memport.domain.model.records import Record, Relation
 Item = Record | Relation
 T = TypeVar("T", bound=Item)
 
-STANDING, ENDS, PROJECT = "standing", "ends", "project"
+STANDING, ENDS, PROJECT, STOPS = "standing", "ends", "project", "stopped_in"
 # Stands for a deleted text in a field that must hold one.
 DELETED = "[deleted]"
 # Fields that only make sense together.

@@ -11,7 +11,7 @@ from memport.domain.services.projects import markers
 from memport.domain.services.reading.conditions import holding_names
 from memport.domain.services.sync import stand_ins
 from memport.domain.services.sync.neighbours import named_by
-from memport.domain.services.sync.project_view import ENDS, ProjectView, stays_at_home
+from memport.domain.services.sync.project_view import ENDS, UNSHARED_PARTS, ProjectView, stays_at_home
 from memport.ports import Entity, Record, Relation
 from memport.ports.sync import Changeset
 
@@ -114,6 +114,8 @@ class _Admission:
             said = {*lineage.said} - lineage.homes | homes
             return Entry(entry.id, None, evolve(lineage, said=(), heir=heir).saying(said))
         fields: dict[str, Any] = {"project": project}
+        if isinstance(item, Record):
+            fields["stopped_in"] = getattr(was, "stopped_in", ())
         if isinstance(item, Relation):
             is_same = ours and was and ours.lineage.clock_of(parts.ENDS) == lineage.clock_of(parts.ENDS)
             fields |= {
@@ -124,9 +126,9 @@ class _Admission:
             fields["name"] = getattr(was, "name", project or item.heading)
         else:
             fields |= {field: self._link(item, was, field) for field in item.links}
-        clocks = {part: clock for part, clock in lineage.parts.items() if part != parts.PROJECT}
-        if ours and parts.PROJECT in ours.lineage.parts:
-            clocks[parts.PROJECT] = ours.lineage.parts[parts.PROJECT]
+        clocks = {part: clock for part, clock in lineage.parts.items() if part not in UNSHARED_PARTS}
+        if ours:
+            clocks |= {part: clock for part, clock in ours.lineage.parts.items() if part in UNSHARED_PARTS}
         lineage = evolve(
             lineage,
             parts=clocks,

@@ -23,6 +23,8 @@ from memport.domain.services.sync.neighbours import named_by
 from memport.ports import Entity, LibraryStore, OneOf, Record, Relation
 
 ENDS = ("from_id", "to_id")
+# These name projects.
+UNSHARED_PARTS = (parts.PROJECT, parts.STOPS)
 
 
 def stays_at_home(item: Item) -> bool:
@@ -159,7 +161,7 @@ class ProjectView:
         )
         if item is None:
             return evolve(entry, lineage=evolve(lineage, said=tuple(sorted({*lineage.said} - lineage.homes))))
-        fields: dict[str, Any] = {"project": None}
+        fields: dict[str, Any] = {"project": None} | ({"stopped_in": ()} if isinstance(item, Record) else {})
         if isinstance(item, Relation):
             fields |= {end: self.shown_as(getattr(item, end)) for end in ENDS}
         elif isinstance(item, Entity) and markers.spent_adr_number(item):
@@ -168,7 +170,7 @@ class ProjectView:
             fields |= {field: None for field in item.links if self.is_outside(getattr(item, field))}
         lineage = evolve(
             lineage,
-            parts={part: clock for part, clock in lineage.parts.items() if part != parts.PROJECT},
+            parts={part: clock for part, clock in lineage.parts.items() if part not in UNSHARED_PARTS},
             mentions={
                 shown: stand_ins.as_one_count(lineage.mentions[key] for key in ids)
                 for shown, ids in self.mentions_by_shown_id(entry).items()

@@ -20,7 +20,10 @@ async def export(library: Library, scope: ExportScope | None = None, progress: P
     if scope is None or scope == ExportScope():
         return snapshot
     if scope.project:
-        snapshot = evolve(of_project(snapshot, None if scope.project == EVERYWHERE else scope.project), scope=scope)
+        snapshot = of_project(snapshot, None if scope.project == EVERYWHERE else scope.project)
+        # A stop names another project.
+        records = [evolve(one, stopped_in=()) if one.stopped_in else one for one in snapshot.records]
+        snapshot = evolve(snapshot, records=records, scope=scope)
         if scope == ExportScope(project=scope.project):
             return snapshot
     entity_ids = [

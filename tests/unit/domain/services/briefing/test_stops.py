@@ -6,6 +6,7 @@ from memport.domain.model.errors import InvalidInput
 from memport.domain.services.transfer.exporting import export
 from tests.support.commands import send
 from tests.support.imports import BLOG, SHOP, Importing, rules
+from tests.support.machines import files
 
 pytestmark = pytest.mark.anyio
 
@@ -144,3 +145,36 @@ async def test_forgetting_the_project_keeps_nothing_for_having_been_stopped_ther
     await send(tools.harness.memport, "forget_project", name=SHOP)
     left = str(await export(library))
     assert [text for text in ("For all", "Of the shop", "Bare", SHOP) if text in left] == ["For all"]
+
+
+@pytest.mark.parametrize("through_a_folder", [False, True])
+async def test_a_sync_or_an_export_of_everywhere_alone_names_no_project(a, b, tmp_path, through_a_folder):
+    async def sync():
+        for machine, peer in ((a, b), (b, a), (a, b)):
+            await machine.sync(tmp_path / "folder" if through_a_folder else peer, project="everywhere")
+
+    record = await a.tools.remember(TEXT)
+    await sync()
+    await stop(a.tools, record)
+    await stop(b.tools, record, BLOG)
+    await b.tools("update_memory", memory_id=record, content="Edited")
+    await sync()
+    found = [await one.record(record) for one in (a, b)]
+    assert [(one.content, one.stopped_in) for one in found] == [("Edited", (SHOP,)), ("Edited", (BLOG,))]
+    sent = files(tmp_path / "folder"), await b.snapshot(), await a.tools.bundle(project="everywhere")
+    assert SHOP not in str(sent)
+    settled = [await one.tools.revision() for one in (a, b)]
+    await sync()
+    assert [await one.tools.revision() for one in (a, b)] == settled
+
+
+async def test_a_move_on_another_machine_ends_it(a, b, tmp_path):
+    record = await a.tools.remember(TEXT, importance=1)
+    await a.sync(b)
+    for project in (SHOP, BLOG):
+        await stop(a.tools, record, project)
+    await b.move(BLOG, record)
+    await a.sync(b)
+    assert TEXT in await a.tools.in_project(BLOG)("get_briefing")
+    await a.sync(tmp_path / "team", project=BLOG)
+    assert SHOP not in str((files(tmp_path / "team"), await a.tools.bundle(project=BLOG)))
