@@ -16,7 +16,7 @@ from memport.ports.rows import to_row
 class Reversal:
     """What takes a library back to where it stood before some commits. It holds text, so store it only sealed."""
 
-    # By id, the `etag_of` that the commits left. None for what they deleted.
+    # By id, the `etag_of` that the commits left, also where only mentions changed. None for what they deleted.
     etags: dict[str, str | None]
     # By id, the former values of the fields that changed. None for what the commits added.
     rows: dict[str, dict[str, Any] | None]
@@ -49,14 +49,14 @@ async def effect_of(uow: UnitOfWork) -> Effect | None:
     erased = [key for key in gone - uow.withdrawn if kind_of(key) != Relation.kind or not batch.relations]
     if uow.erases_text or batch.clear or erased:
         return None
-    ids = {*put, *gone}
-    stored = await items_by_id(uow.store, ids)
     touched = sorted({one.record_id for one in (*batch.linked, *batch.unlinked)} | gone)
+    ids = {*put, *touched}
+    stored = await items_by_id(uow.store, ids)
     mentions = set(await uow.store.graph.mentions(touched)) if touched else set()
     lost = {one for one in mentions if one in batch.unlinked or not gone.isdisjoint((one.record_id, one.entity_id))}
     return Effect(
         {key: stored.get(key) for key in ids},
-        {key: put.get(key) for key in ids},
+        {key: None if key in gone else put.get(key) or stored.get(key) for key in ids},
         batch.linked - mentions,
         lost - batch.linked,
         (batch.base.last_adr_number, batch.last_adr_number),
@@ -86,8 +86,9 @@ class Journal:
         changed = [key for key in sorted(after) if before[key] != after[key]]
         if not (changed or linked or unlinked):
             return None
+        touched = sorted({*changed, *(one.record_id for one in linked | unlinked)})
         return Reversal(
-            {key: etag_of(item) if (item := after[key]) else None for key in changed},
+            {key: etag_of(item) if (item := after[key]) else None for key in touched},
             {key: _former_values(before[key], after[key]) for key in changed},
             tuple(sorted(linked)),
             tuple(sorted(unlinked)),

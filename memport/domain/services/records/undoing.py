@@ -1,6 +1,6 @@
 """Undoes an action whole, unless something has built on it since."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from memport.domain.model.errors import InvalidInput
 from memport.domain.model.lineages.lineage import Item
@@ -9,6 +9,7 @@ from memport.domain.services.library.etags import etag_of
 from memport.domain.services.library.journal import Reversal
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.unit_of_work import UnitOfWork
+from memport.domain.services.projects import markers
 from memport.domain.services.reading.tables import items_by_id, relations_of
 from memport.ports import RECORD_TYPES, Adr, Entity, OneOf, Record, Relation, kind_of
 from memport.ports.rows import from_row, to_row
@@ -18,15 +19,15 @@ async def undo(library: Library, reversal: Reversal) -> None:
     """Records get back their fields, dates, authors and mentions. What the action added goes, with no version."""
 
     async def work(uow: UnitOfWork) -> None:
-        ends = {end for mention in reversal.unlinked for end in (mention.record_id, mention.entity_id)}
-        current = await items_by_id(uow.store, {*reversal.etags, *ends})
-        for key in sorted({*reversal.etags, *ends}):
-            etag = etag_of(current[key]) if key in current else None
-            if etag != reversal.etags[key] if key in reversal.etags else etag is None:
+        current = await items_by_id(uow.store, reversal.etags)
+        for key, etag in reversal.etags.items():
+            if etag != (etag_of(current[key]) if key in current else None):
                 raise _too_late(key, "changed" if key in current else "deleted")
-        for key, row in reversal.rows.items():
-            if row is not None:
-                await _put_back(uow, current.get(key), _former(key, current.get(key), row), reversal.rows)
+        former = [_former(key, current.get(key), row) for key, row in reversal.rows.items() if row is not None]
+        await _require_ends(uow, former, reversal)
+        await _require_projects(uow, former, current, reversal)
+        for item in former:
+            await _put_back(uow, current.get(item.id), item, reversal.rows)
         await _withdraw(uow, [current[key] for key, row in reversal.rows.items() if row is None], reversal)
         uow.batch.unlinked.update(reversal.linked)
         uow.batch.linked.update(reversal.unlinked)
@@ -44,6 +45,26 @@ def _too_late(key: str, what: str) -> InvalidInput:
 def _former(key: str, current: Item | None, row: Mapping[str, object]) -> Item:
     item_type: type[Item] = RECORD_TYPES.get(kind_of(key), Relation)
     return from_row(item_type, (to_row(current) if current else {}) | dict(row))
+
+
+async def _require_ends(uow: UnitOfWork, former: Sequence[Item], reversal: Reversal) -> None:
+    """An edge that came back to a merged duplicate would be seen by nobody."""
+    ids = {one.entity_id for one in reversal.unlinked}
+    ids.update(end for one in former if isinstance(one, Relation) for end in (one.from_id, one.to_id))
+    await uow.load(ids := ids - reversal.rows.keys())
+    for key in sorted(ids):
+        if key not in uow.stored or uow.stored[key].version_of:
+            raise _too_late(key, "merged" if key in uow.stored else "deleted")
+
+
+async def _require_projects(
+    uow: UnitOfWork, former: Sequence[Item], current: Mapping[str, Item], reversal: Reversal
+) -> None:
+    """No checkout reads a name that its project has given up."""
+    arriving = (one for one in former if one.id not in current or current[one.id].project != one.project)
+    names = {one.project for one in arriving if one.project and markers.id_of(one.project) not in reversal.rows}
+    for name in await markers.renamings(uow.store, names) if names else ():
+        raise _too_late(name, "renamed")
 
 
 async def _put_back(uow: UnitOfWork, current: Item | None, former: Item, changed_ids: Collection[str]) -> None:

@@ -12,7 +12,7 @@ from memport.domain.model.projects import ProjectScope
 from memport.domain.model.records import KINDS
 from memport.domain.services.library.journal import Journal
 from memport.domain.services.projects import stops
-from memport.domain.services.projects.reorganising import move_records
+from memport.domain.services.projects.reorganising import Reorganiser, move_records
 from memport.domain.services.records import adrs, entities, episodes, history, memories
 from memport.domain.services.records.undoing import undo
 from memport.domain.services.tidying import secrets
@@ -182,3 +182,32 @@ async def test_what_goes_for_good_leaves_nothing_to_undo_it_with(tools, library)
         assert (await noted(library, partial(history.forget, reference=key, hard=True)))[1] is None
     secret = await tools.planted(content="DB_PASSWORD=Zr8mWq41tHb6")
     assert (await noted(library, lambda own: secrets.erase(own, secret)))[1] is None
+
+
+async def test_a_merge_is_not_undone_over_a_later_edit_of_a_mention(tools, library):
+    memory = await tools.remember("About the database", entity_refs=["pg"])
+    _, merging = await noted(library, lambda own: entities.save(own, "Postgres", merge=["pg"]))
+    await memories.update(library, memory, {"content": "About cats"}, [])
+    assert f"{memory} has been changed" in await refused(library, merging)
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        lambda own: memories.save(own, {"content": "mine"}, ["pg"]),
+        lambda own: entities.relate(own, from_entity="api", to_entity="pg", relation_type="uses", attributes=None),
+    ],
+)
+async def test_no_edge_comes_back_to_an_entity_that_was_merged_since(tools, library, action):
+    await tools("save_entity", name="pg")
+    _, adding = await noted(library, action)
+    _, redoing = await noted(library, partial(undo, reversal=adding))
+    await entities.save(library, "Postgres", merge=["pg"])
+    assert "merged" in await refused(library, redoing)
+
+
+async def test_nothing_goes_back_to_a_project_that_was_renamed_since(shop, library):
+    _, memory = await shop.remember("Stays"), await shop.remember("Moves")
+    _, moving = await noted(library, lambda own: memories.update(own, memory, {"project": None}))
+    await Reorganiser(library).rename(SHOP, BLOG)
+    assert "renamed" in await refused(library, moving)
