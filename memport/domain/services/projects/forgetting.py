@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from attrs import Factory, define, evolve
 
 from memport.domain.model.lineages.lineage import Item
+from memport.domain.model.merges import notes
 from memport.domain.model.records import DESCRIBED_IN, MENTIONING_KINDS
 from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.projects import descriptions, moving, stops
@@ -40,6 +41,8 @@ async def forget(uow: UnitOfWork, project: str) -> Forgotten:
         loops[relation.from_id] += [relation] if relation.relation_type == DESCRIBED_IN else []
     for version in await store.entities.find([OneOf("version_of", sorted(ids))]):
         versions[version.version_of].append(version)
+    keeper_ids = {one.from_id for one in own if isinstance(one, Relation) and notes.is_note(one)}
+    names = {one.name_keys[0] for one in own if isinstance(one, Entity)}
     for entity in await store.entities.get(sorted(ids)):
         others = [one.project for one in uses[entity.id] if one.project != project]
         is_its_own = entity.project == project or not (descriptions.statements_of(entity) or versions[entity.id])
@@ -50,6 +53,10 @@ async def forget(uow: UnitOfWork, project: str) -> Forgotten:
         }:
             home = others[0] if entity.project == project else entity.project
             _keep(uow, project, home, entity, versions[entity.id], loops[entity.id], result)
+        if entity.project is None and entity.id in keeper_ids:
+            # No loop says who described an entity for everywhere. These versions date from a merge that was undone.
+            former = names.difference(entity.name_keys)
+            uow.batch.delete(*(one.id for one in versions[entity.id] if former.intersection(one.name_keys)))
     await _delete(uow, result.items)
     await stops.forget(uow, project)
     return result

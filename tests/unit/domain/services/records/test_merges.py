@@ -343,3 +343,19 @@ async def test_a_namesake_that_somebody_described_is_not_taken_in(tools, pg):
     await tools("forget", id=pg)
     await tools.planted(Entity, name="PG", summary="A film rating")
     assert "already has that name" in await tools.refusal("restore", id=pg)
+
+
+async def merged_and_split(keepers_tools, shop, library):
+    await keepers_tools("save_entity", name="Postgres", summary="The database")
+    duplicate = await shop.id("save_entity", name="Tills", summary="Holds the takings")
+    await shop.remember("Ours", entity_refs=[duplicate])
+    await entities.save(library, "Postgres", merge=[duplicate])
+    await history.restore(library, duplicate)
+
+
+async def test_a_keeper_for_everywhere_loses_the_words_of_a_forgotten_project_after_a_split(tools, shop, library):
+    await merged_and_split(tools, shop, library)
+    await library.write(lambda uow: forgetting.forget(uow, shop.checkout.project))
+    assert {(one.name, one.summary, one.aliases) for one in (await export(library)).records} == {
+        ("Postgres", "The database", ())
+    }
