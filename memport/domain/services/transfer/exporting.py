@@ -4,6 +4,7 @@ from typing import Any
 
 from attrs import evolve
 
+from memport.domain.model.merges.notes import is_trace
 from memport.domain.model.projects import EVERYWHERE
 from memport.domain.model.snapshot import ExportScope, Snapshot
 from memport.domain.services.library.library import Library
@@ -40,7 +41,10 @@ def of_project(whole: Snapshot, project: str | None) -> Snapshot:
     ids |= {one.id for one in whole.records if one.version_of in ids and one.project == project}
     mentions = [one for one in whole.mentions if one.record_id in ids]
     relations = [one for one in whole.relations if one.project == project]
-    named = {one.entity_id for one in mentions} | {end for one in relations for end in (one.from_id, one.to_id)}
+    named = {one.entity_id for one in mentions}
+    named |= {end for one in relations if not is_trace(one) for end in (one.from_id, one.to_id)}
+    # What a merge left brings no name along.
+    relations = [one for one in relations if all(end in ids or end in named for end in (one.from_id, one.to_id))]
     records = [
         _without_links_outside(one, ids) if one.id in ids else _bare(one, project)
         for one in whole.records

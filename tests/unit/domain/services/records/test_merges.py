@@ -359,3 +359,10 @@ async def test_a_keeper_for_everywhere_loses_the_words_of_a_forgotten_project_af
     assert {(one.name, one.summary, one.aliases) for one in (await export(library)).records} == {
         ("Postgres", "The database", ())
     }
+
+
+async def test_a_projects_export_does_not_name_the_entity_that_its_own_was_split_off(blog, shop, library):
+    await merged_and_split(blog, shop, library)
+    bundle = await shop.bundle(project=shop.checkout.project)
+    assert [one["name"] for one in bundle["entities"]] == ["Tills"]
+    assert bundle["history"]["edges"] == []
