@@ -157,6 +157,8 @@ async def restore(library: Library, reference: str) -> Restored:
     async def work(uow: UnitOfWork) -> Restored:
         uow.name_argument = "id"
         record = await _find(uow.store, uow.scope, reference, "id")
+        if markers.is_marker(record):
+            raise InvalidInput(f"{record.id} is only a note that the library keeps.", code="wrong_kind", field="id")
         if isinstance(record, Record) and record.whole_id:
             await lookup.require_live(uow.store, type(record), record.whole_id, "id")
         if isinstance(record, Record) and record.version_of:

@@ -7,6 +7,7 @@ import pytest
 from memport.domain.model.errors import InvalidInput
 from memport.domain.services.projects.markers import is_dismissal
 from memport.domain.services.tidying import survey
+from memport.domain.services.transfer.exporting import export
 from tests.support.commands import operate
 from tests.support.machines import files, open_machines
 from tests.unit.domain.services.conftest import BLOG, SHOP
@@ -166,3 +167,10 @@ async def test_every_sync_carries_it_and_two_machines_agree(tmp_path, project, b
         await dismiss(here.tools)
         assert await agreed() == (0, 2)
         assert not any(b"dismissed" in text for path, text in files(tmp_path / "notes").items() if path[0] != ".")
+
+
+async def test_its_marker_cannot_be_restored_as_an_entity(tools, library):
+    await twins(tools)
+    await dismiss(tools)
+    marker = next(filter(is_dismissal, (await export(library)).records))
+    assert "only a note" in await tools.refusal("restore", id=marker.id)
