@@ -238,6 +238,8 @@ def test_two_clicks_on_a_new_password_both_sign_in(team, panel):
         form |= dict.fromkeys(("password", "again"), "a newer password")
         with team.http(cookies=dict(http.cookies)) as first_click:
             first_click.post("/admin/password", data=form)
+        foreign = http.post("/admin/password", data=form, headers={"origin": "http://localhost:1"})
+        assert "set-cookie" not in foreign.headers
         assert "Your password is changed" in follow(http, http.post("/admin/password", data=form)).text
 
 

@@ -3,13 +3,15 @@
 from attrs import evolve
 
 from memport.domain.model import provenance
-from memport.domain.model.lineages.lineage import Item, Lineage
+from memport.domain.model.lineages.lineage import Entry, Item, Lineage
 from memport.domain.model.lineages.parts import short_digest
 from memport.domain.model.masking import Masker
 from memport.domain.model.records import Entity, Record, Relation
 
 # A mark starts with what it is of: a text, the file that held a record, or the name of an entity that went whole.
 _TEXT, _FILE, _NAME = "t", "f", "n"
+# In place of those, for an addition that was undone. It is of the state that was added.
+_WITHDRAWN = "w"
 # In place of those, for what went with its whole project. Its words stay free for other projects.
 WITH_ITS_PROJECT = "p" + "0" * 12
 
@@ -45,6 +47,19 @@ def of_deleted(item: Item, masker: Masker) -> list[str]:
         if known := provenance.of(item):
             found += [of_file(place.path, known.key if known.is_rule else "") for place in known.places[:4]]
     return found
+
+
+def of_withdrawn(item: Item) -> str:
+    descriptors = (item.subject, item.cues) if isinstance(item, Record) else ()
+    return _mark(_WITHDRAWN, item.updated_at, *descriptors)
+
+
+def is_outlived(tombstone: Lineage, entry: Entry) -> bool:
+    """Whether it only undid an addition, which someone had changed meanwhile. Their change is not its to take."""
+    marks = set(tombstone.said) - tombstone.homes
+    if entry.item is None or entry.version_of or tombstone.life != entry.lineage.life + 1:
+        return False
+    return {mark[0] for mark in marks} == {_WITHDRAWN} and of_withdrawn(entry.item) not in marks
 
 
 def is_of_whole_entity(tombstone: Lineage) -> bool:

@@ -16,12 +16,15 @@ async def note_erasures(
     """A tombstone gets the marks of its text. A record gets those of its deleted versions' parts."""
     deleted = uow.batch.deleted
     families: dict[str, dict[str, Entry]] = {}
-    for key in sorted((deleted & after.keys()) - uow.arrived.keys() - uow.withdrawn):
+    for key in sorted((deleted & after.keys()) - uow.arrived.keys()):
         entry = before.get(key)
         if entry is None or entry.item is None or not after[key].is_deleted:
             continue
         if key in uow.with_project:
             after[key] = after[key].saying([tombstones.WITH_ITS_PROJECT])
+            continue
+        if key in uow.withdrawn:
+            after[key] = after[key].saying([tombstones.of_withdrawn(entry.item)])
             continue
         owner_id = entry.version_of if entry.version_of not in deleted else None
         if owner_id and owner_id not in families:

@@ -6,7 +6,7 @@ from typing import Any
 from attrs import evolve, frozen
 
 from memport.domain.model import descriptors, times
-from memport.domain.model.lineages import parts
+from memport.domain.model.lineages import parts, tombstones
 from memport.domain.model.lineages.lineage import Entry, dated_state, highest_counts, wording
 from memport.ports import Adr
 
@@ -36,6 +36,9 @@ def join(
 ) -> tuple[Entry, list[Loss]]:
     if ours.mark == theirs.mark:
         return ours, []
+    for entry, other in ((ours, theirs), (theirs, ours)):
+        if tombstones.is_outlived(other.lineage, entry):
+            return evolve(entry, lineage=tombstones.revived(entry.lineage, other.lineage)), []
     if ours.item is None or theirs.item is None or ours.lineage.life != theirs.lineage.life:
         latest = max(ours, theirs, key=_rank_by_life)
         said = (mark for one in (ours, theirs) if one.lineage.life == latest.lineage.life for mark in one.lineage.said)

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from attrs import Factory, evolve, frozen
 
-from memport.domain.model.lineages import parts
+from memport.domain.model.lineages import parts, tombstones
 from memport.domain.model.lineages.lineage import Entry, Lineage, is_wording
 from memport.domain.model.projects import ALL_PROJECTS, ProjectScope
 from memport.domain.services.indexing.vectors import reusable_vectors
@@ -128,6 +128,10 @@ async def _admitted(view: ProjectView, arrival: Arrival) -> Arrival:
     )
 
 
+def _is_from_before(entry: Entry, stored: Lineage) -> bool:
+    return entry.lineage.life < stored.life and not tombstones.is_outlived(stored, entry)
+
+
 def _by_record(entries: Iterable[Entry]) -> dict[str | None, list[Entry]]:
     versions = defaultdict(list)
     for entry in entries:
@@ -191,7 +195,7 @@ class _Merge:
         stored = self._draft.stored
         known = stored.keys() | {one.id for one in incoming}
         # A state from before a deletion loses whatever it names.
-        incoming = [one for one in incoming if one.id not in stored or stored[one.id].lineage.life <= one.lineage.life]
+        incoming = [one for one in incoming if one.id not in stored or not _is_from_before(one, stored[one.id].lineage)]
         while late := {one.id: lacks for one in incoming if one.id not in waiting and (lacks := one.needs - known)}:
             waiting |= late
             known -= late.keys() - stored.keys()

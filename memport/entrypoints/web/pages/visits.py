@@ -9,6 +9,7 @@ from starlette.responses import Response
 
 from memport.adapters.system.logs import crashed
 from memport.bootstrap import Memport
+from memport.config.settings import Settings
 from memport.domain.model.errors import MemportError
 from memport.entrypoints.web.pages import forms
 from memport.entrypoints.web.pages.outcomes import Outcomes
@@ -20,6 +21,7 @@ Endpoint = Callable[[Request], Awaitable[Response]]
 @define
 class Visit:
     http: Request
+    settings: Settings
     outcomes: Outcomes
     # What every page shows, with the `csrf` token for its forms.
     values: dict[str, Any]
@@ -30,7 +32,9 @@ class Visit:
             self.form = await forms.read_form(self.http, most_bytes)
 
     async def earlier_answer(self) -> Response | None:
-        return await self.outcomes.earlier(self.http, self.form) if self.form else None
+        """It can sign a browser in, so no other site's page gets it."""
+        is_foreign = "origin" in self.http.headers and not forms.is_own(self.http, self.settings)
+        return await self.outcomes.earlier(self.http, self.form) if self.form and not is_foreign else None
 
     async def answer(self, handle: Callable[[], Awaitable[Response]], user_name: str | None) -> Response:
         """A page gets the notice that waits for it. A form needs its token, and runs once."""
@@ -47,7 +51,7 @@ def visited(memport: Memport, root: str, serve: Callable[[Visit], Awaitable[Resp
     """Whatever fails, the answer is a page that keeps what was typed."""
 
     async def endpoint(request: Request) -> Response:
-        visit = Visit(request, Outcomes(memport), {"root": root})
+        visit = Visit(request, memport.settings, Outcomes(memport), {"root": root})
         try:
             response = await serve(visit)
         except ClientDisconnect:

@@ -18,7 +18,7 @@ from memport.domain.services.records.undoing import undo
 from memport.domain.services.tidying import secrets
 from memport.domain.services.transfer.exporting import export
 from memport.domain.services.transfer.importing import import_snapshot
-from tests.support.machines import open_machines
+from tests.support.machines import edit, file_of, open_machines
 from tests.support.random_writes import RandomWriter
 
 pytestmark = pytest.mark.anyio
@@ -211,3 +211,43 @@ async def test_nothing_goes_back_to_a_project_that_was_renamed_since(shop, libra
     _, moving = await noted(library, lambda own: memories.update(own, memory, {"project": None}))
     await Reorganiser(library).rename(SHOP, BLOG)
     assert "renamed" in await refused(library, moving)
+
+
+@pytest.mark.parametrize("project", [None, SHOP])
+@pytest.mark.parametrize("through_a_folder", [False, True])
+@pytest.mark.parametrize("undoer_first", [False, True])
+async def test_an_undone_addition_stays_where_a_peer_had_changed_it(tmp_path, project, through_a_folder, undoer_first):
+    async with open_machines(tmp_path, [0, 0]) as (a, b):
+
+        async def sync(*order):
+            for one in (*order, *order):
+                await one.sync(tmp_path / "notes" if through_a_folder else {a: b, b: a}[one], project=project)
+
+        home = a.library.within(ProjectScope.of(SHOP))
+        (saved, adding), (_, adding_more) = [
+            await noted(home, partial(memories.save, fields={"content": text}, entity_refs=[text]))
+            for text in ("db", "untouched")
+        ]
+        await sync(a, b)
+        await b.tools("update_memory", memory_id=saved.memory.id, content="their words", entity_refs=["db", "new"])
+        await b.tools("save_entity", name="db", summary="their summary")
+        for reversal in (adding, adding_more):
+            await undo(home, reversal)
+        await sync(*((a, b) if undoer_first else (b, a)))
+        for machine in (a, b):
+            assert [one.content for one in await machine.live("memory")] == ["their words"]
+            assert {one.name: one.summary for one in await machine.live("entity")} == {
+                "db": "their summary",
+                "new": None,
+            }
+            assert await machine.mentions(saved.memory.id) == ["db", "new"]
+
+
+async def test_an_undone_addition_stays_where_its_file_was_edited(tmp_path):
+    async with open_machines(tmp_path, [0]) as (a,):
+        saved, adding = await noted(a.library, partial(memories.save, fields={"content": "as added"}))
+        await a.sync(notes := tmp_path / "notes")
+        edit(file_of(notes, saved.memory.id), "\nas added", "\nby hand")
+        await undo(a.library, adding)
+        await a.sync(notes)
+        assert [one.content for one in await a.live("memory")] == ["by hand"]
