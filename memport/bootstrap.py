@@ -13,6 +13,7 @@ from memport.adapters.backups.deletion_log import DeletionFiles, NoDeletionLog
 from memport.adapters.backups.folder import BackupFolder
 from memport.adapters.backups.safety_copies import SafetyCopyFolder
 from memport.adapters.copilots import trigger_copies
+from memport.adapters.exporters.skill_file import path_triggers
 from memport.adapters.index.index import InProcessIndex
 from memport.adapters.index.terms import StemmingAnalyzer
 from memport.adapters.models.embedder import Encoder, ThreadedEmbedder
@@ -127,6 +128,7 @@ def assemble(
         copies,
         deletions,
         MASKER,
+        path_triggers,
         reranker,
         zone,
         embeds_later=is_daemon,

@@ -6,6 +6,7 @@ from datetime import UTC, tzinfo
 from attrs import frozen
 
 from memport.domain.model.masking import Masker
+from memport.domain.model.records import Skill
 from memport.ports import StoreProvider
 from memport.ports.index import SearchIndex
 from memport.ports.models import Embedder, Reranker
@@ -23,6 +24,8 @@ class Ports:
     safety_copies: SafetyCopies
     deletions: DeletionLog
     masker: Masker
+    # The triggers that the `paths` in its front matter give a skill.
+    path_triggers: Callable[[Skill], tuple[str, ...]]
     reranker: Reranker | None = None
     # The zone in which time words are read.
     zone: tzinfo = UTC

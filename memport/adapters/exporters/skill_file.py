@@ -16,14 +16,13 @@ from memport.ports import Skill
 
 def skill_file(skill: Skill, entities: Iterable[str], *, is_export: bool = False) -> str:
     """An export also says who saved it, when and in which project, and has the white space that Markdown loses."""
-    lines = [text for _, text in skill_front_matter.entries_of(skill)]
-    written = read_front_matter(["---", *"\n".join(lines).split("\n"), "---"])
+    lines, written = _front_matter(skill)
     in_file, body = skill_keys.fields_in_file(skill), as_shown("content", skill.content)
     usual_sources = (skill_keys.IMPORTED,) if is_export else (skill_keys.IMPORTED, skill_keys.SAVED)
     notes = {
         "subject": skill.subject,
         "cues": skill.cues,
-        **_triggers(skill, written),
+        **_triggers(skill),
         "entities": sorted(entities),
         "tags": "tags" not in in_file and skill.tags,
         "source": "source" not in in_file and skill.source not in usual_sources and skill.source,
@@ -35,13 +34,25 @@ def skill_file(skill: Skill, entities: Iterable[str], *, is_export: bool = False
     return "\n".join(["---", *lines, *write_notes(notes), "---", "", body, ""])
 
 
-def _triggers(skill: Skill, written: FrontMatter) -> dict[str, Any]:
+def _front_matter(skill: Skill) -> tuple[list[str], FrontMatter]:
+    lines = [text for _, text in skill_front_matter.entries_of(skill)]
+    return lines, read_front_matter(["---", *"\n".join(lines).split("\n"), "---"])
+
+
+def path_triggers(skill: Skill) -> tuple[str, ...]:
+    """Those that an import would make of its `paths`."""
+    document = markdown.Document(_front_matter(skill)[1], [])
+    return triggers_of(
+        MarkdownFile("", document, "", Reading.of_another_tool(skill.created_at)), "", or_whole_folder=False
+    )
+
+
+def _triggers(skill: Skill) -> dict[str, Any]:
     """How they differ from what its `paths` give, so that an edit of those still counts."""
     if not (skill.applies_to or skill_keys.layout_in(attributes.load(skill.attributes))):
         # 1.1.0 made no triggers of them, so none was taken away.
         return {}
-    file = MarkdownFile("", markdown.Document(written, []), "", Reading.of_another_tool(skill.created_at))
-    globbed = triggers_of(file, "", or_whole_folder=False)
+    globbed = path_triggers(skill)
     kept = tuple(one for one in globbed if one in skill.applies_to)
     own = skill.applies_to[len(kept) :] if skill.applies_to[: len(kept)] == kept else skill.applies_to
     return {"applies_to": own, "not_for": [one for one in globbed if one not in kept]}

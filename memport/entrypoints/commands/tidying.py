@@ -123,7 +123,8 @@ class Fix(Command[str]):
     records: tuple[Name, ...] = argument("Each record of the finding, as ID@ETAG")
 
     async def run(self, call: Call) -> str:
-        return fixed(self.problem, await fixes.apply(call.library, self.problem, self.keep, _etags(self.records)))
+        await dismissals.refuse_if_dismissed(call.library, self.problem, etags := _etags(self.records))
+        return fixed(self.problem, await fixes.apply(call.library, self.problem, self.keep, etags))
 
 
 @command("dismiss", writes=True)
@@ -158,6 +159,7 @@ class AcceptHome(Command[Reorganised]):
             raise InvalidInput("Name a project, and either a record or the mark of its proposals.")
         if self.record:
             key, _, etag = self.record.partition("@")
+            await dismissals.refuse_if_dismissed(library, "misplaced", [key])
             done = Done(
                 await library.expecting({key: etag}).write(partial(move_records, ids=[key], project=project)), None
             )

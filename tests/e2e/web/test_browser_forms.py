@@ -84,3 +84,37 @@ def test_text_outlasts_its_sign_in(page, tmp_path):
         confirms(page, "Added")
         (row,) = team.wire("main", panel.key("root"))("recall")
         assert team.wire("main", panel.key("root"))("get_record", id=row["id"])["content"] == "First line\nand a second"
+        page.context.clear_cookies()
+        click(page, "Undo")
+        page.get_by_label("Name").fill("root")
+        page.get_by_label("Password").fill(PASSWORD)
+        click(page, "Sign in")
+        click(page, "Send again")
+        confirms(page, "Undone")
+
+
+def test_without_scripts_a_second_click_does_not_land_on_the_next_page(browser, daemon):
+    wire = daemon.wire("plain")
+    memory = wire("save_memory", content="We run Postgres").split()[2]
+    with browser.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        visit(page, daemon, "record", "plain", id=memory)
+        click(page, "Archive")
+        undo = page.get_by_role("button", name="Undo").bounding_box()
+        click(page, "Undo")
+        confirms(page, "Undone")
+        page.mouse.click(undo["x"] + 5, undo["y"] + 5)
+        click(page, "Redo")
+        confirms(page, "Done again")
+
+
+def test_a_fix_far_down_a_list_keeps_the_place_and_names_the_record(page, daemon):
+    wire = daemon.wire("long list")
+    for name in ("Invoices", "Receipts", "Reports", "Backups", "Reminders", "Payslips"):
+        for text in (f"{name} go out on Fridays", f"{name} go out on fridays."):
+            wire("save_memory", content=text)
+    visit(page, daemon, "tidy", "long list")
+    page.get_by_role("button", name="Archive the rest").last.click()
+    confirms(page, "What stays: “")
+    expect(page.get_by_role("button", name="Undo")).to_be_in_viewport()
+    expect(page.locator(".finding").last).to_be_in_viewport()

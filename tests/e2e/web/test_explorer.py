@@ -11,7 +11,7 @@ from memport.adapters.importers.detection import read_path
 from memport.domain.model import times
 from tests.support.daemon import Daemon, run
 from tests.support.explorer import Explorer
-from tests.support.panel import SETTINGS, Panel
+from tests.support.panel import SETTINGS, Panel, text_of
 
 
 @pytest.fixture
@@ -250,3 +250,14 @@ def test_a_form_gives_a_subject_and_cues_and_the_date_stays(explorer):
     assert "Its date and author stay" in explorer.http.get(saved.headers["location"]).text
     assert explorer.wire("get_record", id=explorer.memory) == before | {"subject": "database", "cues": ["one", "two"]}
     assert '"subject">database<' in explorer.get("search", kind="memory").text
+
+
+def test_an_adr_names_a_successor_beyond_an_archived_one_and_a_relation_opens_its_entity(explorer):
+    chain = []
+    for title in ("first", "second", "third"):
+        older = {"supersedes": chain[-1]} if chain else {}
+        chain.append(explorer.save("save_adr", title=title, context="c", decision="d", status="accepted", **older))
+    explorer.wire("forget", id=chain[1])
+    assert "Superseded by ADR-0003 third" in text_of(explorer.get("record", id=chain[0]))
+    relation = explorer.save("relate_entities", from_entity="db", to_entity="disk", relation_type="needs")
+    assert "db needs disk" in text_of(explorer.http.get(explorer.get("record", id=relation).headers["location"]))

@@ -355,3 +355,13 @@ async def test_an_export_of_1_1_0_imports_with_its_keys_unfolded(a, tmp_path):
     own = json.dumps({"license": "MIT", "user-invocable": "false"})
     await imported(a, tmp_path, f"{NAMED}\nsource: import\ncreated: '2026-12-20T09:30:00.000Z'\nattributes: '{own}'")
     assert await downloaded(a) == skill_text(f"{NAMED}\nlicense: MIT\nuser-invocable: false")
+
+
+async def test_triggers_follow_the_paths_that_are_saved_or_edited(tools):
+    fields = {"name": "deploy", "description": "d", "content": "c"}
+    skill = await tools.id("save_skill", **fields, front_matter="paths: db/**", applies_to=["command:make ship"])
+    assert (await tools("get_record", id=skill))["applies_to"] == ["path:db/**", "command:make ship"]
+    await send(tools.harness.memport, "edit_record", id=skill, texts={"front_matter": "paths: api/**"})
+    assert (await tools("get_record", id=skill))["applies_to"] == ["path:api/**", "command:make ship"]
+    await tools("save_skill", **fields, front_matter="license: MIT")
+    assert (await tools("get_record", id=skill))["applies_to"] == ["command:make ship"]

@@ -5,12 +5,11 @@ from typing import Any
 
 from attrs import evolve
 
-from memport.domain.model import skill_keys
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.reading import lookup
 from memport.domain.services.reading.lookup import Saved
-from memport.domain.services.records import adrs, entities, memories
+from memport.domain.services.records import adrs, entities, memories, skills
 from memport.ports import Record, Skill
 
 
@@ -29,7 +28,7 @@ async def edit(
     async def work(uow: UnitOfWork) -> Saved[Record]:
         uow.name_argument = "name"
         old = await lookup.require_live(uow.store, type(record), record.id, "id")
-        new = skill_keys.revised(old, fields) if isinstance(old, Skill) else evolve(old, **fields)
+        new = skills.revised(library, old, fields) if isinstance(old, Skill) else evolve(old, **fields)
         return await entities.revise_with_mentions(uow, old, new, entity_refs)
 
     return await library.write(work)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from memport.domain.model import descriptors, skill_keys
+from memport.domain.model import descriptors, limits, skill_keys
 from memport.domain.model.errors import NotFound, quoted
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.unit_of_work import UnitOfWork
@@ -53,41 +53,54 @@ async def save(library: Library, fields: dict[str, Any], entity_refs: Sequence[s
     fields, entity_refs = await library.admit_with_mentions(fields, entity_refs)
 
     async def done(uow: UnitOfWork) -> Saved[Skill] | None:
-        skill = await _just_saved(uow, fields, entity_refs)
+        skill = await _just_saved(library, uow, fields, entity_refs)
         return Saved(skill) if skill else None
 
     async def work(uow: UnitOfWork) -> Saved[Skill]:
         entity_ids = None if entity_refs is None else await entities.resolve(uow, entity_refs)
         for old in await _namesakes(uow, fields["name"]):
-            new = _saved_again(old, fields)
+            new = _saved_again(library, old, fields)
             version = await uow.revise(old, new, entity_ids)
             return Saved(new, version, is_filled_in=version is None)
-        skill = _new(uow, fields)
+        skill = _new(library, uow, fields)
         uow.link(skill.id, entity_ids or ())
         return Saved(uow.add(skill))
 
     return await library.write(work, done=done)
 
 
-def _new(uow: UnitOfWork, fields: dict[str, Any]) -> Skill:
+def revised(library: Library, old: Skill, fields: dict[str, Any]) -> Skill:
+    """Its triggers follow a change of the `paths` in its front matter."""
+    new = skill_keys.revised(old, fields)
+    if skill_keys.FRONT_MATTER not in fields:
+        return new
+    before, after = map(library.ports.path_triggers, (old, new))
+    kept = (one for one in new.applies_to if one in after or one not in before)
+    triggers = dict.fromkeys([*(one for one in after if one not in before), *kept])
+    return evolve(new, applies_to=tuple(triggers)[: limits.TRIGGERS])
+
+
+def _new(library: Library, uow: UnitOfWork, fields: dict[str, Any]) -> Skill:
     own = {name: value for name, value in fields.items() if name != skill_keys.FRONT_MATTER}
-    return skill_keys.revised(Skill(**uow.stamp("skill") | own), fields)
+    return revised(library, Skill(**uow.stamp("skill") | own), fields)
 
 
-def _saved_again(old: Skill, fields: dict[str, Any]) -> Skill:
+def _saved_again(library: Library, old: Skill, fields: dict[str, Any]) -> Skill:
     """Tags and a source that are keys of its file do not give way to a save's defaults."""
     defaults = [("tags", ()), ("source", skill_keys.SAVED)]
     kept = [name for name in skill_keys.fields_in_file(old) if (name, fields.get(name)) in defaults]
-    return skill_keys.revised(old, {name: value for name, value in fields.items() if name not in kept})
+    return revised(library, old, {name: value for name, value in fields.items() if name not in kept})
 
 
 async def _namesakes(uow: UnitOfWork, name: str) -> list[Skill]:
     return [skill for skill in await uow.holders(Skill, [name]) if skill.project == uow.scope.home]
 
 
-async def _just_saved(uow: UnitOfWork, fields: dict[str, Any], entity_refs: Sequence[str] | None) -> Skill | None:
+async def _just_saved(
+    library: Library, uow: UnitOfWork, fields: dict[str, Any], entity_refs: Sequence[str] | None
+) -> Skill | None:
     for old in await _namesakes(uow, fields["name"]):
-        is_repeat = repeated_saves.is_recent(uow, old, old.updated_at) and _saved_again(old, fields) == old
+        is_repeat = repeated_saves.is_recent(uow, old, old.updated_at) and _saved_again(library, old, fields) == old
         if is_repeat and (entity_refs is None or await repeated_saves.mentions_all(uow, old, entity_refs, only=True)):
             return old
     return None
@@ -99,11 +112,11 @@ async def add(library: Library, fields: dict[str, Any], entity_refs: Sequence[st
 
     async def work(uow: UnitOfWork) -> Skill:
         uow.name_argument = "name"
-        skill = _new(uow, fields)
+        skill = _new(library, uow, fields)
         uow.link(skill.id, await entities.resolve(uow, entity_refs))
         return uow.add(skill)
 
-    return await library.write(work, done=lambda uow: _just_saved(uow, fields, entity_refs))
+    return await library.write(work, done=lambda uow: _just_saved(library, uow, fields, entity_refs))
 
 
 async def newest(library: Library, *, tag: str | None, source: str | None, limit: int, offset: int) -> Sequence[Skill]:

@@ -4,7 +4,7 @@ Each is a marker whose id is a digest of the finding's records and their masked 
 every machine derives the same one, and it no longer fits once those words change. The id is a stored format.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from attrs import evolve, frozen
 
@@ -18,6 +18,7 @@ from memport.domain.services.library.unit_of_work import UnitOfWork
 from memport.domain.services.projects.markers import DISMISSAL
 from memport.domain.services.reading import lookup
 from memport.domain.services.reading.scopes import shows, users_of
+from memport.domain.services.reading.tables import items_by_id
 from memport.domain.services.tidying import fixes
 from memport.domain.services.tidying.findings import Finding, Problem
 from memport.ports import Entity, LibraryStore, OneOf
@@ -74,6 +75,13 @@ async def note(library: Library, problem: Problem, marks: Mapping[str, str], *, 
         uow.batch.put(evolve(marker, id=key, attributes=noted, project=project, updated_at=uow.now))
 
     return await library.expecting(marks).write(work)
+
+
+async def refuse_if_dismissed(library: Library, problem: Problem, ids: Collection[str]) -> None:
+    """For a fix that was chosen from an earlier list."""
+    items = list((await items_by_id(await library.store(), ids)).values())
+    if Finding(problem, items, "") in await Dismissals.of(library):
+        raise InvalidInput("That finding was dismissed after you looked at it. Nothing was changed.", code="stale")
 
 
 def _stands(marker: Entity) -> bool:

@@ -11,6 +11,7 @@ from memport.domain.model.errors import NotFound, quoted
 from memport.domain.services.accounts import directory
 from memport.domain.services.accounts.etags import mark, mark_unused
 from memport.domain.services.accounts.invitations import Invitations
+from memport.domain.services.accounts.management import level
 from memport.entrypoints.commands.accounts import (
     AddUser,
     CancelInvitation,
@@ -97,7 +98,12 @@ async def change(request: PanelRequest) -> Response:
     if user == old and not password:
         return request.done("Nothing differed, so nothing was saved.", address)
     standing = "disabled" if user.disabled else "an admin" if user.is_admin else "a member"
-    notice = f"Saved. {quoted(user.name)} is {standing}{', with a new password' * bool(password)}."
+    news = {
+        "enabled": old.disabled > user.disabled,
+        "with a new password": bool(password),
+        f"with {level(user.default_read_only)} as the default grant": user.default_read_only != old.default_read_only,
+    }
+    notice = f"Saved. {quoted(user.name)} is {', '.join([standing, *filter(news.get, news)])}."
     if password or user.disabled > old.disabled or user.is_admin < old.is_admin:
         return request.done(notice, "/admin" if user.id == request.user.id else address)
     former = {name: getattr(old, name) for name in changes}

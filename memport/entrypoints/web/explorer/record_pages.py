@@ -64,6 +64,9 @@ async def record_page(
         values |= {"mentioners": around.mentioners, "edges": Paging(request, "record", kept, "relations").cut(edges)}
     if isinstance(record, Adr):
         values["statuses"] = adrs.next_statuses(record)
+        is_superseded = supersession.is_superseded(record)
+        now = request.memport.ports.clock.now()
+        values["successor"] = is_superseded and await supersession.successor_of(await library.store(), record, now)
         is_returning = record.archived and not record.version_of and record.status != "deprecated"
         values["displaced"] = await supersession.unmarked_below(await library.store(), record) if is_returning else []
     if isinstance(record, Skill):

@@ -15,11 +15,13 @@ from memport.domain.model.lineages.lineage import Item
 from memport.domain.services.library.etags import etag_of
 from memport.domain.services.library.journal import Journal
 from memport.domain.services.library.library import Library
+from memport.domain.services.reading.tables import records_by_id
 from memport.entrypoints.client.local import LocalClient
 from memport.entrypoints.commands.base.call import Call, Caller
 from memport.entrypoints.presenters import prose
 from memport.entrypoints.presenters.notes import holder_notes, masking_notes
 from memport.entrypoints.presenters.results import Changed
+from memport.entrypoints.presenters.rows import one_line
 from memport.entrypoints.web.admission.gate import base_url
 from memport.entrypoints.web.explorer import connecting, project_filter
 from memport.entrypoints.web.explorer.project_filter import ProjectFilter
@@ -27,7 +29,7 @@ from memport.entrypoints.web.pages.outcomes import Done, Outcome, Undo
 from memport.entrypoints.web.pages.rendering import link, page
 
 OUT_OF_DATE = "This form was out of date, so nothing was changed."
-_MOST_HOLDERS = 20
+_MOST_HOLDERS, _NAME_CHARS = 20, 80
 
 
 def seen(*items: Item | None) -> str:
@@ -127,6 +129,12 @@ class ExplorerRequest:
             warnings += ["The same text is still in:"] if holders else holder_notes(change.holder_ids)
         links = tuple((key, self.href("record", id=key)) for key in holders)
         return Done(Outcome(notice, address, self.user_name, undo, tuple(warnings), links))
+
+    async def name_of(self, record_id: str) -> str:
+        """For a notice. Empty if it is gone."""
+        found = await records_by_id(await self.library.store(), [record_id])
+        shown = map(self.memport.ports.masker.cleared, found)
+        return "".join(f"“{one_line(one.heading or one.main_text, _NAME_CHARS)}”" for one in shown)
 
     def href(self, path: str, **query: object) -> str:
         """The address of another page of this library."""

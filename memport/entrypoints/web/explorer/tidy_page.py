@@ -66,7 +66,13 @@ def _finding_of(request: ExplorerRequest) -> dict[str, object]:
 
 
 async def _fix(request: ExplorerRequest) -> str:
-    return await request.client().send(Fix, **_finding_of(request), keep=request.field("keep"))
+    done = await request.client().send(Fix, **_finding_of(request), keep=request.field("keep"))
+    name = await request.name_of(request.field("keep"))
+    return (
+        f"{done} {'What stays' if len(request.field('records').split()) > 1 else 'The record'}: {name}"
+        if name
+        else done
+    )
 
 
 async def _dismiss(request: ExplorerRequest) -> str:

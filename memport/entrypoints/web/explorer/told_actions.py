@@ -31,7 +31,10 @@ def _leading_back(action: Action) -> View:
             page = never_given_page if origin in ("never-given", "tidy") else told_page
             return await page(request, status_of(error), problem)
         place = {"id": record_id} if origin == "record" else place_of(request)
-        return request.done(notice, request.href(origin if origin in _ORIGINS else "told", **place))
+        return request.done(
+            f"{await request.name_of(record_id)}: {notice}",
+            request.href(origin if origin in _ORIGINS else "told", **place),
+        )
 
     return view
 

@@ -22,7 +22,10 @@ async def _undo(request: ExplorerRequest) -> Response:
         await LocalClient(call).send(Undo)
     except InvalidInput as error:
         request.values["way_back"] = "the page", outcome.address
-        raise InvalidInput(f"That can no longer be undone: {error.message}", code="stale") from None
+        reason = error.message
+        if key := error.facts.get("id"):
+            reason = reason.replace(key, await request.name_of(key) or "something that it touched")
+        raise InvalidInput(f"That can no longer be undone: {reason}", code="stale") from None
     await outcomes.forget(receipt)
     notice, label = ("Undone.", "Redo") if undo.label == "Undo" else ("Done again.", "Undo")
     return request.done(notice, undo.address, back=outcome.address, label=label)

@@ -43,7 +43,7 @@ def is_own(request: Request, settings: Settings) -> bool:
 
 @frozen
 class Unsent:
-    """A form with typed text, which a page offers to send again."""
+    """A form with typed text, or an undo, which a page offers to send again."""
 
     action: str
     form: Mapping[str, str]
@@ -55,6 +55,11 @@ class Unsent:
         return {name: text for name, text in filled.items() if edits.is_touched(self.form, name, text)}
 
     @property
+    def is_undo(self) -> bool:
+        """Its button is shown only once."""
+        return self.action.endswith("/undo")
+
+    @property
     def rest(self) -> dict[str, str]:
         return {name: text for name, text in self.form.items() if name not in (*_OWN, *self.typed)}
 
@@ -62,4 +67,8 @@ class Unsent:
 def unsent(request: Request, settings: Settings, form: Mapping[str, str]) -> Unsent | None:
     """None if nothing was typed, if it holds a password, or if another site may have filled it in."""
     found = Unsent(request.url.path + (f"?{request.url.query}" if request.url.query else ""), form)
-    return found if found.typed and not any(map(form.get, PASSWORDS)) and is_own(request, settings) else None
+    return (
+        found
+        if (found.typed or found.is_undo) and not any(map(form.get, PASSWORDS)) and is_own(request, settings)
+        else None
+    )

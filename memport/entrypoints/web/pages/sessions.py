@@ -19,7 +19,7 @@ from memport.entrypoints.client.local import LocalClient
 from memport.entrypoints.commands.base.call import Call, Caller
 from memport.entrypoints.commands.base.command import Command
 from memport.entrypoints.web.pages import cookies
-from memport.entrypoints.web.pages.forms import FORM_BYTES, unsent
+from memport.entrypoints.web.pages.forms import FORM_BYTES, is_own, unsent
 from memport.entrypoints.web.pages.outcomes import Done, Outcome, Undo
 from memport.entrypoints.web.pages.rendering import link, page
 from memport.entrypoints.web.pages.visits import Endpoint, Visit, visited
@@ -145,7 +145,11 @@ class Sessions:
         # The first of two clicks may have ended this sign-in, as a new password does.
         if answer := await visit.earlier_answer():
             return answer
-        if kept := unsent(request, settings, visit.form):
-            problem = "Your sign-in has ended, so nothing was changed yet. What you typed is kept."
-            return open_page(request, settings, "login", 401, then=kept.action, name="", unsent=kept, problem=problem)
-        return go_to(link("/admin/login", next=_page_asked_for(request)))
+        if not (visit.form and is_own(request, settings)) or request.url.path == "/admin/logout":
+            return go_to(link("/admin/login", next=_page_asked_for(request)))
+        kept = unsent(request, settings, visit.form)
+        problem = "Your sign-in has ended, so nothing was changed." + " What you typed is kept." * bool(
+            kept and kept.typed
+        )
+        then = kept.action if kept else _page_asked_for(request)
+        return open_page(request, settings, "login", 401, then=then, name="", unsent=kept, problem=problem)

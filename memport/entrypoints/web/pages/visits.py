@@ -58,7 +58,9 @@ def visited(memport: Memport, root: str, serve: Callable[[Visit], Awaitable[Resp
             raise
         except Exception as error:
             failure = error if isinstance(error, MemportError) else crashed(error)
-            response = problem_page(failure, unsent=forms.unsent(request, memport.settings, visit.form), **visit.values)
+            unsent = forms.unsent(request, memport.settings, visit.form)
+            is_too_late = unsent and unsent.is_undo and failure.code == "stale"
+            response = problem_page(failure, unsent=None if is_too_late else unsent, **visit.values)
         return visit.outcomes.shown(request, response)
 
     return endpoint

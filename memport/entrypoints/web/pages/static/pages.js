@@ -6,8 +6,18 @@ addEventListener("submit", (event) => {
 
 // The next page can arrive between two clicks, with another button in the same place.
 addEventListener("click", (event) => {
-  if (event.detail > 1 && event.target.closest("form[method=post] button")) event.preventDefault();
+  if (event.detail > 1 && event.target.closest("form[method=post] button, a.button")) event.preventDefault();
 });
+
+// After a change far down a list, the list stays where it was, under the notice.
+const notice = document.querySelector(".outcome");
+const [path, scrolled] = JSON.parse(sessionStorage.getItem("place")) ?? [];
+sessionStorage.removeItem("place");
+addEventListener("submit", () => sessionStorage.setItem("place", JSON.stringify([location.pathname, scrollY])));
+if (notice && path === location.pathname && scrolled > innerHeight / 2) {
+  notice.classList.add("pinned");
+  scrollTo(0, scrolled);
+}
 
 // Pages are never cached, so what was typed is kept in the history's entry, for Back and for a reload.
 const forms = [...document.querySelectorAll("form[method=post]")];

@@ -174,3 +174,14 @@ async def test_its_marker_cannot_be_restored_as_an_entity(tools, library):
     await dismiss(tools)
     marker = next(filter(is_dismissal, (await export(library)).records))
     assert "only a note" in await tools.refusal("restore", id=marker.id)
+
+
+async def test_a_fix_from_an_earlier_list_does_not_overrule_a_dismissal(tools):
+    await twins(tools)
+    finding = (await report(tools))["findings"][0]
+    await dismiss(tools)
+    records = [f"{one['id']}@{one['mark']}" for one in finding["records"]]
+    with pytest.raises(InvalidInput, match="was dismissed"):
+        await operate(
+            tools.harness.memport, "fix", problem=finding["problem"], keep=records[0].partition("@")[0], records=records
+        )
