@@ -222,7 +222,8 @@ def _clients(url: str) -> Iterator[Finding]:
                     yield FAIL, f"{path}: {problem}. {reconnecting.command_for(name, flags, entry)}"
                 elif not tells_project(client, entry):
                     upgrade = reconnecting.to_name_a_project(name, scope, flags, entry)
-                    yield WARN, f"{path}: it names no project, so {client.title} reads all and saves to none. {upgrade}"
+                    effect = f"{client.title} reads all projects and saves to everywhere"
+                    yield WARN, f"{path}: it names no project, so {effect}. {upgrade}"
                 elif "--tools" in flags:
                     yield OK, f"{client.title} is set up in {path}."
                 elif entry.get("command") not in (None, own_command()[0]) and "--project" not in flags:
