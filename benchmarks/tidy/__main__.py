@@ -65,7 +65,7 @@ async def raised(memport, keys):
 
 
 def read(name):
-    if name in ("tuning", "held_out"):
+    if name in ("tuning", "tuning_2", "held_out"):
         return json.loads(Path(__file__).with_name(f"{name}.json").read_text("utf-8"))
     half = mixed.half("tuning" if name == "mixed" else name)
     texts = [(one["key"], one["content"]) for one in half["memories"]]
@@ -113,7 +113,7 @@ async def measure(data, verbose):
 
 def main():
     parser = argparse.ArgumentParser(description=tidy.__doc__)
-    parser.add_argument("library", nargs="?", choices=["tuning", "held_out", "mixed", "second"], default="tuning")
+    parser.add_argument("library", nargs="?", choices=["tuning", "tuning_2", "held_out", "mixed", "second"], default="tuning")
     parser.add_argument("--verbose", action="store_true", help="list the wrong findings")
     options = parser.parse_args()
     asyncio.run(measure(read(options.library), options.verbose))
