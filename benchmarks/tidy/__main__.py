@@ -113,7 +113,9 @@ async def measure(data, verbose):
 
 def main():
     parser = argparse.ArgumentParser(description=tidy.__doc__)
-    parser.add_argument("library", nargs="?", choices=["tuning", "tuning_2", "held_out", "mixed", "second"], default="tuning")
+    parser.add_argument(
+        "library", nargs="?", choices=["tuning", "tuning_2", "held_out", "mixed", "second"], default="tuning"
+    )
     parser.add_argument("--verbose", action="store_true", help="list the wrong findings")
     options = parser.parse_args()
     asyncio.run(measure(read(options.library), options.verbose))

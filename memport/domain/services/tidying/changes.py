@@ -1,11 +1,12 @@
 """Whether a statement takes the place of an earlier one. In doubt both are true."""
 
+from memport.domain.services.search.replaceable import STANDING_OUT
 from memport.domain.services.tidying import english
 from memport.domain.services.tidying.comparison import Comparison, Run
 from memport.domain.services.tidying.pairs import HALF_THE_WORDS, MOST_WORDS, Pair, Subjects
 
 # The `CosineScale.likeness` that two texts need to be about the same, by how their subjects compare.
-_ABOUT_THE_SAME: dict[Subjects, float] = {"same": 0.35, "close": 0.55, "unknown": 0.68, "other": 0.8}
+_ABOUT_THE_SAME: dict[Subjects, float] = {"close": 0.5, "unknown": 0.68, "other": 0.8}
 # Words of change, or a new name, lower that by this much.
 _TOLD = 0.15
 # This is enough where the later one names what it gives up, or what it moves to.
@@ -14,25 +15,79 @@ LEAST_LIKENESS = 0.25
 # With more words of their own than this, a negation may be about any of those.
 _FEW_WORDS = 4
 
+_GIVES_UP, _TELLS, _DONE = "gives up something that the earlier one names", "tells of a change", "says that it is done"
+_FIGURE, _OPPOSITE, _NAME = "gives another figure or date", "says the opposite", "names something else"
+
 
 def why_outdated(pair: Pair) -> str | None:
     """What the later one does to the earlier, if it takes its place."""
-    words, is_same = pair.words, pair.subjects == "same"
-    if pair.subjects == "apart" or words.differ_in_scope or (words.is_one_narrower and not is_same):
+    if pair.subjects == "apart" or pair.words.differ_in_scope:
         return None
-    if pair.gives_up and (is_same or pair.likeness >= ABOUT_WHAT_IS_GONE):
-        return "gives up something that the earlier one names"
+    return _on_one_subject(pair) if pair.subjects == "same" else _by_their_words(pair)
+
+
+def _on_one_subject(pair: Pair) -> str | None:
+    """They answer one question, so any other answer is a change, however it is put."""
+    words, (old, new) = pair.words, pair.words.sides
+    if pair.gives_up:
+        return _GIVES_UP
+    if pair.is_done:
+        return _DONE
+    if pair.tells_of_change:
+        return _TELLS
+    if words.have_rival_figures:
+        # One pattern can be filled in for two things, which a broad subject covers both.
+        is_twin = words.have_opposites or (words.swaps and not words.is_reworded)
+        return None if is_twin or (old.is_numbered and new.is_numbered) else _FIGURE
+    is_short = len(old.own + new.own) <= _FEW_WORDS
+    if _is_opposite(words) or (is_short and words.have_opposites and not words.differ_in_negation):
+        return _OPPOSITE
+    if _may_add(words):
+        return None
+    if old.own_of("name") and new.own_of("name") and (words.is_reworded or not words.swaps):
+        return _NAME
+    return _NAME if len(words.swaps) == 1 and _is_value(pair, *words.swaps[0]) else None
+
+
+def _by_their_words(pair: Pair) -> str | None:
+    words, is_close = pair.words, pair.subjects == "close"
+    if words.is_one_narrower:
+        return None
+    if is_close and _is_renamed(words):
+        return _NAME
+    if pair.gives_up and pair.likeness >= ABOUT_WHAT_IS_GONE:
+        return _GIVES_UP
+    # Among a series, such as a fact for each depot, none corrects another.
+    if pair.lead < STANDING_OUT:
+        return None
     if pair.tells_of_change and pair.subjects != "other" and pair.likeness >= ABOUT_WHAT_IS_GONE and _is_move(words):
-        return "tells of a change"
-    is_eased = pair.tells_of_change or pair.is_done or _turns_on_a_name(pair)
-    if pair.likeness < _ABOUT_THE_SAME[pair.subjects] - _TOLD * is_eased:
+        return _TELLS
+    # A name weighs so much in a vector that two such statements seem less alike than they are.
+    turns_on_a_name = all(
+        side.own and side.own == side.own_of("name") and side.covered >= MOST_WORDS for side in words.sides
+    )
+    if pair.likeness < _ABOUT_THE_SAME[pair.subjects] - _TOLD * (
+        pair.tells_of_change or pair.is_done or turns_on_a_name
+    ):
         return None
-    if pair.is_done and (is_same or words.old.covered >= HALF_THE_WORDS):
-        return "says that it is done"
+    if pair.is_done and words.old.covered >= HALF_THE_WORDS:
+        return _DONE
     conflict = _conflict(pair)
-    if pair.tells_of_change and (conflict or is_same or _is_restated(pair)):
-        return "tells of a change"
-    return conflict
+    return _TELLS if pair.tells_of_change and (conflict or _is_restated(pair)) else conflict
+
+
+def _is_renamed(words: Comparison) -> bool:
+    """Whether the same words lead up to two names, as in "tracked in Jira" and "tracked in Linear"."""
+    if len(words.swaps) != 1 or words.differ_in_negation or words.have_rival_figures or _may_add(words):
+        return False
+    one, other = words.swaps[0]
+    ends_in_a_name = all(run.words[0].sort == "name" and not run.right for run in (one, other))
+    is_led = one.lead == other.lead and one.lead in english.PREPOSITIONS - {"for"}
+    return ends_in_a_name and is_led and one.left == other.left not in ("", "?")
+
+
+def _may_add(words: Comparison) -> bool:
+    return not english.ADDING.isdisjoint(words.old.texts | words.new.texts)
 
 
 def _is_move(words: Comparison) -> bool:
@@ -49,81 +104,56 @@ def _is_move(words: Comparison) -> bool:
     return not (is_of_a_name or (old.has_own_verb and not words.swaps)) and len(words.swaps) <= 1
 
 
-def _turns_on_a_name(pair: Pair) -> bool:
-    """A name weighs so much in a vector that two such statements seem less alike than they are."""
-    sides = pair.words.sides
-    is_all = all(side.own == side.own_of("name") and side.covered >= MOST_WORDS for side in sides)
-    return all(side.own_of("name") for side in sides) and (is_all or pair.subjects == "same")
-
-
 def _is_restated(pair: Pair) -> bool:
     """Whether the later one goes over the same ground, and denies it or has a new value."""
     words, (old, new) = pair.words, pair.words.sides
     if words.swaps or not english.ADDING.isdisjoint(new.texts):
         return False
     if words.have_rival_figures:
-        return pair.likeness >= _ABOUT_THE_SAME["unknown" if "now" in new.texts else "close"]
+        return not new.is_qualified and pair.likeness >= _ABOUT_THE_SAME["unknown" if "now" in new.texts else "close"]
     is_whole = old.covered >= MOST_WORDS and not old.own_of("name") and not old.own_of("figure")
-    return is_whole and (words.differ_in_negation or bool(new.own_of("name") and old.has_name))
+    is_denied = words.have_opposites and pair.subjects == "close"
+    return is_denied or (is_whole and (words.differ_in_negation or bool(new.own_of("name") and old.has_name)))
 
 
 def _conflict(pair: Pair) -> str | None:
     """One difference is a new value. With a second, as in "Berlin on the 3rd" and "Oslo on the 5th", both hold."""
-    words, (old, new), is_same = pair.words, pair.words.sides, pair.subjects == "same"
+    words, (old, new), is_close = pair.words, pair.words.sides, pair.subjects == "close"
     least, most = sorted((old.covered, new.covered))
-    is_lenient = is_same or (pair.tells_of_change and pair.subjects == "close")
-    if not (is_lenient or most >= MOST_WORDS or (most if pair.tells_of_change else least) >= HALF_THE_WORDS):
+    if not (is_close or most >= MOST_WORDS or (most if pair.tells_of_change else least) >= HALF_THE_WORDS):
         return None
     if words.have_rival_figures:
-        return "gives another figure or date" if _is_new_figure(pair) else None
-    if least >= HALF_THE_WORDS and _is_opposite(words):
-        return "says the opposite"
-    return "names something else" if _is_new_name(pair) else None
-
-
-def _is_new_figure(pair: Pair) -> bool:
-    words, (old, new) = pair.words, pair.words.sides
-    if old.is_numbered and new.is_numbered:
-        return False
-    if pair.subjects == "same":
-        return not _are_twins(pair)
-    if words.swaps or words.have_opposites:
-        return False
-    return pair.tells_of_change or pair.subjects == "close" or not (old.is_qualified or new.is_qualified)
-
-
-def _are_twins(pair: Pair) -> bool:
-    """Whether one pattern is filled in for two things, which a broad subject can cover both."""
-    words = pair.words
-    is_of_two = any(one.opens and other.opens for one, other in words.swaps) or words.have_opposites
-    return is_of_two and not (words.is_reworded or pair.tells_of_change)
+        is_of_two = words.swaps or words.have_opposites or (old.is_numbered and new.is_numbered)
+        is_qualified = new.is_qualified or (old.is_qualified and not pair.tells_of_change)
+        return None if is_of_two or (is_qualified and not is_close) else _FIGURE
+    if _is_opposite(words):
+        return _OPPOSITE
+    return _NAME if _is_new_name(pair) else None
 
 
 def _is_opposite(words: Comparison) -> bool:
     """A negation and an opposite word together say the same."""
     old, new = words.sides
-    is_denied = words.differ_in_negation and bool((old.denied ^ new.denied) - {""})
+    if min(old.covered, new.covered) < HALF_THE_WORDS or max(len(old.own), len(new.own)) > _FEW_WORDS / 2:
+        return False
+    is_denied = words.differ_in_negation and bool(old.denied & new.affirmed or new.denied & old.affirmed)
     if words.have_opposites and len(old.own) == len(new.own) == 1:
         return not is_denied
-    if len(old.own) + len(new.own) > _FEW_WORDS:
-        return False
     return not (words.swaps or old.is_qualified or new.is_qualified) and words.have_opposites != is_denied
 
 
 def _is_new_name(pair: Pair) -> bool:
-    words, (old, new), is_same = pair.words, pair.words.sides, pair.subjects == "same"
-    if not english.ADDING.isdisjoint(old.texts | new.texts) or (words.differ_in_negation and not is_same):
+    words, (old, new), is_close = pair.words, pair.words.sides, pair.subjects == "close"
+    if _may_add(words) or words.differ_in_negation:
         return False
     names, swaps = [side.own_of("name") for side in words.sides], words.swaps
-    is_free = pair.tells_of_change or words.is_reworded or not swaps
-    if all(names) and is_free and is_same:
-        return True
-    is_otherwise = old.has_own_verb or (new.has_own_verb and not pair.tells_of_change)
-    if is_otherwise and pair.subjects not in ("same", "close"):
+    if not is_close and (old.has_own_verb or (new.has_own_verb and not pair.tells_of_change)):
         return False
     if all(names) and pair.tells_of_change and len(swaps) <= 1:
-        return pair.subjects == "close" or old.covered >= HALF_THE_WORDS
-    if min(old.covered, new.covered) < HALF_THE_WORDS and not is_same:
+        return is_close or old.covered >= HALF_THE_WORDS
+    if is_close and all(names) and not swaps and any(side.own == side.own_of("name") for side in words.sides):
+        return True
+    if min(old.covered, new.covered) < HALF_THE_WORDS:
         return False
     if not swaps:
         # However it is put, a thing has one path or address.
@@ -138,6 +168,6 @@ def _is_value(pair: Pair, one: Run, other: Run) -> bool:
     if one.opens or other.opens:
         return is_all and not english.SOLE.isdisjoint(old.texts & new.texts)
     if one.has_name and other.has_name:
-        return not (one.is_modifier and other.is_modifier)
+        return not (one.is_modifier or other.is_modifier)
     # Many tools are written in lower case.
     return is_all and pair.subjects == "same" and one.lead == other.lead and one.lead in english.BEFORE_A_NAME

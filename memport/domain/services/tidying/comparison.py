@@ -51,14 +51,26 @@ class Side:
         return {word.key for word in self.other} | {one.text + two.text for one, two in pairwise(self.other)}
 
     @cached_property
-    def _joined(self) -> set[Word]:
-        texts = {word.text for word in self.other}
-        return {word for pair in pairwise(self.words) if pair[0].text + pair[1].text in texts for word in pair}
+    def _in_other_forms(self) -> set[Word]:
+        """Those that the other has joined, as initials, spelt out, or with another ending."""
+        texts, starts = {word.text for word in self.other}, {word.key[:3] for word in self.other}
+        found = {word for pair in pairwise(self.words) if pair[0].text + pair[1].text in texts for word in pair}
+        found.update(_initials(self.words, self.other), *_initials(self.other, self.words).values())
+        return found | {
+            word
+            for word in self.words
+            if word.sort == "plain" and word.key[:3] in starts and word.key not in self._theirs
+            if any(_are_akin(word.key, one.key) for one in self.other if one.sort == "plain")
+        }
 
     def is_shared(self, word: Word) -> bool:
-        if word.key in self._theirs or word.text in self._theirs or word in self._joined:
-            return True
-        return word.sort == "plain" and any(_are_akin(word.key, one.key) for one in self.other if one.sort == "plain")
+        return word.key in self._theirs or word.text in self._theirs or word in self._in_other_forms
+
+    def other_has(self, word: Word) -> bool:
+        """As `is_shared`, for a word that may not be among this one's."""
+        return self.is_shared(word) or (
+            word not in self.words and any(_are_akin(word.key, one.key) for one in self.other)
+        )
 
     @cached_property
     def own(self) -> list[Word]:
@@ -88,12 +100,23 @@ class Side:
         )
 
     @cached_property
+    def has_own_noun(self) -> bool:
+        return any(two in self.own and one.text in english.ARTICLES | {"own"} for one, two in pairwise(self.words))
+
+    @cached_property
+    def may_open_with_a_name(self) -> bool:
+        """That the other lacks, as "Alice approves" does. A capital says nothing there."""
+        first, second = (*self.words, *self.words[-1:])[:2]
+        is_verb = second.text in english.BE or second.text.endswith(("s", "ed"))
+        return first in self.own and is_verb and not first.text.endswith(("s", "ed", "ing"))
+
+    @cached_property
     def is_numbered(self) -> bool:
         """Whether a figure of its own says which thing it is about, as in "Room 12 has a projector"."""
         opening = takewhile(
             lambda word: word.is_content, (one for one in self.words if one.text not in english.ARTICLES)
         )
-        return any(word.sort == "figure" and not word.measure and word in self.own for word in list(opening)[1:3])
+        return any(word.text[0].isdigit() and not word.measure and word in self.own for word in list(opening)[1:3])
 
     @cached_property
     def covered(self) -> float:
@@ -102,14 +125,25 @@ class Side:
         return len(words.difference(self.own)) / len(words) if words else 0
 
     @cached_property
+    def negations(self) -> int:
+        """With the words that do a negation's work, such as "forbids", unless the other has them too."""
+        implied = [one for one in self.words if one.text in english.DENYING and not self.is_shared(one)]
+        implied += [one for one in self.own if one.text[:2] == "un" and one.key[2:] in self._theirs]
+        return len(implied) + sum(word.sort == "negation" for word in self.words)
+
+    @cached_property
     def denied(self) -> set[str]:
-        """For each negation, the first word after it that both have, or else an empty key."""
-        found = set()
+        """The keys of the words that follow a negation in its clause. "Is not" denies those before it too."""
+        found: list[Word] = []
         for at, word in enumerate(self.words):
             if word.sort == "negation":
-                following = (one for one in _clause(self.words[at + 1 :]) if one.is_content and self.is_shared(one))
-                found.add(next((one.key[:_STEM_CHARS] for one in following), ""))
-        return found
+                found += _clause(self.words[at + 1 :])
+                found += _clause(self.words[at::-1]) if at and self.words[at - 1].text in english.AUXILIARIES else ()
+        return {word.key for word in found if word.is_content}
+
+    @cached_property
+    def affirmed(self) -> set[str]:
+        return {word.key for word in self.words if word.is_content} - self.denied
 
     @cached_property
     def runs(self) -> list[Run]:
@@ -159,8 +193,11 @@ class Side:
         if any(one.lead in ("for", "in") and one.has_name and one.left != "?" for one in self.runs):
             return True
         topic = list(takewhile(lambda word: word.text not in english.BE, self.words))
-        words = [word for one in self.runs if one.opens and one.is_modifier for word in one.words]
-        if 1 < len(topic) < min(len(self.words), _TOPIC_WORDS) and topic[-2].is_content:
+        theirs = [word.key for word in self.other if word.is_content][:1]
+        words = [
+            word for one in self.runs if one.opens and one.is_modifier and one.right in theirs for word in one.words
+        ]
+        if 1 < len(topic) < min(len(self.words), _TOPIC_WORDS) and any(word.key in theirs for word in topic[:-1]):
             words += [word for word in self.own_of("plain") if word is topic[-1]]
         return any(word.text not in english.ASPECTS for word in words)
 
@@ -182,6 +219,14 @@ class Comparison:
     def swaps(self) -> list[tuple[Run, Run]]:
         """Where each has other words in the same place, as "product pages" and "category pages" do."""
         return [(one, other) for one in self.old.runs for other in self.new.runs if _fill_one_place(one, other)]
+
+    def are_swapped(self, old: Sequence[Word], new: Sequence[Word]) -> bool:
+        """Whether one of the swaps has some of each one's words."""
+        keys = [{word.key for word in own} for own in (old, new)]
+        return any(
+            all(any(word.key in own for word in run.words) for own, run in zip(keys, swap, strict=True))
+            for swap in self.swaps
+        )
 
     @cached_property
     def is_reworded(self) -> bool:
@@ -228,12 +273,15 @@ class Comparison:
 
     @cached_property
     def differ_in_negation(self) -> bool:
-        old, new = self.old.denied, self.new.denied
-        return len(old) != len(new) or (old != new and "" not in old | new)
+        """In how many they have, or in what they deny."""
+        old, new = self.sides
+        return old.negations != new.negations or bool(old.denied & new.affirmed and new.denied & old.affirmed)
 
     @cached_property
     def have_rival_figures(self) -> bool:
-        """Whether each has a figure of its own for the same thing."""
+        """Whether each has a figure of its own for the same thing, or a period, as "weekly" and "monthly" are."""
+        if all(any(english.UNITS.get(one.text) == "duration" for one in side.own) for side in self.sides):
+            return True
         return any(
             one.measure == other.measure and (one.measure or self._count_the_same(one, other))
             for one in self.old.own_of("figure")
@@ -243,7 +291,10 @@ class Comparison:
     @cached_property
     def differ_in_figures(self) -> bool:
         """In their values, or in which is for what."""
-        old, new = (sorted((one for one in side.words if one.sort == "figure"), key=_measure) for side in self.sides)
+        old, new = (
+            sorted({one.key: one for one in side.words if one.sort == "figure"}.values(), key=_measure)
+            for side in self.sides
+        )
         if [one.key for one in old] != [one.key for one in new] and (
             sorted(one.key for one in old) != sorted(one.key for one in new) or len({*map(_measure, old)}) < len(old)
         ):
@@ -251,8 +302,14 @@ class Comparison:
         if any(self.new.spans.get(key, lead) != lead for key, lead in self.old.spans.items()):
             return True
         units = [{word.key for word in side.words if _is_unit(word) and old} for side in self.sides]
-        return units[0] != units[1] or any(
-            self.new.counted.get(key, noun) != noun for key, noun in self.old.counted.items()
+        return (
+            units[0] != units[1]
+            or self.have_rival_figures
+            or any(
+                self.new.counted.get(key, noun) != noun
+                and (noun in self.new.counted.values() or noun not in self.new.affirmed)
+                for key, noun in self.old.counted.items()
+            )
         )
 
     def _count_the_same(self, one: Word, other: Word) -> bool:
@@ -261,9 +318,21 @@ class Comparison:
         return not all(word and word in side.own for side, word in zip(self.sides, counted, strict=True))
 
 
+def _initials(words: Sequence[Word], other: Sequence[Word]) -> dict[Word, Sequence[Word]]:
+    """By each short name that the other lacks, words in a row there which begin with its letters."""
+    found: dict[Word, Sequence[Word]] = {}
+    for word in words:
+        if word.sort == "name" and len(word.key) in (3, 4) and word.key.isalpha():
+            for at in (at for at, first in enumerate(other) if first.text[0] == word.key[0]):
+                spelt = other[at : at + len(word.key)]
+                if "".join(one.text[0] for one in spelt if one.is_content and one not in words) == word.key:
+                    found[word] = spelt
+    return found
+
+
 def _are_akin(one: str, other: str) -> bool:
-    if other in (f"{one}i", f"{one}li") or one in (f"{other}i", f"{other}li"):
-        # The stemmer leaves these of "fully" and "safely".
+    if other in (f"{one}i", f"{one}li", f"{one}er") or one in (f"{other}i", f"{other}li", f"{other}er"):
+        # The stemmer leaves these of "fully", "safely" and "loader".
         return True
     return min(len(one), len(other)) >= _STEM_CHARS and (one.startswith(other) or other.startswith(one))
 

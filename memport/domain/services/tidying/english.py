@@ -18,6 +18,7 @@ def _pairs(pairs: str) -> list[list[frozenset[str]]]:
 
 ARTICLES = _set("a an the our my their its his her your this these those that each every all any both")
 BE = _set("is are was were be been being am")
+AUXILIARIES = BE | _set("do does did will must should may")
 PREPOSITIONS = _set("in on at for to from with by of via through into as per within over under inside across during")
 JOINERS = _set("and or")
 NEGATIONS = _set("no not never none nothing nobody neither nor without avoid avoids non")
@@ -30,7 +31,7 @@ SMALL = (
     | _set(
         """i we you it they he she me us them there here do does did done has have had having will would shall should
         must can could may might please always also just so but because since then than if when whenever where which
-        who what while once very still currently out up about too such own now etc e.g i.e"""
+        who what while once very still currently out up about too such own now etc e.g i.e ok fyi"""
     )
 )
 # Verbs that only tie a thing to its value, and stand in for each other.
@@ -38,7 +39,7 @@ LIGHT = _set(
     """use uses used using need needs needed require requires required get gets got go goes going put puts keep keeps
     kept live lives located found stored store stores run runs ran running set sets make makes made take takes happen
     happens write writes written prefer prefers preferred like likes want wants user developer remember note ensure
-    sure sit sits held hold holds"""
+    sure sit sits held hold holds todo"""
 )
 # After these, a second name is one more, and takes no place of the first.
 ADDING = _set(
@@ -49,9 +50,10 @@ ADDING = _set(
 BEFORE_A_NAME = _set("with by via through use uses using")
 # With one of these, a sentence tells of what may happen, and not of what has.
 SUPPOSING = _set("if when whenever unless either")
-# Where only one of two statements has one of these, it is as good as a negation.
-UNDOING = _set(
-    "remove delete drop stop disable skip forbid forbidden ban banned ignore exclude deprecated rarely seldom"
+# Each does the work of a negation.
+DENYING = _set(
+    """remove delete drop stop disable skip forbid forbids forbidden prohibit prohibits prohibited disallowed ban banned
+    discouraged ignore exclude deprecated rarely seldom unless otherwise"""
 )
 PERSONS = _numbered("i me my we us our, you your, he him his, she her, they them")
 # What only one person or team does for a thing.
@@ -90,7 +92,7 @@ SAME = _numbered(
 )
 # Each is respelt before a text is cut into words.
 RESPELT = {
-    r"\bcan't|\bcannot\b": "can not",
+    r"\bcan't|\bcannot\b": "do not",
     r"\bwon't": "will not",
     r"n't\b": " not",
     r" & ": " and ",
@@ -132,7 +134,7 @@ SCOPES = tuple(
     )
 )
 # A statement with one of these is about a part of what one without it is about.
-NARROWING = (SCOPES[0] - {"local"}) | _set("except unless exempt excluded excluding exception apart besides")
+NARROWING = (SCOPES[0] - {"local"}) | _set("except exempt excluded excluding exception apart besides")
 # A word on one side of these contradicts one on the other.
 OPPOSITES = _pairs(
     """enabled enable on/disabled disable off, allowed permitted/forbidden banned prohibited disallowed,
@@ -140,10 +142,12 @@ OPPOSITES = _pairs(
     above over more/below under less fewer, include includes included/exclude excludes excluded, least/most,
     accept accepts accepted/reject rejects rejected, ascending/descending, tabs/spaces, light/dark, left/right,
     synchronous synchronously/asynchronous asynchronously, oldest earliest/newest latest, visible shown/hidden,
-    increase raise/decrease lower, uppercase/lowercase"""
+    increase raise/decrease lower, short brief concise terse/long detailed thorough verbose,
+    small smaller/large larger big, fast quick/slow, early/late, eager eagerly/lazy lazily, strict/loose lenient,
+    high/low, formal/casual, static/dynamic, like likes love loves/dislike dislikes hate hates, uppercase/lowercase"""
 )
 # These need not contradict, but do not say the same.
-UNLIKE = _pairs("must always required/may can optional sometimes, and/or, all every/some, up/down")
+UNLIKE = _pairs("must always required only/may can optional sometimes, and/or, all every/some, up/down")
 # What a subject ends in, by the sort of value that it asks for.
 ASPECTS = _numbered(
     """tool tooling service platform provider vendor library framework app application system software technology,
@@ -172,21 +176,27 @@ GONE = re.compile(
     )\b""",
     re.IGNORECASE | re.VERBOSE,
 )
+# What "is moved" or "must be replaced" is so as a rule, and tells of no change.
+HABITUAL = re.compile(r"\b(?:be|is|are|gets?) \w+ed\b|\binstead of\b", re.IGNORECASE)
 # Beyond `tells_of_change`, which a search must be surer of.
 CHANGED = re.compile(
     r"""\b(?:shortened|lengthened|doubled|halved|tightened|relaxed|loosened|reverted|reversed|revised|transferred|traded
         |(?:cut|pushed|grown|grew)\b[^.;]{0,40}\ to(?=\ \d)
         |from\ now\ on|(?:went|gone)\ (?:up|down|back)|(?:handed|passed)\ (?:over|to)
+        |^(?!added)\w{3,}ed(?=\ (?:the|my|our|\w+_\w+|(?-i:[A-Z]\w*))\b)
         |adopted|previously|formerly|takes\ over|replaces|supersedes|switch\ to
         |since\ (?:last|this|the\ (?:move|switch|migration|upgrade))
     )\b""",
     re.IGNORECASE | re.VERBOSE,
 )
-MOVES = _set("moved switched migrated replaced changed rewritten rewrote ported swapped relocated traded")
+MOVES = _set(
+    "moved switched migrated replaced changed rewritten rewrote ported swapped relocated traded bumped converted"
+)
 UNDONE = _set("todo pending still broken flaky failing blocked unfinished")
 DONE = _set("fixed resolved finished completed done shipped solved unblocked landed")
 
 _SURELY_ENGLISH = (SMALL | NEGATIONS | LIGHT) - _set("a i no me do so as am an was will per via also her on in")
+_SURELY_ENGLISH |= WEEKDAYS | _set("hour hours day days week weeks month months year years")
 _FOREIGN = _set(
     """der das und ist nicht wird werden mit für auf ein eine im um sind nie kein keine von zu bei wir le la les est pas
     une des du dans pour sont avec ne jamais et el los las es una del que por para con se nunca em uma não il di che

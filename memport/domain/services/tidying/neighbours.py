@@ -1,6 +1,7 @@
 """For each of some records, the earlier ones of its kind that are most like it."""
 
 import asyncio
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from memport.domain.services.library.library import Library
 from memport.domain.services.reading.conditions import unexpired
-from memport.ports import OneOf, Record
+from memport.ports import OneOf, Record, Vector
 from memport.ports.index import Codes
 
 # Each is compared with at most this many, the latest changed.
@@ -84,6 +85,11 @@ def nearest(
             block[np.arange(len(rows)), best] = -2
     order = np.lexsort((places, -cosines), axis=1)
     return np.take_along_axis(places, order, 1), np.take_along_axis(cosines, order, 1).astype(np.float64)
+
+
+def cosine(one: Codes | Vector, other: Codes | Vector) -> float:
+    a, b = one.astype(np.float64), other.astype(np.float64)
+    return float(a @ b) / (math.sqrt((a @ a) * (b @ b)) or 1)
 
 
 def _unit(codes: Codes) -> NDArray[np.float32]:

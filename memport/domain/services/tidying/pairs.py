@@ -1,24 +1,64 @@
 """Two statements with all that is known of how they compare, and what their subjects add to that."""
 
+from collections.abc import Callable, Iterable
 from typing import Literal
 
 from attrs import frozen
 
 from memport.domain.services.tidying import english
 from memport.domain.services.tidying.comparison import Comparison
+from memport.domain.services.tidying.wording import Word
+from memport.ports import Record
 
 # "other" is only not known to be the same. With "apart", the texts are seen to be about two things.
 Subjects = Literal["same", "close", "other", "apart", "unknown"]
+# The model's `CosineScale.likeness` of two phrases.
+Likeness = Callable[[str, str], float]
 
 # Shares of a statement's words that the other has too.
 MOST_WORDS, HALF_THE_WORDS = 0.75, 0.5
+# The `Near.affinity` from which two subjects are the same, and close.
+_SAME, _CLOSE = 0.6, 0.53
+# What two subjects gain towards being close if they end in the same word.
+_SAME_HEAD = 0.13
+# Subjects that are this alike are the same, however unlike their texts.
+_SAME_WORDING = 0.87
+# What it costs if the earlier subject names something that the later record lacks, and the reverse. An exception
+# is usually saved after its rule.
+_NARROWER = 0.03, 0.15
+# Words that are this alike may be synonyms. "Access" and "refresh", or "first" and "final", are far less so.
+_SYNONYMS = 0.55
+_FULL_LEAD = 0.35
+
+
+@frozen
+class Near:
+    """An earlier record that is like a later one. All figures are on the scale of `CosineScale.likeness`."""
+
+    record: Record
+    likeness: float
+    # Of their subjects, if both have one.
+    subjects: float | None = None
+    # How much more alike they are than the later one and its next neighbours.
+    lead: float = 1
+
+    @property
+    def affinity(self) -> float:
+        """How surely they answer one question. A name that many records have raises both likenesses, but no lead."""
+        return 0 if self.subjects is None else (2 * self.subjects + self.likeness + min(self.lead, _FULL_LEAD)) / 4
+
+    @property
+    def may_share_a_subject(self) -> bool:
+        return self.affinity + _SAME_HEAD >= _CLOSE
 
 
 @frozen
 class Pair:
     words: Comparison
     likeness: float
+    lead: float
     subjects: Subjects
+    likeness_of: Likeness
     # Whether the later one alone has words of change, and whether it names something of the earlier's as given up.
     tells_of_change: bool = False
     gives_up: bool = False
@@ -31,36 +71,66 @@ class Pair:
             self.is_task and bool(english.DONE & self.words.new.texts - self.words.old.texts) and not self.words.swaps
         )
 
+    @property
+    def likeness_of_the_rest(self) -> float:
+        """Of the words that they do not share: high in a rewording, and near 0 in two facts about one thing."""
+        return self.likeness_of(_phrase(self.words.old.own), _phrase(self.words.new.own))
 
-def refined(subjects: Subjects, wordings: Comparison, texts: Comparison) -> Subjects:
+
+def subjects_of(near: Near, wordings: Comparison, texts: Comparison, likeness_of: Likeness) -> Subjects:
     """Vectors take "first reminder" and "final reminder" for one subject, and "retry limit" and "retry cap" for two."""
+    if wordings.differ_in_scope:
+        return "apart"
+    if _is_heading(wordings, texts):
+        return "unknown"
+    # The words of each one's subject that the other record has nowhere.
     old, new = (
-        [word for word in subject.own if word.text not in english.VAGUE and not text.is_shared(word)]
+        [word for word in subject.own if word.text not in english.VAGUE and not text.other_has(word)]
         for subject, text in zip(wordings.sides, texts.sides, strict=True)
     )
     aspects = [{english.ASPECTS.get(word.text) for word in own} for own in (old, new)]
-    if wordings.differ_in_scope:
-        return "apart"
-    said = [{word.key for word in side.words} for side in texts.sides]
-    if all(word.key in said[0] & said[1] for side in wordings.sides for word in side.words if word.is_content):
-        # It only names what both speak of, such as a service, and not what they say of it.
-        return "unknown"
     if not any(None in own for own in aspects):
         is_same = wordings.old.covered > 0 and not (all(aspects) and aspects[0] != aspects[1])
         return "same" if is_same else "other"
-    # The words by which its subject and its text both differ from the other's.
+    # Those that its own text has too.
     telling = [
-        {word.key for word in own if word.text not in english.ASPECTS} & {word.key for word in text.own}
+        [word for word in own if word.text not in english.ASPECTS and word.key in {one.key for one in text.own}]
         for own, text in zip((old, new), texts.sides, strict=True)
     ]
-    if any(
-        all(own & {word.key for word in run.words} for own, run in zip(telling, swap, strict=True))
-        for swap in (*wordings.swaps, *texts.swaps)
-    ):
+    heads = {word.key for side in wordings.sides for word in side.words[-1:]}
+    is_close = near.affinity + _SAME_HEAD * (len(heads) == 1) >= _CLOSE
+    if all(telling) and _are_twins(telling, wordings, texts, likeness_of if is_close else lambda *_: 0):
         return "apart"
-    if all(own - {None} for own in aspects) and aspects[0] & aspects[1] <= {None}:
+    if not is_close or (all(own - {None} for own in aspects) and aspects[0] & aspects[1] <= {None}):
         return "other"
-    if subjects == "other" or not any(telling):
-        return subjects
-    # Where only one says more, it may be the narrower.
-    return "close" if all(None in own for own in aspects) else "unknown"
+    affinity = max(near.affinity, _SAME * ((near.subjects or 0) >= _SAME_WORDING))
+    if affinity - max(cost * bool(own) for cost, own in zip(_NARROWER, telling, strict=True)) >= _SAME:
+        return "same"
+    # A word before its last narrows a subject.
+    is_narrower = any(word.key not in heads for word in telling[1]) and None not in aspects[0]
+    return "unknown" if is_narrower else "close"
+
+
+def _is_heading(wordings: Comparison, texts: Comparison) -> bool:
+    """Whether the subject only names what both speak of, such as a service, and not what they say of it."""
+    subject = [word for word in wordings.old.words if word.sort != "small"]
+    if wordings.old.own or wordings.new.own:
+        return False
+    openings = ([word.key for word in side.words if word.sort != "small"][: len(subject)] for side in texts.sides)
+    return all(word.sort == "name" for word in subject) or all(
+        opening == [word.key for word in subject] for opening in openings
+    )
+
+
+def _are_twins(telling: list[list[Word]], wordings: Comparison, texts: Comparison, likeness_of: Likeness) -> bool:
+    """Whether one pattern is filled in for two things."""
+    if any(word.sort == "figure" for own in telling for word in own):
+        return True
+    if not (wordings.are_swapped(*telling) or texts.are_swapped(*telling)):
+        return False
+    are_names = all(any(word.sort == "name" for word in own) for own in telling)
+    return are_names or not (texts.is_reworded or texts.is_reordered) or likeness_of(*map(_phrase, telling)) < _SYNONYMS
+
+
+def _phrase(words: Iterable[Word]) -> str:
+    return " ".join(word.text for word in words)

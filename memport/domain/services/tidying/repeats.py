@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Container, Mapping, Sequence
+from functools import cache
 
 import numpy as np
 from attrs import evolve
@@ -11,23 +12,21 @@ from memport.domain.model.errors import Damaged, Unavailable
 from memport.domain.model.names import subject_key
 from memport.domain.services.library.library import Library
 from memport.domain.services.search import scoping, statements
-from memport.domain.services.search.scoping import Scope
+from memport.domain.services.search.replaceable import STANDING_OUT
 from memport.domain.services.search.statements import Statements
 from memport.domain.services.search.stating import stated_at
-from memport.domain.services.search.weights import WEIGHTS
-from memport.domain.services.tidying import changes, neighbours
+from memport.domain.services.tidying import changes, neighbours, sameness
 from memport.domain.services.tidying.findings import Finding
-from memport.domain.services.tidying.pairs import Subjects
-from memport.domain.services.tidying.statements import Judge, Near
+from memport.domain.services.tidying.pairs import Likeness, Near
+from memport.domain.services.tidying.statements import Judge
 from memport.domain.services.tidying.wording import Reader
 from memport.ports import Record
+from memport.ports.index import Codes
+from memport.ports.models import Embedder
 
-# Two subjects that are at least this alike may be one.
-_CLOSE_SUBJECTS = evolve(WEIGHTS, same_subject=0.6, same_subject_and_cues=0.6)
 # A subject that more share is a heading, such as "coding style", and tells nothing of two of them.
 _MOST_ON_A_SUBJECT = 5
-# How many pairs have their subjects compared at once.
-_BLOCK = 64
+_ONE_SUBJECT = 0.95
 
 Nearest = dict[str, list[Near]]
 # With the `stated_at` of its newer statement.
@@ -45,6 +44,10 @@ async def find(
     try:
         near = await neighbours.of(library, records, library.ports.clock.now())
         nearest = await _with_subjects(library, records, await _read(library, records, near.nearest))
+        judge = Judge(Reader(library.ports.index.analyzer, names), await _likeness_of(library.ports.embedder))
+        duplicates = await asyncio.to_thread(judge.duplicates, records, nearest)
+        grouped = {one.id for finding in duplicates if finding not in dismissed for one in finding.items}
+        outdated = await _outdated(library, judge, [one for one in records if one.id not in grouped], nearest)
     except Unavailable as error:
         if isinstance(error, Damaged):
             raise
@@ -52,11 +55,7 @@ async def find(
         return []
     if near.compared < near.total:
         notes.append(f"These {label} were compared with only {near.compared:,} of {near.total:,}.")
-    judge = Judge(Reader(library.ports.index.analyzer, names))
-    duplicates = await asyncio.to_thread(judge.duplicates, records, nearest)
-    grouped = {one.id for finding in duplicates if finding not in dismissed for one in finding.items}
-    rest = [one for one in records if one.id not in grouped]
-    return duplicates + _one_each(await _outdated(library, judge, rest, nearest), grouped, dismissed)
+    return duplicates + _one_each(outdated, grouped, dismissed)
 
 
 async def _read(
@@ -78,44 +77,66 @@ async def _read(
 
 
 async def _with_subjects(library: Library, records: Sequence[Record], nearest: Nearest) -> Nearest:
-    """The same with how their subjects compare, and with the last earlier record on each one's very subject."""
+    """The same with how alike their subjects are, and with the earlier record whose subject is most like each one's."""
     keys = {record.id: subject_key(record.subject) for record in records}
-    counts, last = Counter(keys.values()), dict[int, Record]()
+    counts, ports = Counter(keys.values()), library.ports
     records = [one for one in records if one.subject and counts[keys[one.id]] <= _MOST_ON_A_SUBJECT]
-    for record in reversed(records):
-        own, earlier = nearest.setdefault(record.id, []), last.get(keys[record.id])
-        if earlier and all(near.record.id != earlier.id for near in own):
-            own.append(Near(earlier, changes.LEAST_LIKENESS, lead=0))
-        last[keys[record.id]] = record
-    pairs = [(one, at) for one in records for at, near in enumerate(nearest[one.id]) if near.record.subject]
-    scopes = await scoping.scopes({library: {records[0].kind: [[]]}}, library.ports.clock.now()) if pairs else []
-    for start in range(0, len(pairs) if scopes else 0, _BLOCK):
-        block = [(record, nearest[record.id][at].record) for record, at in pairs[start : start + _BLOCK]]
-        for (record, at), subjects in zip(
-            pairs[start : start + _BLOCK], await _compare_subjects(scopes[0], block), strict=True
-        ):
-            nearest[record.id][at] = evolve(nearest[record.id][at], subjects=subjects)
-    return nearest
+    scopes = await scoping.scopes({library: {records[0].kind: [[]]}}, ports.clock.now()) if records else []
+    ids = {one.id for one in records}
+    ids |= {near.record.id for key in ids for near in nearest.get(key, ()) if near.record.subject}
+    if not (scopes and len(rows := np.sort(scopes[0].segment.rows_of(ids)))):
+        return nearest
+    held = await Statements.of(scopes, np.zeros(len(rows), np.intp), rows)
+    places = {key: place for place, (_, key) in enumerate(held.keys)}
+    texts, subjects, records = held.codes[0], held.codes[-1], [one for one in records if one.id in places]
+    model, scale = await ports.embedder.model(), await ports.embedder.scale()
+
+    def likeness(codes: Codes, one: Record, other: Record) -> float:
+        return scale.likeness(neighbours.cosine(codes[places[one.id]], codes[places[other.id]]))
+
+    def with_subjects(record: Record, near: Near) -> Near:
+        if not (near.record.subject and near.record.id in places):
+            return near
+        is_possible = statements.may_share_a_subject(record, near.record, model)
+        return evolve(near, subjects=likeness(subjects, record, near.record) if is_possible else 0)
+
+    def compare() -> Nearest:
+        found, codes = dict(nearest), subjects[[places[one.id] for one in records]]
+        closest, _ = neighbours.nearest(codes, codes, 1, np.arange(len(codes)))
+        for record, (at,) in zip(records, closest, strict=True):
+            own = nearest.get(record.id, [])
+            if at >= 0 and all(near.record.id != records[at].id for near in own):
+                own = [*own, Near(records[at], likeness(texts, record, records[at]), lead=0)]
+            found[record.id] = _worth_reading([with_subjects(record, near) for near in own])
+        return found
+
+    return await asyncio.to_thread(compare)
 
 
-async def _compare_subjects(scope: Scope, pairs: Sequence[tuple[Record, Record]]) -> list[Subjects]:
-    embedder = scope.library.ports.embedder
-    model, scale = await embedder.model(), await embedder.scale()
-    if not len(rows := np.sort(scope.segment.rows_of({one.id for pair in pairs for one in pair}))):
-        return ["unknown"] * len(pairs)
-    own = await Statements.of([scope], np.zeros(len(rows), np.intp), rows)
-    places = {key: place for place, (_, key) in enumerate(own.keys)}
-    same, close = (own.compare(range(len(rows)), scale, one).same_subject for one in (WEIGHTS, _CLOSE_SUBJECTS))
+def _worth_reading(own: Sequence[Near]) -> list[Near]:
+    """Among many on like subjects, only the likest is taken for a record's twin, unless their texts speak for another."""
+    best = max(own, key=lambda near: near.affinity, default=None)
+    return [
+        near
+        for near in own
+        if near is best
+        or near.subjects is None
+        or near.subjects >= _ONE_SUBJECT
+        or near.lead >= STANDING_OUT
+        or near.likeness >= sameness.LEAST_WITHOUT_SUBJECTS
+    ]
 
-    def compared(one: Record, other: Record) -> Subjects:
-        if one.id not in places or other.id not in places:
-            return "unknown"
-        at = places[one.id], places[other.id]
-        if not (close[at] and statements.may_share_a_subject(one, other, model)):
-            return "other"
-        return "same" if same[at] else "close"
 
-    return [compared(*pair) for pair in pairs]
+async def _likeness_of(embedder: Embedder) -> Likeness:
+    """For the judge's thread, which asks only about the few pairs that nothing else decides."""
+    loop, scale = asyncio.get_running_loop(), await embedder.scale()
+
+    @cache
+    def likeness_of(one: str, other: str) -> float:
+        vectors = asyncio.run_coroutine_threadsafe(embedder.embed_passages([one, other]), loop).result()
+        return scale.likeness(neighbours.cosine(*vectors))
+
+    return likeness_of
 
 
 async def _outdated(library: Library, judge: Judge, records: Sequence[Record], nearest: Nearest) -> list[Dated]:

@@ -5,21 +5,41 @@ from memport.domain.services.tidying.comparison import Comparison
 from memport.domain.services.tidying.pairs import HALF_THE_WORDS, Pair, Subjects
 
 # The `CosineScale.likeness` that the texts need, by how their subjects compare.
-_SAYING_THE_SAME: dict[Subjects, float] = {"same": 0.7, "close": 0.75, "unknown": 0.75, "other": 0.85}
-LEAST_LIKENESS = min(_SAYING_THE_SAME.values())
+_SAYING_THE_SAME: dict[Subjects, float] = {"same": 0.5, "close": 0.75, "unknown": 0.75, "other": 0.85}
+# The same for a paraphrase.
+_PARAPHRASED: dict[Subjects, float] = {"same": 0.3, "close": 0.45, "unknown": 0.7, "other": 0.7}
+# By how many words they do not share, the likeness that those need in a paraphrase. A word or two are as likely
+# another value, and the model finds opposites alike too.
+_ALIKE_IN_THE_REST = {2: 0.6, 3: 0.45, 4: 0.35, 5: 0.25}
+LEAST_LIKENESS, LEAST_WITHOUT_SUBJECTS = _PARAPHRASED["same"], _PARAPHRASED["unknown"]
 # They have at most this many words of their own for each that they share.
 _OWN_WORDS = 0.75
+# A paraphrase has at most this many times as many as the other.
+_LONGER = 3
+# The lead that it needs without the same subject. Paragraphs of one document are alike in the rest too.
+_STANDING_ALONE = 0.25
 
 
 def say_the_same(pair: Pair, *, are_documents: bool) -> bool:
-    words, (old, new), is_same = pair.words, pair.words.sides, pair.subjects == "same"
     subjects = "unknown" if are_documents and pair.subjects == "apart" else pair.subjects
-    if subjects == "apart" or pair.likeness < _SAYING_THE_SAME[subjects] or _differ_in_substance(words):
+    if subjects == "apart" or pair.likeness < _PARAPHRASED[subjects]:
         return False
+    if pair.tells_of_change or pair.gives_up or pair.is_done or _differ_in_substance(pair.words):
+        return False
+    if pair.likeness >= _SAYING_THE_SAME[subjects] and _share_their_words(pair, are_documents):
+        return True
+    return _is_paraphrase(pair)
+
+
+def _share_their_words(pair: Pair, are_documents: bool) -> bool:
+    words, (old, new), is_same = pair.words, pair.words.sides, pair.subjects == "same"
     if are_documents:
         return (words.is_reworded or not words.swaps) and min(old.covered, new.covered) >= HALF_THE_WORDS
     # In sentences that are otherwise reworded, another word in the same place is likelier a synonym.
     if any(not is_same or (one.opens and other.opens) for one, other in words.swaps):
+        return False
+    # Two nouns are likelier two things than two verbs are two acts.
+    if old.has_own_noun and new.has_own_noun:
         return False
     if old.own and new.own and not (words.is_reworded or words.is_reordered):
         return False
@@ -27,18 +47,29 @@ def say_the_same(pair: Pair, *, are_documents: bool) -> bool:
     shared = sum(word.is_content for word in old.words) - len(old.own)
     if len(old.own) + len(new.own) > (shared if is_same else _OWN_WORDS * shared):
         return False
-    return max(old.covered, new.covered) >= HALF_THE_WORDS and not (pair.tells_of_change or pair.is_done)
+    return max(old.covered, new.covered) >= HALF_THE_WORDS
+
+
+def _is_paraphrase(pair: Pair) -> bool:
+    words = pair.words
+    least, most = sorted(len(side.own) for side in words.sides)
+    # Far more words on one side add a detail.
+    if not 0 < most <= _LONGER * least or any(side.may_open_with_a_name for side in words.sides):
+        return False
+    if pair.subjects != "same" and pair.lead < _STANDING_ALONE:
+        return False
+    needed = _ALIKE_IN_THE_REST[min(least + most, max(_ALIKE_IN_THE_REST))]
+    return (words.is_reworded or words.is_reordered) and pair.likeness_of_the_rest >= needed
 
 
 def _differ_in_substance(words: Comparison) -> bool:
     """In a negation, a figure, a name, their reach, or who does what to whom."""
     return (
-        words.differ_in_figures
-        or any(side.own_of("name") for side in words.sides)
+        any(side.own_of("name") for side in words.sides)
+        or words.differ_in_figures
         or words.differ_in_negation
         or words.have_opposites
         or words.take_sides(english.UNLIKE)
-        or any(word.text in english.UNDOING for side in words.sides for word in side.own)
         or words.differ_in_scope
         or words.is_one_narrower
         or roles.differ(words)

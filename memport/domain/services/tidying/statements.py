@@ -1,8 +1,9 @@
 """Tells records that say the same from a fact and the later one that may replace it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define
 
 from memport.domain.model import provenance
 from memport.domain.model.change_words import tells_of_change
@@ -11,7 +12,7 @@ from memport.domain.services.search.replaceable import STANDING_OUT
 from memport.domain.services.tidying import changes, english, pairs, sameness
 from memport.domain.services.tidying.comparison import Comparison
 from memport.domain.services.tidying.findings import Finding
-from memport.domain.services.tidying.pairs import Pair, Subjects
+from memport.domain.services.tidying.pairs import Likeness, Near, Pair, Subjects
 from memport.domain.services.tidying.wording import Reader, Word, spelling
 from memport.ports import Adr, Episode, Memory, Record, Skill
 
@@ -21,17 +22,6 @@ _STATEMENT_CHARS = 600
 _SAME_WORDS = 0.9
 # So many words make a short sentence.
 _FEW_WORDS = 12
-
-
-@frozen
-class Near:
-    """An earlier record that is like a later one."""
-
-    record: Record
-    likeness: float
-    subjects: Subjects = "unknown"
-    # How much more alike they are than the later one and its next neighbours.
-    lead: float = 1
 
 
 def _body(record: Record) -> str:
@@ -47,8 +37,12 @@ def _body(record: Record) -> str:
 @define
 class Judge:
     _reader: Reader
-    _words: dict[str, list[Word]] = Factory(dict)
-    _spellings: dict[str, list[str]] = Factory(dict)
+    _likeness_of: Likeness
+    # A text meets many others, and is read once.
+    _read: Callable[[str], list[Word]] = Factory(lambda self: cache(self._reader.words), takes_self=True)
+    _spelt: Callable[[str], list[str]] = Factory(lambda: cache(spelling))
+    _is_told: Callable[[str], bool] = Factory(lambda: cache(_tells_of_change))
+    _given_up: Callable[[str], list[str]] = Factory(lambda: cache(_given_up))
 
     def duplicates(self, records: Sequence[Record], nearest: Mapping[str, Sequence[Near]]) -> list[Finding]:
         """`records` come the latest changed first."""
@@ -67,13 +61,10 @@ class Judge:
 
     def why_outdated(self, older: Record, newer: Record, near: Near) -> str | None:
         """Stricter than the hint at a save, which a copilot sifts."""
-        is_candidate = _is_statement(older) and _is_statement(newer) and _may_outdate(newer, near)
+        is_candidate = _is_statement(older) and _is_statement(newer) and self._may_outdate(newer, near)
         if not (is_candidate and self._are_english(older, newer)):
             return None
         pair = self._pair(older, newer, near)
-        # Among a series, such as a fact for each depot, none corrects another.
-        if near.lead < STANDING_OUT and not (pair.subjects == "same" or pair.gives_up):
-            return None
         if _were_said_together(older, newer) and not pair.tells_of_change:
             return None
         if not (why := changes.why_outdated(pair)):
@@ -81,33 +72,37 @@ class Judge:
         alike = "They have the same subject" if pair.subjects == "same" else "They are about the same thing"
         return f"{alike}, and the later one {why}."
 
-    def _spelling(self, record: Record) -> list[str]:
-        if record.id not in self._spellings:
-            self._spellings[record.id] = spelling(_body(record))
-        return self._spellings[record.id]
+    def _may_outdate(self, newer: Record, near: Near) -> bool:
+        """Spares reading the words of most pairs."""
+        is_alike = near.likeness >= changes.ABOUT_WHAT_IS_GONE
+        return near.may_share_a_subject or (is_alike and (near.lead >= STANDING_OUT or self._is_told(newer.main_text)))
 
-    def _read(self, text: str) -> list[Word]:
-        if text not in self._words:
-            self._words[text] = self._reader.words(text)
-        return self._words[text]
+    def _spelling(self, record: Record) -> list[str]:
+        return self._spelt(_body(record))
+
+    def _figures(self, record: Record) -> set[str]:
+        return {word.key for word in self._read(_body(record)) if word.sort == "figure"}
 
     def _are_english(self, one: Record, other: Record) -> bool:
         words = self._spelling(one), self._spelling(other)
         return all(map(english.is_english, words)) and any(map(english.is_surely_english, words))
 
     def _pair(self, older: Record, newer: Record, near: Near) -> Pair:
-        words, subjects = Comparison.of(self._read(_body(older)), self._read(_body(newer))), near.subjects
-        if older.subject and newer.subject and subjects != "unknown":
+        words = Comparison.of(self._read(_body(older)), self._read(_body(newer)))
+        subjects: Subjects = "unknown"
+        if older.subject and newer.subject and near.subjects is not None:
             wordings = Comparison.of(self._read(older.subject), self._read(newer.subject))
-            subjects = pairs.refined(subjects, wordings, words)
+            subjects = pairs.subjects_of(near, wordings, words, self._likeness_of)
         if not (isinstance(older, Memory) and isinstance(newer, Memory)):
-            return Pair(words, near.likeness, subjects)
+            return Pair(words, near.likeness, near.lead, subjects, self._likeness_of)
         is_supposed = not english.SUPPOSING.isdisjoint(words.new.texts - words.old.texts)
         return Pair(
             words,
             near.likeness,
+            near.lead,
             subjects,
-            tells_of_change=_tells_of_change(newer.content) and not _tells_of_change(older.content),
+            self._likeness_of,
+            tells_of_change=self._is_told(newer.content) and not self._is_told(older.content),
             gives_up=not is_supposed and self._gives_up(words, newer.content) > self._gives_up(words, older.content),
             is_task=older.memory_type == "task" or not english.UNDONE.isdisjoint(words.old.texts),
         )
@@ -117,15 +112,16 @@ class Judge:
         held = {word.key: word.sort for word in words.old.words}
         # A long statement is about more than any plain word of it.
         wanted = {"name", "figure", "plain"} if len(held) <= _FEW_WORDS else {"name", "figure"}
-        for found in (*english.GIVING_WAY.finditer(text), *english.GONE.finditer(text)):
-            sorts = {held.get(word.key) for word in self._reader.words(found[1]) if word.is_content}
+        for phrase in self._given_up(text):
+            sorts = {held.get(word.key) for word in self._read(phrase) if word.is_content}
             if sorts & wanted and None not in sorts:
                 return True
         return False
 
     def _say_the_same(self, record: Record, near: Near) -> bool:
         other = near.record
-        if near.likeness < sameness.LEAST_LIKENESS or self._are_distinct(record, other):
+        least = sameness.LEAST_LIKENESS if near.may_share_a_subject else sameness.LEAST_WITHOUT_SUBJECTS
+        if near.likeness < least or self._are_distinct(record, other):
             return False
         if self._spelling(record) == self._spelling(other):
             return True
@@ -133,6 +129,9 @@ class Judge:
             return False
         if max(len(_body(record)), len(_body(other))) > _STATEMENT_CHARS:
             return self._is_near_copy(record, other)
+        if self._figures(record) != self._figures(other):
+            # This spares comparing most pairs.
+            return False
         pair, is_document = self._pair(other, record, near), not isinstance(record, Memory)
         if is_document and self._are_named_apart(pair.words, other, record):
             return False
@@ -140,12 +139,7 @@ class Judge:
 
     def _are_named_apart(self, texts: Comparison, older: Record, newer: Record) -> bool:
         """Whether their names or titles differ in words that only its own text has, as deploy-api and deploy-web do."""
-        names = self._names(older, newer)
-        telling = [{word.key for word in side.own} for side in texts.sides]
-        return any(
-            all(own & {word.key for word in run.words} for own, run in zip(telling, swap, strict=True))
-            for swap in names.swaps
-        )
+        return self._names(older, newer).are_swapped(texts.old.own, texts.new.own)
 
     def _names(self, *records: Record) -> Comparison:
         names = (one.title if isinstance(one, Adr) else one.heading or "" for one in records)
@@ -202,15 +196,12 @@ def _added(short: Sequence[str], long: Sequence[str]) -> list[str] | None:
     return added if at == len(short) else None
 
 
-def _may_outdate(newer: Record, near: Near) -> bool:
-    """Spares reading the words of most pairs."""
-    is_told = _tells_of_change(newer.main_text)
-    if near.subjects == "same" or (near.subjects == "close" and (is_told or near.lead >= STANDING_OUT)):
-        return True
-    return near.likeness >= changes.ABOUT_WHAT_IS_GONE and (is_told or near.lead >= STANDING_OUT)
+def _given_up(text: str) -> list[str]:
+    return [found[1] for found in (*english.GIVING_WAY.finditer(text), *english.GONE.finditer(text))]
 
 
 def _tells_of_change(text: str) -> bool:
+    text = english.HABITUAL.sub("", text)
     return tells_of_change(text) or english.CHANGED.search(text) is not None
 
 

@@ -14,13 +14,15 @@ Sort = Literal["figure", "name", "plain", "light", "negation", "small", "stop"]
 
 # A word with the signs inside it, or one sign that is not mere punctuation, or the end of a clause.
 _TOKEN = re.compile(
-    r"[a-z]+(?:-[a-z]+){1,3}-\d\w*|(?:(?<![\w-])(?:--?|[.@/~#]{1,4})(?=\w))?\w+(?:(?:[.:/@'+]+|(?<=\d),(?=\d{3}))\w+)*(?:\+\+|#)?"
+    r"[a-z]+(?:-[a-z]+){1,3}-\d\w*|(?<![\w.-])(?:--|[.#@])\w+(?:-\w+)+"
+    r"|(?:(?<![\w-])(?:--?|[.@/~#]{1,4})(?=\w))?\w+(?:(?:[.:/@'+]+|(?<=\d),(?=\d{3}))\w+)*(?:\+\+|#)?"
     r"|(?<=\S )[*/](?![\w*])|[^\w\s\"'`*()\[\]\u201c\u201d\u2018\u2013\u2014/-]"
 )
 _STOPS = set(".,;:!?\u3002\uff0c")
 _RESPELT = re.compile("|".join(f"({pattern})" for pattern in english.RESPELT), re.IGNORECASE)
 _SPELLINGS = ["", *english.RESPELT.values()]
-_FIGURE = re.compile(r"v?(-?\d[\d.,:]*)([a-z]{0,3})")
+# With another ending, as in "6a" or "2fa", it is a name.
+_FIGURE = re.compile(rf"v?(-?\d[\d.,:]*)({'|'.join(filter(str.isalpha, english.UNITS))}|st|nd|rd|th|px|[kgx]|)")
 _CODE = re.compile(r"`[^`\n]+`")
 _PLURAL_INITIALS = re.compile(r"[A-Z]{2,}s")
 _COMPOUND = re.compile(r"\b\w+(?:-\w+)+")
@@ -100,7 +102,12 @@ class Reader:
         is_name = token in ("US", "IT") or (token == "A" and not opens) or (is_code and text in ("us", "a"))
         if (text in english.SMALL or text == "one") and not is_name:
             return "small"
-        if is_code or _IN_A_NAME.search(token) or (token[0].isupper() and not opens) or not token[0].isalnum():
+        if (
+            is_code
+            or (text != "todo" and _IN_A_NAME.search(token))
+            or (token[0].isupper() and not opens)
+            or not token[0].isalnum()
+        ):
             return "name"
         return "light" if text in english.LIGHT else "name" if text in self._names else "plain"
 

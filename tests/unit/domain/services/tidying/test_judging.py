@@ -3,17 +3,20 @@
 import pytest
 
 from memport.adapters.index.terms import StemmingAnalyzer
-from memport.domain.services.tidying.statements import Judge, Near
+from memport.domain.services.tidying.pairs import Near
+from memport.domain.services.tidying.statements import Judge
 from memport.domain.services.tidying.wording import Reader
 from memport.ports import Memory, Skill
 
 
-def verdict(old, new, subjects="unknown", record_type=Memory):
+def verdict(old, new, subjects=None, record_type=Memory, rest=1):
+    """`subjects` is the likeness of their subjects, and `rest` stands in for that of any words that they do not share."""
+    subject = {"subject": "the matter"} if subjects else {}
     older, newer = (
-        record_type(id=str(at), created_at=str(at), updated_at=str(at), **fields)
+        record_type(id=str(at), created_at=str(at), updated_at=str(at), **subject | fields)
         for at, fields in enumerate({"content": one} if isinstance(one, str) else one for one in (old, new))
     )
-    judge, near = Judge(Reader(StemmingAnalyzer(), set())), Near(older, 0.95, subjects)
+    judge, near = Judge(Reader(StemmingAnalyzer(), set()), lambda *_: rest), Near(older, 0.95, subjects)
     if judge.duplicates([newer], {newer.id: [near]}):
         return "duplicate"
     return judge.why_outdated(older, newer, near)
@@ -59,7 +62,7 @@ def pairs(text):
     服务使用缓存 | 服务不使用缓存
     """),
 )
-@pytest.mark.parametrize("subjects", ["unknown", "same"])
+@pytest.mark.parametrize("subjects", [None, 1])
 def test_never_duplicates(one, other, subjects):
     assert "duplicate" not in (verdict(one, other, subjects), verdict(other, one, subjects))
 
@@ -130,12 +133,12 @@ def test_subjects_join_what_words_do_not_and_part_what_vectors_do_not():
         return {"content": content, "subject": subject}
 
     phones = stating("My phone is a Pixel", "phone"), stating("Got an iPhone", "phone")
-    assert verdict(*phones) is None and "same subject" in verdict(*phones, "same")
+    assert verdict(*phones) is None and "same subject" in verdict(*phones, 1)
     facts = (stating(f"The billing service {fact}", "billing service") for fact in ("is written in Go", "runs on Fly"))
-    assert verdict(*facts, "same") is None
+    assert verdict(*facts, 1) is None
     first = stating("The first reminder goes out after 3 days", "first reminder timing")
     final = stating("We wait 21 days with the final reminder", "final reminder timing")
-    assert verdict(first, final, "same") is None
+    assert verdict(first, final, 1, rest=0.35) is None
 
 
 STEPS = "Build the image, push it to the registry, and watch the rollout. "
