@@ -39,14 +39,34 @@ def _on_one_subject(pair: Pair) -> str | None:
         # One pattern can be filled in for two things, which a broad subject covers both.
         is_twin = words.have_opposites or (words.swaps and not words.is_reworded)
         return None if is_twin or (old.is_numbered and new.is_numbered) else _FIGURE
-    is_short = len(old.own + new.own) <= _FEW_WORDS
-    if _is_opposite(words) or (is_short and words.have_opposites and not words.differ_in_negation):
+    if _is_opposite(words) or _is_reversed(words):
         return _OPPOSITE
     if _may_add(words):
         return None
-    if old.own_of("name") and new.own_of("name") and (words.is_reworded or not words.swaps):
+    have_names = all(side.own_of("name") or side.may_open_with_a_name for side in words.sides)
+    # Another noun in the same place makes them two facts, as in "Redis for sessions" and "Postgres for accounts".
+    nouns = [
+        one for one, other in words.swaps if (one.lead or one.is_modifier) and not (one.has_name or other.has_name)
+    ]
+    if have_names and (words.is_reworded or not nouns) and not _are_of_two_names(words):
         return _NAME
     return _NAME if len(words.swaps) == 1 and _is_value(pair, *words.swaps[0]) else None
+
+
+def _are_of_two_names(words: Comparison) -> bool:
+    """As "Maria is on the team" and "Jonas is on the team" are. Only one can own or lead a thing."""
+    is_sole = all(english.SOLE & side.texts for side in words.sides)
+    return not (is_sole or words.is_reworded) and len(words.swaps) == 1 and all(run.opens for run in words.swaps[0])
+
+
+def _is_reversed(words: Comparison) -> bool:
+    """Whether they have opposite words, or one allows what the other limits, however they are worded."""
+    if words.have_opposites:
+        return not words.differ_in_negation and english.ORDERING.isdisjoint(words.old.texts ^ words.new.texts)
+    allow = [bool(english.ALLOWING & side.texts) for side in words.sides]
+    limit = [bool(side.negations or english.LIMITING & side.texts) for side in words.sides]
+    is_of_the_same = not words.swaps and max(side.covered for side in words.sides) >= MOST_WORDS
+    return is_of_the_same and limit[0] != limit[1] and allow[limit.index(False)]
 
 
 def _by_their_words(pair: Pair) -> str | None:
@@ -124,8 +144,8 @@ def _conflict(pair: Pair) -> str | None:
         return None
     if words.have_rival_figures:
         is_of_two = words.swaps or words.have_opposites or (old.is_numbered and new.is_numbered)
-        is_qualified = new.is_qualified or (old.is_qualified and not pair.tells_of_change)
-        return None if is_of_two or (is_qualified and not is_close) else _FIGURE
+        is_qualified = new.is_qualified or (old.is_qualified and not (is_close or pair.tells_of_change))
+        return None if is_of_two or is_qualified else _FIGURE
     if _is_opposite(words):
         return _OPPOSITE
     return _NAME if _is_new_name(pair) else None
@@ -169,5 +189,9 @@ def _is_value(pair: Pair, one: Run, other: Run) -> bool:
         return is_all and not english.SOLE.isdisjoint(old.texts & new.texts)
     if one.has_name and other.has_name:
         return not (one.is_modifier or other.is_modifier)
+    if pair.subjects != "same":
+        return False
+    if one.has_name or other.has_name:
+        return not (one.right or other.right)
     # Many tools are written in lower case.
-    return is_all and pair.subjects == "same" and one.lead == other.lead and one.lead in english.BEFORE_A_NAME
+    return is_all and one.lead == other.lead and one.lead in english.BEFORE_A_NAME

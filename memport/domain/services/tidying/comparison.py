@@ -1,5 +1,6 @@
 """How the words of two statements differ."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import groupby, pairwise, takewhile
@@ -107,7 +108,7 @@ class Side:
     def may_open_with_a_name(self) -> bool:
         """That the other lacks, as "Alice approves" does. A capital says nothing there."""
         first, second = (*self.words, *self.words[-1:])[:2]
-        is_verb = second.text in english.BE or second.text.endswith(("s", "ed"))
+        is_verb = second.text in english.BE or (second.text.endswith(("s", "ed")) and second.text[-2:] != "ss")
         return first in self.own and is_verb and not first.text.endswith(("s", "ed", "ing"))
 
     @cached_property
@@ -254,8 +255,14 @@ class Comparison:
         return bool((self.old.texts ^ self.new.texts) & english.NARROWING)
 
     def take_sides(self, pairs: Sequence[Sequence[frozenset[str]]]) -> bool:
-        old, new = self.old.texts - self.new.texts, self.new.texts - self.old.texts
-        return any((old & one and new & other) or (old & other and new & one) for one, other in pairs)
+        """Whether one has a sort of word that the other lacks, and that has the opposite sort in its place."""
+        both = ((self.old.texts, self.new.texts), (self.new.texts, self.old.texts))
+        return any(
+            ours & one and not theirs & one and (theirs - ours) & other
+            for ours, theirs in both
+            for pair in pairs
+            for one, other in (pair, pair[::-1])
+        )
 
     @cached_property
     def have_opposites(self) -> bool:
@@ -289,12 +296,20 @@ class Comparison:
         )
 
     @cached_property
+    def measure_the_same(self) -> bool:
+        old, new = ({word.measure for word in side.own_of("figure")} - {""} for side in self.sides)
+        return bool(old & new)
+
+    @cached_property
     def differ_in_figures(self) -> bool:
         """In their values, or in which is for what."""
         old, new = (
             sorted({one.key: one for one in side.words if one.sort == "figure"}.values(), key=_measure)
             for side in self.sides
         )
+        if [word.text for word in old + new] == ["one"]:
+            # That is no more than "a".
+            return self.have_rival_figures
         if [one.key for one in old] != [one.key for one in new] and (
             sorted(one.key for one in old) != sorted(one.key for one in new) or len({*map(_measure, old)}) < len(old)
         ):
@@ -324,9 +339,16 @@ def _initials(words: Sequence[Word], other: Sequence[Word]) -> dict[Word, Sequen
     for word in words:
         if word.sort == "name" and len(word.key) in (3, 4) and word.key.isalpha():
             for at in (at for at, first in enumerate(other) if first.text[0] == word.key[0]):
-                spelt = other[at : at + len(word.key)]
-                if "".join(one.text[0] for one in spelt if one.is_content and one not in words) == word.key:
-                    found[word] = spelt
+                for size in (len(word.key) - 1, len(word.key)):
+                    spelt = other[at : at + size]
+                    pattern = "".join(f"{re.escape(one.text[0])}.?" for one in spelt)
+                    is_own = all(one.is_content and one not in words for one in spelt) and len(spelt) == size
+                    if (
+                        is_own
+                        and re.fullmatch(pattern, word.key)
+                        and {*word.key} <= {*"".join(one.text for one in spelt)}
+                    ):
+                        found[word] = spelt
     return found
 
 
@@ -357,8 +379,9 @@ def _is_noun(word: Word) -> bool:
     return word.sort == "plain" and word.text not in english.ORDERING
 
 
-def _measure(word: Word) -> str:
-    return word.measure
+def _measure(word: Word) -> tuple[str, int]:
+    """A version and a count cannot be taken for each other either."""
+    return word.measure, word.key.count(".")
 
 
 def _fill_one_place(one: Run, other: Run) -> bool:

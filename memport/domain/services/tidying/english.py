@@ -41,6 +41,8 @@ LIGHT = _set(
     happens write writes written prefer prefers preferred like likes want wants user developer remember note ensure
     sure sit sits held hold holds todo"""
 )
+# In capitals too, these name nothing.
+NO_NAMES = _set("todo ui api apis ai url urls id ids")
 # After these, a second name is one more, and takes no place of the first.
 ADDING = _set(
     """also too additionally another include includes support supports like likes love loves enjoy enjoys know knows
@@ -95,6 +97,8 @@ RESPELT = {
     r"\bcan't|\bcannot\b": "do not",
     r"\bwon't": "will not",
     r"n't\b": " not",
+    r"\b(?:has|have) to\b": "must",
+    r"\bby hand\b": "manually",
     r" & ": " and ",
     r"(?<=\w)'(?:s|re|ve|ll|d|m)\b": "",
     r"\b(?:rather than|instead of)\b": "not",
@@ -105,40 +109,21 @@ RESPELT = {
 }
 PREFERRING = re.compile(r"(\b(?:prefer|favou?r)s?\b[^.;\n]{1,60}? )over\b", re.IGNORECASE)
 # Two statements that name different members of one of these are about different things, and can both be true.
-SCOPES = tuple(
-    map(
-        _set,
-        [
-            "production staging development local locally ci preview sandbox qa canary",
-            "\n        ios android web mobile desktop windows linux macos",
-            " frontend backend",
-            " client server",
-            " internal external",
-            "\n        unit integration e2e smoke",
-            " inbound outbound incoming outgoing",
-            " read write",
-            " upload download",
-            " import export",
-            "\n        request response",
-            " minimum maximum",
-            " primary replica secondary",
-            " personal work",
-            " weekday weekend",
-            "\n        free paid pro enterprise",
-            " start end",
-            " open close",
-            " public private",
-            " input output",
-            " soft hard",
-        ],
-    )
-)
+SCOPES = [
+    _set(group)
+    for group in """production staging development local locally ci preview sandbox qa canary,
+        ios android web mobile desktop windows linux macos, frontend backend, client server, internal external,
+        unit integration e2e smoke, inbound outbound incoming outgoing, read write, upload download, import export,
+        request response, minimum maximum, primary replica secondary, personal work, weekday weekend,
+        free paid pro enterprise, start end, open close, public private, input output, soft hard,
+        spring summer autumn winter, son daughter wife husband mother father brother sister""".split(",")  # noqa: SIM905
+]
 # A statement with one of these is about a part of what one without it is about.
 NARROWING = (SCOPES[0] - {"local"}) | _set("except exempt excluded excluding exception apart besides")
 # A word on one side of these contradicts one on the other.
 OPPOSITES = _pairs(
     """enabled enable on/disabled disable off, allowed permitted/forbidden banned prohibited disallowed,
-    required mandatory/optional, automatically automatic/manually manual, before/after, true/false, first/last,
+    must required mandatory/optional, automatically automatic/manually manual, before/after, true/false, first/last,
     above over more/below under less fewer, include includes included/exclude excludes excluded, least/most,
     accept accepts accepted/reject rejects rejected, ascending/descending, tabs/spaces, light/dark, left/right,
     synchronous synchronously/asynchronous asynchronously, oldest earliest/newest latest, visible shown/hidden,
@@ -147,7 +132,10 @@ OPPOSITES = _pairs(
     high/low, formal/casual, static/dynamic, like likes love loves/dislike dislikes hate hates, uppercase/lowercase"""
 )
 # These need not contradict, but do not say the same.
-UNLIKE = _pairs("must always required only/may can optional sometimes, and/or, all every/some, up/down")
+UNLIKE = _pairs(
+    "must always required only/may can optional sometimes, and/or, all every/some, one single/several many multiple, up/down"
+)
+ALLOWING, LIMITING = _set("can may allowed permitted optional"), _set("only must required mandatory")
 # What a subject ends in, by the sort of value that it asks for.
 ASPECTS = _numbered(
     """tool tooling service platform provider vendor library framework app application system software technology,

@@ -78,18 +78,21 @@ def _keys(name: str, entity_type: str) -> Iterator[tuple[str, str, bool]]:
     yield _SPELLING, "".join(sorted(words)) + figures, True
     # The S of HTTPS is no plural.
     singulars = (
-        {re.sub(r"(?<=\w{3})e?s$", "", joined), re.sub(r"(?<=\w{3})s$", "", joined)} if name[-1:] == "s" else set()
+        {re.sub(r"(?<=\w{3})e?s$", "", joined), re.sub(r"(?<=\w{3})s$", "", joined), re.sub("ies$", "y", joined)}
+        if name[-1:] == "s"
+        else set()
     )
     for form in {joined, _ENDING.sub("", joined), joined.removesuffix("ql"), *singulars}:
         yield _FORM, form + figures, True
     core = [word for at, word in enumerate(words) if word not in (_SORTS if at else _MAKERS)] or words
     core = [_SHORT_FORMS.get(word, word) for word in core]
     yield _ABRIDGED, "".join(core) + ".".join(re.findall(r"\d+", " ".join(core))), True
-    if len(words) > 2:
-        yield _ABRIDGED, "".join(word[0] for word in words[:-1]) + words[-1] + figures.strip(), True
+    humps = [word for word in _WORD.findall(_HUMP.sub(" ", bare).casefold()) if word not in _SMALL_WORDS]
+    for parts in (words, humps):
+        if len(parts) > 2:
+            yield _ABRIDGED, "".join(word[0] for word in parts[:-1]) + parts[-1] + figures.strip(), True
     for key in _misspellings(words) if len(joined) <= _LONGEST_MISSPELT else ():
         yield _TYPO, key + figures, True
-    humps = [word for word in _WORD.findall(_HUMP.sub(" ", bare).casefold()) if word not in _SMALL_WORDS]
     if len(words) > 1 and len(humps) > 2:
         for parts in (words, humps):
             if len(parts) > 2:
@@ -108,6 +111,10 @@ def _misspellings(words: Sequence[str]) -> Iterator[str]:
     if len(joined) >= _SHORTEST_SOUNDED:
         yield "~" + re.sub(r"([a-z])\1", r"\1", _SOUND.sub(lambda found: _SOUNDS[found[0]], joined))
     for at, word in enumerate(words):
+        forms = {word} if len(word) >= _SHORTEST_MISSPELT - 1 else set()
         if len(word) >= _SHORTEST_MISSPELT:
-            for form in {word, *(word[:cut] + word[cut + 1 :] for cut in range(1, len(word)))}:
-                yield "".join([*words[:at], form, *words[at + 1 :]])
+            forms |= {word[:cut] + word[cut + 1 :] for cut in range(1, len(word))}
+        elif len(word) >= _SHORTEST_SOUNDED:
+            # Two letters in each other's place.
+            forms |= {f"{word[:cut]}{sorted(word[cut : cut + 2])}{word[cut + 2 :]}" for cut in range(1, len(word) - 1)}
+        yield from ("".join([*words[:at], form, *words[at + 1 :]]) for form in forms)

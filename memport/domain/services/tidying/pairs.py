@@ -19,8 +19,11 @@ Likeness = Callable[[str, str], float]
 MOST_WORDS, HALF_THE_WORDS = 0.75, 0.5
 # The `Near.affinity` from which two subjects are the same, and close.
 _SAME, _CLOSE = 0.6, 0.53
-# What two subjects gain towards being close if they end in the same word.
-_SAME_HEAD = 0.13
+# What two subjects gain towards being close if they end in the same word, or else if their texts give two sums of money,
+# say, and stand alone.
+_SAME_HEAD, _SAME_MEASURE = 0.13, 0.06
+# With this `Near.lead`, no third statement is nearly as like them.
+STANDING_ALONE = 0.25
 # Subjects that are this alike are the same, however unlike their texts.
 _SAME_WORDING = 0.87
 # What it costs if the earlier subject names something that the later record lacks, and the reverse. An exception
@@ -98,7 +101,8 @@ def subjects_of(near: Near, wordings: Comparison, texts: Comparison, likeness_of
         for own, text in zip((old, new), texts.sides, strict=True)
     ]
     heads = {word.key for side in wordings.sides for word in side.words[-1:]}
-    is_close = near.affinity + _SAME_HEAD * (len(heads) == 1) >= _CLOSE
+    bonus = _SAME_HEAD if len(heads) == 1 else _SAME_MEASURE * (near.lead >= STANDING_ALONE and texts.measure_the_same)
+    is_close = near.affinity + bonus >= _CLOSE
     if all(telling) and _are_twins(telling, wordings, texts, likeness_of if is_close else lambda *_: 0):
         return "apart"
     if not is_close or (all(own - {None} for own in aspects) and aspects[0] & aspects[1] <= {None}):
@@ -106,19 +110,22 @@ def subjects_of(near: Near, wordings: Comparison, texts: Comparison, likeness_of
     affinity = max(near.affinity, _SAME * ((near.subjects or 0) >= _SAME_WORDING))
     if affinity - max(cost * bool(own) for cost, own in zip(_NARROWER, telling, strict=True)) >= _SAME:
         return "same"
-    # A word before its last narrows a subject.
+    # A word before its last narrows a subject, as "worker" does in "portal worker replicas".
     is_narrower = any(word.key not in heads for word in telling[1]) and None not in aspects[0]
-    return "unknown" if is_narrower else "close"
+    return "apart" if is_narrower and texts.old.covered >= HALF_THE_WORDS and texts.have_rival_figures else "close"
 
 
 def _is_heading(wordings: Comparison, texts: Comparison) -> bool:
     """Whether the subject only names what both speak of, such as a service, and not what they say of it."""
-    subject = [word for word in wordings.old.words if word.sort != "small"]
     if wordings.old.own or wordings.new.own:
         return False
-    openings = ([word.key for word in side.words if word.sort != "small"][: len(subject)] for side in texts.sides)
+    subject, old, new = ([one for one in side.words if one.sort != "small"] for side in (wordings.old, *texts.sides))
+    keys = [word.key for word in subject]
+    # Where a value follows at once, as in "The learning rate is 0.1", it is no heading.
     return all(word.sort == "name" for word in subject) or all(
-        opening == [word.key for word in subject] for opening in openings
+        [word.key for word in text[: len(keys)]] == keys
+        and any(one.sort in ("plain", "light") for one in text[len(keys) :][:1])
+        for text in (old, new)
     )
 
 

@@ -1,13 +1,18 @@
 """Whether two short texts say the same. In doubt they do not."""
 
+import math
+from itertools import dropwhile
+
 from memport.domain.services.tidying import english, roles
 from memport.domain.services.tidying.comparison import Comparison
-from memport.domain.services.tidying.pairs import HALF_THE_WORDS, Pair, Subjects
+from memport.domain.services.tidying.pairs import HALF_THE_WORDS, STANDING_ALONE, Pair, Subjects
 
 # The `CosineScale.likeness` that the texts need, by how their subjects compare.
 _SAYING_THE_SAME: dict[Subjects, float] = {"same": 0.5, "close": 0.75, "unknown": 0.75, "other": 0.85}
-# The same for a paraphrase.
-_PARAPHRASED: dict[Subjects, float] = {"same": 0.3, "close": 0.45, "unknown": 0.7, "other": 0.7}
+# A document's title weighs much in its vector, and its many words are better evidence: the share that both must have.
+_DOCUMENTS_SAYING_THE_SAME, _MOST_OF_A_DOCUMENT = 0.5, 0.55
+# The likeness that a paraphrase needs.
+_PARAPHRASED: dict[Subjects, float] = {"same": 0.3, "close": 0.4, "unknown": 0.7, "other": 0.6, "apart": 0.65}
 # By how many words they do not share, the likeness that those need in a paraphrase. A word or two are as likely
 # another value, and the model finds opposites alike too.
 _ALIKE_IN_THE_REST = {2: 0.6, 3: 0.45, 4: 0.35, 5: 0.25}
@@ -16,25 +21,33 @@ LEAST_LIKENESS, LEAST_WITHOUT_SUBJECTS = _PARAPHRASED["same"], _PARAPHRASED["unk
 _OWN_WORDS = 0.75
 # A paraphrase has at most this many times as many as the other.
 _LONGER = 3
-# The lead that it needs without the same subject. Paragraphs of one document are alike in the rest too.
-_STANDING_ALONE = 0.25
 
 
 def say_the_same(pair: Pair, *, are_documents: bool) -> bool:
-    subjects = "unknown" if are_documents and pair.subjects == "apart" else pair.subjects
-    if subjects == "apart" or pair.likeness < _PARAPHRASED[subjects]:
+    if pair.tells_of_change or pair.gives_up or pair.is_done:
         return False
-    if pair.tells_of_change or pair.gives_up or pair.is_done or _differ_in_substance(pair.words):
+    words, is_alike = pair.words, pair.likeness >= _SAYING_THE_SAME.get(pair.subjects, math.inf)
+    share_their_steps = are_documents and pair.likeness >= _DOCUMENTS_SAYING_THE_SAME and _share_their_steps(words)
+    if not (share_their_steps or pair.likeness >= _PARAPHRASED[pair.subjects]) or _differ_in_substance(words):
         return False
-    if pair.likeness >= _SAYING_THE_SAME[subjects] and _share_their_words(pair, are_documents):
-        return True
-    return _is_paraphrase(pair)
+    # A title is seldom a sentence: "Label leak in the model" is "The model leaked its label".
+    if roles.differ(_without_titles(words) if are_documents and words.is_reworded else words):
+        return False
+    return share_their_steps or (is_alike and not are_documents and _share_their_words(pair)) or _is_paraphrase(pair)
 
 
-def _share_their_words(pair: Pair, are_documents: bool) -> bool:
+def _without_titles(words: Comparison) -> Comparison:
+    return Comparison.of(*([*dropwhile(lambda word: word.text != ".", side.words)] for side in words.sides))
+
+
+def _share_their_steps(words: Comparison) -> bool:
+    return (words.is_reworded or not words.swaps) and min(side.covered for side in words.sides) >= _MOST_OF_A_DOCUMENT
+
+
+def _share_their_words(pair: Pair) -> bool:
     words, (old, new), is_same = pair.words, pair.words.sides, pair.subjects == "same"
-    if are_documents:
-        return (words.is_reworded or not words.swaps) and min(old.covered, new.covered) >= HALF_THE_WORDS
+    if not (is_same or words.is_reordered) and (old.is_qualified or new.is_qualified):
+        return False
     # In sentences that are otherwise reworded, another word in the same place is likelier a synonym.
     if any(not is_same or (one.opens and other.opens) for one, other in words.swaps):
         return False
@@ -56,14 +69,17 @@ def _is_paraphrase(pair: Pair) -> bool:
     # Far more words on one side add a detail.
     if not 0 < most <= _LONGER * least or any(side.may_open_with_a_name for side in words.sides):
         return False
-    if pair.subjects != "same" and pair.lead < _STANDING_ALONE:
+    # Paragraphs of one document are alike in the rest too.
+    if pair.subjects not in ("same", "close") and pair.lead < STANDING_ALONE:
         return False
-    needed = _ALIKE_IN_THE_REST[min(least + most, max(_ALIKE_IN_THE_REST))]
+    needed = _ALIKE_IN_THE_REST[min(least + most, max(_ALIKE_IN_THE_REST))] - max(
+        pair.likeness - LEAST_WITHOUT_SUBJECTS, 0
+    )
     return (words.is_reworded or words.is_reordered) and pair.likeness_of_the_rest >= needed
 
 
 def _differ_in_substance(words: Comparison) -> bool:
-    """In a negation, a figure, a name, their reach, or who does what to whom."""
+    """In a negation, a figure, a name or their reach."""
     return (
         any(side.own_of("name") for side in words.sides)
         or words.differ_in_figures
@@ -72,5 +88,4 @@ def _differ_in_substance(words: Comparison) -> bool:
         or words.take_sides(english.UNLIKE)
         or words.differ_in_scope
         or words.is_one_narrower
-        or roles.differ(words)
     )

@@ -22,6 +22,7 @@ _STATEMENT_CHARS = 600
 _SAME_WORDS = 0.9
 # So many words make a short sentence.
 _FEW_WORDS = 12
+_REWORDED_NAME = 0.4
 
 
 def _body(record: Record) -> str:
@@ -31,7 +32,7 @@ def _body(record: Record) -> str:
     if isinstance(record, Adr):
         parts = (record.title, record.context, record.decision, record.consequences, record.alternatives)
         return ".\n".join(filter(None, parts))
-    return record.main_text
+    return f"{record.title}.\n{record.content}" if isinstance(record, Episode) else record.main_text
 
 
 @define
@@ -81,7 +82,7 @@ class Judge:
         return self._spelt(_body(record))
 
     def _figures(self, record: Record) -> set[str]:
-        return {word.key for word in self._read(_body(record)) if word.sort == "figure"}
+        return {word.key for word in self._read(_body(record)) if word.sort == "figure"} - {"1"}
 
     def _are_english(self, one: Record, other: Record) -> bool:
         words = self._spelling(one), self._spelling(other)
@@ -120,7 +121,11 @@ class Judge:
 
     def _say_the_same(self, record: Record, near: Near) -> bool:
         other = near.record
-        least = sameness.LEAST_LIKENESS if near.may_share_a_subject else sameness.LEAST_WITHOUT_SUBJECTS
+        least = (
+            sameness.LEAST_LIKENESS
+            if near.may_share_a_subject or near.lead >= pairs.STANDING_ALONE
+            else sameness.LEAST_WITHOUT_SUBJECTS
+        )
         if near.likeness < least or self._are_distinct(record, other):
             return False
         if self._spelling(record) == self._spelling(other):
@@ -139,7 +144,12 @@ class Judge:
 
     def _are_named_apart(self, texts: Comparison, older: Record, newer: Record) -> bool:
         """Whether their names or titles differ in words that only its own text has, as deploy-api and deploy-web do."""
-        return self._names(older, newer).are_swapped(texts.old.own, texts.new.own)
+        names = self._names(older, newer)
+        if not names.are_swapped(texts.old.own, texts.new.own):
+            return False
+        # In a text that is worded anew throughout, so is the name.
+        phrases = (" ".join(word.text for word in side.own) for side in names.sides)
+        return not texts.is_reworded or self._likeness_of(*phrases) < _REWORDED_NAME
 
     def _names(self, *records: Record) -> Comparison:
         names = (one.title if isinstance(one, Adr) else one.heading or "" for one in records)

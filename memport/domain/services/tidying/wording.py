@@ -102,14 +102,16 @@ class Reader:
         is_name = token in ("US", "IT") or (token == "A" and not opens) or (is_code and text in ("us", "a"))
         if (text in english.SMALL or text == "one") and not is_name:
             return "small"
-        if (
-            is_code
-            or (text != "todo" and _IN_A_NAME.search(token))
-            or (token[0].isupper() and not opens)
-            or not token[0].isalnum()
-        ):
+        is_marked = _IN_A_NAME.search(token) or (token[0].isupper() and not opens) or not token[0].isalnum()
+        if is_code or (is_marked and text not in english.NO_NAMES):
             return "name"
-        return "light" if text in english.LIGHT else "name" if text in self._names else "plain"
+        return (
+            "light"
+            if text in english.LIGHT
+            else "name"
+            if text in self._names and text not in english.NO_NAMES
+            else "plain"
+        )
 
 
 def _opens(text: str, token: re.Match[str]) -> bool:
