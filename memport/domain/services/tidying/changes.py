@@ -3,7 +3,7 @@
 from memport.domain.services.search.replaceable import STANDING_OUT
 from memport.domain.services.tidying import english
 from memport.domain.services.tidying.comparison import Comparison, Run
-from memport.domain.services.tidying.pairs import HALF_THE_WORDS, MOST_WORDS, Pair, Subjects
+from memport.domain.services.tidying.pairs import HALF_THE_WORDS, MOST_WORDS, STANDING_ALONE, Pair, Subjects
 
 # The `CosineScale.likeness` that two texts need to be about the same, by how their subjects compare.
 _ABOUT_THE_SAME: dict[Subjects, float] = {"close": 0.5, "unknown": 0.68, "other": 0.8}
@@ -41,16 +41,24 @@ def _on_one_subject(pair: Pair) -> str | None:
         return None if is_twin or (old.is_numbered and new.is_numbered) else _FIGURE
     if _is_opposite(words) or _is_reversed(words):
         return _OPPOSITE
-    if _may_add(words):
+    # Figures that are no rivals measure two things.
+    if _may_add(words) or all(any(word.measure for word in side.own) for side in words.sides):
         return None
-    have_names = all(side.own_of("name") or side.may_open_with_a_name for side in words.sides)
     # Another noun in the same place makes them two facts, as in "Redis for sessions" and "Postgres for accounts".
     nouns = [
         one for one, other in words.swaps if (one.lead or one.is_modifier) and not (one.has_name or other.has_name)
     ]
-    if have_names and (words.is_reworded or not nouns) and not _are_of_two_names(words):
+    if _have_names(words) and (words.is_reworded or not nouns) and not _are_of_two_names(words):
         return _NAME
-    return _NAME if len(words.swaps) == 1 and _is_value(pair, *words.swaps[0]) else None
+    if len(words.swaps) == 1 and _is_value(pair, *words.swaps[0]):
+        return _NAME
+    have_figures = any(word.sort == "figure" for word in old.words)
+    is_other = words.is_reworded and min(len(old.own), len(new.own)) > 1 and not have_figures
+    return "gives another answer" if pair.asks_for_a_value and is_other else None
+
+
+def _have_names(words: Comparison) -> bool:
+    return all(side.own_of("name") or side.may_open_with_a_name for side in words.sides)
 
 
 def _are_of_two_names(words: Comparison) -> bool:
@@ -63,6 +71,13 @@ def _is_reversed(words: Comparison) -> bool:
     """Whether they have opposite words, or one allows what the other limits, however they are worded."""
     if words.have_opposites:
         return not words.differ_in_negation and english.ORDERING.isdisjoint(words.old.texts ^ words.new.texts)
+    if (
+        (words.old.negations, words.new.negations) == (0, 1)
+        and words.differ_in_negation
+        and words.new.denies_the_other
+        and not words.swaps
+    ):
+        return True
     allow = [bool(english.ALLOWING & side.texts) for side in words.sides]
     limit = [bool(side.negations or english.LIMITING & side.texts) for side in words.sides]
     is_of_the_same = not words.swaps and max(side.covered for side in words.sides) >= MOST_WORDS
@@ -143,7 +158,17 @@ def _conflict(pair: Pair) -> str | None:
     if not (is_close or most >= MOST_WORDS or (most if pair.tells_of_change else least) >= HALF_THE_WORDS):
         return None
     if words.have_rival_figures:
-        is_of_two = words.swaps or words.have_opposites or (old.is_numbered and new.is_numbered)
+        # Close subjects would have named two tools, if the tools were what they are about.
+        may_name = is_close and pair.lead >= STANDING_ALONE
+        swaps = [
+            one for one, other in words.swaps if not (may_name and one.has_name and other.has_name and not one.opens)
+        ]
+        is_of_two = (
+            swaps
+            or (_may_add(words) and new.own_of("name"))
+            or words.have_opposites
+            or (old.is_numbered and new.is_numbered)
+        )
         is_qualified = new.is_qualified or (old.is_qualified and not (is_close or pair.tells_of_change))
         return None if is_of_two or is_qualified else _FIGURE
     if _is_opposite(words):
@@ -171,6 +196,8 @@ def _is_new_name(pair: Pair) -> bool:
         return False
     if all(names) and pair.tells_of_change and len(swaps) <= 1:
         return is_close or old.covered >= HALF_THE_WORDS
+    if is_close and pair.asks_for_a_value and words.is_reworded and _have_names(words):
+        return True
     if is_close and all(names) and not swaps and any(side.own == side.own_of("name") for side in words.sides):
         return True
     if min(old.covered, new.covered) < HALF_THE_WORDS:

@@ -127,10 +127,21 @@ class Side:
 
     @cached_property
     def negations(self) -> int:
-        """With the words that do a negation's work, such as "forbids", unless the other has them too."""
-        implied = [one for one in self.words if one.text in english.DENYING and not self.is_shared(one)]
-        implied += [one for one in self.own if one.text[:2] == "un" and one.key[2:] in self._theirs]
-        return len(implied) + sum(word.sort == "negation" for word in self.words)
+        """With the words that do a negation's work, such as "forbids" or "immutable", unless the other has them too."""
+        texts = [word.text for word in self.words]
+        implied = (one for one in self.words if english.DENYING.fullmatch(one.text) and not self.is_shared(one))
+        # "No tabs and no spaces" has one.
+        repeated = texts.count("nor") + (texts.count("no") > 1 and ("and", "no") in pairwise(texts))
+        return len([*implied]) + sum(word.sort == "negation" for word in self.words) - repeated
+
+    @cached_property
+    def denies_the_other(self) -> bool:
+        """Whether the word right after a negation is one of the other's, as in "no approval"."""
+        words = (word for word in self.words if word.sort != "small")
+        return any(
+            (one.sort == "negation" or english.DENYING.fullmatch(one.text)) and two.is_content and self.is_shared(two)
+            for one, two in pairwise(words)
+        )
 
     @cached_property
     def denied(self) -> set[str]:

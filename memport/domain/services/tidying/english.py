@@ -31,7 +31,7 @@ SMALL = (
     | _set(
         """i we you it they he she me us them there here do does did done has have had having will would shall should
         must can could may might please always also just so but because since then than if when whenever where which
-        who what while once very still currently out up about too such own now etc e.g i.e ok fyi"""
+        who what while once very still currently out up about too such own now etc e.g i.e ok fyi rather"""
     )
 )
 # Verbs that only tie a thing to its value, and stand in for each other.
@@ -42,7 +42,7 @@ LIGHT = _set(
     sure sit sits held hold holds todo"""
 )
 # In capitals too, these name nothing.
-NO_NAMES = _set("todo ui api apis ai url urls id ids")
+NO_NAMES = _set("todo note important ui api apis ai url urls id ids")
 # After these, a second name is one more, and takes no place of the first.
 ADDING = _set(
     """also too additionally another include includes support supports like likes love loves enjoy enjoys know knows
@@ -53,9 +53,11 @@ BEFORE_A_NAME = _set("with by via through use uses using")
 # With one of these, a sentence tells of what may happen, and not of what has.
 SUPPOSING = _set("if when whenever unless either")
 # Each does the work of a negation.
-DENYING = _set(
-    """remove delete drop stop disable skip forbid forbids forbidden prohibit prohibits prohibited disallowed ban banned
-    discouraged ignore exclude deprecated rarely seldom unless otherwise"""
+DENYING = re.compile(
+    r"""remove|delete|drop|stop|skip|omit|ban|banned|disallowed|discouraged|deprecated|rarely|seldom|otherwise
+    |forbid(?:s|den)?|(?:prohibit|block|reject|prevent)(?:s|ed)?|(?:refus|declin|disabl|ignor|exclud)e[sd]?
+    |(?:un|im|in|ir)\w+[ai]ble|un(?!der|i)\w{2,}ed|unless|(?!regard)\w{3,}less""",
+    re.VERBOSE,
 )
 PERSONS = _numbered("i me my we us our, you your, he him his, she her, they them")
 # What only one person or team does for a thing.
@@ -102,12 +104,17 @@ RESPELT = {
     r" & ": " and ",
     r"(?<=\w)'(?:s|re|ve|ll|d|m)\b": "",
     r"\b(?:rather than|instead of)\b": "not",
+    r"(?<=\d) ?min\b": " minutes",
+    r"(?<=\d)s\b": " seconds",
+    r"(?<=\d)h\b": " hours",
     r"\bhalf an hour\b": "30 minutes",
-    r"(?:(?<=\bto )|(?<=\bis )|(?<=\bfor )|(?<=\bafter ))an?(?= (?:minute|hour|day|week|month|year)\b)": "1",
+    r"(?:(?<=\bto )|(?<=in )|(?<=\bis )|(?<=\bfor )|(?<=\bafter ))an?(?= (?:minute|hour|day|week|month|year)\b)": "1",
     r"\bpull.requests?\b": "PR",
     r"\bend.to.end\b": "e2e",
 }
-PREFERRING = re.compile(r"(\b(?:prefer|favou?r)s?\b[^.;\n]{1,60}? )over\b", re.IGNORECASE)
+PREFERRING = re.compile(
+    r"(\b(?:prefer|favou?r)s?\b[^.;\n]{1,60}? (?=over\b)|\brather (?!than)[^.;\n]{1,60}? (?=than\b))\w+", re.IGNORECASE
+)
 # Two statements that name different members of one of these are about different things, and can both be true.
 SCOPES = [
     _set(group)
@@ -119,7 +126,7 @@ SCOPES = [
         spring summer autumn winter, son daughter wife husband mother father brother sister""".split(",")  # noqa: SIM905
 ]
 # A statement with one of these is about a part of what one without it is about.
-NARROWING = (SCOPES[0] - {"local"}) | _set("except exempt excluded excluding exception apart besides")
+NARROWING = (SCOPES[0] - {"local", "locally"}) | _set("except exempt excluded excluding exception apart besides")
 # A word on one side of these contradicts one on the other.
 OPPOSITES = _pairs(
     """enabled enable on/disabled disable off, allowed permitted/forbidden banned prohibited disallowed,
@@ -133,16 +140,19 @@ OPPOSITES = _pairs(
 )
 # These need not contradict, but do not say the same.
 UNLIKE = _pairs(
-    "must always required only/may can optional sometimes, and/or, all every/some, one single/several many multiple, up/down"
+    "must always required only need needs/may can optional sometimes, and/or, all every/some, one single/several many multiple, up/down"
 )
-ALLOWING, LIMITING = _set("can may allowed permitted optional"), _set("only must required mandatory")
+ALLOWING, LIMITING = (
+    _set("can may allowed permitted optional"),
+    _set("only must need needs require requires required mandatory"),
+)
 # What a subject ends in, by the sort of value that it asks for.
 ASPECTS = _numbered(
     """tool tooling service platform provider vendor library framework app application system software technology,
     limit cap maximum budget allowance quota threshold, schedule time timing day date cadence frequency interval,
-    expiry expiration lifetime ttl retention duration, location path directory address url,
+    expiry expiration lifetime ttl retention duration length, location path directory address url,
     owner ownership approver maintainer,
-    version, format, language, channel, region, port, size length count"""
+    version, format, language, channel, region, port, size count"""
 )
 # A subject means the same without these.
 VAGUE = _set(
@@ -160,7 +170,7 @@ GIVING_WAY = re.compile(
 )
 GONE = re.compile(
     r"""((?:(?<!\S)[\w./-]+\ ){1,3}?)(?:(?:has\ )?left|(?:is|are|was|were|has\ been|have\ been)\ (?:now\ )?
-        (?:replaced|dropped|removed|retired|gone|decommissioned|deprecated|shut\ down|uninstalled|cancell?ed|no\ longer)
+        (?:replaced|dropped|removed|deleted|retired|gone|decommissioned|deprecated|shut\ down|uninstalled|cancell?ed|no\ longer)
     )\b""",
     re.IGNORECASE | re.VERBOSE,
 )

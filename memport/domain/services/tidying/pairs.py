@@ -65,14 +65,10 @@ class Pair:
     # Whether the later one alone has words of change, and whether it names something of the earlier's as given up.
     tells_of_change: bool = False
     gives_up: bool = False
-    # Whether the earlier one is of something that is still to do.
-    is_task: bool = False
-
-    @property
-    def is_done(self) -> bool:
-        return (
-            self.is_task and bool(english.DONE & self.words.new.texts - self.words.old.texts) and not self.words.swaps
-        )
+    # Whether the earlier one is of something that is still to do, and the later says that it is done.
+    is_done: bool = False
+    # Whether both subjects ask for one value, such as a location or a limit.
+    asks_for_a_value: bool = False
 
     @property
     def likeness_of_the_rest(self) -> float:
@@ -101,18 +97,29 @@ def subjects_of(near: Near, wordings: Comparison, texts: Comparison, likeness_of
         for own, text in zip((old, new), texts.sides, strict=True)
     ]
     heads = {word.key for side in wordings.sides for word in side.words[-1:]}
-    bonus = _SAME_HEAD if len(heads) == 1 else _SAME_MEASURE * (near.lead >= STANDING_ALONE and texts.measure_the_same)
+    bonus = (
+        _SAME_HEAD
+        if len(heads) == 1 or ask_for_a_value(wordings)
+        else _SAME_MEASURE * (near.lead >= STANDING_ALONE and texts.measure_the_same)
+    )
     is_close = near.affinity + bonus >= _CLOSE
     if all(telling) and _are_twins(telling, wordings, texts, likeness_of if is_close else lambda *_: 0):
         return "apart"
     if not is_close or (all(own - {None} for own in aspects) and aspects[0] & aspects[1] <= {None}):
         return "other"
     affinity = max(near.affinity, _SAME * ((near.subjects or 0) >= _SAME_WORDING))
-    if affinity - max(cost * bool(own) for cost, own in zip(_NARROWER, telling, strict=True)) >= _SAME:
+    cost = max(cost * bool(own) for cost, own in zip(_NARROWER, telling, strict=True))
+    # Where the earlier has another word in that place, the later is less likely an exception to it.
+    if affinity - cost / (2 if None in aspects[0] else 1) >= _SAME:
         return "same"
     # A word before its last narrows a subject, as "worker" does in "portal worker replicas".
     is_narrower = any(word.key not in heads for word in telling[1]) and None not in aspects[0]
     return "apart" if is_narrower and texts.old.covered >= HALF_THE_WORDS and texts.have_rival_figures else "close"
+
+
+def ask_for_a_value(wordings: Comparison) -> bool:
+    old, new = (english.ASPECTS.get(side.words[-1].text) if side.words else None for side in wordings.sides)
+    return old is not None and old == new
 
 
 def _is_heading(wordings: Comparison, texts: Comparison) -> bool:

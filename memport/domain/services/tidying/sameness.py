@@ -9,8 +9,8 @@ from memport.domain.services.tidying.pairs import HALF_THE_WORDS, STANDING_ALONE
 
 # The `CosineScale.likeness` that the texts need, by how their subjects compare.
 _SAYING_THE_SAME: dict[Subjects, float] = {"same": 0.5, "close": 0.75, "unknown": 0.75, "other": 0.85}
-# A document's title weighs much in its vector, and its many words are better evidence: the share that both must have.
-_DOCUMENTS_SAYING_THE_SAME, _MOST_OF_A_DOCUMENT = 0.5, 0.55
+# Less will do for statements with the same words of weight, and for documents that share this much of theirs.
+_COPIED, _MOST_OF_A_DOCUMENT = 0.5, 0.55
 # The likeness that a paraphrase needs.
 _PARAPHRASED: dict[Subjects, float] = {"same": 0.3, "close": 0.4, "unknown": 0.7, "other": 0.6, "apart": 0.65}
 # By how many words they do not share, the likeness that those need in a paraphrase. A word or two are as likely
@@ -27,13 +27,14 @@ def say_the_same(pair: Pair, *, are_documents: bool) -> bool:
     if pair.tells_of_change or pair.gives_up or pair.is_done:
         return False
     words, is_alike = pair.words, pair.likeness >= _SAYING_THE_SAME.get(pair.subjects, math.inf)
-    share_their_steps = are_documents and pair.likeness >= _DOCUMENTS_SAYING_THE_SAME and _share_their_steps(words)
-    if not (share_their_steps or pair.likeness >= _PARAPHRASED[pair.subjects]) or _differ_in_substance(words):
+    is_copy = _share_their_steps(words) if are_documents else not (words.old.own or words.new.own)
+    is_copy = is_copy and pair.likeness >= _COPIED
+    if not (is_copy or pair.likeness >= _PARAPHRASED[pair.subjects]) or _differ_in_substance(words):
         return False
     # A title is seldom a sentence: "Label leak in the model" is "The model leaked its label".
     if roles.differ(_without_titles(words) if are_documents and words.is_reworded else words):
         return False
-    return share_their_steps or (is_alike and not are_documents and _share_their_words(pair)) or _is_paraphrase(pair)
+    return is_copy or (is_alike and not are_documents and _share_their_words(pair)) or _is_paraphrase(pair)
 
 
 def _without_titles(words: Comparison) -> Comparison:

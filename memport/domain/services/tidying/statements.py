@@ -91,9 +91,11 @@ class Judge:
     def _pair(self, older: Record, newer: Record, near: Near) -> Pair:
         words = Comparison.of(self._read(_body(older)), self._read(_body(newer)))
         subjects: Subjects = "unknown"
+        asks_for_a_value = False
         if older.subject and newer.subject and near.subjects is not None:
             wordings = Comparison.of(self._read(older.subject), self._read(newer.subject))
             subjects = pairs.subjects_of(near, wordings, words, self._likeness_of)
+            asks_for_a_value = pairs.ask_for_a_value(wordings)
         if not (isinstance(older, Memory) and isinstance(newer, Memory)):
             return Pair(words, near.likeness, near.lead, subjects, self._likeness_of)
         is_supposed = not english.SUPPOSING.isdisjoint(words.new.texts - words.old.texts)
@@ -105,7 +107,8 @@ class Judge:
             self._likeness_of,
             tells_of_change=self._is_told(newer.content) and not self._is_told(older.content),
             gives_up=not is_supposed and self._gives_up(words, newer.content) > self._gives_up(words, older.content),
-            is_task=older.memory_type == "task" or not english.UNDONE.isdisjoint(words.old.texts),
+            asks_for_a_value=asks_for_a_value,
+            is_done=_finishes(older, newer, words),
         )
 
     def _gives_up(self, words: Comparison, text: str) -> bool:
@@ -213,6 +216,14 @@ def _given_up(text: str) -> list[str]:
 def _tells_of_change(text: str) -> bool:
     text = english.HABITUAL.sub("", text)
     return tells_of_change(text) or english.CHANGED.search(text) is not None
+
+
+def _finishes(older: Memory, newer: Memory, words: Comparison) -> bool:
+    said, is_task = words.new.texts - words.old.texts, older.memory_type == "task"
+    if words.swaps or not (is_task or english.UNDONE & words.old.texts):
+        return False
+    is_past = is_task and newer.memory_type != "task" and any(text.endswith("ed") for text in said)
+    return bool(english.DONE & said) or (is_past and not (english.UNDONE | english.LIMITING) & said)
 
 
 def _is_statement(record: Record) -> bool:

@@ -21,8 +21,8 @@ _TOKEN = re.compile(
 _STOPS = set(".,;:!?\u3002\uff0c")
 _RESPELT = re.compile("|".join(f"({pattern})" for pattern in english.RESPELT), re.IGNORECASE)
 _SPELLINGS = ["", *english.RESPELT.values()]
-# With another ending, as in "6a" or "2fa", it is a name.
-_FIGURE = re.compile(rf"v?(-?\d[\d.,:]*)({'|'.join(filter(str.isalpha, english.UNITS))}|st|nd|rd|th|px|[kgx]|)")
+# With another letter at its end, as in "6a", it is a name.
+_FIGURE = re.compile(r"v?(-?\d[\d.,:]*)([a-z]{2,3}|[dgkmx]|)")
 _CODE = re.compile(r"`[^`\n]+`")
 _PLURAL_INITIALS = re.compile(r"[A-Z]{2,}s")
 _COMPOUND = re.compile(r"\b\w+(?:-\w+)+")
