@@ -12,6 +12,8 @@ _TOLD = 0.15
 # This is enough where the later one names what it gives up, or what it moves to.
 ABOUT_WHAT_IS_GONE = 0.4
 LEAST_LIKENESS = 0.25
+# The `Near.affinity` at which words of change are enough: with a name that gives way, and alone.
+_NEARLY_THE_SAME = 0.48, 0.6
 # With more words of their own than this, a negation may be about any of those.
 _FEW_WORDS = 4
 
@@ -52,7 +54,7 @@ def _on_one_subject(pair: Pair) -> str | None:
         return _NAME
     if len(words.swaps) == 1 and _is_value(pair, *words.swaps[0]):
         return _NAME
-    have_figures = any(word.sort == "figure" for word in old.words)
+    have_figures = any(word.sort == "figure" and word not in old.own for word in old.words)
     is_other = words.is_reworded and min(len(old.own), len(new.own)) > 1 and not have_figures
     return "gives another answer" if pair.asks_for_a_value and is_other else None
 
@@ -90,18 +92,25 @@ def _by_their_words(pair: Pair) -> str | None:
         return None
     if is_close and _is_renamed(words):
         return _NAME
-    if pair.gives_up and pair.likeness >= ABOUT_WHAT_IS_GONE:
+    if pair.gives_up and pair.near.likeness >= ABOUT_WHAT_IS_GONE:
         return _GIVES_UP
+    if is_close and pair.tells_of_change and _drops_a_value(pair):
+        return _TELLS
     # Among a series, such as a fact for each depot, none corrects another.
-    if pair.lead < STANDING_OUT:
+    if pair.near.lead < STANDING_OUT:
         return None
-    if pair.tells_of_change and pair.subjects != "other" and pair.likeness >= ABOUT_WHAT_IS_GONE and _is_move(words):
+    if (
+        pair.tells_of_change
+        and pair.subjects != "other"
+        and pair.near.likeness >= ABOUT_WHAT_IS_GONE
+        and _is_move(words)
+    ):
         return _TELLS
     # A name weighs so much in a vector that two such statements seem less alike than they are.
     turns_on_a_name = all(
         side.own and side.own == side.own_of("name") and side.covered >= MOST_WORDS for side in words.sides
     )
-    if pair.likeness < _ABOUT_THE_SAME[pair.subjects] - _TOLD * (
+    if pair.near.likeness < _ABOUT_THE_SAME[pair.subjects] - _TOLD * (
         pair.tells_of_change or pair.is_done or turns_on_a_name
     ):
         return None
@@ -109,6 +118,15 @@ def _by_their_words(pair: Pair) -> str | None:
         return _DONE
     conflict = _conflict(pair)
     return _TELLS if pair.tells_of_change and (conflict or _is_restated(pair)) else conflict
+
+
+def _drops_a_value(pair: Pair) -> bool:
+    """Whether what has changed can only be what the earlier one says."""
+    words = pair.words
+    if _may_add(words) or pair.near.affinity < _NEARLY_THE_SAME[0]:
+        return False
+    is_named = words.old.own_of("name") or any(other.has_name for _, other in words.swaps)
+    return pair.near.affinity >= _NEARLY_THE_SAME[1] or bool(is_named and not words.differ_in_figures)
 
 
 def _is_renamed(words: Comparison) -> bool:
@@ -145,7 +163,9 @@ def _is_restated(pair: Pair) -> bool:
     if words.swaps or not english.ADDING.isdisjoint(new.texts):
         return False
     if words.have_rival_figures:
-        return not new.is_qualified and pair.likeness >= _ABOUT_THE_SAME["unknown" if "now" in new.texts else "close"]
+        return (
+            not new.is_qualified and pair.near.likeness >= _ABOUT_THE_SAME["unknown" if "now" in new.texts else "close"]
+        )
     is_whole = old.covered >= MOST_WORDS and not old.own_of("name") and not old.own_of("figure")
     is_denied = words.have_opposites and pair.subjects == "close"
     return is_denied or (is_whole and (words.differ_in_negation or bool(new.own_of("name") and old.has_name)))
@@ -159,7 +179,7 @@ def _conflict(pair: Pair) -> str | None:
         return None
     if words.have_rival_figures:
         # Close subjects would have named two tools, if the tools were what they are about.
-        may_name = is_close and pair.lead >= STANDING_ALONE
+        may_name = is_close and pair.near.lead >= STANDING_ALONE
         swaps = [
             one for one, other in words.swaps if not (may_name and one.has_name and other.has_name and not one.opens)
         ]

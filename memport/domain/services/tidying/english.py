@@ -31,7 +31,7 @@ SMALL = (
     | _set(
         """i we you it they he she me us them there here do does did done has have had having will would shall should
         must can could may might please always also just so but because since then than if when whenever where which
-        who what while once very still currently out up about too such own now etc e.g i.e ok fyi rather"""
+        who what whatever anything while once very still currently out up about too such own now etc e.g i.e ok fyi rather"""
     )
 )
 # Verbs that only tie a thing to its value, and stand in for each other.

@@ -58,8 +58,7 @@ class Near:
 @frozen
 class Pair:
     words: Comparison
-    likeness: float
-    lead: float
+    near: Near
     subjects: Subjects
     likeness_of: Likeness
     # Whether the later one alone has words of change, and whether it names something of the earlier's as given up.

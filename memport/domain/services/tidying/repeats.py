@@ -123,7 +123,7 @@ def _worth_reading(own: Sequence[Near]) -> list[Near]:
         or near.subjects is None
         or near.subjects >= _ONE_SUBJECT
         or near.lead >= STANDING_OUT
-        or near.likeness >= sameness.LEAST_WITHOUT_SUBJECTS
+        or near.likeness >= sameness.ALIKE
     ]
 
 

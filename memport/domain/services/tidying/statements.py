@@ -97,12 +97,11 @@ class Judge:
             subjects = pairs.subjects_of(near, wordings, words, self._likeness_of)
             asks_for_a_value = pairs.ask_for_a_value(wordings)
         if not (isinstance(older, Memory) and isinstance(newer, Memory)):
-            return Pair(words, near.likeness, near.lead, subjects, self._likeness_of)
+            return Pair(words, near, subjects, self._likeness_of)
         is_supposed = not english.SUPPOSING.isdisjoint(words.new.texts - words.old.texts)
         return Pair(
             words,
-            near.likeness,
-            near.lead,
+            near,
             subjects,
             self._likeness_of,
             tells_of_change=self._is_told(newer.content) and not self._is_told(older.content),
@@ -124,12 +123,7 @@ class Judge:
 
     def _say_the_same(self, record: Record, near: Near) -> bool:
         other = near.record
-        least = (
-            sameness.LEAST_LIKENESS
-            if near.may_share_a_subject or near.lead >= pairs.STANDING_ALONE
-            else sameness.LEAST_WITHOUT_SUBJECTS
-        )
-        if near.likeness < least or self._are_distinct(record, other):
+        if not sameness.may_say_the_same(near) or self._are_distinct(record, other):
             return False
         if self._spelling(record) == self._spelling(other):
             return True
