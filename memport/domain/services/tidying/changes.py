@@ -88,6 +88,9 @@ def _is_reversed(words: Comparison) -> bool:
 
 def _by_their_words(pair: Pair) -> str | None:
     words, is_close = pair.words, pair.subjects == "close"
+    # Names weigh so much in a vector that two texts with different ones can seem unrelated.
+    if is_close and pair.near.has_a_like_subject and _give_two_names(words):
+        return _NAME
     if words.is_one_narrower:
         return None
     if is_close and _is_renamed(words):
@@ -118,6 +121,11 @@ def _by_their_words(pair: Pair) -> str | None:
         return _DONE
     conflict = _conflict(pair)
     return _TELLS if pair.tells_of_change and (conflict or _is_restated(pair)) else conflict
+
+
+def _give_two_names(words: Comparison) -> bool:
+    is_plain = not (_may_add(words) or words.differ_in_negation or words.new.is_qualified or words.differ_in_figures)
+    return is_plain and words.is_reworded and len(words.swaps) <= 1 and _have_names(words)
 
 
 def _drops_a_value(pair: Pair) -> bool:

@@ -61,7 +61,7 @@ def find(entities: Sequence[Entity], looked_at: Collection[str]) -> list[Finding
 
 def _meet(reason: str, is_whole: bool, is_other_whole: bool) -> bool:
     """Two names that share their initials, or a first name, are not alike. One must be just that."""
-    return is_whole != is_other_whole if reason in (_INITIALS, _SHORT) else True
+    return is_whole != is_other_whole if reason in (_INITIALS, _SHORT) else is_whole or is_other_whole
 
 
 def _keys(name: str, entity_type: str) -> Iterator[tuple[str, str, bool]]:
@@ -93,6 +93,12 @@ def _keys(name: str, entity_type: str) -> Iterator[tuple[str, str, bool]]:
             yield _ABRIDGED, "".join(word[0] for word in parts[:-1]) + parts[-1] + figures.strip(), True
     for key in _misspellings(words) if len(joined) <= _LONGEST_MISSPELT else ():
         yield _TYPO, key + figures, True
+    if len(joined) > _SHORTEST_MISSPELT and joined.isalpha():
+        # As "i18n" is.
+        yield _ABRIDGED, f"{joined[0]}{len(joined) - 2}{joined[-1]}{len(joined) - 2}", False
+    if len(humps) == 2 and len(humps[1]) > _SHORTEST_SOUNDED:
+        # As "OTel" is.
+        yield _ABRIDGED, humps[0][0] + humps[1][:3], False
     if len(words) > 1 and len(humps) > 2:
         for parts in (words, humps):
             if len(parts) > 2:

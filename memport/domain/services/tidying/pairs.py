@@ -24,8 +24,8 @@ _SAME, _CLOSE = 0.6, 0.53
 _SAME_HEAD, _SAME_MEASURE = 0.13, 0.06
 # With this `Near.lead`, no third statement is nearly as like them.
 STANDING_ALONE = 0.25
-# Subjects that are this alike are the same, however unlike their texts.
-_SAME_WORDING = 0.87
+# Subjects that are this alike are the same, and close, however unlike their texts.
+_SAME_WORDING, _LIKE_WORDING = 0.87, 0.75
 # What it costs if the earlier subject names something that the later record lacks, and the reverse. An exception
 # is usually saved after its rule.
 _NARROWER = 0.03, 0.15
@@ -52,7 +52,11 @@ class Near:
 
     @property
     def may_share_a_subject(self) -> bool:
-        return self.affinity + _SAME_HEAD >= _CLOSE
+        return self.affinity + _SAME_HEAD >= _CLOSE or (self.subjects or 0) >= _SAME
+
+    @property
+    def has_a_like_subject(self) -> bool:
+        return (self.subjects or 0) >= _LIKE_WORDING
 
 
 @frozen
@@ -101,7 +105,7 @@ def subjects_of(near: Near, wordings: Comparison, texts: Comparison, likeness_of
         if len(heads) == 1 or ask_for_a_value(wordings)
         else _SAME_MEASURE * (near.lead >= STANDING_ALONE and texts.measure_the_same)
     )
-    is_close = near.affinity + bonus >= _CLOSE
+    is_close = near.affinity + bonus >= _CLOSE or near.has_a_like_subject
     if all(telling) and _are_twins(telling, wordings, texts, likeness_of if is_close else lambda *_: 0):
         return "apart"
     if not is_close or (all(own - {None} for own in aspects) and aspects[0] & aspects[1] <= {None}):

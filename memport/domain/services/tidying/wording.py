@@ -14,7 +14,7 @@ Sort = Literal["figure", "name", "plain", "light", "negation", "small", "stop"]
 
 # A word with the signs inside it, or one sign that is not mere punctuation, or the end of a clause.
 _TOKEN = re.compile(
-    r"[a-z]+(?:-[a-z]+){1,3}-\d\w*|(?<![\w.-])(?:--|[.#@])\w+(?:-\w+)+"
+    r"[a-z]+(?:-[a-z]+){1,3}-\d\w*|\b\d[\d.]*e-\d+|(?<![\w.-])(?:--|[.#@])\w+(?:-\w+)+"
     r"|(?:(?<![\w-])(?:--?|[.@/~#]{1,4})(?=\w))?\w+(?:(?:[.:/@'+]+|(?<=\d),(?=\d{3}))\w+)*(?:\+\+|#)?"
     r"|(?<=\S )[*/](?![\w*])|[^\w\s\"'`*()\[\]\u201c\u201d\u2018\u2013\u2014/-]"
 )
@@ -22,7 +22,7 @@ _STOPS = set(".,;:!?\u3002\uff0c")
 _RESPELT = re.compile("|".join(f"({pattern})" for pattern in english.RESPELT), re.IGNORECASE)
 _SPELLINGS = ["", *english.RESPELT.values()]
 # With another letter at its end, as in "6a", it is a name.
-_FIGURE = re.compile(r"v?(-?\d[\d.,:]*)([a-z]{2,3}|[dgkmx]|)")
+_FIGURE = re.compile(r"v?(-?\d[\d.,:]*(?:e-?\d+)?)([a-z]{2,3}|[dgkmx]|)")
 _CODE = re.compile(r"`[^`\n]+`")
 _PLURAL_INITIALS = re.compile(r"[A-Z]{2,}s")
 _COMPOUND = re.compile(r"\b\w+(?:-\w+)+")
