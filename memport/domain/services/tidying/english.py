@@ -31,7 +31,8 @@ SMALL = (
     | _set(
         """i we you it they he she me us them there here do does did done has have had having will would shall should
         must can could may might please always also just so but because since then than if when whenever where which
-        who what whatever anything while once very still currently out up about too such own now etc e.g i.e ok fyi rather"""
+        who what whatever anything while once very still currently out up about too such own now rather
+        etc e.g i.e ok fyi"""
     )
 )
 # Verbs that only tie a thing to its value, and stand in for each other.
@@ -105,7 +106,7 @@ RESPELT = {
     r"(?<=\w)'(?:s|re|ve|ll|d|m)\b": "",
     r"\b(?:rather than|instead of)\b": "not",
     r"(?<=\d) ?min\b": " minutes",
-    r"(?<=\d)s\b": " seconds",
+    r"(?<=\d)(?<![a-z]\d)s\b": " seconds",
     r"(?<=\d)h\b": " hours",
     r"\bhalf an hour\b": "30 minutes",
     r"(?:(?<=\bto )|(?<=in )|(?<=\bis )|(?<=\bfor )|(?<=\bafter ))an?(?= (?:minute|hour|day|week|month|year)\b)": "1",
@@ -123,7 +124,8 @@ SCOPES = [
         unit integration e2e smoke, inbound outbound incoming outgoing, read write, upload download, import export,
         request response, minimum maximum, primary replica secondary, personal work, weekday weekend,
         free paid pro enterprise, start end, open close, public private, input output, soft hard,
-        spring summer autumn winter, son daughter wife husband mother father brother sister""".split(",")  # noqa: SIM905
+        spring summer autumn winter,
+        son daughter wife husband mother father brother sister""".split(",")  # noqa: SIM905
 ]
 # A statement with one of these is about a part of what one without it is about.
 NARROWING = (SCOPES[0] - {"local", "locally"}) | _set("except exempt excluded excluding exception apart besides")
@@ -140,7 +142,8 @@ OPPOSITES = _pairs(
 )
 # These need not contradict, but do not say the same.
 UNLIKE = _pairs(
-    "must always required only need needs/may can optional sometimes, and/or, all every/some, one single/several many multiple, up/down"
+    """must always required only need needs/may can optional sometimes, and/or, all every/some,
+    one single/several many multiple, up/down"""
 )
 ALLOWING, LIMITING = (
     _set("can may allowed permitted optional"),
@@ -148,7 +151,8 @@ ALLOWING, LIMITING = (
 )
 # What a subject ends in, by the sort of value that it asks for.
 ASPECTS = _numbered(
-    """tool tooling service platform provider vendor library framework app application system software technology,
+    """tool tooling service platform provider vendor library framework app application system software technology
+    tracker,
     limit cap maximum budget allowance quota threshold, schedule time timing day date cadence frequency interval,
     expiry expiration lifetime ttl retention duration length, location path directory address url,
     owner ownership approver maintainer,
@@ -170,7 +174,8 @@ GIVING_WAY = re.compile(
 )
 GONE = re.compile(
     r"""((?:(?<!\S)[\w./-]+\ ){1,3}?)(?:(?:has\ )?left|(?:is|are|was|were|has\ been|have\ been)\ (?:now\ )?
-        (?:replaced|dropped|removed|deleted|retired|gone|decommissioned|deprecated|shut\ down|uninstalled|cancell?ed|no\ longer)
+        (?:replaced|dropped|removed|deleted|retired|gone|decommissioned|deprecated
+        |shut\ down|uninstalled|cancell?ed|no\ longer)
     )\b""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -1,6 +1,6 @@
 """Two statements with all that is known of how they compare, and what their subjects add to that."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 from attrs import frozen
@@ -13,25 +13,23 @@ from memport.ports import Record
 # "other" is only not known to be the same. With "apart", the texts are seen to be about two things.
 Subjects = Literal["same", "close", "other", "apart", "unknown"]
 # The model's `CosineScale.likeness` of two phrases.
-Likeness = Callable[[str, str], float]
+Likeness = Callable[[Sequence[Word], Sequence[Word]], float]
 
 # Shares of a statement's words that the other has too.
 MOST_WORDS, HALF_THE_WORDS = 0.75, 0.5
+# With this `Near.lead`, no third statement is nearly as like them. Beyond the second figure, more adds nothing.
+STANDING_ALONE, _FULL_LEAD = 0.25, 0.35
 # The `Near.affinity` from which two subjects are the same, and close.
 _SAME, _CLOSE = 0.6, 0.53
-# What two subjects gain towards being close if they end in the same word, or else if their texts give two sums of money,
-# say, and stand alone.
-_SAME_HEAD, _SAME_MEASURE = 0.13, 0.06
-# With this `Near.lead`, no third statement is nearly as like them.
-STANDING_ALONE = 0.25
-# Subjects that are this alike are the same, and close, however unlike their texts.
+# Subjects that are this alike are so too, however unlike their texts.
 _SAME_WORDING, _LIKE_WORDING = 0.87, 0.75
+# What they gain towards being close if they end alike, or else if their texts stand alone and give two sums, say.
+_SAME_HEAD, _SAME_MEASURE = 0.13, 0.06
 # What it costs if the earlier subject names something that the later record lacks, and the reverse. An exception
 # is usually saved after its rule.
 _NARROWER = 0.03, 0.15
 # Words that are this alike may be synonyms. "Access" and "refresh", or "first" and "final", are far less so.
 _SYNONYMS = 0.55
-_FULL_LEAD = 0.35
 
 
 @frozen
@@ -76,7 +74,7 @@ class Pair:
     @property
     def likeness_of_the_rest(self) -> float:
         """Of the words that they do not share: high in a rewording, and near 0 in two facts about one thing."""
-        return self.likeness_of(_phrase(self.words.old.own), _phrase(self.words.new.own))
+        return self.likeness_of(self.words.old.own, self.words.new.own)
 
 
 def subjects_of(near: Near, wordings: Comparison, texts: Comparison, likeness_of: Likeness) -> Subjects:
@@ -146,8 +144,4 @@ def _are_twins(telling: list[list[Word]], wordings: Comparison, texts: Compariso
     if not (wordings.are_swapped(*telling) or texts.are_swapped(*telling)):
         return False
     are_names = all(any(word.sort == "name" for word in own) for own in telling)
-    return are_names or not (texts.is_reworded or texts.is_reordered) or likeness_of(*map(_phrase, telling)) < _SYNONYMS
-
-
-def _phrase(words: Iterable[Word]) -> str:
-    return " ".join(word.text for word in words)
+    return are_names or not (texts.is_reworded or texts.is_reordered) or likeness_of(*telling) < _SYNONYMS

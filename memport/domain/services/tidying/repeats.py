@@ -26,6 +26,7 @@ from memport.ports.models import Embedder
 
 # A subject that more share is a heading, such as "coding style", and tells nothing of two of them.
 _MOST_ON_A_SUBJECT = 5
+# Subjects that are this alike are one, in other forms.
 _ONE_SUBJECT = 0.95
 
 Nearest = dict[str, list[Near]]
@@ -114,7 +115,7 @@ async def _with_subjects(library: Library, records: Sequence[Record], nearest: N
 
 
 def _worth_reading(own: Sequence[Near]) -> list[Near]:
-    """Among many on like subjects, only the likest is taken for a record's twin, unless their texts speak for another."""
+    """Of many on like subjects, only the likest counts, unless the texts speak for another."""
     best = max(own, key=lambda near: near.affinity, default=None)
     return [
         near
@@ -132,11 +133,11 @@ async def _likeness_of(embedder: Embedder) -> Likeness:
     loop, scale = asyncio.get_running_loop(), await embedder.scale()
 
     @cache
-    def likeness_of(one: str, other: str) -> float:
-        vectors = asyncio.run_coroutine_threadsafe(embedder.embed_passages([one, other]), loop).result()
+    def of_phrases(*phrases: str) -> float:
+        vectors = asyncio.run_coroutine_threadsafe(embedder.embed_passages(phrases), loop).result()
         return scale.likeness(neighbours.cosine(*vectors))
 
-    return likeness_of
+    return lambda *sides: of_phrases(*(" ".join(word.text for word in side) for side in sides))
 
 
 async def _outdated(library: Library, judge: Judge, records: Sequence[Record], nearest: Nearest) -> list[Dated]:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 
 from memport.domain.services.tidying import english
-from memport.domain.services.tidying.comparison import Comparison, Side
+from memport.domain.services.tidying.comparison import Comparison
+from memport.domain.services.tidying.sides import Side
 from memport.domain.services.tidying.wording import Word
 
 # Stands for any words that the other statement lacks.

@@ -10,8 +10,10 @@ from memport.domain.services.tidying.pairs import HALF_THE_WORDS, STANDING_ALONE
 _SAYING_THE_SAME: dict[Subjects, float] = {"same": 0.5, "close": 0.75, "unknown": 0.75, "other": 0.85}
 # They have at most this many words of their own for each that they share.
 _OWN_WORDS = 0.75
-# Less will do for statements with the same words of weight, and for documents that share this much of theirs.
+# Less will do for documents that share this much of their words, since a title weighs much in a vector.
 _COPIED, _MOST_OF_A_DOCUMENT = 0.5, 0.55
+# The likeness of the words that two such documents have in one place, or in their names.
+REWORDED = 0.4
 # A paraphrase needs this likeness, or else this much of `Near.affinity` plus half the likeness of the rest.
 ALIKE, _PARAPHRASED, _LEAST_AFFINITY = 0.7, 0.55, 0.3
 # By how many words they do not share, the likeness that those need. A word or two are as likely another value, and
@@ -33,21 +35,25 @@ def say_the_same(pair: Pair, *, are_documents: bool) -> bool:
     # A title is seldom a sentence: "Label leak in the model" is "The model leaked its label".
     if roles.differ(_without_titles(words) if are_documents and words.is_reworded else words):
         return False
-    if are_documents:
-        is_copy = (words.is_reworded or not words.swaps) and min(
-            words.old.covered, words.new.covered
-        ) >= _MOST_OF_A_DOCUMENT
-    else:
-        is_copy = not (words.old.own or words.new.own) or _share_their_words(pair)
-    return (is_copy and pair.near.likeness >= _COPIED) or _is_paraphrase(pair)
+    is_copy = _share_their_steps(pair) if are_documents else _share_their_words(pair)
+    return is_copy or _is_paraphrase(pair)
 
 
 def _without_titles(words: Comparison) -> Comparison:
     return Comparison.of(*([*dropwhile(lambda word: word.text != ".", side.words)] for side in words.sides))
 
 
+def _share_their_steps(pair: Pair) -> bool:
+    words = pair.words
+    if pair.near.likeness < _COPIED or min(words.old.covered, words.new.covered) < _MOST_OF_A_DOCUMENT:
+        return False
+    return words.is_reworded or all(pair.likeness_of(one.words, other.words) >= REWORDED for one, other in words.swaps)
+
+
 def _share_their_words(pair: Pair) -> bool:
     words, (old, new), is_same = pair.words, pair.words.sides, pair.subjects == "same"
+    if pair.near.likeness >= ALIKE and not (old.own or new.own):
+        return True
     if pair.subjects == "apart" or pair.near.likeness < _SAYING_THE_SAME[pair.subjects]:
         return False
     if not (is_same or words.is_reordered) and (old.is_qualified or new.is_qualified):

@@ -22,7 +22,8 @@ _STATEMENT_CHARS = 600
 _SAME_WORDS = 0.9
 # So many words make a short sentence.
 _FEW_WORDS = 12
-_REWORDED_NAME = 0.4
+# The words of its own that a reworded document has at least.
+_REWORDED_WORDS = 3
 
 
 def _body(record: Record) -> str:
@@ -144,9 +145,9 @@ class Judge:
         names = self._names(older, newer)
         if not names.are_swapped(texts.old.own, texts.new.own):
             return False
-        # In a text that is worded anew throughout, so is the name.
-        phrases = (" ".join(word.text for word in side.own) for side in names.sides)
-        return not texts.is_reworded or self._likeness_of(*phrases) < _REWORDED_NAME
+        # Where the text is worded anew, so is the name.
+        is_reworded = all(len(set(side.own)) >= _REWORDED_WORDS for side in texts.sides)
+        return not (is_reworded and self._likeness_of(names.old.own, names.new.own) >= sameness.REWORDED)
 
     def _names(self, *records: Record) -> Comparison:
         names = (one.title if isinstance(one, Adr) else one.heading or "" for one in records)

@@ -44,6 +44,15 @@ class Word:
     def is_content(self) -> bool:
         return self.sort in ("figure", "name", "plain")
 
+    @property
+    def is_unit(self) -> bool:
+        return self.text in english.UNITS or self.text.removesuffix("s") in english.UNITS
+
+    @property
+    def is_noun(self) -> bool:
+        """As far as that matters after a figure."""
+        return self.sort == "plain" and self.text not in english.ORDERING
+
 
 def _normal(text: str) -> str:
     text = unicodedata.normalize("NFKC", text).replace("\u2019", "'")

@@ -10,7 +10,7 @@ from memport.ports import Memory, Skill
 
 
 def verdict(old, new, subjects=None, record_type=Memory, rest=1):
-    """`subjects` is the likeness of their subjects, and `rest` stands in for that of any words that they do not share."""
+    """`subjects` is how alike their subjects are. `rest` stands in for the model's opinion of any other words."""
     subject = {"subject": "the matter"} if subjects else {}
     older, newer = (
         record_type(id=str(at), created_at=str(at), updated_at=str(at), **subject | fields)
@@ -48,6 +48,15 @@ def pairs(text):
     A release needs Ann and Ben | A release needs Ann or Ben
     Round the tax up | Round the tax down
     Merging needs two approvals | Merging needs three approvals
+    The least is 2, the most 10 and the default 2 | The least is 2, the most 10 and the default 10
+    The export is sent monthly | Payroll gets the export every week
+    The learning rate is 3e-4 | The learning rate is 3e-5
+    The firewall blocks SSH | SSH is allowed by the firewall
+    Audit rows are immutable | An audit entry can be corrected later
+    Codes can be stacked on an order | Only one code is accepted per order
+    Never overwrite `.last-port` in the port fallback | The port fallback must never overwrite `.last-token`
+    Alice approves all deploys | Bob signs off on whatever we ship
+    The Pixel 6 is in the drawer | The Pixel 6a is in the drawer
     The timeout is 30s | The timeout is 30m
     The offset is 5 | The offset is -5
     Poll the feed every 5 minutes | Poll the feed for 5 minutes
@@ -77,6 +86,12 @@ def test_never_duplicates(one, other, subjects):
     Read from the replica, not the primary | Read from the replica rather than the primary
     Lint and test before pushing | Test and lint before pushing
     Stand-up notes are in the prod repo | Standup notes live in the production repository
+    Acme's fiscal year starts on 1 February | ACME's fiscal year starts on February 1
+    Results are cached for five minutes | The cache keeps results for 5 min
+    Pushes are sent through Firebase Cloud Messaging | We send pushes through FCM
+    Both apps use the Kotlin Multiplatform module | Both apps use the KMP module
+    The app runs on k8s | The app runs on Kubernetes
+    The office network blocks outbound SSH | Outbound SSH doesn't get through on the office network
     Der Dienst nutzt den Cache. | der Dienst nutzt den Cache
     """),
 )
@@ -141,6 +156,25 @@ def test_subjects_join_what_words_do_not_and_part_what_vectors_do_not():
     assert verdict(first, final, 1, rest=0.35) is None
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "why"),
+    pairs("""
+    Crash reports go to Bugsnag | Sentry collects all our crashes | something else
+    Discount codes can be stacked on one order | Only one discount code is accepted per order | the opposite
+    Deploys need a manual approval | Every merge deploys by itself, with no approval step | the opposite
+    Renew the certificate by hand | A job renews the certificate automatically | the opposite
+    The table is rebuilt from scratch | Converted the table to an incremental model | a change
+    """),
+)
+def test_on_one_subject_a_change_may_be_in_other_words(old, new, why):
+    assert why in verdict(old, new, subjects=1, rest=0)
+
+
+@pytest.mark.parametrize("text", ["***", "Go", "5"])
+def test_a_text_may_have_next_to_no_words(text):
+    assert verdict(text, "It is in the wiki", subjects=1) is verdict("It is in the wiki", text, subjects=1) is None
+
+
 STEPS = "Build the image, push it to the registry, and watch the rollout. "
 
 
@@ -148,7 +182,7 @@ STEPS = "Build the image, push it to the registry, and watch the rollout. "
 def test_skills_with_the_same_steps_are_duplicates_only_if_they_are_for_the_same(steps):
     def of(*skills):
         fields = ({"name": name, "description": what, "content": steps + more} for name, what, more in skills)
-        return verdict(*fields, record_type=Skill)
+        return verdict(*fields, record_type=Skill, rest=0.3)
 
     api = ("ship-api", "Ship the api", "")
     assert of(api, ("release", "Ship the api", "")) == of(api, ("release", "Ship the api", "Then relax")) == "duplicate"

@@ -176,6 +176,9 @@ async def test_a_series_of_like_facts_is_not_each_other_s_correction(tools):
             (pair, True)
             for pair in ("k8s|Kubernetes", "Kafka|Apache Kafka", "VS Code|Visual Studio Code", "Fastify|Fastifi")
         ),
+        *((pair, True) for pair in ("Stripe|Strpie", "policy|policies", "GitHub Actions|GH Actions")),
+        *((pair, True) for pair in ("OpenTelemetry|OTel", "accessibility|a11y")),
+        *((pair, False) for pair in ("Data Platform|Design Platform", "DR|Decision Records")),
         *((pair, False) for pair in ("HTTP|HTTPS", "cart-service|card-service", "React|React Native")),
         *((pair, False) for pair in ("C|C++", "C#|C++", "Java|JavaScript", "Python 3.10|Python 31.0", "SQS|SNS")),
         *((pair, False) for pair in ("service-a|service-b", "Redis|Redis Cluster", "cluster01|cluster02", "?|!")),
