@@ -175,6 +175,12 @@ def test_a_text_may_have_next_to_no_words(text):
     assert verdict(text, "It is in the wiki", subjects=1) is verdict("It is in the wiki", text, subjects=1) is None
 
 
+def test_a_task_is_finished_by_a_fact_in_the_past_tense():
+    task = {"content": "Write the migration guide", "memory_type": "task"}
+    assert "done" in verdict(task, "The migration guide is published")
+    assert verdict(task, task | {"content": "The migration guide is to be written"}) == "duplicate"
+
+
 STEPS = "Build the image, push it to the registry, and watch the rollout. "
 
 
