@@ -18,6 +18,7 @@ def _pairs(pairs: str) -> list[list[frozenset[str]]]:
 
 ARTICLES = _set("a an the our my their its his her your this these those that each every all any both")
 BE = _set("is are was were be been being am")
+AUXILIARIES = BE | _set("do does did will must should may")
 PREPOSITIONS = _set("in on at for to from with by of via through into as per within over under inside across during")
 JOINERS = _set("and or")
 NEGATIONS = _set("no not never none nothing nobody neither nor without avoid avoids non")
@@ -30,7 +31,8 @@ SMALL = (
     | _set(
         """i we you it they he she me us them there here do does did done has have had having will would shall should
         must can could may might please always also just so but because since then than if when whenever where which
-        who what while once very still currently out up about too such own now etc e.g i.e"""
+        who what whatever anything while once very still currently out up about too such own now rather
+        etc e.g i.e ok fyi"""
     )
 )
 # Verbs that only tie a thing to its value, and stand in for each other.
@@ -38,8 +40,10 @@ LIGHT = _set(
     """use uses used using need needs needed require requires required get gets got go goes going put puts keep keeps
     kept live lives located found stored store stores run runs ran running set sets make makes made take takes happen
     happens write writes written prefer prefers preferred like likes want wants user developer remember note ensure
-    sure sit sits held hold holds"""
+    sure sit sits held hold holds todo"""
 )
+# In capitals too, these name nothing.
+NO_NAMES = _set("todo note important ui api apis ai url urls id ids")
 # After these, a second name is one more, and takes no place of the first.
 ADDING = _set(
     """also too additionally another include includes support supports like likes love loves enjoy enjoys know knows
@@ -49,9 +53,12 @@ ADDING = _set(
 BEFORE_A_NAME = _set("with by via through use uses using")
 # With one of these, a sentence tells of what may happen, and not of what has.
 SUPPOSING = _set("if when whenever unless either")
-# Where only one of two statements has one of these, it is as good as a negation.
-UNDOING = _set(
-    "remove delete drop stop disable skip forbid forbidden ban banned ignore exclude deprecated rarely seldom"
+# Each does the work of a negation.
+DENYING = re.compile(
+    r"""remove|delete|drop|stop|skip|omit|ban|banned|disallowed|discouraged|deprecated|rarely|seldom|otherwise
+    |forbid(?:s|den)?|(?:prohibit|block|reject|prevent)(?:s|ed)?|(?:refus|declin|disabl|ignor|exclud)e[sd]?
+    |(?:un|im|in|ir)\w+[ai]ble|un(?!der|i)\w{2,}ed|unless|(?!regard)\w{3,}less""",
+    re.VERBOSE,
 )
 PERSONS = _numbered("i me my we us our, you your, he him his, she her, they them")
 # What only one person or team does for a thing.
@@ -90,67 +97,66 @@ SAME = _numbered(
 )
 # Each is respelt before a text is cut into words.
 RESPELT = {
-    r"\bcan't|\bcannot\b": "can not",
+    r"\bcan't|\bcannot\b": "do not",
     r"\bwon't": "will not",
     r"n't\b": " not",
+    r"\b(?:has|have) to\b": "must",
+    r"\bby hand\b": "manually",
     r" & ": " and ",
     r"(?<=\w)'(?:s|re|ve|ll|d|m)\b": "",
     r"\b(?:rather than|instead of)\b": "not",
+    r"(?<=\d) ?min\b": " minutes",
+    r"(?<=\d)(?<![a-z]\d)s\b": " seconds",
+    r"(?<=\d)h\b": " hours",
     r"\bhalf an hour\b": "30 minutes",
-    r"(?:(?<=\bto )|(?<=\bis )|(?<=\bfor )|(?<=\bafter ))an?(?= (?:minute|hour|day|week|month|year)\b)": "1",
+    r"(?:(?<=\bto )|(?<=in )|(?<=\bis )|(?<=\bfor )|(?<=\bafter ))an?(?= (?:minute|hour|day|week|month|year)\b)": "1",
     r"\bpull.requests?\b": "PR",
     r"\bend.to.end\b": "e2e",
 }
-PREFERRING = re.compile(r"(\b(?:prefer|favou?r)s?\b[^.;\n]{1,60}? )over\b", re.IGNORECASE)
-# Two statements that name different members of one of these are about different things, and can both be true.
-SCOPES = tuple(
-    map(
-        _set,
-        [
-            "production staging development local locally ci preview sandbox qa canary",
-            "\n        ios android web mobile desktop windows linux macos",
-            " frontend backend",
-            " client server",
-            " internal external",
-            "\n        unit integration e2e smoke",
-            " inbound outbound incoming outgoing",
-            " read write",
-            " upload download",
-            " import export",
-            "\n        request response",
-            " minimum maximum",
-            " primary replica secondary",
-            " personal work",
-            " weekday weekend",
-            "\n        free paid pro enterprise",
-            " start end",
-            " open close",
-            " public private",
-            " input output",
-            " soft hard",
-        ],
-    )
+PREFERRING = re.compile(
+    r"(\b(?:prefer|favou?r)s?\b[^.;\n]{1,60}? (?=over\b)|\brather (?!than)[^.;\n]{1,60}? (?=than\b))\w+", re.IGNORECASE
 )
+# Two statements that name different members of one of these are about different things, and can both be true.
+SCOPES = [
+    _set(group)
+    for group in """production staging development local locally ci preview sandbox qa canary,
+        ios android web mobile desktop windows linux macos, frontend backend, client server, internal external,
+        unit integration e2e smoke, inbound outbound incoming outgoing, read write, upload download, import export,
+        request response, minimum maximum, primary replica secondary, personal work, weekday weekend,
+        free paid pro enterprise, start end, open close, public private, input output, soft hard,
+        spring summer autumn winter,
+        son daughter wife husband mother father brother sister""".split(",")  # noqa: SIM905
+]
 # A statement with one of these is about a part of what one without it is about.
-NARROWING = (SCOPES[0] - {"local"}) | _set("except unless exempt excluded excluding exception apart besides")
+NARROWING = (SCOPES[0] - {"local", "locally"}) | _set("except exempt excluded excluding exception apart besides")
 # A word on one side of these contradicts one on the other.
 OPPOSITES = _pairs(
     """enabled enable on/disabled disable off, allowed permitted/forbidden banned prohibited disallowed,
-    required mandatory/optional, automatically automatic/manually manual, before/after, true/false, first/last,
+    must required mandatory/optional, automatically automatic/manually manual, before/after, true/false, first/last,
     above over more/below under less fewer, include includes included/exclude excludes excluded, least/most,
     accept accepts accepted/reject rejects rejected, ascending/descending, tabs/spaces, light/dark, left/right,
     synchronous synchronously/asynchronous asynchronously, oldest earliest/newest latest, visible shown/hidden,
-    increase raise/decrease lower, uppercase/lowercase"""
+    increase raise/decrease lower, short brief concise terse/long detailed thorough verbose,
+    small smaller/large larger big, fast quick/slow, early/late, eager eagerly/lazy lazily, strict/loose lenient,
+    high/low, formal/casual, static/dynamic, like likes love loves/dislike dislikes hate hates, uppercase/lowercase"""
 )
 # These need not contradict, but do not say the same.
-UNLIKE = _pairs("must always required/may can optional sometimes, and/or, all every/some, up/down")
+UNLIKE = _pairs(
+    """must always required only need needs/may can optional sometimes, and/or, all every/some,
+    one single/several many multiple, up/down"""
+)
+ALLOWING, LIMITING = (
+    _set("can may allowed permitted optional"),
+    _set("only must need needs require requires required mandatory"),
+)
 # What a subject ends in, by the sort of value that it asks for.
 ASPECTS = _numbered(
-    """tool tooling service platform provider vendor library framework app application system software technology,
+    """tool tooling service platform provider vendor library framework app application system software technology
+    tracker,
     limit cap maximum budget allowance quota threshold, schedule time timing day date cadence frequency interval,
-    expiry expiration lifetime ttl retention duration, location path directory address url,
+    expiry expiration lifetime ttl retention duration length, location path directory address url,
     owner ownership approver maintainer,
-    version, format, language, channel, region, port, size length count"""
+    version, format, language, channel, region, port, size count"""
 )
 # A subject means the same without these.
 VAGUE = _set(
@@ -168,25 +174,32 @@ GIVING_WAY = re.compile(
 )
 GONE = re.compile(
     r"""((?:(?<!\S)[\w./-]+\ ){1,3}?)(?:(?:has\ )?left|(?:is|are|was|were|has\ been|have\ been)\ (?:now\ )?
-        (?:replaced|dropped|removed|retired|gone|decommissioned|deprecated|shut\ down|uninstalled|cancell?ed|no\ longer)
+        (?:replaced|dropped|removed|deleted|retired|gone|decommissioned|deprecated
+        |shut\ down|uninstalled|cancell?ed|no\ longer)
     )\b""",
     re.IGNORECASE | re.VERBOSE,
 )
+# What "is moved" or "must be replaced" is so as a rule, and tells of no change.
+HABITUAL = re.compile(r"\b(?:be|is|are|gets?) \w+ed\b|\binstead of\b", re.IGNORECASE)
 # Beyond `tells_of_change`, which a search must be surer of.
 CHANGED = re.compile(
     r"""\b(?:shortened|lengthened|doubled|halved|tightened|relaxed|loosened|reverted|reversed|revised|transferred|traded
         |(?:cut|pushed|grown|grew)\b[^.;]{0,40}\ to(?=\ \d)
         |from\ now\ on|(?:went|gone)\ (?:up|down|back)|(?:handed|passed)\ (?:over|to)
+        |^(?!added)\w{3,}ed(?=\ (?:the|my|our|\w+_\w+|(?-i:[A-Z]\w*))\b)
         |adopted|previously|formerly|takes\ over|replaces|supersedes|switch\ to
         |since\ (?:last|this|the\ (?:move|switch|migration|upgrade))
     )\b""",
     re.IGNORECASE | re.VERBOSE,
 )
-MOVES = _set("moved switched migrated replaced changed rewritten rewrote ported swapped relocated traded")
+MOVES = _set(
+    "moved switched migrated replaced changed rewritten rewrote ported swapped relocated traded bumped converted"
+)
 UNDONE = _set("todo pending still broken flaky failing blocked unfinished")
 DONE = _set("fixed resolved finished completed done shipped solved unblocked landed")
 
 _SURELY_ENGLISH = (SMALL | NEGATIONS | LIGHT) - _set("a i no me do so as am an was will per via also her on in")
+_SURELY_ENGLISH |= WEEKDAYS | _set("hour hours day days week weeks month months year years")
 _FOREIGN = _set(
     """der das und ist nicht wird werden mit für auf ein eine im um sind nie kein keine von zu bei wir le la les est pas
     une des du dans pour sont avec ne jamais et el los las es una del que por para con se nunca em uma não il di che
