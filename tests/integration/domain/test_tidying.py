@@ -49,3 +49,20 @@ async def test_a_skill_is_the_duplicate_of_its_rewording_and_not_of_its_sibling(
     )
     await save("rotate-broker-password", "Rotate the broker password", steps)
     assert await found(tools) == {("duplicate", *sorted([first, again]))}
+
+
+async def test_a_limit_a_flag_a_sign_or_a_skills_keys_make_no_duplicate(tools):
+    for one, other in [
+        ("Admins can read audit logs", "Only admins can read audit logs"),
+        ("Run tests on Linux", "Run tests only on Linux"),
+        ("The cache holds 100 entries", "The cache holds at least 100 entries"),
+        ("Push with git push --force", "Push with git push --force-with-lease"),
+        ("Compare values with ==", "Compare values with ==="),
+        ("Delete branches with git branch -d", "Delete branches with git branch -D"),
+        ("The upload limit is 10 Mb", "The upload limit is 10 MB"),
+    ]:
+        await tools.remember(one)
+        await tools.remember(other)
+    for name, keys in (("ship", "allowed-tools: Bash"), ("ship-safe", "allowed-tools: Read")):
+        await tools("save_skill", name=name, description="Ship it", content="Tag and push", front_matter=keys)
+    assert [one for one in await found(tools) if one[0] == "duplicate"] == []

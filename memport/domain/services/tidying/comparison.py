@@ -63,8 +63,9 @@ class Comparison:
 
     @cached_property
     def is_one_narrower(self) -> bool:
-        """Whether only one names an environment, or makes an exception."""
-        return bool((self.old.texts ^ self.new.texts) & english.NARROWING)
+        """Whether only one names an environment, makes an exception, or adds a limit to the same sentence."""
+        unshared = self.old.texts ^ self.new.texts
+        return bool(unshared & english.NARROWING or (unshared & english.BOUNDING and not self.is_reworded))
 
     def take_sides(self, pairs: Sequence[Sequence[frozenset[str]]]) -> bool:
         """Whether one has a sort of word that the other lacks, and that has the opposite sort in its place."""

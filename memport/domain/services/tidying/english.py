@@ -129,6 +129,7 @@ SCOPES = [
 ]
 # A statement with one of these is about a part of what one without it is about.
 NARROWING = (SCOPES[0] - {"local", "locally"}) | _set("except exempt excluded excluding exception apart besides")
+BOUNDING = _set("only solely exclusively alone least most minimum maximum")
 # A word on one side of these contradicts one on the other.
 OPPOSITES = _pairs(
     """enabled enable on/disabled disable off, allowed permitted/forbidden banned prohibited disallowed,

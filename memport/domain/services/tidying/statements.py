@@ -5,7 +5,7 @@ from functools import cache
 
 from attrs import Factory, define
 
-from memport.domain.model import provenance
+from memport.domain.model import provenance, skill_keys
 from memport.domain.model.change_words import tells_of_change
 from memport.domain.model.passages import is_one_passage
 from memport.domain.services.search.replaceable import STANDING_OUT
@@ -13,7 +13,7 @@ from memport.domain.services.tidying import changes, english, pairs, sameness
 from memport.domain.services.tidying.comparison import Comparison
 from memport.domain.services.tidying.findings import Finding
 from memport.domain.services.tidying.pairs import Likeness, Near, Pair, Subjects
-from memport.domain.services.tidying.wording import Reader, Word, spelling
+from memport.domain.services.tidying.wording import Reader, Word, exact_words, spelling
 from memport.ports import Adr, Episode, Memory, Record, Skill
 
 # A longer text says too many things to be compared as one statement.
@@ -126,6 +126,8 @@ class Judge:
         other = near.record
         if not sameness.may_say_the_same(near) or self._are_distinct(record, other):
             return False
+        if exact_words(_body(record)) != exact_words(_body(other)):
+            return False
         if self._spelling(record) == self._spelling(other):
             return True
         if not self._are_english(record, other):
@@ -175,7 +177,10 @@ class Judge:
             return one.occurred_at[:10] != other.occurred_at[:10] and not name_a_day
         if isinstance(one, Adr) and isinstance(other, Adr):
             return one.status != other.status or one.status == "superseded" or bool(one.supersedes or other.supersedes)
-        return isinstance(one, Skill) and self._names(one, other).differ_in_scope
+        if isinstance(one, Skill) and isinstance(other, Skill):
+            # Its keys can limit what a skill may do.
+            return skill_keys.keys_of(one) != skill_keys.keys_of(other) or self._names(one, other).differ_in_scope
+        return False
 
     def _keeper_first(self, group: Sequence[Record]) -> list[Record]:
         """The latest, unless another says more. Of ADRs the first, since people cite its number."""

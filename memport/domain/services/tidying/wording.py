@@ -27,6 +27,8 @@ _CODE = re.compile(r"`[^`\n]+`")
 _PLURAL_INITIALS = re.compile(r"[A-Z]{2,}s")
 _COMPOUND = re.compile(r"\b\w+(?:-\w+)+")
 _LISTED = re.compile(r"(?<!\S)\d{1,2}[.)](?=\s+\S)")
+# Flags, operators, and units of bits or bytes.
+_EXACT = re.compile(r"(?<![\w-])--?[A-Za-z][\w-]*|[=!<>]=+|&&|\|\||(?<=\d) ?[KMGTkmgt]i?[Bb](?:it|ps)?\b")
 _IN_A_NAME = re.compile(r".[A-Z]|[\d_./:@+#~-]")
 
 
@@ -63,6 +65,11 @@ def _normal(text: str) -> str:
 def spelling(text: str) -> list[str]:
     """Equal for texts that differ only in case, spacing and punctuation, in any language."""
     return [one for one in _TOKEN.findall(_normal(text).casefold()) if one not in _STOPS]
+
+
+def exact_words(text: str) -> set[str]:
+    """Those in which a capital or one more sign changes the meaning, as in -D, === and Mb."""
+    return {word.strip() for word in _EXACT.findall(text)}
 
 
 @frozen
