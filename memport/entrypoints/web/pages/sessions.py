@@ -11,7 +11,7 @@ from starlette.responses import RedirectResponse, Response
 
 from memport.bootstrap import Memport
 from memport.config.settings import Settings
-from memport.domain.model.errors import Forbidden
+from memport.domain.model.errors import Forbidden, Unavailable
 from memport.domain.services.accounts.etags import mark, require_as_seen
 from memport.domain.services.accounts.sign_ins import SignIns
 from memport.entrypoints.client.interface import R
@@ -128,7 +128,13 @@ class Sessions:
 
         async def serve(visit: Visit) -> Response:
             request = visit.http
-            current = await self.sign_ins.current(request.cookies.get(cookies.SESSION, ""))
+            try:
+                current = await self.sign_ins.current(request.cookies.get(cookies.SESSION, ""))
+            except Unavailable:
+                # So that the page of this failure can offer the form again.
+                await visit.read_form(FORM_BYTES)
+                visit.values["csrf"] = visit.form.get("csrf", "")
+                raise
             if current is None:
                 return await self._signed_out(visit)
             sign_in, user = current
