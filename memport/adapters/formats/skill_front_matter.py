@@ -127,4 +127,11 @@ def read_other_keys(text: str) -> dict[str, Any]:
     # A slip in an indent would turn all of `hooks` into one text.
     for key in (key for key, typed in typed_entries(found) if "\n" in typed and not is_yaml(typed)):
         raise ValueError(f"is not YAML under {quoted(key)}. Check the indents, and quote any text that has a colon")
+    for key in (key for key, typed in typed_entries(found) if key and _leaves_a_list_open(typed)):
+        raise ValueError(f"has a [ under {quoted(key)} that is never closed. Close it, or quote the text")
     return attributes.load(attributes.dump(skill_keys.as_attributes(found.fields, layout_of(found))))
+
+
+def _leaves_a_list_open(entry: str) -> bool:
+    """People do type `[file] [flag]`, which is no YAML either."""
+    return entry.count("[") > entry.count("]") and not is_yaml(entry)

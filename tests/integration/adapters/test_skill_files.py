@@ -365,3 +365,9 @@ async def test_triggers_follow_the_paths_that_are_saved_or_edited(tools):
     assert (await tools("get_record", id=skill))["applies_to"] == ["path:api/**", "command:make ship"]
     await tools("save_skill", **fields, front_matter="license: MIT")
     assert (await tools("get_record", id=skill))["applies_to"] == ["command:make ship"]
+
+
+async def test_a_list_that_is_left_open_is_refused(tools):
+    fields = {"name": "deploy", "description": "d", "content": "c"}
+    await tools("save_skill", **fields, front_matter='argument-hint: [file] [flag]\nnote: "["')
+    assert "never closed" in await tools.refusal("save_skill", **fields, front_matter="allowed-tools: [Read")
