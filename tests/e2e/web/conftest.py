@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.daemon import Daemon
+from tests.support.explorer import Explorer
 from tests.support.panel import SETTINGS, Panel
 
 
@@ -14,3 +15,12 @@ def team(tmp_path_factory):
 def panel(team):
     """An admin's browser, without the browser."""
     return Panel(team)
+
+
+@pytest.fixture
+def explorer(daemon, request):
+    """A library of the test's own, with one memory."""
+    explorer = Explorer(daemon, f"{request.path.stem.removeprefix('test_')}-{request.node.name[5:45]}")
+    explorer.memory = explorer.save("save_memory", content="We run Postgres 15", entity_refs=["db", "database"])
+    with explorer.http:
+        yield explorer

@@ -14,14 +14,6 @@ from tests.support.explorer import Explorer
 from tests.support.panel import SETTINGS, Panel, text_of
 
 
-@pytest.fixture
-def explorer(daemon, request):
-    explorer = Explorer(daemon, f"explorer-{request.node.name[5:45]}")
-    explorer.memory = explorer.save("save_memory", content="We run Postgres 15", entity_refs=["db", "database"])
-    with explorer.http:
-        yield explorer
-
-
 def test_with_keys_off_a_form_needs_the_token_and_the_very_same_origin(explorer, daemon):
     form = explorer.form("record", "archive", id=explorer.memory)
     other_port = f"{daemon.url.rpartition(':')[0]}:1"

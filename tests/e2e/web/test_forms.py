@@ -10,14 +10,6 @@ from tests.support.explorer import Explorer
 from tests.support.panel import PASSWORD, Panel, csrf_of, hidden_fields, text_of
 
 
-@pytest.fixture
-def explorer(daemon, request):
-    explorer = Explorer(daemon, f"forms-{request.node.name[5:45]}")
-    explorer.memory = explorer.save("save_memory", content="We run Postgres 15", entity_refs=["db", "database"])
-    with explorer.http:
-        yield explorer
-
-
 def follow(http, response):
     assert response.status_code == 303, text_of(response)
     return http.get(response.headers["location"])
