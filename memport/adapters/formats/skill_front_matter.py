@@ -124,10 +124,11 @@ def read_other_keys(text: str) -> dict[str, Any]:
         raise ValueError(f"gives {quoted(key)} twice. Keep one")
     for key in (key for key in FIELDS if key in found.fields):
         raise ValueError(f"must leave out {key}, which is a field of its own")
+    entries = list(typed_entries(found))
     # A slip in an indent would turn all of `hooks` into one text.
-    for key in (key for key, typed in typed_entries(found) if "\n" in typed and not is_yaml(typed)):
+    for key in (key for key, typed in entries if "\n" in typed and not is_yaml(typed)):
         raise ValueError(f"is not YAML under {quoted(key)}. Check the indents, and quote any text that has a colon")
-    for key in (key for key, typed in typed_entries(found) if key and _leaves_a_list_open(typed)):
+    for key in (key for key, typed in entries if key and _leaves_a_list_open(typed)):
         raise ValueError(f"has a [ under {quoted(key)} that is never closed. Close it, or quote the text")
     return attributes.load(attributes.dump(skill_keys.as_attributes(found.fields, layout_of(found))))
 

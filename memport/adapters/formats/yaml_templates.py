@@ -159,7 +159,7 @@ def _emptied(text: str, token: yaml.ScalarToken, is_prose: bool) -> str:
     if (quote := token.style or "") in ("|", ">"):
         return _in_block(text, token, _HOLE)
     if is_prose and (words := token.value.strip()) not in ("", token.value):
-        return _quoted(token.value.replace(words, _HOLE))
+        return double_quoted(token.value.replace(words, _HOLE))
     return quote + _HOLE + quote
 
 
@@ -174,10 +174,10 @@ def _scalar(template: str, hole: yaml.ScalarToken, text: str, is_in_flow: bool, 
         return text
     if hole.style == "'" and text.isprintable():
         return "'" + text.replace("'", "''") + "'"
-    return _quoted(hole.value.replace(_HOLE, text) if is_prose and text == text.strip() else text)
+    return double_quoted(hole.value.replace(_HOLE, text) if is_prose and text == text.strip() else text)
 
 
-def _quoted(text: str) -> str:
+def double_quoted(text: str) -> str:
     return escaped(json.dumps(text, ensure_ascii=False))
 
 
@@ -193,7 +193,7 @@ class _Dumper(yaml.SafeDumper):
         super().increase_indent(flow, False)
 
     def write_double_quoted(self, text: str, split: bool = True) -> None:
-        self.write_indicator(_quoted(text), True)
+        self.write_indicator(double_quoted(text), True)
 
     def represent_text(self, text: str) -> yaml.Node:
         """With no template, as from 1.1.0, quotes are unknown. They keep 1.10 and 02134, but would spoil `true`."""

@@ -1,6 +1,5 @@
 """The text of a record's file: front matter, a line for sync, and a body. This is a stored format."""
 
-import json
 import re
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
@@ -13,7 +12,7 @@ from attrs import Factory, evolve, frozen
 
 from memport.adapters.formats import strict
 from memport.adapters.formats.front_matter import read_front_matter
-from memport.adapters.formats.yaml_templates import escaped
+from memport.adapters.formats.yaml_templates import double_quoted, escaped
 from memport.adapters.secrets.masker import MASKER
 from memport.adapters.sync.folder import body, naming, skill_lines
 from memport.adapters.system.text import decode_text, with_line_feeds
@@ -135,7 +134,7 @@ def _scalar(text: str) -> str:
     """Quoted where another reader of YAML would take it for a number, a date or a boolean."""
     if _PLAIN.fullmatch(text) and _RESOLVER.resolve(yaml.ScalarNode, text, (True, False)).endswith(":str"):
         return text
-    return escaped(json.dumps(text, ensure_ascii=False))
+    return double_quoted(text)
 
 
 def _as_json(json_text: str) -> str:

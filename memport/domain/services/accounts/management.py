@@ -375,7 +375,7 @@ def describe_leftovers(library_id: str, count: int) -> str:
 
 def _user_name(text: str) -> str:
     name = _name(text, "user name")
-    if " ".join(name_key(name).split()) in (COMMAND_LINE, SETTINGS):
+    if name_key(name) in (COMMAND_LINE, SETTINGS):
         raise InvalidInput(
             f"cannot be {quoted(name)}, which in the log means no user. Choose another.", field="user name"
         )

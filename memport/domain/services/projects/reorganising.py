@@ -16,7 +16,7 @@ from memport.domain.services.projects.forgetting import Forgotten
 from memport.domain.services.projects.moving import Moved
 from memport.domain.services.reading import lookup
 from memport.domain.services.reading.snapshots import read_whole
-from memport.domain.services.reading.tables import item_tables, of_kind
+from memport.domain.services.reading.tables import items_by_id, of_kind
 from memport.ports import Memory, OneOf, Record
 from memport.ports.progress import Progress, no_progress
 
@@ -87,9 +87,7 @@ class Reorganiser:
 
 async def move_records(uow: UnitOfWork, ids: Sequence[str], project: str | None) -> Moved:
     """The memories that they superseded go along, as their history."""
-    found: dict[str, Item] = {}
-    for kind, table in item_tables(uow.store).items():
-        found |= {one.id: one for one in await table.get(of_kind(set(ids), kind))}
+    found = await items_by_id(uow.store, set(ids))
     for key in ids:
         item = found.get(key) or await lookup.require_any(uow.store, key, "ID")
         if isinstance(item, Record) and item.version_of:

@@ -14,7 +14,7 @@ from memport.domain.model.lineages.lineage import Entry, Item, Lineage
 from memport.domain.model.records import MENTIONING_KINDS, LineageRow, entities_by_record
 from memport.domain.services.reading.commit_log import changed_after
 from memport.domain.services.reading.conditions import holding_names
-from memport.domain.services.reading.tables import all_rows, item_tables, lineages_of, pages
+from memport.domain.services.reading.tables import all_rows, item_tables, items_by_id, lineages_of, pages
 from memport.ports import Entity, LibraryStore, Mention, Record, kind_of
 from memport.ports.retrying import retry_conflicts
 
@@ -54,9 +54,7 @@ async def read_entries(
 ) -> dict[str, Entry]:
     """Those that exist or are deleted. `known` and `lineages` spare reading what the caller has read."""
     items = {one: known[one] for one in ids if one in known} if known else {}
-    for kind, table in item_tables(store).items():
-        if unread := sorted(one for one in ids if kind_of(one) == kind and one not in items):
-            items |= {item.id: item for item in await table.get(unread)}
+    items |= await items_by_id(store, [one for one in ids if one not in items])
     mentioning = [one for one in items if kind_of(one) in MENTIONING_KINDS]
     mentions = await store.graph.mentions(mentioning) if mentioning else []
     names = [key for one in items.values() if isinstance(one, Entity) and not one.archived for key in one.name_keys]

@@ -171,17 +171,13 @@ async def update(
     return await library.write(work)
 
 
-async def _named_predecessor(store: LibraryStore, scope: ProjectScope, reference: str) -> Adr:
-    older = await find(store, scope, reference.strip(), "supersedes")
-    if older.version_of:
-        lookup.refuse_archived(older, "supersedes")
-    return older
-
-
 async def _supersede(uow: UnitOfWork, adr: Adr, reference: str) -> Adr:
     # A number means one of the ADR's own project, wherever the caller is.
     scope = uow.scope if uow.scope.home == adr.project else ProjectScope.of(adr.project)
-    old = uow.note(await _named_predecessor(uow.store, scope, reference))
+    named = await find(uow.store, scope, reference.strip(), "supersedes")
+    if named.version_of:
+        lookup.refuse_archived(named, "supersedes")
+    old = uow.note(named)
     if adr.supersedes not in (None, old.id):
         raise InvalidInput(
             f"{adr.label} already supersedes {adr.supersedes}. Save a new ADR instead.",

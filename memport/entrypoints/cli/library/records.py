@@ -223,8 +223,7 @@ async def forget(target: Target, record_id: str, project: str | None, hard: bool
     target = await _within(target, project)
     if undo:
         restored = await target.send(Restore, must_exist=True, id=record_id)
-        # Its last notes give the same advice to a caller of tools.
-        say(restored.text, *restored.notes[: len(restored.notes) - len(restored.stranded)])
+        say(restored.text, *restored.remarks)
         return note(*_stranded(restored))
     if versions:
         count = await target.send(DeleteVersions, must_exist=True, id=record_id)

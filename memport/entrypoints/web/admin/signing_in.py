@@ -40,11 +40,9 @@ class SigningIn:
         if request.method == "POST":
             try:
                 require_token(form, request.cookies.get(cookies.LOGIN_TOKEN, ""))
-                credentials, device = (
-                    (form.get("name", ""), form.get("password", "")),
-                    request.cookies.get(cookies.DEVICE, ""),
-                )
-                given = await self._sign_ins.sign_in(*credentials, self._address(request), device)
+                name, password = form.get("name", ""), form.get("password", "")
+                device = request.cookies.get(cookies.DEVICE, "")
+                given = await self._sign_ins.sign_in(name, password, self._address(request), device)
                 if unsent and (current := await self._sign_ins.current(given.session)):
                     return self._enter(
                         request, given, page("problem", root="/admin", unsent=unsent, **frame_of(*current))

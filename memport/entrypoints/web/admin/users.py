@@ -119,8 +119,9 @@ async def remove(request: PanelRequest) -> Response:
 @form_on(user_page)
 async def invite(request: PanelRequest) -> Response:
     name, receipt = request.field("user"), secrets.token_urlsafe(16)
-    await request.send(Invite, name=name, token=_invitation_token(request, receipt))
-    ticket, _ = await Invitations(request.memport.accounts).look_up(_invitation_token(request, receipt))
+    token = _invitation_token(request, receipt)
+    await request.send(Invite, name=name, token=token)
+    ticket, _ = await Invitations(request.memport.accounts).look_up(token)
     undo = undone_by(CancelInvitation, link("/admin/user", name=name), mark(ticket), name=name)
     return request.done(f"Invited {quoted(name)}.", link("/admin/invited", receipt=receipt), undo)
 

@@ -21,7 +21,7 @@ PASSWORDS = ("password", "current", "again")
 _OWN = ("csrf", "once", "fixed")
 
 
-async def read_form(request: Request, most_bytes: int = FORM_BYTES) -> dict[str, str]:
+async def read_form(request: Request, most_bytes: int) -> dict[str, str]:
     body = await limited_body(request, most_bytes, "Go back, and send less.")
     if body.count(b"&") > limits.LIST_ITEMS * 10:
         raise TooLarge("The form has too many fields. Go back, reload the page and try again.")
@@ -61,7 +61,8 @@ class Unsent:
 
     @property
     def rest(self) -> dict[str, str]:
-        return {name: text for name, text in self.form.items() if name not in (*_OWN, *self.typed)}
+        left_out = {*_OWN, *self.typed}
+        return {name: text for name, text in self.form.items() if name not in left_out}
 
 
 def unsent(request: Request, settings: Settings, form: Mapping[str, str]) -> Unsent | None:

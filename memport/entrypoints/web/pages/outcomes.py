@@ -132,9 +132,9 @@ class Outcomes:
 
     async def to_undo(self, request: Request, receipt: str, user_name: str | None) -> tuple[Outcome, Undo]:
         found = await self._find(receipt)
-        is_own = isinstance(found, Outcome) and found.user_name == user_name
-        if isinstance(found, Outcome) and is_own and found.undo and found.undo.action == request.url.path:
-            return found, found.undo
+        own = found if isinstance(found, Outcome) and found.user_name == user_name else None
+        if own and own.undo and own.undo.action == request.url.path:
+            return own, own.undo
         raise InvalidInput(f"That was undone already, or was done over {_KEPT_HOURS} hours ago.", code="stale")
 
     async def forget(self, receipt: str) -> None:
