@@ -86,19 +86,29 @@ async def test_a_copilots_exports_are_pruned_and_a_persons_own_are_not(tools, tm
 @pytest.mark.parametrize("server_url", slow("hosted", "postgres"), indirect=True)
 def test_a_backup_and_an_export_are_consistent_while_another_replica_never_stops_writing(server_url, tmp_path):
     settings, ended = {"db_url": server_url, "db_prefix": uuid.uuid4().hex[:8]}, threading.Event()
+    written = 0
 
     def keep_writing(wire):
-        hot, count = wire("save_memory", content="hot").split()[-1], 0
+        nonlocal written
+        hot = wire("save_memory", content="hot").split()[-1]
         while not ended.is_set():
-            wire("save_adr", title=str(count := count + 1), context="c", decision="d", entity_refs=[f"e{count}"])
+            count = written + 1
+            wire("save_adr", title=str(count), context="c", decision="d", entity_refs=[f"e{count}"])
             wire("update_memory", memory_id=hot, content=f"hot {count}")
+            written = count
+
+    def wait_for_a_whole_round():
+        enough = written + 2
+        wait_for(lambda: written >= enough or writer.done(), "the other replica to write")
 
     with Daemon(tmp_path / "a", **settings) as reading, Daemon(tmp_path / "b", **settings) as writing:
         writing.run("import", "--library-id", "main", "--in", corpus.write_memories(tmp_path / "in.json", 2_000))
         with ThreadPoolExecutor(1) as pool:
             writer = pool.submit(keep_writing, writing.wire())
             try:
+                wait_for_a_whole_round()
                 assert reading.run("backup", "--out", tmp_path / "backup.zip").returncode == 0
+                wait_for_a_whole_round()
                 exported = reading.get("/export", headers={"library-id": "main"}).json()
             finally:
                 ended.set()

@@ -4,6 +4,7 @@ import asyncio
 import io
 import json
 import shutil
+import threading
 import zipfile
 from contextlib import AsyncExitStack
 from types import SimpleNamespace
@@ -61,6 +62,14 @@ async def fill(tools):
 async def test_a_rewrite_drops_deleted_bytes_and_keeps_all_else_with_what_is_saved_meanwhile(
     embedded_engine, tmp_path, monkeypatch
 ):
+    def after_saves(count, step):
+        async def held(*arguments):
+            enough = len(saved) + count
+            await asyncio.to_thread(wait_for, lambda: len(saved) >= enough, "saves during the rewrite")
+            await step(*arguments)
+
+        return held
+
     monkeypatch.setattr(rewriting, "_PAGE_BYTES", 500)
     async with open_harness(embedded_engine, data_dir=tmp_path) as harness:
         tools, provider, saved = Tools(harness), harness.memport.ports.provider, []
@@ -74,6 +83,10 @@ async def test_a_rewrite_drops_deleted_bytes_and_keeps_all_else_with_what_is_sav
         await provider.scrub()
         assert (await whole(provider), holders(tmp_path)) == (before, [])
 
+        # However quick the rewrite is, some writes are replayed while calls go on, and some as the files change places.
+        many = rewriting._LAST_WRITES + 4
+        monkeypatch.setattr(rewriting, "_copy_in_a_thread", after_saves(many, rewriting._copy_in_a_thread))
+        monkeypatch.setattr(rewriting, "_swap", after_saves(4, rewriting._swap))
         scrubbing = asyncio.create_task(provider.scrub())
         while not scrubbing.done():
             await provider.check_files()
@@ -83,18 +96,26 @@ async def test_a_rewrite_drops_deleted_bytes_and_keeps_all_else_with_what_is_sav
         assert late[2].revision == len(late[1]) == len(late[0].embeddings) == len(saved) // 2
     async with open_harness(embedded_engine, data_dir=tmp_path) as harness:
         listed = [await Tools(harness, one)("recall", limit=100, max_chars=10**6) for one in "ab"]
-        assert len(saved) > 4 and {row["id"] for rows in listed for row in rows} == set(saved[-200:])
+        assert len(saved) > many and {row["id"] for rows in listed for row in rows} == set(saved[-200:])
         assert (await operate(harness.memport, "verify"))["problems"] == []
         assert await harness.memport.accounts.user("member") and await whole(harness.memport.ports.provider) == before
 
 
 @pytest.mark.anyio
-async def test_a_rewrite_that_is_cancelled_leaves_the_store_as_it_was(embedded_engine, tmp_path):
+async def test_a_rewrite_that_is_cancelled_leaves_the_store_as_it_was(embedded_engine, tmp_path, monkeypatch):
+    async def copy_once_stopped(source, target, use, stop):
+        has_begun.set()
+        wait_for(stop.is_set, "the rewrite to be cancelled")
+        await copy(source, target, use, stop)
+
+    copy, has_begun = rewriting._copy_database, threading.Event()
+    monkeypatch.setattr(rewriting, "_copy_database", copy_once_stopped)
     async with open_harness(embedded_engine, data_dir=tmp_path) as harness:
         await fill(Tools(harness))
         provider = harness.memport.ports.provider
         before, scrubbing = await whole(provider), asyncio.create_task(provider.scrub())
-        await asyncio.to_thread(wait_for, lambda: list(tmp_path.glob("store/repair/fresh")), "the copy to begin")
+        await asyncio.to_thread(wait_for, has_begun.is_set, "the copy to begin")
+        assert (tmp_path / "store" / "repair" / "fresh").is_dir()
         scrubbing.cancel()
         await asyncio.wait([scrubbing])
         assert (scrubbing.cancelled(), await whole(provider), list(tmp_path.glob("store/repair"))) == (True, before, [])
