@@ -95,11 +95,7 @@ def _texts(item: Item, excerpt: str) -> dict[str, str]:
 
 
 def _item(item: Item, masked: Item, texts: Mapping[str, str], rival: Mapping[str, str]) -> Row:
-    optional = {
-        "project": item.project,
-        "subject": getattr(masked, "subject", None),
-        "from_id": getattr(item, "from_id", None),
-    }
+    optional = {"project": item.project, "subject": getattr(masked, "subject", None)}
     return {
         "id": item.id,
         "kind": item.kind,
