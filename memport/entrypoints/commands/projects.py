@@ -14,7 +14,7 @@ from memport.domain.model.errors import InvalidInput, NotFound, quoted
 from memport.domain.model.lineages.lineage import Item
 from memport.domain.model.projects import ALL, EVERYWHERE
 from memport.domain.model.records import KINDS
-from memport.domain.services.projects import markers, resolving, summaries
+from memport.domain.services.projects import markers, resolving, stops, summaries
 from memport.domain.services.projects.moving import Moved
 from memport.domain.services.projects.reorganising import Done, Reorganiser
 from memport.entrypoints.commands.base.arguments import ProjectName, Reference, argument
@@ -188,7 +188,7 @@ class ForgetProject(Command[Reorganised]):
 
     async def run(self, call: Call) -> Reorganised:
         library, known = call.library, pairings(call.memport.settings)
-        project = await _one_project(call, self.name, "NAME", "To empty a library, run: mem-port library delete")
+        project = await self._project(call)
         syncs = await sync_scopes.pairings_of(known, library)
         ending = [one for one in syncs if syncs[one] == project]
         names = [project, *await markers.former_names(await library.store(), project)]
@@ -209,3 +209,14 @@ class ForgetProject(Command[Reorganised]):
             ended_syncs=[peers[one] for one in ending],
             other_syncs=[peers[one] for one in syncs if syncs[one] is None],
         )
+
+    async def _project(self, call: Call) -> str:
+        """One that saved nothing can still be named by the usage log and by stops."""
+        try:
+            return await _one_project(call, self.name, "NAME", "To empty a library, run: mem-port library delete")
+        except NotFound:
+            if await stops.stopped_in(await call.library.store(), [self.name]):
+                return self.name
+            if logged := projects.meant_by(self.name, await call.memport.usage.projects(call.library.id), "NAME"):
+                return logged
+            raise

@@ -45,12 +45,15 @@ async def set_stopped(library: Library, record_id: str, project: str, *, is_stop
     return await library.write(work)
 
 
+async def stopped_in(store: LibraryStore, names: Sequence[str]) -> list[Record]:
+    return [one for kind in RECORD_TYPES for one in await store.records(kind).find([Overlaps("stopped_in", names)])]
+
+
 async def forget(uow: UnitOfWork, project: str) -> None:
     """A project that is forgotten leaves its name on no record."""
     names = [project, *await markers.former_names(uow.store, project)]
-    for kind in RECORD_TYPES:
-        found = await uow.store.records(kind).find([Overlaps("stopped_in", names)])
+    for stored in await stopped_in(uow.store, names):
         # What is both deleted and put stays.
-        for stored in (one for one in found if one.id not in uow.batch.deleted):
+        if stored.id not in uow.batch.deleted:
             record = uow.batch.records.get(stored.id, stored)
             uow.batch.put(evolve(record, stopped_in=tuple(one for one in record.stopped_in if one not in names)))

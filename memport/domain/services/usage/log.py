@@ -14,7 +14,7 @@ from memport.domain.model.errors import MemportError
 from memport.domain.model.usage import Told, UsageRow
 from memport.domain.services.library.library import Library
 from memport.domain.services.library.registry import LibraryRegistry
-from memport.domain.services.reading.tables import pages
+from memport.domain.services.reading.tables import all_rows, pages
 from memport.domain.services.usage import rows
 from memport.domain.services.usage.rows import Occurrence
 from memport.ports import Between, Filter, OneOf, UsageTable
@@ -145,6 +145,10 @@ class UsageLog:
                 sorts = rows.of_sort(rows.ANSWER, rows.WITHDRAWN, rows.CONVERSATION)
                 await _delete(table, [sorts, Between("used_at", until=last.used_at)])
         del self._unpruned[library_id]
+
+    async def projects(self, library_id: str) -> set[str]:
+        await self.flush(library_id)
+        return {row.project for row in await all_rows(await self._table(library_id)) if row.project}
 
     async def forget_projects(self, library_id: str, names: Sequence[str]) -> None:
         await self.flush(library_id)

@@ -3,6 +3,7 @@
 import pytest
 
 from memport.domain.model.errors import InvalidInput
+from memport.domain.services.projects import stops
 from memport.domain.services.transfer.exporting import export
 from tests.support.commands import send
 from tests.support.imports import BLOG, SHOP, Importing, rules
@@ -83,6 +84,14 @@ async def test_it_follows_a_rename_and_leaves_no_name_after_a_move_or_a_forgetti
     assert SHOP not in str(await tools("get_record", id=moved))
     await send(memport, "forget_project", name=store)
     assert SHOP not in str(await tools.bundle())
+
+
+async def test_a_project_that_only_a_stop_names_can_be_forgotten(tools, library):
+    record = await tools.remember(TEXT)
+    await stops.set_stopped(library, record, SHOP, is_stopped=True)
+    await send(tools.harness.memport, "forget_project", name=SHOP)
+    left = str(await tools.bundle())
+    assert TEXT in left and SHOP not in left
 
 
 async def test_it_goes_into_bundles_and_outlasts_a_change_of_its_source(tools, tmp_path):

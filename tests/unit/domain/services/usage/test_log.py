@@ -7,7 +7,7 @@ from attrs import evolve
 
 from memport.adapters.storage import memory
 from memport.domain.model.deleted_files import FileCheck
-from memport.domain.model.errors import Unavailable
+from memport.domain.model.errors import NotFound, Unavailable
 from memport.domain.model.projects import ProjectScope
 from memport.domain.services.usage import log
 from tests.support.commands import send
@@ -156,6 +156,19 @@ async def test_conversations_go_by_their_project_through_its_rename_and_with_it(
     assert [one.project for one in await copilot.conversations(record_id=theirs)] == [BLOG]
     await send(memport, "forget_project", name=store)
     assert SHOP not in str(await stored(memport)) and not await copilot.conversations(record_id=ours)
+
+
+@pytest.mark.parametrize("typed", [SHOP, "shop"])
+async def test_a_project_that_saved_nothing_can_be_forgotten_from_the_log(memport, tools, copilot, typed):
+    await tools.remember("Be brief", **PREFERENCE)
+    await evolve(copilot, project=BLOG, conversation="two")()
+    await copilot()
+    assert (await send(memport, "forget_project", name=typed, dry_run=True)).source == SHOP
+    assert len(await copilot.conversations()) == 2
+    await send(memport, "forget_project", name=typed)
+    assert SHOP not in str(await stored(memport)) and [one.project for one in await copilot.conversations()] == [BLOG]
+    with pytest.raises(NotFound, match="there is no project"):
+        await send(memport, "forget_project", name=typed)
 
 
 async def test_each_library_logs_its_own_records(tools, copilot):
