@@ -1,25 +1,23 @@
 """The command. Whatever happens, it exits with 0 in time: any other status can block the user's prompt."""
 
-import _thread
 import os
 import sys
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from memport.adapters.copilots.hook_events import AT_A_TOOL, CAPTURING, DEADLINE_SECONDS, EVENTS
 from memport.config import sources
-from memport.domain.model.errors import InvalidInput, MemportError, Unavailable, quoted
+from memport.domain.model.errors import InvalidInput, MemportError, quoted
 from memport.entrypoints.hooks import context_text, event, failures, setup
+from memport.entrypoints.hooks.deadline import Deadline, Late
 from memport.entrypoints.hooks.detaching import in_worker
 from memport.entrypoints.hooks.setup import Setup
+from memport.entrypoints.hooks.state import Given
 
 if TYPE_CHECKING:
     from memport.entrypoints.hooks.rules import Rules
-
-T = TypeVar("T")
 
 # After two failures in a row, so that a daemon that is out of reach does not slow every tool call.
 _QUIET_SECONDS = 30
@@ -103,25 +101,35 @@ def _serve(own: Setup, arguments: list[str], sent: dict[str, Any] | str, started
             if "tool_name" in sent:
                 _rules(own, given, arguments, sent, started).keep_quiet()
             return
-        seconds = DEADLINE_SECONDS[given.moment] - max(time.time() - started, 0)
+        deadline = Deadline(DEADLINE_SECONDS[given.moment], started)
         if given.moment in AT_A_TOOL:
             log = log._replace(task="give rules")
-            _give_rules(_rules(own, given, arguments, sent, started), log, time.monotonic() + seconds)
+            _give_rules(_rules(own, given, arguments, sent, started), log, deadline)
         elif given.moment == "compaction":
             context_text.begin_anew(own, given)
         elif given.moment not in CAPTURING:
-            text, had = _within(seconds, lambda: context_text.context(own, given), "The daemon did not answer")
-            if text:
-                print(given.answer(text), flush=True)
-            had.save(own, given)
+            _give_memory(own, given, deadline)
             log.clear()
         elif own.captures and given.transcript_path:
             log = log._replace(task="capture")
             # The worker goes on, and keeps the log itself.
-            with suppress(_Late):
-                _within(seconds, lambda: in_worker("capture", own, given), "")
+            with suppress(Late):
+                deadline.run(lambda: in_worker("capture", own, given))
     except Exception as error:
         _report(log, error)
+
+
+def _give_memory(own: Setup, given: event.Event, deadline: Deadline) -> None:
+    """What has come by the deadline, or before an error, is given all the same."""
+    answers: list[tuple[str, Given]] = []
+    try:
+        deadline.run(lambda: answers.extend(context_text.answers(own, given)))
+    finally:
+        if answers:
+            text, had = answers[-1]
+            if text:
+                print(given.answer(text), flush=True)
+            had.save(own, given)
 
 
 def _rules(own: Setup, given: event.Event, arguments: list[str], sent: dict[str, Any], started: float) -> "Rules":
@@ -131,40 +139,14 @@ def _rules(own: Setup, given: event.Event, arguments: list[str], sent: dict[str,
     return Rules(own, given, arguments, sent, started)
 
 
-def _give_rules(rules: "Rules", log: failures.Log, deadline: float) -> None:
+def _give_rules(rules: "Rules", log: failures.Log, deadline: Deadline) -> None:
     try:
-        rules.give(lambda work: _within(deadline - time.monotonic(), work, "The daemon did not answer"))
+        rules.give(deadline.run)
     except MemportError:
         if log.has_entry:
             rules.keep_quiet(_QUIET_SECONDS)
         raise
     log.clear()
-
-
-class _Late(Unavailable):
-    pass
-
-
-def _within(seconds: float, work: Callable[[], T], if_late: str) -> T:
-    outcome: dict[str, Any] = {}
-
-    def run() -> None:
-        try:
-            outcome["result"] = work()
-        except Exception as error:
-            outcome["error"] = error
-        done.release()
-
-    # `threading` takes a millisecond to import.
-    (done := _thread.allocate_lock()).acquire()
-    _thread.start_new_thread(run, ())
-    done.acquire(timeout=max(seconds, 0))
-    if "error" in outcome:
-        raise outcome["error"]
-    if "result" not in outcome:
-        raise _Late(f"{if_late} within {max(seconds, 1):.0f} s.")
-    result: T = outcome["result"]
-    return result
 
 
 def _report(log: failures.Log, error: BaseException) -> None:

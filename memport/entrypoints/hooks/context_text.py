@@ -2,6 +2,7 @@
 
 import mmap
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,11 +19,12 @@ _GEMINI_SUMMARY = b"<state_snapshot>"
 _MOST_BYTES = 10_000
 
 
-def context(setup: Setup, event: Event) -> tuple[str, Given]:
-    """The text, which may be empty, and what the conversation has had once that is delivered."""
+def answers(setup: Setup, event: Event) -> Iterator[tuple[str, Given]]:
+    """Each is fuller than the last: a text, perhaps empty, and what the conversation has had once that is given."""
     given, texts, notes = Given.load(setup, event), [], []
     if event.stamp and event.stamp == given.stamp:
-        return "", given
+        yield "", given
+        return
     is_compacted, seen_bytes = _compaction(event, given)
     if event.moment == "start" or is_compacted:
         # When it resumes, Gemini CLI drops what hooks gave.
@@ -33,16 +35,22 @@ def context(setup: Setup, event: Event) -> tuple[str, Given]:
             given = begin_anew(setup, event, seen_bytes)
         state.prune(setup.data_dir)
     if not (given.lacks_briefing or event.question):
-        return "", given
+        yield "", given
+        return
     own = daemon.running(setup) or Daemon(*in_worker("start", setup, event))
-    ids, task, headers = list(given.ids), given.task, workplace.headers(setup, event)
+    ids, headers = list(given.ids), workplace.headers(setup, event)
+    # Cursor may drop what a start gives, and does not tell. So its first prompt brings the briefing too.
+    may_be_lost = event.client == "cursor" and event.moment == "start"
+    had = Given((), may_be_lost, seen_bytes, given.task, compacted_at=given.compacted_at, stamp=event.stamp)
     if given.lacks_briefing:
         occasion = "compaction" if given.compacted_at and event.source != "resume" else "start"
         briefing = workplace.ask(own, setup, event, "get_briefing", occasion, headers)
         texts, notes = ([], []) if briefing["is_empty"] else ([briefing["text"]], briefing["notes"])
         ids += briefing["given"]
+        # The offer may be late, and the usage log already has the briefing as given.
+        yield _joined(texts, notes), had._replace(ids=tuple(ids))
     if event.question:
-        conversation = {"client": setup.client, "conversation_id": event.conversation_id, "task": task}
+        conversation = {"client": setup.client, "conversation_id": event.conversation_id, "task": given.task}
         conversation |= {"compacted_at": given.compacted_at} if given.compacted_at else {}
         marks = [*ids, *rule_marks.given_ids(setup, event)][-1_000:]
         offer = workplace.ask(
@@ -50,13 +58,13 @@ def context(setup: Setup, event: Event) -> tuple[str, Given]:
         )
         if offer["text"]:
             texts, notes = [*texts, offer["text"]], notes if texts else offer["notes"]
-        ids, task = ids + offer["given"], offer["task"]
+        yield _joined(texts, notes), had._replace(ids=(*ids, *offer["given"]), task=offer["task"])
+
+
+def _joined(texts: list[str], notes: list[str]) -> str:
     for note in notes:
-        texts += [note] if len("\n".join([*texts, note]).encode()) <= _MOST_BYTES else []
-    # Cursor may drop what a start gives, and does not tell. So its first prompt brings the briefing too.
-    may_be_lost = event.client == "cursor" and event.moment == "start"
-    had = Given(tuple(ids), may_be_lost, seen_bytes, task, compacted_at=given.compacted_at, stamp=event.stamp)
-    return "\n".join(texts), had
+        texts = [*texts, note] if len("\n".join([*texts, note]).encode()) <= _MOST_BYTES else texts
+    return "\n".join(texts)
 
 
 def begin_anew(setup: Setup, event: Event, seen_bytes: int = 0) -> Given:
