@@ -16,6 +16,7 @@ import pytest
 from memport.domain.model.release import VERSION
 from tests.support import installations
 from tests.support.daemon import COMMAND, Daemon, Wire, environment, run
+from tests.support.hooks import in_time
 from tests.support.parts import accepts, free_port, wait_for
 
 slow = pytest.mark.slow
@@ -209,7 +210,7 @@ def test_a_hook_replaces_the_daemon_of_the_last_release_and_a_call_under_way_is_
         assert "Saved memory" in finish()
     assert wait_for(lambda: machine.status()["version"], "an answer") == VERSION
     event = event.replace('"a"', '"b"')
-    assert "Sundays" in machine.run("hook", "claude-code", "--library-id", "main", stdin=event).stdout
+    assert "Sundays" in in_time(lambda: machine.run("hook", "claude-code", "--library-id", "main", stdin=event)).stdout
     assert len(Wire(f"{old['url']}/mcp", "main")("recall")) == 2
 
 

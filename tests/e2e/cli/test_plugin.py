@@ -18,6 +18,7 @@ from scripts import build_bundle, generate_plugin
 from tests.support import installations
 from tests.support.copilots.plugin_users import clone
 from tests.support.daemon import Daemon, run
+from tests.support.hooks import in_time
 from tests.support.parts import MODELS, ROOT, free_port, wait_for
 from tests.support.repositories import repository
 
@@ -57,7 +58,7 @@ class Home:
 
     def hook(self, event, plugin=ROOT, **fields):
         event = json.dumps({"session_id": "one", "cwd": str(self.project)} | event | fields)
-        done = self.shell(["sh", plugin / "plugin/run", "hook", "claude-code"], event)
+        done = in_time(lambda: self.shell(["sh", plugin / "plugin/run", "hook", "claude-code"], event))
         assert (done.returncode, done.stderr) == (0, "")
         return done.stdout
 
@@ -197,7 +198,7 @@ def test_the_hooks_of_gemini_cli_run_only_where_their_placeholder_is_filled_in(h
     daemon.wire("gemini")("save_memory", content=RULE, importance=1)
     (group,) = json.loads((ROOT / "hooks/hooks.json").read_text())["hooks"]["SessionStart"]
     line, event = group["hooks"][0]["command"], json.dumps(START | {"session_id": "one"})
-    assert RULE in home.shell(["sh", "-c", line.replace("${extensionPath}", str(ROOT))], event).stdout
+    assert RULE in in_time(lambda: home.shell(["sh", "-c", line.replace("${extensionPath}", str(ROOT))], event)).stdout
     in_claude_code = home.shell(["sh", "-c", line], event)
     assert (in_claude_code.returncode, in_claude_code.stdout, in_claude_code.stderr) == (0, "", "")
 

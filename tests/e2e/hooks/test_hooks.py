@@ -13,6 +13,7 @@ import pytest
 
 from memport.adapters.copilots.hook_command import write_env_file
 from tests.support.daemon import COMMAND, Daemon, environment, run
+from tests.support.hooks import in_time
 from tests.support.parts import wait_for
 from tests.support.repositories import repository
 
@@ -25,10 +26,13 @@ class Hook:
     def __init__(self, run, library, *flags, client="claude-code"):
         self._run, self._arguments, self.id = run, ["hook", client, "--library-id", library, *flags], uuid.uuid4().hex
 
-    def raw(self, name, **fields):
+    def once(self, name, **fields):
         done = self._run(*self._arguments, stdin=json.dumps({"hook_event_name": name, "session_id": self.id} | fields))
         assert done.returncode == 0
         return done
+
+    def raw(self, name, **fields):
+        return in_time(lambda: self.once(name, **fields))
 
     def __call__(self, name, **fields):
         done = self.raw(name, **fields)
@@ -101,7 +105,7 @@ def test_vscode_is_answered_once_though_it_runs_claude_codes_hooks_too(daemon, l
 def with_imports(daemon, event, **settings):
     """The answer of a hook that has no flags, and what it imported."""
     start = [sys.executable, "-P", "-X", "importtime", "-c", "from memport.entrypoints.cli.main import main; main()"]
-    done = daemon.run("hook", "claude-code", command=start, stdin=json.dumps(event), **settings)
+    done = in_time(lambda: daemon.run("hook", "claude-code", command=start, stdin=json.dumps(event), **settings))
     return done.stdout, {line.rpartition("| ")[2].strip() for line in done.stderr.partition("| site")[2].splitlines()}
 
 
@@ -155,7 +159,7 @@ def test_a_daemon_that_hangs_delays_the_briefing_to_the_next_prompt_and_doctor_s
     with socket.create_server(("127.0.0.1", 0)) as silent:
         url = f"http://127.0.0.1:{silent.getsockname()[1]}"
         hook = Hook(lambda *given, **more: run(tmp_path, *given, **more), library, "--url", url)
-        assert hook.raw("SessionStart").stdout == ""
+        assert hook.once("SessionStart").stdout == ""
     assert "claude-code hook could not give memory" in (said := run(tmp_path, "doctor").stdout)
     assert "did not answer within 8 s" in said
     with Daemon(tmp_path / "remote", port=url.rpartition(":")[2]) as remote:
@@ -164,14 +168,28 @@ def test_a_daemon_that_hangs_delays_the_briefing_to_the_next_prompt_and_doctor_s
     assert "hook could not" not in run(tmp_path, "doctor").stdout
 
 
+@pytest.mark.slow
+def test_a_prompt_brings_the_briefing_though_its_search_is_late(tmp_path):
+    """The stand-in for a search that waits for vectors never ends."""
+    stall = "import asyncio, memport.entrypoints.commands.briefing as b; b.offer = lambda *_: asyncio.Future()"
+    with Daemon(tmp_path / "data", command=[sys.executable, "-c", f"{stall}; import memport.__main__"]) as daemon:
+        daemon.wire()("save_memory", content=RULE, importance=1)
+        hook = Hook(daemon.run, "main", client="cursor")
+        assert RULE in hook.raw("beforeSubmitPrompt", prompt=PROMPT).stdout
+        assert "cursor hook could not give memory" in daemon.run("doctor", HOME=tmp_path).stdout
+        assert not hook.raw("beforeSubmitPrompt").stdout
+
+
 def test_an_input_that_is_never_closed_holds_nothing_up(daemon, library):
     command = [*COMMAND, "hook", "codex", "--library-id", library]
-    with subprocess.Popen(
-        command, env=environment(daemon.data_dir, port=0), stdin=subprocess.PIPE, stdout=subprocess.PIPE
-    ) as hook:
-        hook.stdin.write(b'{"hook_event_name": "SessionStart"}')
-        hook.stdin.flush()
-        assert RULE.encode() in hook.stdout.read()
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+
+    def start():
+        with subprocess.Popen(command, env=environment(daemon.data_dir, port=0), text=True, **pipes) as hook:
+            print('{"hook_event_name": "SessionStart"}', end="", file=hook.stdin, flush=True)
+            return subprocess.CompletedProcess(command, hook.wait(), hook.stdout.read(), hook.stderr.read())
+
+    assert RULE in in_time(start).stdout
 
 
 @pytest.mark.slow
@@ -289,4 +307,5 @@ def test_connect_aims_hooks_at_the_daemon_that_commands_reach(daemon, library, t
     run(None, "connect", "claude-code", "--library-id", library, "--hooks", "--write", **home)
     (settings,) = tmp_path.glob(".claude/settings*.json")
     line = json.loads(settings.read_text())["hooks"]["SessionStart"][0]["hooks"][0]["command"]
-    assert RULE in run(None, command=shlex.split(line), stdin='{"hook_event_name": "SessionStart"}', **home).stdout
+    done = in_time(lambda: run(None, command=shlex.split(line), stdin='{"hook_event_name": "SessionStart"}', **home))
+    assert RULE in done.stdout

@@ -73,7 +73,7 @@ def test_a_first_look_that_misses_the_deadline_gives_nothing_and_serves_the_next
     slow.write_text(f'#!/bin/sh\nuntil [ -e {tmp_path}/go ]; do sleep 0.1; done\nexec {shutil.which("git")} "$@"\n')
     slow.chmod(0o755)
     hook, prompt = Hook(partial(run, PATH=f"{slow.parent}:{os.defpath}"), library), "is the checkout test flaky?"
-    late = hook.raw("UserPromptSubmit", cwd=str(shop), prompt=prompt)
+    late = hook.once("UserPromptSubmit", cwd=str(shop), prompt=prompt)
     assert late.stdout == "" and "within 4 s" in late.stderr
     (tmp_path / "go").touch()
     wait_for(lambda: any(str(shop) in one.read_text() for one in daemon.data_dir.glob("projects/[!.]*")), "the look")

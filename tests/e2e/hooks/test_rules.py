@@ -9,6 +9,7 @@ import pytest
 
 from memport.adapters.copilots.hook_command import HookCommand, env_file_for, write_env_file
 from tests.support.daemon import COMMAND, environment
+from tests.support.hooks import in_time
 from tests.support.repositories import repository
 
 SEEDS, MAKE = "Seeds hold no real names.", "Seeding wipes staging: ask first."
@@ -28,9 +29,8 @@ class Conversation:
     def run(self, name, variables=(), **fields):
         event = {"hook_event_name": name, "session_id": self.id, "cwd": str(self.folder)} | fields
         variables = environment(None, HOME=self.folder.parent, CLAUDE_PROJECT_DIR=self.folder, **dict(variables))
-        return subprocess.run(
-            self._command, input=json.dumps(event), env=variables, capture_output=True, text=True, check=True
-        )
+        options = {"input": json.dumps(event), "env": variables, "capture_output": True, "text": True}
+        return in_time(lambda: subprocess.run(self._command, check=True, **options))
 
     def answer(self, name, tool, given, **fields):
         done = self.run(name, tool_name=tool, tool_input=given, **fields)

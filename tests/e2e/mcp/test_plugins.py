@@ -127,4 +127,5 @@ def test_a_plugin_takes_over_from_the_last_release_and_its_running_daemon(person
     person.run("stop")
     sent(claude)
     wait_for(lambda: json.loads(person.run("status", "--json").stdout)["version"] == VERSION, "the newer daemon")
+    person.wait_until_ready()
     assert sent(claude).count("wiped every Sunday") == 1

@@ -10,6 +10,7 @@ from memport.entrypoints.client.protocol import PROTOCOL
 from memport.entrypoints.commands.registry import TOOLS
 from memport.entrypoints.hooks import failures
 from tests.support.daemon import Daemon, ToolError, Wire, run
+from tests.support.hooks import in_time
 from tests.support.panel import PASSWORD, SETTINGS, Panel, text_of
 from tests.support.parts import SAMPLES, wait_for
 from tests.support.routes import routes
@@ -314,7 +315,7 @@ def test_a_hook_elsewhere_is_held_to_its_keys_grants(team, keys, tmp_path):
     def hook(key, event="SessionStart"):
         flags = ["--library-id", "main", "--url", team.url, "--key", key, "--capture"]
         given = {"hook_event_name": event, "transcript_path": str(SAMPLES / "chats" / "codex.jsonl")}
-        return run(tmp_path, "hook", "codex", *flags, stdin=json.dumps(given))
+        return in_time(lambda: run(tmp_path, "hook", "codex", *flags, stdin=json.dumps(given)))
 
     team.wire(key=keys["writer"])("save_memory", content="Sign every commit.", importance=1)
     assert "Sign every commit." in hook(keys["reader"]).stdout

@@ -11,6 +11,7 @@ import pytest
 
 from memport.adapters.system import socket_owners
 from tests.support.daemon import Daemon
+from tests.support.hooks import in_time
 from tests.support.parts import missing
 
 PING = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
@@ -91,7 +92,8 @@ def test_connect_and_hooks_use_the_token_where_it_is_needed(tmp_path):
             in daemon.run("connect", "claude-code", "--library-id", "main", "--http", "--write", **home).stdout
         )
         event = json.dumps({"hook_event_name": "SessionStart", "session_id": "s"})
-        assert "Use tabs" in daemon.run("hook", "claude-code", "--library-id", "main", stdin=event).stdout
+        briefed = in_time(lambda: daemon.run("hook", "claude-code", "--library-id", "main", stdin=event))
+        assert "Use tabs" in briefed.stdout
     (entry,) = json.loads((tmp_path / ".claude.json").read_text())["mcpServers"].values()
     assert (tmp_path / ".claude.json").stat().st_mode & 0o077 == 0
     with Daemon(tmp_path / "data", command=command) as daemon:

@@ -8,6 +8,8 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
+import httpx2
+
 from tests.support import installations
 from tests.support.copilots import apis
 from tests.support.copilots.programs import ClaudeCode, Codex
@@ -119,6 +121,11 @@ class Person:
             return (self.program / f"ready-{version}").exists()
 
         wait_for(is_ready, "the plugin to set itself up", 600)
+
+    def wait_until_ready(self):
+        """Or a prompt's hook could miss its deadline while the model loads, and a copilot runs it only once."""
+        url = f"http://127.0.0.1:{self.port}/readyz"
+        wait_for(lambda: httpx2.get(url, trust_env=False, timeout=120).is_success, "the daemon to be ready")
 
     def run(self, *arguments, **options):
         settings = {"port": self.port, "HOME": self.home, "XDG_DATA_HOME": None, "PYTHONPATH": None, "cwd": self.shop}
