@@ -20,6 +20,8 @@ PYTHON, LOG, FAILURE = FOLDER / "env/bin/python", FOLDER / "install.log", FOLDER
 _COMMAND, _LINK = PYTHON.with_name("mem-port"), Path.home() / ".local/bin/mem-port"
 # There while packages may be missing, though memport itself is not.
 _UNFINISHED = FOLDER / "unfinished"
+# The wheel stays, since the command that adds an extra names it.
+_WHEELS = FOLDER / "wheel"
 _SOURCE = Path(__file__).resolve().parents[1]
 _RETRY_SECONDS = 60
 _NO_UV = "It needs uv, or a python3 with pip or venv. On Debian and Ubuntu, install the package python3-venv."
@@ -93,6 +95,17 @@ def command() -> Path:
     return _LINK if is_on_path and (is_free or _LINK.resolve() == _COMMAND.resolve()) else _COMMAND
 
 
+def _put_packages(uv: str | Path) -> None:
+    """Hooks wait for the last step, so all that is slow or needs the network comes before it."""
+    install = (uv, "pip", "install", "--compile-bytecode", "--python", PYTHON)
+    _run(*install, "-r", _SOURCE / "pyproject.toml", "--extra", "postgres")
+    shutil.rmtree(_WHEELS, ignore_errors=True)
+    _run(uv, "build", "--quiet", "--wheel", "--python", PYTHON, "--out-dir", _WHEELS, _SOURCE)
+    with Path(place.IN_USE).open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        _run(*install, "--no-deps", "--no-index", "--reinstall", *_WHEELS.glob("*.whl"))
+
+
 def _install() -> None:
     present = installed_version()
     if present is None or _UNFINISHED.exists() or _order(present) < _order(place.VERSION):
@@ -100,10 +113,7 @@ def _install() -> None:
         _UNFINISHED.touch()
         if present is None:
             _run(uv, "venv", "--clear", "--python", _pythons(), "--no-project", PYTHON.parents[1])
-        source = f"memport-mcp[postgres] @ {_SOURCE.as_uri()}"
-        _run(
-            uv, "pip", "install", "--compile-bytecode", "--python", PYTHON, "--reinstall-package", "memport-mcp", source
-        )
+        _put_packages(uv)
         _UNFINISHED.unlink()
     if not command().exists():
         with suppress(OSError):

@@ -7,3 +7,5 @@ VERSION = "1.2.0"
 FOLDER = os.path.expanduser("~/.local/share/mem-port-plugin")
 # There once the program is this version or a later one. The plugins of all copilots share it.
 READY = f"{FOLDER}/ready-{VERSION}"
+# Hooks share this lock while they run. An update holds it alone while it swaps the program's files.
+IN_USE = f"{FOLDER}/in-use.lock"

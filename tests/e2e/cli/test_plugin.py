@@ -9,6 +9,7 @@ import socket
 import subprocess
 import sys
 import zipfile
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 from mcp import Client, StdioServerParameters
@@ -171,6 +172,29 @@ def test_an_update_that_failed_half_way_is_told_and_done_again(home, daemon):
     home.hook(PROMPT, prompt="ok")
     home.wait_for_failure()
     assert "could not update itself" in home.hook(START)
+
+
+@pytest.mark.slow
+def test_no_hook_runs_while_an_update_swaps_the_programs_files(home, daemon):
+    """The stand-in for uv is done with all else at once, and leaves the program away until it is told to go on."""
+    home.have_program(daemon, "swapped")
+    daemon.wire("swapped")("save_memory", content=RULE, importance=1)
+    (home.program / f"ready-{VERSION}").rename(home.program / "ready-0.1")
+    (home.program / "unfinished").touch()
+    (paths,) = (home.program / "env").rglob("paths.pth")
+    swap = f"PATH={os.defpath}; mv {paths} away; until [ -e go ]; do sleep 0.1; done; mv away {paths}"
+    (home.tools / "uv").write_text(f'#!/bin/sh\ncase "$*" in *--reinstall*) {swap} ;; esac\n')
+    (home.tools / "uv").chmod(0o755)
+    with ThreadPoolExecutor() as threads:
+        try:
+            assert RULE in home.hook(START)
+            wait_for((home.program / "away").exists, "the swap")
+            meanwhile = threads.submit(home.hook, START)
+            assert not wait([meanwhile], timeout=2).done
+        finally:
+            (home.program / "go").touch()
+        assert RULE in meanwhile.result()
+    wait_for((home.program / f"ready-{VERSION}").exists, "the update")
 
 
 @pytest.mark.anyio
