@@ -112,6 +112,8 @@ class Codex(Copilot):
             "check_for_update_on_startup": "false",
             # What a user answers when asked.
             "mcp_servers.mem-port.default_tools_approval_mode": '"approve"',
+            # On a busy machine it would give up before the bridge has started.
+            "mcp_servers.mem-port.startup_timeout_sec": "120",
         }
         flags = [part for name, value in settings.items() for part in ("--config", f"{name}={value}")]
         # A user approves each hook when asked. The only hooks in this scratch home are ours.
