@@ -8,12 +8,11 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
-import httpx2
-
 from tests.support import installations
 from tests.support.copilots import apis
 from tests.support.copilots.programs import ClaudeCode, Codex
 from tests.support.daemon import run
+from tests.support.docker import readiness
 from tests.support.parts import MODELS, ROOT, free_port, wait_for
 from tests.support.repositories import git, repository
 
@@ -124,8 +123,7 @@ class Person:
 
     def wait_until_ready(self):
         """Or a prompt's hook could miss its deadline while the model loads, and a copilot runs it only once."""
-        url = f"http://127.0.0.1:{self.port}/readyz"
-        wait_for(lambda: httpx2.get(url, trust_env=False, timeout=120).is_success, "the daemon to be ready")
+        wait_for(lambda: readiness(f"http://127.0.0.1:{self.port}") == 200, "the daemon to be ready")
 
     def run(self, *arguments, **options):
         settings = {"port": self.port, "HOME": self.home, "XDG_DATA_HOME": None, "PYTHONPATH": None, "cwd": self.shop}
